@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { fingerprint } from '../gate/languages/javascript/nodes.ts';
 import { readEarlier, readScript, sameMeaning } from '../gate/languages/javascript/script.ts';
+import { agent } from './support/agent.ts';
 import { repo } from './support/repo.ts';
 
 const request = (files) =>
@@ -222,6 +223,12 @@ test('--deep finds what only the compiler can, through a re-export, and clears a
   expect(deep.scores.expected_loss).toBeGreaterThan(plain.scores.expected_loss);
   const emptied = { 'box.ts': 'export class Box {}' };
   expect([places(assess(made, emptied)), places(assess(made, emptied, ' --deep'))]).toEqual([['door.ts:3?'], []]);
+
+  // A sandboxed shell cannot record, so the hook's own assessment of the command must be the deep one.
+  const renamed = { 'price.ts': retyped['price.ts'].replace("''", "'free'") };
+  made.write({ 'request.json': request(renamed) });
+  agent(made, 'codex').ask('gate assess request.json --deep');
+  expect(places(made.ledger().findLast(({ type }) => type === 'assessment').assessment)).toEqual(['cart.ts:2']);
 });
 
 test('reading only the statements that differ gives what a whole parse gives', () => {

@@ -12,6 +12,9 @@ import type { GateCall } from '../shell/effect.ts';
 // An agent's sandbox may leave its shell unable to write gate's state. The hook runs outside the sandbox, so it makes and
 // records the assessment that the agent asks for, and the CLI prints that.
 
+/** What the hook can spare for `--deep`. The CLI goes on to check for longer. */
+const COMPILER_MS = 10_000;
+
 /** The CLI will report bad input itself, to the agent that gave it. */
 function unlessBadInput<T>(action: () => T): T | null {
   try {
@@ -26,7 +29,7 @@ function unlessBadInput<T>(action: () => T): T | null {
 export function relayAssess(
   context: SessionContext,
   key: string,
-  { argument, cwd, stdin }: Omit<GateCall, 'verb'>,
+  { argument, cwd, stdin, deep }: Omit<GateCall, 'verb'>,
   since = Number.POSITIVE_INFINITY,
 ): Assessment | null {
   const submission = unlessBadInput(() => {
@@ -35,7 +38,10 @@ export function relayAssess(
   });
   if (!submission) return null;
   const stored = readStored(context.project.state, submission.candidate.id);
-  return stored?.assessment && stored.at >= since ? null : submit(context, submission, key);
+  if (stored?.assessment && stored.at >= since) return null;
+  if (!deep) return submit(context, submission, key);
+  const { withCompiler } = require('../evidence/deep.ts') as typeof import('../evidence/deep.ts');
+  return submit(context, submission, key, (evidence) => withCompiler(context.project.root, evidence, COMPILER_MS));
 }
 
 /** The files that a `gate apply` would write, or null if its id is not known yet. */

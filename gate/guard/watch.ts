@@ -81,7 +81,7 @@ export function watch(
     movesBaseline,
     applies: effects.some(({ rule }) => rule === 'gate.apply'),
     background: background || command.background,
-    assess: unread.map(({ argument, cwd }) => ({ argument, cwd })),
+    assess: unread.map(({ argument, cwd, deep }) => ({ argument, cwd, deep })),
   });
   if (changesTree)
     record(

@@ -79,7 +79,7 @@ const commandCall = later(() =>
     /** The command itself has returned, and the call stays open for what it started. */
     returned: z.optional(z.boolean()),
     /** Files given to `gate assess` that did not exist yet when the command began. */
-    assess: z.array(z.object({ argument: z.string(), cwd: z.string() })),
+    assess: z.array(z.object({ argument: z.string(), cwd: z.string(), deep: z.optional(z.boolean()) })),
   }),
 );
 

@@ -75,6 +75,7 @@ export interface GateCall {
   argument: string;
   cwd: string;
   stdin: string | null;
+  deep?: boolean;
 }
 
 /** A run of tests, a type check, a linter or a build. */

@@ -58,6 +58,7 @@ export const gate: Program = (call) => {
       argument: plain(argument),
       cwd,
       stdin: stdin !== null && isKnown(stdin) ? stdin : null,
+      deep: options.has('--deep'),
     });
   } else if (verb === 'apply') {
     call.reach('anywhere');
