@@ -63,7 +63,7 @@ export const toolEvent = (cwd, name, tool, input, id = 'call') =>
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** Peak resident memory in MB, which a preloaded script reports as the process exits. */
-function peakMemory(bench, { cwd, args, input }, round) {
+export function peakMemory(bench, { cwd, args, input }, round) {
   const [probe, output] = [join(bench.base, 'memory.cjs'), join(bench.base, 'memory.txt')];
   const peak = `/VmHWM:\\s*(\\d+)/.exec(fs.existsSync('/proc/self/status') ? fs.readFileSync('/proc/self/status', 'utf8') : '')?.[1] ?? process.resourceUsage().maxRSS`;
   writeFileSync(

@@ -40,8 +40,7 @@ export async function before(project: Project, caller: Caller, call: Call, inten
 
   const cwd = realPath(intent.cwd);
   const surroundings = { cwd, root: project.root, home: homeFolder() };
-  // On Windows, Codex's shell tool runs PowerShell.
-  const dialect = intent.dialect ?? (caller.host === 'codex' && process.platform === 'win32' ? 'powershell' : 'sh');
+  const { dialect = 'sh' } = intent;
   if (dialect === 'sh' && (await import('../gate/shell/quick.ts')).plainlyReads(intent.text, surroundings))
     return reads();
 

@@ -3,10 +3,15 @@ import { type Envelope, folderOf } from './envelope.ts';
 import type { Moment, RanCommand } from './host.ts';
 
 /** The command of a PostToolUse event, which both hosts give in the same fields. */
-export function ranCommand(envelope: Envelope, status: RanCommand['status'], output: unknown): RanCommand | undefined {
+export function ranCommand(
+  envelope: Envelope,
+  dialect: RanCommand['dialect'],
+  status: RanCommand['status'],
+  output: unknown,
+): RanCommand | undefined {
   const text = isRecord(envelope.tool_input) ? envelope.tool_input.command : undefined;
   if (typeof text !== 'string') return undefined;
-  return { text, cwd: folderOf(envelope), status, output: typeof output === 'string' ? output : '' };
+  return { text, cwd: folderOf(envelope), dialect, status, output: typeof output === 'string' ? output : '' };
 }
 
 export function stopMoment(envelope: Envelope, busy: boolean): Moment {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { setDeadline } from '../gate/deadline.ts';
+import { GRACE_MS, setDeadline } from '../gate/deadline.ts';
 import { explainError, InputError } from '../gate/errors.ts';
 import { callEntry, callKey } from '../gate/session/names.ts';
 import { statOf } from '../gate/state/disk.ts';
@@ -74,7 +74,7 @@ export async function respond(hostName: HostName | undefined, input: Input): Pro
     return await handle(host, host.read(event));
   } catch (error) {
     try {
-      setDeadline(DEADLINE_MS / 3);
+      setDeadline(GRACE_MS);
       return (await import('./fault.ts')).replyDespite(host ?? claude, input.text, error);
     } catch {
       return jsonReply('', { warnings: [`gate could not check this event: ${explainError(error)}`] });

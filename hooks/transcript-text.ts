@@ -24,8 +24,9 @@ export const timeOf = (timestamp: unknown): number | undefined =>
 
 /** A path from a transcript. Read on another system, `C:\app` becomes `/C:/app`, so that it is still absolute. */
 export function pathOf(value: unknown): string | undefined {
-  const path = stringOf(value)?.replaceAll('\0', '');
-  return path && sep === '/' && /^[a-z]:[\\/]/i.test(path)
+  const text = stringOf(value);
+  const path = text?.includes('\0') ? text.replaceAll('\0', '') : text;
+  return path?.[1] === ':' && sep === '/' && /^[a-z]:[\\/]/i.test(path)
     ? `/${path.charAt(0).toUpperCase()}${path.slice(1).replaceAll('\\', '/')}`
     : path;
 }

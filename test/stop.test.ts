@@ -197,6 +197,14 @@ test("a subagent's run backs a claim", () => {
   expect(bot.stop(CLAIM).message).toMatch(/scope PASS[^\n]*$/);
 });
 
+test('a run in PowerShell is read as PowerShell', () => {
+  const bot = agent(repo(FILES));
+  bot.write('src/a.js', 'export const a = 2;\n');
+  const call = bot.call('PowerShell', { command: 'if ($true) { npx vitest run }' });
+  bot.perform(call, () => ({ stdout: ' Tests  3 passed (3)' }));
+  expect(bot.repo.json('report').runs).toMatchObject([{ command: 'npx vitest run', result: 'passed' }]);
+});
+
 test('a check that is still running is pending, until its end comes', () => {
   const bot = agent(repo(FILES));
   const call = bot.call('Bash', { command: 'npm test', run_in_background: true });

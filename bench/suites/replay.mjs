@@ -1,15 +1,21 @@
 // Replay of real transcripts, and the cost of a long one. Options: --transcripts DIR (with an index.json), --megabytes, --rounds.
 import { appendFileSync, closeSync, openSync, readFileSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { compare, event, hookOf, PROJECT, printTimes, workbench } from '../measure.mjs';
+import { compare, event, hookOf, median, PROJECT, peakMemory, printTimes, workbench } from '../measure.mjs';
 
 const CLI = join(PROJECT, 'dist', 'cli.cjs');
 const COLD_RUNS = 3;
+/** A shorter transcript is mostly its header. */
+const SMALLEST = 100_000;
+const BARE_PARSE =
+  "require('readline').createInterface(require('fs').createReadStream(process.argv[1])).on('line', (line) => line && JSON.parse(line))";
+
+const indexOf = (folder) => JSON.parse(readFileSync(join(folder, 'index.json'), 'utf8'));
 
 function counts(bench, folder) {
   console.log('| Transcript | Calls | In the index | By subagents | Lines not read | Tier | Claims |');
   console.log('| --- | ---: | ---: | ---: | ---: | --- | --- |');
-  for (const { file, totalToolCalls } of JSON.parse(readFileSync(join(folder, 'index.json'), 'utf8'))) {
+  for (const { file, totalToolCalls } of indexOf(folder)) {
     const report = JSON.parse(bench.gate(bench.base, ['report', join(folder, file), '--json']));
     const missed = report.tool_calls !== totalToolCalls;
     const claims = report.claims.map(({ kind, state }) => `${kind} ${state}`).join(', ');
@@ -58,6 +64,38 @@ function exchange(root, n) {
   return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 }
 
+/** Writes pieces until the file has this size, and returns how many it took. */
+function fill(path, megabytes, piece) {
+  const fd = openSync(path, 'w');
+  let pieces = 0;
+  for (let size = 0; size < megabytes * 1e6; ) size += writeSync(fd, piece(pieces++));
+  closeSync(fd);
+  return pieces;
+}
+
+/** Times `gate report` on a transcript, in turn with a script that only parses each of its lines. */
+function cold(bench, root, name, path, calls) {
+  const args = [CLI, 'report', path, '--json'];
+  const timed = (argv) => {
+    const start = performance.now();
+    const output = bench.must(root, [process.execPath, ...argv]);
+    return { output, seconds: (performance.now() - start) / 1000 };
+  };
+  const runs = Array.from({ length: COLD_RUNS }, () => {
+    const [bare, { output, seconds }] = [timed(['-e', BARE_PARSE, path]), timed(args)];
+    if (JSON.parse(output).tool_calls !== calls)
+      throw new Error(`the replay of ${name} did not find its ${calls} calls`);
+    return { speed: statSync(path).size / 1e6 / seconds, ratio: seconds / bare.seconds };
+  });
+  const [speed, ratio] = ['speed', 'ratio'].map((key) => median(runs.map((run) => run[key])));
+  const mb = peakMemory(bench, { cwd: root, args });
+  const missed = !(speed >= 80 && mb < 150);
+  if (missed) process.exitCode = 1;
+  console.log(
+    `| ${name} | ${calls} | ${speed.toFixed(0)} MB/s | ${ratio.toFixed(2)}x | ${mb.toFixed(0)} MB${missed ? ' MISSED' : ''} |`,
+  );
+}
+
 export default function replay({ transcripts, megabytes = 200, rounds = 20 }) {
   const bench = workbench();
   if (transcripts) counts(bench, resolve(transcripts));
@@ -65,30 +103,19 @@ export default function replay({ transcripts, megabytes = 200, rounds = 20 }) {
 
   const root = bench.repository('app', { 'src/a.ts': 'export const a = 0;\n' });
   const path = join(bench.base, 'bench.jsonl');
-  const fd = openSync(path, 'w');
   let calls = 0;
-  for (let size = 0; size < megabytes * 1e6; ) size += writeSync(fd, exchange(root, calls++));
-  closeSync(fd);
-
-  const probe = join(bench.base, 'peak.cjs');
-  writeFileSync(
-    probe,
-    "process.on('exit', () => process.stderr.write(/VmHWM:\\s*(\\d+)/.exec(require('fs').readFileSync('/proc/self/status', 'utf8'))[1]));",
-  );
-  const colds = Array.from({ length: COLD_RUNS }, () => {
-    const start = performance.now();
-    const { stdout, stderr } = bench.run(root, [process.execPath, '--require', probe, CLI, 'report', path, '--json']);
-    const seconds = (performance.now() - start) / 1000;
-    if (JSON.parse(stdout).tool_calls !== calls) throw new Error(`the replay did not find all ${calls} calls`);
-    return { speed: statSync(path).size / 1e6 / seconds, mb: Number(stderr) / 1024 };
-  });
-  const speed = colds.map((cold) => cold.speed).sort((a, b) => a - b)[Math.floor(COLD_RUNS / 2)];
-  const mb = Math.max(...colds.map((cold) => cold.mb));
-  const missed = !(speed >= 80 && mb < 150);
   console.log(
-    `Cold replay of ${megabytes} MB and ${calls} calls: ${speed.toFixed(0)} MB/s (target 80), peak ${mb.toFixed(0)} MB (target 150)${missed ? ' MISSED' : ''}\n`,
+    '| Cold replay | Calls | Speed (target 80) | Against a bare parse | Peak memory (target 150) |\n| --- | ---: | ---: | ---: | ---: |',
   );
-  if (missed) process.exitCode = 1;
+  for (const { file, totalToolCalls } of transcripts ? indexOf(transcripts) : []) {
+    const text = `${readFileSync(join(transcripts, file), 'utf8').trimEnd()}\n`;
+    if (text.length < SMALLEST) continue;
+    const copies = fill(path, megabytes, (n) => text.replace(/"(toolu|call)_(?!id")/g, `"$1_${n}_`));
+    cold(bench, root, `${file}, repeated`, path, copies * totalToolCalls);
+  }
+  fill(path, megabytes, () => exchange(root, calls++));
+  cold(bench, root, 'generated', path, calls);
+  console.log();
 
   const hookEvent = (name, fields) => event(root, name, { transcript_path: path, ...fields });
   const send = (name, fields) => bench.must(root, [process.execPath, ...hookOf(root)], hookEvent(name, fields));

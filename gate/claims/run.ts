@@ -84,19 +84,26 @@ function exitOf(
 
 function readingOf(check: CheckRun, command: string, found: Classification, ending: RunEnding, plain: string): Reading {
   const { kind } = check;
-  const base = { kind, command: maskSecrets(check.command.slice(0, 200)), narrowed: isNarrowed(check.command) };
+  const text = maskSecrets(check.command.slice(0, 200));
+  const base: Reading = {
+    kind,
+    command: text,
+    narrowed: isNarrowed(check.command),
+    result: 'unknown',
+    summary: undefined,
+  };
   if (ending.status === 'running') return { ...base, result: 'pending' };
-  const as = (passed: boolean, text?: string): Reading => ({
+  const as = (passed: boolean, line?: string): Reading => ({
     ...base,
     result: passed ? 'passed' : 'failed',
-    summary: text && maskSecrets(text),
+    summary: line && maskSecrets(line),
   });
   const summary = summaryIn(kind, plain);
   const exit = exitOf(check, command, found, ending);
   // With several checks in one call, a failure in the output is not that of a link that exited with 0.
   const exitWins = exit === 'passed' && (kind !== 'test' || !summary);
   if (summary && !summary.passed && !exitWins) return as(false, summary.text);
-  if (ending.status === 'interrupted') return { ...base, result: 'unknown' };
+  if (ending.status === 'interrupted') return base;
   if (summary?.passed) return as(true, summary.text);
   if (exit) return as(exit === 'passed');
   const failure = runnerFailure(plain);
@@ -105,7 +112,7 @@ function readingOf(check: CheckRun, command: string, found: Classification, endi
   if (built) return as(true, built);
   // Compilers and linters say nothing when all is well. A test runner always says something.
   const hidden = />\s*[^&\s]/.test(command) || /\b[1-9]\d* errors?\b|\berror\b[:[]/i.test(plain);
-  return kind === 'test' || hidden || ending.status === 'failed' ? { ...base, result: 'unknown' } : as(true);
+  return kind === 'test' || hidden || ending.status === 'failed' ? base : as(true);
 }
 
 /** A script or program that gate cannot see into has still run the checks whose summaries it prints. */

@@ -10,8 +10,10 @@ import type { CommandCall } from '../session/calls.ts';
 import { sessionEntry } from '../session/names.ts';
 import { dirtyPaths } from '../session/tree.ts';
 import { classify } from '../shell/classify.ts';
+import type { Dialect } from '../shell/effect.ts';
 import { saveBlob } from '../state/blobs.ts';
 import { type Format, readDocument, updateDocument } from '../state/document.ts';
+import { later } from '../state/later.ts';
 import type { State } from '../state/state.ts';
 import { isRecord } from '../text/json.ts';
 import { maskSecrets } from '../text/mask.ts';
@@ -44,7 +46,7 @@ export interface Watch {
 const listOf = <T>(check: (value: unknown) => boolean) => z.array(z.custom<T>(check));
 const FORMAT: Format<Watch> = {
   version: 1,
-  shape: z.lazy(() =>
+  shape: later(() =>
     z.object({
       runs: listOf<WatchedRun>(isRecord),
       heads: listOf<HeadStep>(isRecord),
@@ -73,13 +75,14 @@ function sourceTree(project: Project, head: string | null): WatchedRun['tree'] {
 export interface EndedCommand extends RunEnding {
   text: string;
   cwd: string;
+  dialect?: Dialect;
 }
 
 /** Notes the checks that a command ran and the tree they ran on, and whether it moved HEAD. */
 export function watchCommand({ project, policy }: SessionContext, call: CommandCall, ended: EndedCommand): void {
   const { root } = project;
   if (call.root !== root) return;
-  const found = classify(ended.text, { cwd: ended.cwd, root, home: homedir() });
+  const found = classify(ended.text, { cwd: ended.cwd, root, home: homedir() }, ended.dialect);
   const readings = runsOf(ended.text, found, ended, policy.config.checks);
   const [from, to] = [call.tree?.head ?? null, readHead(project).commit];
   const moved = call.tree !== null && from !== to;

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { inside, withSlashes } from '../project/paths.ts';
 import { classify } from '../shell/classify.ts';
-import { type Classification, type Dialect, type Effect, noEffects, type Surroundings } from '../shell/effect.ts';
-import { plainlyReads } from '../shell/quick.ts';
+import type { Classification, Dialect, Effect, Surroundings } from '../shell/effect.ts';
 import { type Grades, gradesOf, REVERSIBILITIES, SEVERITIES } from '../shell/rules.ts';
 import { toolEffects } from '../shell/tool-effects.ts';
 import { maskSecrets } from '../text/mask.ts';
@@ -110,12 +109,11 @@ function commandActions(call: MadeCall, found: Classification, result: CallResul
 
 export function classifyIn(
   { root, home, known }: Scene,
-  { command, dialect }: { command: string; dialect?: Dialect },
+  { command, dialect = 'sh' }: { command: string; dialect?: Dialect },
   cwd: string,
 ): Classification {
   const key = `${dialect}\0${cwd}\0${command}`;
-  const reads = (): boolean => dialect !== 'powershell' && plainlyReads(command, { root, home, cwd });
-  const found = known.get(key) ?? (reads() ? noEffects() : classify(command, { root, home, cwd }, dialect));
+  const found = known.get(key) ?? classify(command, { root, home, cwd }, dialect);
   if (known.size >= MAX_KNOWN) known.clear();
   if (command.length < 4 * MAX_TEXT) known.set(key, found);
   return found;

@@ -124,7 +124,7 @@ export function onCall(pass: Pass, place: Place, event: Event<'call'>): void {
       : typedStep(pass, event);
   const call = made(pass, place, event.id, step);
   if (event.reads) pass.reading.add(event.id);
-  if (work.type !== 'other') keepOpen(pass, { ...call, typedInto: step.typedInto });
+  if (work.type !== 'other') keepOpen(pass, Object.assign(call, { typedInto: step.typedInto }));
 }
 
 /** The call for a result that has none: a step of an open script, or one that a script left running. */

@@ -70,6 +70,6 @@ export function closeCall(pass: Pass, ended: MadeCall, result: CallResult | unde
   else
     replay.runs = keepLatest(
       replay.runs,
-      runs.map((run) => ({ ...run, call_id, event_index, at: call.at })),
+      runs.map((run) => ({ call_id, event_index, at: call.at, ...run })),
     );
 }

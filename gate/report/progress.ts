@@ -7,6 +7,7 @@ import { sessionEntry } from '../session/names.ts';
 import type { Session } from '../session/session.ts';
 import { statOf } from '../state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../state/document.ts';
+import { later } from '../state/later.ts';
 import type { State } from '../state/state.ts';
 
 const NAME = 'progress.json';
@@ -31,7 +32,7 @@ export interface Progress {
 }
 
 /** It can be rebuilt from the transcript and the ledger, so a file that this version did not write is never accepted. */
-const FORMAT: Format<Progress> = { version: 2, shape: z.lazy(() => z.never()) };
+const FORMAT: Format<Progress> = { version: 2, shape: later(() => z.never()) };
 
 export function freshProgress(session: Session | null): Progress {
   return {

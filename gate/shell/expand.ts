@@ -113,10 +113,12 @@ function withTilde(text: string, expander: Expander): string {
 
 /** The arguments that a word becomes: several with braces or a list, or where an unquoted variable holds spaces. */
 export function expandWord(word: Word, expander: Expander, split = true): string[] {
+  if (!word.parts && word.text[0] !== '~' && word.text[0] !== '{') return [word.value];
   let words = word.parts ? [''] : [word.value];
   for (const part of word.parts ?? []) {
     const endings = choices(part, expander, split);
-    words = words.flatMap((start) => endings.map((ending) => start + ending));
+    const ended = (start: string): string[] => endings.map((ending) => start + ending);
+    words = words.length === 1 ? ended(words[0] ?? '') : words.flatMap(ended);
     if (words.length > MAX_WORDS) return [unknown(word.text)];
   }
   if (word.text[0] === '~' || word.text[0] === '{')

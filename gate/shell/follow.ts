@@ -3,7 +3,7 @@ import { inside } from '../project/paths.ts';
 import { type Classification, noEffects, type Surroundings } from './effect.ts';
 import { type Classifier, Invocation, type Program, type Setting } from './invocation.ts';
 import { among } from './options.ts';
-import { newShell } from './shell.ts';
+import { flowOf, newShell } from './shell.ts';
 import { walkScript } from './walk.ts';
 import { derived, isKnown } from './words.ts';
 
@@ -62,12 +62,7 @@ function makeClassifier(surroundings: Surroundings, programFor: (name: string) =
       return call.output ?? derived('$INPUT', setting.stdin, ...args.filter((arg) => !isKnown(arg)));
     },
     script: (source, setting, args) =>
-      nested(() =>
-        walkScript(newShell(classifier, source, setting, args), parse(source), {
-          ...setting.link,
-          stdin: setting.stdin,
-        }),
-      ),
+      nested(() => walkScript(newShell(classifier, source, setting, args), parse(source), flowOf(setting))),
   };
   return classifier;
 }

@@ -14,7 +14,7 @@ export interface Options {
  * a value. With `stopAtOperand`, all from the first operand on is left as it is, as a wrapper such as `sudo` needs.
  */
 export function parseOptions(args: string[], valued = '', stopAtOperand = false): Options {
-  const takesValue = new Set(valued.split(' '));
+  const takesValue = (name: string): boolean => among(name, valued);
   const found: [name: string, value?: string][] = [];
   let operands: string[] = [];
   let afterDashes: string[] | null = null;
@@ -28,15 +28,15 @@ export function parseOptions(args: string[], valued = '', stopAtOperand = false)
     }
     if (!isOption) {
       operands.push(arg);
-    } else if (arg.startsWith('--') || takesValue.has(arg)) {
+    } else if (arg.startsWith('--') || takesValue(arg)) {
       const equals = arg.indexOf('=');
       if (equals !== -1) found.push([arg.slice(0, equals), arg.slice(equals + 1)]);
-      else found.push([arg, takesValue.has(arg) ? args[++index] : undefined]);
+      else found.push([arg, takesValue(arg) ? args[++index] : undefined]);
     } else {
       for (let at = 1; at < arg.length; at++) {
         const name = `-${arg[at]}`;
-        found.push([name, takesValue.has(name) ? arg.slice(at + 1) || args[++index] : undefined]);
-        if (takesValue.has(name)) break;
+        found.push([name, takesValue(name) ? arg.slice(at + 1) || args[++index] : undefined]);
+        if (takesValue(name)) break;
       }
     }
   }
@@ -52,8 +52,14 @@ export function parseOptions(args: string[], valued = '', stopAtOperand = false)
 }
 
 /** Whether a word is one of a list with spaces between. Such lists cost nothing until they are used. */
-export const among = (word: string | undefined, list: string): boolean =>
-  word !== undefined && word !== '' && !word.includes(' ') && ` ${list} `.includes(` ${word} `);
+export function among(word: string | undefined, list: string): boolean {
+  if (!word) return false;
+  for (let at = list.indexOf(word); at !== -1; at = list.indexOf(word, at + 1)) {
+    const end = at + word.length;
+    if ((at === 0 || list[at - 1] === ' ') && (end === list.length || list[end] === ' ')) return !word.includes(' ');
+  }
+  return false;
+}
 
 /** Whether the arguments ask only for help or for a rehearsal. */
 export const isRehearsal = (args: string[]): boolean =>

@@ -22,8 +22,17 @@ export interface Shell {
 export interface Flow extends Link {
   stdin: string | null;
   /** The classifier's count of guesses when the pipeline began. */
-  since?: number;
+  since: number | undefined;
 }
+
+/** Every field is there from the start: V8 copies an object many times slower when the copy gains one. */
+export const flowOf = ({ link: { decisive, conditional, chained }, stdin }: Setting): Flow => ({
+  decisive,
+  conditional,
+  chained,
+  stdin,
+  since: undefined,
+});
 
 export function setPositionals(variables: Map<string, string>, args: string[]): void {
   for (let index = 1; index < 10; index++) variables.set(String(index), args[index - 1] ?? '');
@@ -36,8 +45,19 @@ export function newShell(classifier: Classifier, source: string, outer: Setting,
     const [script = 'sh', ...rest] = args;
     setPositionals(variables.set('0', script).set('BASH_SOURCE', script), rest);
   }
-  const tables = { functions: new Map(), aliases: new Map() };
-  return { classifier, source, outer, cwd: outer.cwd, folders: [], variables, ...tables, calling: [], depth: 0 };
+  const [functions, aliases] = [new Map(), new Map()];
+  return {
+    classifier,
+    source,
+    outer,
+    cwd: outer.cwd,
+    folders: [],
+    variables,
+    functions,
+    aliases,
+    calling: [],
+    depth: 0,
+  };
 }
 
 export const subshell = (shell: Shell): Shell => ({

@@ -81,7 +81,7 @@ function walk(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
 }
 
 function visit(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
-  const maybe: Flow = { ...flow, conditional: true, decisive: false };
+  const maybe = (): Flow => ({ ...flow, conditional: true, decisive: false });
   switch (node.type) {
     case 'Command':
       return walkCommand({ walk, expander }, shell, node, flow);
@@ -131,14 +131,14 @@ function visit(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
       walkFor(shell, node, flow);
       return undefined;
     case 'Case':
-      walkCase(shell, node, maybe);
+      walkCase(shell, node, maybe());
       return undefined;
     case 'Function':
       shell.functions.set(node.name.value, node.body);
       return '';
     default:
       shell.classifier.doubtful = true;
-      forEachChild(node, (child) => walk(shell, child, maybe));
+      forEachChild(node, (child) => walk(shell, child, maybe()));
       return undefined;
   }
 }

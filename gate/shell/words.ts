@@ -17,7 +17,10 @@ export const isExact = (word: string): boolean => word === plain(word);
 /** The word as shell text again. Its wildcards stay active even if that text quotes them. */
 export const asSource = (word: string): string =>
   word.replaceAll(UNKNOWN, '').replaceAll(DOWNLOAD, '').replaceAll(SECRET, '').replaceAll(BREAK, ' ');
-export const plain = (word: string): string => asSource(word).replaceAll(GLOB, '');
+export function plain(word: string): string {
+  for (let at = 0; at < word.length; at++) if (word.charCodeAt(at) < 32) return asSource(word).replaceAll(GLOB, '');
+  return word;
+}
 
 export const knownStart = (word: string): string => word.split(UNKNOWN, 1)[0] ?? '';
 export const asGlob = (pattern: string): string => pattern.replace(/[*?[]/g, `${GLOB}$&`);

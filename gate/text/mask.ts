@@ -22,5 +22,8 @@ let patterns: RegExp[] | undefined;
 /** A command with its passwords and tokens replaced, fit to be stored or printed. */
 export function maskSecrets(text: string): string {
   patterns ??= SECRETS.map(([source, flags]) => new RegExp(source, flags));
-  return patterns.reduce((masked, pattern) => masked.replace(pattern, '$1***'), text);
+  return patterns.reduce(
+    (masked, pattern) => (masked.search(pattern) === -1 ? masked : masked.replace(pattern, '$1***')),
+    text,
+  );
 }

@@ -4,7 +4,7 @@ import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../
 import type { Host, Moment } from '../host.ts';
 import { ranCommand, stopMoment } from '../moments.ts';
 import { replyToClaude } from './reply.ts';
-import { intentOf } from './tools.ts';
+import { dialectOf, intentOf } from './tools.ts';
 
 const UNUSED_EVENTS =
   /^(UserPromptSubmit|Permission(Request|Denied)|PostToolBatch|Subagent(Start|Stop)|Interrupt|SessionEnd|CwdChanged|ConfigChange|Notification|(Pre|Post)Compact)$/;
@@ -36,12 +36,17 @@ function momentOf(envelope: Envelope): Moment {
         persistedOutputPath: path,
       } = isRecord(response) ? response : {};
       const status = backgroundTaskId ? 'running' : 'succeeded';
-      const command = ranCommand(envelope, status, `${stdout}\n${stderr}`);
+      const command = ranCommand(envelope, dialectOf(envelope.tool_name), status, `${stdout}\n${stderr}`);
       const outputFile = typeof path === 'string' ? path : undefined;
       return { kind: 'after', call: call(), status, ranMs, command: command && { ...command, outputFile } };
     }
     case 'PostToolUseFailure': {
-      const command = ranCommand(envelope, 'failed', (envelope as { error?: unknown }).error);
+      const command = ranCommand(
+        envelope,
+        dialectOf(envelope.tool_name),
+        'failed',
+        (envelope as { error?: unknown }).error,
+      );
       return { kind: 'after', call: call(), status: 'failed', ranMs, command };
     }
     case 'SessionStart':

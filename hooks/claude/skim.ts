@@ -19,15 +19,21 @@ function lean(line: Buffer): Buffer {
   return line;
 }
 
+/** Whether a key stands in the line. The search is for its `ending`, which starts with a rare byte and so is found faster. */
+function hasKey(line: Buffer, key: string, ending: string, from: number): boolean {
+  const at = line.indexOf(ending, from, 'latin1');
+  return at !== -1 && line.includes(`${key}"`, Math.max(from, at - key.length));
+}
+
 export function skim(line: Buffer): Skim {
   const start = line.toString('latin1', 0, 1000);
   const inert =
     /^\{"type":"(file-history-snapshot|api-request)|^[^[]*?"type":"progress","data":\{"type":"bash_progress"/;
   const result = /"tool_use_id":"([\w-]+)"/.exec(start);
   // A record can have been appended to a half-written one.
-  if (inert.test(start)) return { inert: !line.includes('parentUuid"', 20) };
+  if (inert.test(start)) return { inert: !hasKey(line, 'parentUuid', 'Uuid"', 20) };
   if (!result || !start.slice(0, result.index).includes('"type":"user"')) return {};
   const rest = result.index + result[0].length;
-  if (line.includes('tool_use_id"', rest) || line.includes('parentUuid"', rest)) return {};
+  if (hasKey(line, 'tool_use_id', '_use_id', rest) || hasKey(line, 'parentUuid', 'Uuid"', rest)) return {};
   return { resultOf: result[1], lean: () => lean(line) };
 }

@@ -1,3 +1,4 @@
+import type { Dialect } from '../../gate/shell/effect.ts';
 import { isRecord } from '../../gate/text/json.ts';
 import type { ToolIntent } from '../before.ts';
 import { commandOf, type Envelope, folderOf, toolOf } from '../envelope.ts';
@@ -8,6 +9,8 @@ export const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
 /** Tools that change no file of their own accord. */
 const QUIET =
   /^(mcp__|Task|Cron|Web|Todo|List)|^(Read|Grep|Glob|LS|Agent|Skill|ToolSearch|Workflow|SendMessage|BashOutput|KillShell|NotebookRead|AskUserQuestion|ReportFindings|ScheduleWakeup|(Enter|Exit)(PlanMode|Worktree))$/;
+
+export const dialectOf = (tool: unknown): Dialect => (tool === 'PowerShell' ? 'powershell' : 'sh');
 
 export async function intentOf(envelope: Envelope): Promise<ToolIntent> {
   const tool = toolOf(envelope);
@@ -20,6 +23,6 @@ export async function intentOf(envelope: Envelope): Promise<ToolIntent> {
     text: commandOf(envelope),
     cwd: folderOf(envelope),
     background,
-    dialect: tool === 'PowerShell' ? 'powershell' : 'sh',
+    dialect: dialectOf(tool),
   };
 }

@@ -6,7 +6,7 @@ import { diffCounts, linesIn, pathOf, recordOf, recordsOf, stringOf, textOf, tim
 import { subagentFolder } from './host.ts';
 import { claudeHome } from './settings.ts';
 import { skim } from './skim.ts';
-import { SHELL_TOOLS, WRITE_TOOLS } from './tools.ts';
+import { dialectOf, SHELL_TOOLS, WRITE_TOOLS } from './tools.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -34,13 +34,13 @@ function markedLines({ old_string, new_string, content, new_source }: Fields): s
 function workOf(line: Fields, name: string, input: Fields): Work | null {
   if (SHELL_TOOLS.includes(name))
     return typeof input.command === 'string'
-      ? { type: 'command', command: input.command, dialect: name === 'PowerShell' ? 'powershell' : undefined }
+      ? { type: 'command', command: input.command, dialect: dialectOf(name) }
       : null;
   if (name.startsWith('mcp__') || name === 'WebFetch') return { type: 'tool', name, input };
   if (!WRITE_TOOLS.includes(name)) return { type: 'other' };
   const path = pathIn(line, input.file_path ?? input.notebook_path);
   if (!path) return null;
-  const lines = (Array.isArray(input.edits) ? recordsOf(input.edits) : [input]).flatMap(markedLines);
+  const lines = Array.isArray(input.edits) ? recordsOf(input.edits).flatMap(markedLines) : markedLines(input);
   const change = name === 'Write' || input.old_string === '' ? 'created' : 'modified';
   return { type: 'files', files: [{ path, change, ...diffCounts(lines) }] };
 }
@@ -152,7 +152,10 @@ function messageEvents(line: Fields): TranscriptEvent[] {
   const { content } = recordOf(line.message);
   if (typeof content === 'string') return textEvents(line, content);
   if (!Array.isArray(content)) return [{ type: 'unknown', what: `${line.type} with no content` }];
-  return recordsOf(content).flatMap((block) => blockEvents(line, block));
+  const blocks = recordsOf(content);
+  return blocks.length === 1 && blocks[0]
+    ? blockEvents(line, blocks[0])
+    : blocks.flatMap((block) => blockEvents(line, block));
 }
 
 function attachmentEvents({ type, prompt, stdout, toolUseID: id }: Fields, at: unknown): TranscriptEvent[] {

@@ -2,7 +2,7 @@ import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../
 import type { Host, Moment } from '../host.ts';
 import { ranCommand, stopMoment } from '../moments.ts';
 import { replyToCodex } from './reply.ts';
-import { intentOf } from './tools.ts';
+import { intentOf, shellDialect } from './tools.ts';
 
 const UNUSED_EVENTS =
   /^(UserPromptSubmit|PermissionRequest|Subagent(Start|Stop)|Interrupt|SessionEnd|(Pre|Post)(Compact|ModelRequest))$/;
@@ -18,7 +18,7 @@ function momentOf(envelope: Envelope): Moment {
         kind: 'after',
         call: call(),
         status: 'succeeded',
-        command: ranCommand(envelope, 'unknown', envelope.tool_response),
+        command: ranCommand(envelope, shellDialect(), 'unknown', envelope.tool_response),
       };
     case 'SessionStart':
       return { kind: 'start' };

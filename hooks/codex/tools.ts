@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Dialect } from '../../gate/shell/effect.ts';
 import type { ToolIntent } from '../before.ts';
 import { commandOf, type Envelope, folderOf, toolOf } from '../envelope.ts';
 import type { Intent } from '../host.ts';
@@ -6,6 +7,9 @@ import type { Intent } from '../host.ts';
 const QUIET = /^(mcp__|collaboration|list_|read_|view_|request_|update_plan$|web_search$|tool_search$)/;
 const HEREDOC =
   /^\s*(?:cd\s+(?:'([^']+)'|"([^"$`\\]+)"|([\w./@+-]+))\s*&&\s*)?apply_?patch\s*<<\s*(['"]?)(\w+)\4[ \t]*\n/;
+
+/** On Windows, Codex's shell tool runs PowerShell. */
+export const shellDialect = (): Dialect => (process.platform === 'win32' ? 'powershell' : 'sh');
 
 async function patchIntent(patch: string, cwd: string): Promise<Intent> {
   const { planPatch, targetsOf } = await import('./predict.ts');
@@ -32,5 +36,5 @@ export async function intentOf(envelope: Envelope): Promise<ToolIntent> {
   const inner = interceptedPatch(command);
   return inner
     ? patchIntent(inner.patch, resolve(cwd, inner.folder))
-    : { type: 'command', text: command, cwd, background: false };
+    : { type: 'command', text: command, cwd, background: false, dialect: shellDialect() };
 }
