@@ -10,8 +10,14 @@ function withComment(bytes) {
   return Buffer.from(at === -1 ? `${text}\n// A note.\n` : `${text.slice(0, at)}// A note.\n${text.slice(at)}`);
 }
 
-const outcomeOf = ({ decision, requires_confirmation }) =>
+export const outcomeOf = ({ decision, requires_confirmation }) =>
   decision === 'ask_human' || requires_confirmation ? 'asked' : decision === 'proceed' ? 'passed' : 'held';
+
+export function assessChange(gate, context, path, before, after, deepen) {
+  const absolute = join(context.project.root, path);
+  const candidate = gate.makeCandidate(context.project, [{ absolute, spelled: absolute, before, after }]);
+  return gate.assess(context, candidate, [], deepen);
+}
 
 /**
  * Assesses each labelled change in a scratch clone at its parent commit, in guard mode with no config. It also assesses
@@ -26,11 +32,7 @@ export function replay(gate, bench, repository, labels, deep) {
   let at;
 
   const versions = ({ parent, commit }, path) => gate.readObjects(root, [`${parent}:${path}`, `${commit}:${path}`]);
-  function assess(path, before, after, deepen) {
-    const absolute = join(root, path);
-    const candidate = gate.makeCandidate(context.project, [{ absolute, spelled: absolute, before, after }]);
-    return gate.assess(context, candidate, [], deepen);
-  }
+  const assess = (...change) => assessChange(gate, context, ...change);
   const withCompiler = (evidence) => gate.withCompiler(root, evidence, COMPILER_MS);
   function mustPass(what, { commit }, path, before, after) {
     const { assessment } = assess(path, before, after);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
@@ -9,9 +9,10 @@ const EXPORTS = {
   'gate/candidate/candidate.ts': 'makeCandidate',
   'gate/decision/assess.ts': 'assess',
   'gate/evidence/deep.ts': 'withCompiler',
+  'gate/evidence/syntax.ts': 'compareSyntax',
   'gate/graph/build.ts': 'buildIndex',
   'gate/learning/history.ts': 'pastChanges',
-  'gate/project/file-kind.ts': 'isProse, isScript',
+  'gate/project/file-kind.ts': 'isProse, isScript, isTest',
   'gate/project/git.ts': 'readObjects',
   'gate/project/project.ts': 'openProject',
   'gate/runtime/siblings.ts': 'loadSibling',
@@ -21,10 +22,8 @@ const EXPORTS = {
 /** gate's own functions in this process, beside the built siblings, since a process for each change would take too long. */
 export function loadGate(folder) {
   const dist = join(PROJECT, 'dist');
-  for (const name of readdirSync(dist)) if (name.endsWith('.cjs')) symlinkSync(join(dist, name), join(folder, name));
-  const [wasm] = /AGFzbQ[\w+/=]+/.exec(
-    readFileSync(join(PROJECT, 'node_modules/hash-wasm/dist/sha256.umd.min.js'), 'latin1'),
-  );
+  for (const name of readdirSync(dist))
+    if (/\.(cjs|wasm)$/.test(name)) symlinkSync(join(dist, name), join(folder, name));
   const outfile = join(folder, 'source.cjs');
   const contents = Object.entries(EXPORTS).map(([file, names]) => `export { ${names} } from './${file}';`);
   buildSync({
@@ -33,7 +32,6 @@ export function loadGate(folder) {
     bundle: true,
     platform: 'node',
     mainFields: ['module', 'main'],
-    define: { SHA256_WASM: JSON.stringify(wasm) },
     logLevel: 'error',
   });
   return createRequire(outfile)(outfile);

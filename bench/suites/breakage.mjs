@@ -11,6 +11,7 @@ import { labelsOf } from '../breakage/labels.mjs';
 import { replay } from '../breakage/replay.mjs';
 import { loadGate } from '../breakage/source.mjs';
 import { median, workbench } from '../measure.mjs';
+import { judged, table } from '../table.mjs';
 
 const TARGETS = { auc: 0.9, precision: 0.9, recall: 0.85, asked: 0.01, held: 0.05 };
 
@@ -18,16 +19,6 @@ const fixed = (value) => (Number.isNaN(value) ? 'none' : value.toFixed(2));
 const pair = ({ precision, recall }) => `${fixed(precision)}, ${fixed(recall)}`;
 const tally = (rows, test) => rows.filter(test).length;
 const share = (rows, outcome) => tally(rows, (row) => row.outcome === outcome) / rows.length;
-
-function table(head, lines) {
-  const rule = head.map((_, index) => (index === 0 ? '---' : '---:'));
-  console.log(`${[head, rule, ...lines].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n`);
-}
-
-function judged(text, met) {
-  if (!met) process.exitCode = 1;
-  return met ? text : `${text} MISSED`;
-}
 
 function printRanking(sets) {
   const line = ({ name, rows, heldOut }) => {

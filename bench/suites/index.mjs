@@ -3,11 +3,12 @@
 //   --scales 1,10    how many copies of it to measure
 //   --rounds N       timed runs of each edit (30)
 //   --codegraph no   leave CodeGraph out
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { installTools } from '../../scripts/install-tools.mjs';
+import { editCase } from '../index/edit-case.mjs';
 import { countScripts, EDITS, fileToEdit, generated, scaled, tracked } from '../index/repositories.mjs';
-import { compare, event, hookOf, PROJECT, printTimes, toolEvent, workbench } from '../measure.mjs';
+import { compare, event, hookOf, PROJECT, printTimes, workbench } from '../measure.mjs';
 
 const TARGETS = { edit: 3.5, mb: 100, shareOfCodeGraph: 0.2 };
 const ISOLATE = join(PROJECT, 'test', 'hosts', 'isolate.sh');
@@ -46,40 +47,6 @@ function coldCodeGraph(bench, root) {
   const { fileCount } = JSON.parse(bench.must(root, ['sh', ISOLATE, ...command, 'status', '--json']));
   if (!(fileCount > 0)) throw new Error('CodeGraph indexed no file.');
   return { seconds, files: fileCount };
-}
-
-function lastAssessment(root) {
-  const lines = readFileSync(join(root, '.git', 'gate', 'ledger.jsonl'), 'utf8').split('\n');
-  return JSON.parse(lines.findLast((line) => line.includes('"type":"assessment"')) ?? '{}').assessment;
-}
-
-/** A Write that the hook assesses. The behavioural one then lands, so that each round also finds the index a step behind. */
-function editCase(bench, root, path, text, kind, scripts) {
-  const content = (round) => EDITS[kind](text, round + 1000);
-  const made = (name, round) =>
-    toolEvent(root, name, 'Write', { file_path: join(root, path), content: content(round) }, `${kind}${round}`);
-  const seen = new Set();
-  let denied = false;
-  return {
-    name: `${kind} edit, ${scripts} files`,
-    cwd: root,
-    args: hookOf(root),
-    target: TARGETS.edit,
-    maxMb: TARGETS.mb,
-    input: (round) => made('PreToolUse', round),
-    check({ status }) {
-      const { id, files, missing_evidence } = lastAssessment(root) ?? {};
-      const fresh = id !== undefined && !seen.has(id) && seen.add(id);
-      denied = status === 2;
-      return (status === 0 || denied) && fresh && files[0].kind === kind && missing_evidence.length === 0;
-    },
-    after(round) {
-      if (denied) return;
-      const lands = kind === 'behavioural';
-      if (lands) writeFileSync(join(root, path), content(round));
-      bench.must(root, [process.execPath, ...hookOf(root)], made(lands ? 'PostToolUse' : 'PostToolUseFailure', round));
-    },
-  };
 }
 
 function printCold(rows) {
@@ -121,7 +88,12 @@ export default function index({ repo, scales = '1,10', rounds = 30, codegraph })
     );
     console.log(`${times}x: ${path} has ${files[path].split('\n').length} lines, and ${users.size} files use it.`);
     bench.must(root, [process.execPath, ...hookOf(root)], event(root, 'SessionStart'));
-    const cases = Object.keys(EDITS).map((kind) => editCase(bench, root, path, files[path], kind, countScripts(all)));
+    const cases = Object.keys(EDITS).map((kind) => ({
+      ...editCase(bench, root, path, kind, (n) => EDITS[kind](files[path], n)),
+      name: `${kind} edit, ${countScripts(all)} files`,
+      target: TARGETS.edit,
+      maxMb: TARGETS.mb,
+    }));
     edits.push(...compare(bench, cases, Number(rounds)).slice(edits.length === 0 ? 0 : 1));
     cold.push({ times, ours, theirs: rival ? coldCodeGraph(bench, root) : undefined });
     rmSync(root, { recursive: true });

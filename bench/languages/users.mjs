@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { groupBy } from '../breakage/figures.mjs';
+import { PROJECT } from '../measure.mjs';
+
+const SAMPLED = 50;
+const targetOf = ({ path, name }) => `${path}#${name}`;
+
+/** Draws symbols until enough have a user in another file. Those drawn on the way stay in: any user found for them is wrong. */
+async function sample(oracle, symbols, seed) {
+  const rank = (symbol) =>
+    createHash('sha256')
+      .update(`${seed} ${targetOf(symbol)}`)
+      .digest('hex');
+  const drawn = [];
+  // Overloads, and definitions for different platforms, are one symbol.
+  for (const [, definitions] of groupBy(symbols, rank)) {
+    if (drawn.filter(({ users }) => users.length > 0).length === SAMPLED) break;
+    const users = [];
+    for (const definition of definitions) users.push(...(await oracle.usersOf(definition)));
+    const [{ path, name }] = definitions;
+    drawn.push({ path, name, users: users.filter((user) => user.path !== path) });
+  }
+  return drawn;
+}
+
+/** What the language's own tooling says, from the folder `answers` if it is there. gate has no part in it. */
+export async function truthOf(repository, isTest, seed, answers) {
+  const file = join(answers, `${repository.name}-${repository.commit}-${seed}.json`);
+  if (existsSync(file)) return JSON.parse(readFileSync(file, 'utf8'));
+  const oracle = await repository.language.oracle(repository);
+  const own = oracle.symbols.filter(({ path }) => !isTest(path) && oracle.seen.includes(path));
+  const draw = (methods) =>
+    sample(
+      oracle,
+      own.filter(({ name }) => name.includes('.') === methods),
+      seed,
+    );
+  const truth = { tool: oracle.tool, seen: oracle.seen, symbols: await draw(false), methods: await draw(true) };
+  oracle.close?.();
+  mkdirSync(answers, { recursive: true });
+  writeFileSync(file, JSON.stringify(truth));
+  return truth;
+}
+
+/** gate's answer. A symbol that it says is not exported has no users, and any other failure ends the run. */
+function dependentsOf(bench, root, symbol) {
+  const cli = join(PROJECT, 'dist', 'cli.cjs');
+  const { status, stdout, stderr } = bench.run(root, [process.execPath, cli, 'dependents', targetOf(symbol), '--json']);
+  if (status === 0) return JSON.parse(stdout).dependents;
+  if (/does not export/.test(stdout + stderr)) return [];
+  throw new Error(`gate dependents ${targetOf(symbol)} exited with ${status}: ${stdout}${stderr}`);
+}
+
+/** Precision and recall over pairs of a symbol and another file that uses it, among the files that the tooling read. */
+export function scoreUsers(bench, root, drawn, seen) {
+  const score = { drawn: drawn.length, real: 0, said: 0, both: 0, misses: [] };
+  for (const symbol of drawn) {
+    const byFile = (uses) =>
+      new Map(
+        uses.filter(({ path }) => path !== symbol.path && seen.includes(path)).map((use) => [use.path, use.line]),
+      );
+    const [real, said] = [byFile(symbol.users), byFile(dependentsOf(bench, root, symbol))];
+    const only = (what, one, other) =>
+      [...one]
+        .filter(([path]) => !other.has(path))
+        .map(([path, line]) => `${what} ${targetOf(symbol)} ${path}:${line}`);
+    score.real += real.size;
+    score.said += said.size;
+    score.both += [...said.keys()].filter((path) => real.has(path)).length;
+    score.misses.push(...only('missed', real, said), ...only('wrong', said, real));
+  }
+  return { ...score, precision: score.both / score.said, recall: score.both / score.real };
+}
