@@ -1,4 +1,5 @@
 import { CRITICALITY, type Stage } from './criticality.ts';
+import { sum } from './sum.ts';
 
 export const EVENTS = [
   'dependency_break',
@@ -46,8 +47,6 @@ export interface Scores {
 
 /** RAU is the 10th percentile of a normally distributed utility. */
 const Z_90 = 1.28;
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** A failing test costs the same wherever it is, so criticality raises every event but that one. */
 export function disutility({ event, disutility: prior }: RiskEvent, stage: Stage): number {

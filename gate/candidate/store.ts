@@ -68,11 +68,10 @@ export const candidateIds = (state: State): string[] =>
   listFolder(join(state.dir, CANDIDATES)).flatMap((name) => /^([0-9a-f]{64})\.json$/.exec(name)?.[1] ?? []);
 
 /** The one id that starts with the prefix. */
-export function expandId(prefix: string, ids: string[]): string {
+export function expandId(prefix: string, ids: string[], fix = '`gate pending` lists what is waiting.'): string {
   const found = [...new Set(ids)].filter((id) => prefix !== '' && id.startsWith(prefix.toLowerCase()));
   const [id] = found;
-  if (id === undefined)
-    throw new InputError(`no candidate has the id "${oneLine(prefix)}"`, '`gate pending` lists what is waiting.');
+  if (id === undefined) throw new InputError(`no candidate has the id "${oneLine(prefix)}"`, fix);
   if (found.length > 1)
     throw new InputError(`"${prefix}" could be ${listed(found.map(shortId))}`, 'Give more of the id.');
   return id;

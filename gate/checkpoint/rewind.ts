@@ -138,7 +138,11 @@ export function prepareRewind(context: Context, request: RewindRequest): Rewind 
     });
     restoreFiles(project, plan.restore, steps);
     trackSteps(asSession(context, session), steps, !request.undo);
-    record(project.state, { type: 'rewind', id, reason, to: target.id, paths: steps.map(({ path }) => path) }, session);
+    record(
+      project.state,
+      { type: 'rewind', id, reason, to: target.id, since: target.at, paths: steps.map(({ path }) => path) },
+      session,
+    );
     return id;
   }
   return { ...plan, target, lasting, perform };

@@ -1,3 +1,4 @@
+import type { Stage } from '../../math/criticality.ts';
 import { type ScoreInput, type Scores, score } from '../../math/score.ts';
 import { readBook } from '../candidate/book.ts';
 import type { Candidate } from '../candidate/candidate.ts';
@@ -6,15 +7,18 @@ import type { Context } from '../context.ts';
 import type { Break, Evidence, FileEvidence, Fit, Impact, SymbolEvidence, Weakening } from '../evidence/evidence.ts';
 import { gatherEvidence } from '../evidence/gather.ts';
 import { loadGraph } from '../evidence/graph.ts';
+import type { FactsUsed } from '../learning/adjust.ts';
+import { withPromoted } from '../learning/in-force.ts';
 import { undoesOwnChanges } from '../session/changes.ts';
 import { readSession, type Session } from '../session/session.ts';
 import { type Decision, decide, type History, needingTests, OTHER_CHECKOUT } from './decide.ts';
 import { type DeclaredRisk, scoreInput } from './risk.ts';
 
-export interface AssessedFile extends Pick<FileEvidence, 'path' | 'operation' | 'kind' | 'added' | 'removed'> {
+export interface AssessedFile
+  extends Pick<FileEvidence, 'path' | 'operation' | 'kind' | 'added' | 'removed' | 'compiler'> {
   before: string | null;
   after: string | null;
-  criticality: string;
+  criticality: Stage;
   out_of_scope: boolean;
   /** These come from the symbol graph, for a change to the code of a source file. */
   symbols?: SymbolEvidence[];
@@ -37,6 +41,8 @@ export interface Assessment extends Decision {
   public_api_breaks?: string[];
   weakened_tests?: Weakening[];
   complexity_delta?: number;
+  /** Absent if no promoted fact bears on it. */
+  learned?: FactsUsed;
 }
 
 export interface Assessed {
@@ -95,7 +101,7 @@ export function assess(
   const session = caller && readSession(project.state, caller.session);
   const gathered = gatherEvidence(context, candidate, session);
   const evidence = deepen?.(gathered) ?? gathered;
-  const inputs = scoreInput(evidence, risks);
+  const { inputs, learned, missing } = withPromoted(project.state, evidence, risks, scoreInput(evidence, risks));
   const scores = score(inputs);
   const history = historyOf(context, session, candidate, evidence);
   const decision = decide({
@@ -105,21 +111,24 @@ export function assess(
     strict: policy.mode === 'strict',
     maxExpectedLoss: policy.config.maxExpectedLoss,
   });
-  const files = evidence.files.map(({ path, operation, kind, added, removed, stage, outOfScope, impact }, index) => {
-    const { before = null, after = null } = candidate.changes[index]?.file ?? {};
-    return {
-      path,
-      before,
-      after,
-      operation,
-      kind,
-      added,
-      removed,
-      criticality: stage,
-      out_of_scope: outOfScope,
-      ...graphFields(impact),
-    };
-  });
+  const files = evidence.files.map(
+    ({ path, operation, kind, added, removed, stage, outOfScope, impact, compiler }, index) => {
+      const { before = null, after = null } = candidate.changes[index]?.file ?? {};
+      return {
+        path,
+        before,
+        after,
+        operation,
+        kind,
+        added,
+        removed,
+        criticality: stage,
+        out_of_scope: outOfScope,
+        ...graphFields(impact),
+        compiler,
+      };
+    },
+  );
   const assessment: Assessment = {
     id: candidate.id,
     ...decision,
@@ -127,10 +136,11 @@ export function assess(
     files,
     breaks: evidence.breaks.slice(0, MAX_LISTED),
     affected_tests: evidence.affectedTests.slice(0, MAX_LISTED),
-    missing_evidence: evidence.files.flatMap(({ missing }) => missing),
+    missing_evidence: [...evidence.files.flatMap((file) => file.missing), ...missing],
     public_api_breaks: evidence.publicBreaks.slice(0, MAX_SYMBOLS),
     weakened_tests: evidence.weakened.slice(0, MAX_SYMBOLS),
     complexity_delta: evidence.complexityDelta,
+    learned,
   };
   return { candidate, assessment, evidence, inputs };
 }

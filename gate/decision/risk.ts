@@ -1,9 +1,9 @@
 import { highest } from '../../math/criticality.ts';
-import { logistic } from '../../math/logistic.ts';
 import { EVENTS, type EventName, type ScoreInput } from '../../math/score.ts';
 import type { Evidence, FileEvidence } from '../evidence/evidence.ts';
-import { isMigration, isSecretFile, isSource } from '../project/file-kind.ts';
-import { PRIORS, type Shape } from './priors.ts';
+import { isMigration, isSecretFile } from '../project/file-kind.ts';
+import { priorOf, shapeOf, traitsOf } from './chances.ts';
+import { PRIORS } from './priors.ts';
 
 /** A risk that the agent states. It can raise a score's risk and never lower it. */
 export interface DeclaredRisk {
@@ -12,20 +12,8 @@ export interface DeclaredRisk {
   disutility?: number;
 }
 
-function shapeOf({ kind, operation }: FileEvidence): Shape {
-  return kind === 'cosmetic' || kind === 'test-only' || operation === 'modify' ? kind : operation;
-}
-
-function breakChance(file: FileEvidence): number {
-  const { impact, cleared, path, operation } = file;
-  if (!isSource(path) || operation === 'create') return 0;
-  if (!impact || impact.fit === 'unknown') return PRIORS.dependencyBreak.value[shapeOf(file)];
-  const odds = PRIORS.breakOdds.value;
-  const chance = logistic(
-    odds[impact.fit] + odds.perDoubling * Math.log2(1 + Math.min(impact.exposed, PRIORS.mostExposed.value)),
-  );
-  return cleared ? Math.min(chance, PRIORS.clearedBreak.value) : chance;
-}
+export const declaredChance = (declared: DeclaredRisk[], event: EventName): number =>
+  Math.max(0, ...declared.filter((risk) => risk.event === event).map((risk) => risk.p_event ?? PRIORS.flagged.value));
 
 /** One fault counts once, so a candidate's chance of an event is that of its riskiest file and not their sum. */
 function measuredChances({ files, publicBreaks }: Evidence): Record<EventName, number> {
@@ -34,11 +22,11 @@ function measuredChances({ files, publicBreaks }: Evidence): Record<EventName, n
   const flagged = (test: (path: string) => boolean): number =>
     worst((file) => (file.kind !== 'cosmetic' && test(file.path) ? PRIORS.flagged.value : 0));
   // A break of a published API is the same fault as the breaks that it causes here, and the costlier event.
-  const [breaks, published] = [worst(breakChance), publicBreaks.length > 0];
+  const [breaks, published] = [worst((file) => priorOf('dependency_break', traitsOf(file))), publicBreaks.length > 0];
   return {
     dependency_break: published ? 0 : breaks,
     public_api_break: published ? Math.max(breaks, PRIORS.publicApiBreak.value) : 0,
-    test_regression: worst((file) => PRIORS.testRegression.value[shapeOf(file)]),
+    test_regression: worst((file) => priorOf('test_regression', traitsOf(file))),
     security_sensitive_change: flagged(isSecretFile),
     migration_failure: flagged(isMigration),
     external_state_damage: 0,
@@ -53,11 +41,11 @@ export function scoreInput(evidence: Evidence, declared: DeclaredRisk[]): ScoreI
     const stated = declared.filter((risk) => risk.event === event);
     return {
       event,
-      p_event: Math.max(chances[event], ...stated.map((risk) => risk.p_event ?? PRIORS.flagged.value)),
+      p_event: Math.max(chances[event], declaredChance(stated, event)),
       disutility: Math.max(PRIORS.disutility.value[event], ...stated.map((risk) => risk.disutility ?? 0)),
     };
   });
-  const success = files.reduce((least, file) => Math.min(least, PRIORS.success.value[shapeOf(file)]), 1);
+  const success = files.reduce((least, file) => Math.min(least, PRIORS.success.value[shapeOf(traitsOf(file))]), 1);
   const lines = files.reduce((sum, { added, removed }) => sum + added + removed, 0);
   const { value: review } = PRIORS.reviewCost;
   const { value: complexity } = PRIORS.complexity;

@@ -42,10 +42,12 @@ export function withCompiler(root: string, evidence: Evidence, budgetMs: number)
   const files = evidence.files.map((file): FileEvidence => {
     if (!file.impact) return file;
     const exposed = file.impact.users.filter((path) => broken.has(path)).length;
+    const cleared = whole && file.missing.length === 0;
+    const verdict = exposed > 0 ? 'broken' : cleared ? 'whole' : undefined;
     return {
       ...file,
       impact: exposed > 0 ? { ...file.impact, fit: 'broken', exposed } : file.impact,
-      cleared: exposed === 0 && whole && file.missing.length === 0,
+      compiler: verdict && { verdict, fit: file.impact.fit, exposed: file.impact.exposed },
       missing: missing && file === first ? [...file.missing, missing] : file.missing,
     };
   });

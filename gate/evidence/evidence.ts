@@ -30,8 +30,8 @@ export interface FileEvidence extends PathFacts, Churn {
   /** A syntax error that the change brings. */
   syntax?: SyntaxProblem;
   impact?: Impact;
-  /** The compiler has checked its users, and found them whole. */
-  cleared?: boolean;
+  /** The compiler's verdict on its users, and the fit that the graph had given before that. */
+  compiler?: { verdict: 'broken' | 'whole'; fit: Fit; exposed: number };
   /** What could not be found out about the file. */
   missing: string[];
 }

@@ -105,7 +105,13 @@ export function settleCommand(
     recordOwn(context, own, committed);
     record(
       project.state,
-      { type: 'command-end', call: call.id, ran, changed: own.map(({ path }) => path) },
+      {
+        type: 'command-end',
+        call: call.id,
+        ran,
+        changed: own.map(({ path }) => path),
+        after: own.map(({ after }) => after),
+      },
       call.session,
     );
     if (status === 'running' || (prompt && call.background)) followJob(context, call);

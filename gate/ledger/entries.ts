@@ -1,6 +1,8 @@
 import type { ScoreInput } from '../../math/score.ts';
 import type { CandidateFile } from '../candidate/candidate.ts';
 import type { Assessment } from '../decision/assess.ts';
+import type { Learned } from '../learning/facts.ts';
+import type { Outcome } from '../learning/outcome.ts';
 
 /** What the ledger records. Readers skip types and fields that they do not know. */
 export type Entry =
@@ -26,9 +28,30 @@ export type Entry =
       match: 'exact' | 'line-ends' | 'input' | 'different';
     }
   | { type: 'command'; call: string; command: string; cwd: string; denied: boolean }
-  | { type: 'command-end'; call: string; ran: boolean; changed: string[] }
+  /** `after` has the new hash of each changed file. */
+  | { type: 'command-end'; call: string; ran: boolean; changed: string[]; after?: (string | null)[] }
   | { type: 'checkpoint'; id: string; reason: string }
-  | { type: 'rewind'; id: string; reason: string; to: string; paths: string[] }
+  /** `since` is the time of the checkpoint that it went back to. */
+  | { type: 'rewind'; id: string; reason: string; to: string; since?: number; paths: string[] }
+  /**
+   * A run of tests or of a type check. `changed` has the source files that differ from when the command last ran, at `since`, and
+   * `baseline` says that it passed then. `blamed` has the files that a type check's errors name.
+   */
+  | {
+      type: 'run';
+      call: string;
+      kind: 'test' | 'typecheck';
+      command: string;
+      passed: boolean;
+      since: number;
+      baseline: boolean;
+      changed: [path: string, hash: string | null][];
+      blamed?: string[];
+    }
+  | ({ type: 'outcome'; id: string; landed?: boolean } & Outcome)
+  | ({ type: 'promotion' } & Omit<Learned, 'at'>)
+  /** `to` is the promotion that is in force again, or null for the priors. */
+  | { type: 'rollback'; id: string | null; to: string | null }
   | { type: 'gap'; event: string; cause: string }
   | { type: 'switch'; on: boolean; until: string | null }
   | { type: 'report'; turn: string | null; tier: string; verdict: string; findings: string[] };
