@@ -7,6 +7,7 @@ import { brotliCompressSync, constants } from 'node:zlib';
 import { build, transform } from 'esbuild';
 import wabt from 'wabt';
 import * as zod from 'zod/mini';
+import { grammarFiles } from './grammars.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -151,14 +152,15 @@ function notices() {
   return texts.join(`\n${'-'.repeat(80)}\n\n`);
 }
 
+const sibling = async (entry) => banner + (await chunked('gate/runtime/launch-sibling.ts', entry));
 const files = {
   'compiler.cjs': await compilerBundle(),
   'cli.cjs': `#!/usr/bin/env node\n${banner}${await bundle('cli/main.ts')}`,
   'hook.cjs': banner + (await chunked('hooks/launch.ts', 'hooks/main.ts')),
-  'javascript.cjs': banner + (await chunked('gate/runtime/launch-sibling.ts', 'gate/languages/javascript/sibling.ts')),
+  'javascript.cjs': await sibling('gate/languages/javascript/sibling.ts'),
+  ...(await grammarFiles(root, packages, sibling)),
 };
-if (existsSync(join(root, GRAPH)))
-  files['graph.cjs'] = banner + (await chunked('gate/runtime/launch-sibling.ts', GRAPH));
+if (existsSync(join(root, GRAPH))) files['graph.cjs'] = await sibling(GRAPH);
 files['THIRD-PARTY.txt'] = notices();
 
 // Each file is replaced in one step, so that a hook which is running from dist/ never finds half of one.

@@ -5,41 +5,53 @@ import { languageOf } from '../languages/index.ts';
 import { ALL, type Published } from '../languages/language.ts';
 import type { Break } from './evidence.ts';
 import { newMisfit } from './misfit.ts';
-import type { SymbolChange } from './symbols.ts';
+import type { SymbolChange, Versions } from './symbols.ts';
 
 /** What a use reaches after the change. A symbol that left its file may still be where the user looks for it. */
 function reachedBy(after: View, { link, name, member }: Use, symbol: SymbolChange): Found {
-  if (symbol.now || member !== undefined) return symbol.now;
-  const language = languageOf(link.from)?.load();
-  const [target] = language ? after.resolve(language, link.keys) : [];
-  return target === undefined ? undefined : after.lookup(target, name);
+  return symbol.now || member !== undefined ? symbol.now : after.reached(link, name);
 }
 
 function everyLine({ link, sites, member }: Use, symbol: string, why: string): Break[] {
   const lines = [
     ...(link.line === undefined || member !== undefined ? [] : [link.line]),
-    ...sites.map(({ line }) => line),
+    ...sites.flatMap(({ line, via }) => (via ? [] : line)),
   ];
   return lines.map((line) => ({ path: link.from, line, symbol, why }));
 }
 
 /** Checks each use that the index knows against what it will find after the change. */
-export function brokenUses(after: View, path: string, symbols: Map<string, SymbolChange>, { uses }: Users): Break[] {
+export function brokenUses(
+  { before, after }: Versions,
+  path: string,
+  symbols: Map<string, SymbolChange>,
+  { uses }: Users,
+): Break[] {
   const language = languageOf(path)?.load();
-  const deleted = after.text(path) === null;
+  const goneKeys = after.text(path) === null ? before.keysOf(path) : [];
   return uses.flatMap((use): Break[] => {
     const symbol = symbols.get(use.symbol);
-    const direct = language?.keysOf(path).some((key) => use.link.keys.includes(key));
-    if (deleted && direct && language && after.resolve(language, use.link.keys).length === 0)
+    if (goneKeys.some((key) => use.link.keys.includes(key)) && after.resolve(use.link).length === 0)
       return everyLine(use, use.symbol || ALL, `imports ${path}, which is gone`);
     if (!symbol?.old || symbol.differences.length === 0) return [];
     const [old, now] = [symbol.old, reachedBy(after, use, symbol)];
     if (!now) return everyLine(use, symbol.name, 'is no longer exported');
     if (old === 'opaque' || now === 'opaque') return [];
+    const reaches = (privacy: number): boolean =>
+      language?.reaches?.(privacy, now.path, use.link.from, after.files(path)) ?? true;
     return use.sites.flatMap((site) => {
-      const why = newMisfit(old, now, site);
+      const why = newMisfit(old, now, site, reaches);
+      // A member of a function's result is named after the type that has it.
+      const owner = site.via && symbol.differences.find(({ member }) => member === site.member)?.through;
       return why
-        ? [{ path: use.link.from, line: site.line, symbol: [symbol.name, site.member].filter(Boolean).join('.'), why }]
+        ? [
+            {
+              path: use.link.from,
+              line: site.line,
+              symbol: [owner ?? symbol.name, site.member].filter(Boolean).join('.'),
+              why,
+            },
+          ]
         : [];
     });
   });
@@ -60,7 +72,7 @@ export function brokenMembers(after: View, symbols: SymbolChange[], near: string
       if (
         member === undefined ||
         (grade !== 'narrowed' && grade !== 'retyped' && grade !== 'required') ||
-        isCommon(member)
+        (languageOf(now.path)?.load()?.isCommon ?? isCommon)(member)
       )
         return [];
       const owner = ({ outline, ...rest }: Definition): Definition => ({
@@ -84,7 +96,7 @@ export function brokenMembers(after: View, symbols: SymbolChange[], near: string
 
 /** What would fail at run time for users of a published package: an entry point loses a value, or takes less than it did. */
 export function publicBreaks(
-  { before, after }: { before: View; after: View },
+  { before, after }: Versions,
   path: string,
   symbols: Map<string, SymbolChange>,
   { outlets }: Users,
@@ -95,6 +107,7 @@ export function publicBreaks(
   const broken = outlets.flatMap(({ path: outlet, route }) => {
     const symbol = symbols.get(route.symbol);
     if (!symbol?.differences.some(({ grade, through }) => grade === 'narrowed' && !through)) return [];
+    if (before.reading(path)?.outline?.exports.get(symbol.name)?.hidden) return [];
     // The file still means to export it, from a module that has yet to be written.
     const unfinished =
       symbol.change === 'removed' &&
@@ -106,7 +119,11 @@ export function publicBreaks(
     if (name !== undefined && ((!stable && symbol.change !== 'removed') || isDisclaimed(before, symbol.old))) return [];
     if (name === undefined || (symbol.change === 'removed' && !route.member && after.lookup(outlet, route.name)))
       return [];
-    if (symbol.change === 'removed' && after.text(outlet) === null && hasSuccessor(after, outlet, route.name))
+    if (
+      symbol.change === 'removed' &&
+      after.text(outlet) === null &&
+      hasSuccessor({ before, after }, outlet, route.name)
+    )
       return [];
     return [`${name} ${symbol.change === 'removed' ? 'no longer exports' : 'changes'} ${route.member ?? route.name}`];
   });
@@ -122,7 +139,6 @@ function isDisclaimed(before: View, found: Found): boolean {
 }
 
 /** An entry point that only changes its extension, or becomes a folder, is still there. */
-function hasSuccessor(after: View, path: string, name: string): boolean {
-  const language = languageOf(path)?.load();
-  return !!language && after.resolve(language, language.keysOf(path)).some((file) => after.lookup(file, name));
+function hasSuccessor({ before, after }: Versions, path: string, name: string): boolean {
+  return after.resolve({ from: path, keys: before.keysOf(path) }).some((file) => after.lookup(file, name));
 }

@@ -1,4 +1,4 @@
-import type { Shape, Signature } from '../languages/language.ts';
+import type { Parameter, Shape, Signature } from '../languages/language.ts';
 
 /**
  * How a declaration changed for its users, from the mildest:
@@ -55,7 +55,32 @@ function compareSignatures(old: Signature, now: Signature, flow: Flow): Grade[] 
     return other ? differences(shape, other.shape, inward) : [];
   });
   const returns = differences(old.returns, now.returns, flow === 'in' ? 'in' : 'out');
-  return [...arity, ...[...parameters, ...returns].map(({ grade }) => grade)];
+  const results: Grade[] = old.results === now.results ? [] : ['narrowed'];
+  return [...arity, ...results, ...compareKeywords(old, now), ...[...parameters, ...returns].map(({ grade }) => grade)];
+}
+
+/** The parameters that can be passed by name. */
+export const namedIn = ({ parameters, keywords = [] }: Signature): Parameter[] =>
+  [...parameters, ...keywords].filter(({ name }) => name !== undefined);
+export const takesAnyName = ({ keywords = [] }: Signature): boolean => keywords.some(({ rest }) => rest);
+
+function compareKeywords(old: Signature, now: Signature): Grade[] {
+  const [was, is] = [namedIn(old), namedIn(now)];
+  const grades = was.flatMap((parameter): Grade[] => {
+    const other = is.find(({ name }) => name === parameter.name);
+    // Whether a renamed parameter matters shows only at the calls.
+    if (!other) return [old.keywords?.includes(parameter) && !takesAnyName(now) ? 'narrowed' : 'retyped'];
+    const [from, to] = [old.parameters.indexOf(parameter), now.parameters.indexOf(other)];
+    return [
+      ...(from !== -1 && from !== to ? (['retyped'] as const) : []),
+      ...(parameter.optional === other.optional ? [] : ([other.optional ? 'widened' : 'narrowed'] as const)),
+      ...differences(parameter.shape, other.shape, 'in').map(({ grade }) => grade),
+    ];
+  });
+  for (const { name, optional, rest } of now.keywords ?? [])
+    if (!rest && !was.some((known) => known.name === name)) grades.push(optional ? 'widened' : 'narrowed');
+  if (takesAnyName(old) !== takesAnyName(now)) grades.push(takesAnyName(now) ? 'widened' : 'narrowed');
+  return grades;
 }
 
 function compareOverloads(old: Signature[], now: Signature[], flow: Flow): Grade[] {
@@ -102,9 +127,11 @@ export function differences(old: Shape, now: Shape, flow: Flow = 'both'): Differ
   // Writing out a type that was inferred, or the reverse, says nothing about whether it changed.
   if (isUndeclared(old) !== isUndeclared(now) && (old.inferred || now.inferred || flow !== 'both'))
     return [{ grade: 'inferred' }];
+  const hiding = (now.privacy ?? 0) - (old.privacy ?? 0);
   const grades: Grade[] = [
     ...(old.form === now.form ? [] : (['retyped'] as const)),
     ...(old.inferred === now.inferred ? [] : (['inferred'] as const)),
+    ...(hiding === 0 ? [] : ([hiding > 0 ? 'narrowed' : 'widened'] as const)),
     ...compareGenerics(old, now),
     ...compareAlternatives(old.alternatives, now.alternatives, flow),
     ...compareOverloads(old.signatures, now.signatures, flow),
@@ -116,8 +143,9 @@ export function differences(old: Shape, now: Shape, flow: Flow = 'both'): Differ
 export function mentions(shape: Shape, part: 'names' | 'infers', into = new Set<string>()): Set<string> {
   for (const name of shape[part]) into.add(name);
   for (const member of shape.members.values()) mentions(member, part, into);
-  for (const { parameters, returns } of shape.signatures)
-    for (const inner of [returns, ...parameters.map((parameter) => parameter.shape)]) mentions(inner, part, into);
+  for (const { parameters, keywords = [], returns } of shape.signatures)
+    for (const inner of [returns, ...[...parameters, ...keywords].map((parameter) => parameter.shape)])
+      mentions(inner, part, into);
   return into;
 }
 

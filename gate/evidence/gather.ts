@@ -2,8 +2,9 @@ import { dirname, isAbsolute } from 'node:path';
 import type { Candidate, FileChange } from '../candidate/candidate.ts';
 import type { Context } from '../context.ts';
 import { timeLeft } from '../deadline.ts';
+import { languageOf } from '../languages/index.ts';
 import { pathFacts, targetOf } from '../policy/path-rules.ts';
-import { isProse, isScript, isSource, isTest } from '../project/file-kind.ts';
+import { isComponent, isProse, isScript, isSource, isTest } from '../project/file-kind.ts';
 import { placeOf } from '../project/place.ts';
 import { findCheckout } from '../project/project.ts';
 import { outOfScope } from '../scope/verify.ts';
@@ -34,11 +35,13 @@ function examine(context: Context, change: FileChange, outside: Set<string>): { 
     predicted &&
     !cosmetic &&
     place.zone === 'project' &&
-    (isScript(file.path) || /\.(vue|svelte|astro)$/.test(file.path));
+    (isScript(file.path) || isComponent(file.path) || !!languageOf(file.path)?.load());
   const why = !predicted
     ? 'its bytes are not known'
     : place.zone === 'project'
-      ? 'gate does not index its language'
+      ? languageOf(file.path)
+        ? 'the parser is not installed beside the hook'
+        : 'gate does not index its language'
       : 'it is not in this worktree';
   const missing = [
     predicted ? '' : `bytes of ${file.path}: they cannot be predicted, so the call is bound by its input`,
@@ -69,7 +72,8 @@ function withImpact(file: FileEvidence, impact: Impact | undefined): FileEvidenc
     return { ...file, missing: [...file.missing, ...missing] };
   }
   // The graph sees only the script of a component, and not its template.
-  const kind = file.kind === 'unknown' && (isScript(file.path) || impact.kind === 'contract') ? impact.kind : file.kind;
+  const kind =
+    file.kind === 'unknown' && (!isComponent(file.path) || impact.kind === 'contract') ? impact.kind : file.kind;
   return { ...file, kind, impact, missing: [...file.missing, ...impact.missing] };
 }
 

@@ -2,7 +2,7 @@ import { timeLeft } from '../deadline.ts';
 import { gapsIn, inOrder } from '../graph/dependents.ts';
 import { unlessTooDeep } from '../graph/links.ts';
 import { type Opened, withIndex } from '../graph/open.ts';
-import { radiusOf, testsAmong, usersOf } from '../graph/users.ts';
+import { radiusOf, usersOf } from '../graph/users.ts';
 import { View } from '../graph/view.ts';
 import { ALL, AMBIENT, type Outline, TOP_LEVEL } from '../languages/language.ts';
 import type { Project } from '../project/project.ts';
@@ -58,19 +58,21 @@ function measure(versions: Versions, opened: Opened, { path, old, now, unread, c
   const deleted = after.text(path) === null;
   const everything = unread !== undefined || deleted || changed.includes(TOP_LEVEL);
   const names = new Set([...byName.keys(), ...(everything ? [...((old ?? now)?.exports.keys() ?? []), ALL] : [])]);
-  const users = usersOf(after, path, [...names], before, old?.bundled);
   const contract = deleted || symbols.some(changesContract);
+  const users = usersOf(after, path, [...names], { former: before, bundled: old?.bundled, implied: contract });
   const radius = radiusOf(after, path, users.uses, contract ? FOLLOWED.contract : FOLLOWED.behaviour);
   const near = [...radius.files]
     .filter(([, depth]) => depth <= 2)
     .map(([file]) => file)
     .slice(0, NEAR);
-  const breaks = inOrder([...brokenUses(after, path, byName, users), ...brokenMembers(after, symbols, near)]);
+  const breaks = inOrder([...brokenUses(versions, path, byName, users), ...brokenMembers(after, symbols, near)]);
 
   const usersBySymbol = new Map<string, Set<string>>();
   for (const { symbol, link } of users.uses)
     usersBySymbol.set(symbol, (usersBySymbol.get(symbol) ?? new Set<string>()).add(link.from));
-  const listed = symbols.map(
+  const isOffered = ({ name }: SymbolChange): boolean =>
+    usersBySymbol.has(name) || !(old?.exports.get(name) ?? now?.exports.get(name))?.hidden;
+  const listed = symbols.filter(isOffered).map(
     (symbol): SymbolEvidence => ({
       name: symbol.name || '(top level)',
       change: symbol.change,
@@ -100,7 +102,7 @@ function measure(versions: Versions, opened: Opened, { path, old, now, unread, c
     ),
     breaks,
     publicBreaks: publicBreaks(versions, path, byName, users),
-    tests: testsAmong(radius.files.keys()),
+    tests: [...new Set([...(now?.tested ? [path] : []), ...radius.tests])],
     complexityDelta: complexity(now) - complexity(old),
     missing: [...(unread ? [`symbols of ${path}: it ${unread}`] : []), ...gaps],
   };

@@ -1,7 +1,7 @@
 import type { Definition } from '../graph/view.ts';
-import type { Literal, Outline, Shape, Signature, Site } from '../languages/language.ts';
+import type { Implementer, Literal, Outline, Shape, Signature, Site } from '../languages/language.ts';
 import { count } from '../text/printable.ts';
-import { allowedCount, requiredCount } from './differences.ts';
+import { allowedCount, namedIn, requiredCount, takesAnyName } from './differences.ts';
 
 const MAX_ALIASES = 5;
 const isPrimitive = (type: string): boolean => /^(string|number|boolean|null|undefined|".*")$/.test(type);
@@ -38,14 +38,39 @@ function rejects(outline: Outline, given: Shape, value: Literal): string[] {
   ];
 }
 
-function misfitsCall(outline: Outline, signature: Signature, args: Literal[]): string[] {
+function misfitsKeywords(signature: Signature, args: Literal[], keywords: string[]): string[] {
+  const named = namedIn(signature);
+  const given = args.includes('...') ? args.indexOf('...') : args.length;
+  const filled = signature.parameters.slice(0, given);
+  const open = [...(args.includes('...') ? [] : signature.parameters.slice(given)), ...(signature.keywords ?? [])];
+  const lacking = keywords.includes('...')
+    ? []
+    : open.filter(({ name, optional, rest }) => !optional && !rest && !keywords.includes(name ?? ''));
+  return [
+    ...keywords.flatMap((keyword) => {
+      const parameter = named.find(({ name }) => name === keyword);
+      if (parameter) return filled.includes(parameter) ? `passes \`${keyword}\` twice` : [];
+      return keyword === '...' || takesAnyName(signature) ? [] : `passes \`${keyword}\`, which it does not take`;
+    }),
+    ...lacking.map(({ name }) => (name ? `passes no \`${name}\`` : 'passes too few arguments')),
+  ];
+}
+
+function misfitsCall(outline: Outline, signature: Signature, site: Site): string[] {
+  const { keywords = [], results } = site;
+  const args = (site.args ?? []).slice(Number(!!signature.receiver && !site.via && site.args?.[0] !== '...'));
+  if (results !== undefined && signature.results !== undefined && results !== signature.results)
+    return [`takes ${count(results, 'result')} where it returns ${signature.results}`];
+  const byName = signature.keywords ? misfitsKeywords(signature, args, keywords) : [];
+  if (byName.length > 0) return byName;
   const spread = args.indexOf('...');
   const known = spread === -1 ? args : args.slice(0, spread);
   const least =
     signature.parameters
       .slice(0, requiredCount(signature))
       .findLastIndex(({ shape }) => !shape.alternatives.includes('void')) + 1;
-  if (spread === -1 && args.length < least) return [`passes ${count(args.length, 'argument')} where it needs ${least}`];
+  if (spread === -1 && !signature.keywords && args.length < least)
+    return [`passes ${count(args.length, 'argument')} where it needs ${least}`];
   // An element without props is `{}` and a spread, so that it fits a component that takes none.
   if (known.length > allowedCount(signature) && args.join() !== '{},...')
     return [`passes ${count(known.length, 'argument')} where it takes ${allowedCount(signature)}`];
@@ -55,11 +80,40 @@ function misfitsCall(outline: Outline, signature: Signature, args: Literal[]): s
   });
 }
 
+function misfitsImplementer({ members, open }: Shape, { methods, overrides = [], partial }: Implementer): string[] {
+  return [
+    ...[...members].flatMap(([name, { abstract, signatures }]) => {
+      const counts = methods.filter(([own]) => own === name).map(([, parameters]) => parameters);
+      if (counts.length === 0) return abstract && !partial ? `does not implement \`${name}\`` : [];
+      const isBound = (abstract && !partial) || overrides.includes(name);
+      const fits = counts.includes(-1) || signatures.some(({ parameters }) => counts.includes(parameters.length));
+      return fits || !isBound || !signatures[0]
+        ? []
+        : `implements \`${name}\` with ${count(counts[0] ?? 0, 'parameter')} where it has ${signatures[0].parameters.length}`;
+    }),
+    ...overrides.filter((name) => !open && !members.has(name)).map((name) => `implements \`${name}\`, which is gone`),
+  ];
+}
+
+/** The shape whose members a site uses. Calling a class gives a value of it, and its signature then names no other. */
+function ownerAt({ outline, declaration }: Definition, { via }: Site): Shape {
+  const own = resolved(outline, declaration.shape());
+  const returns = via === 'result' && own.members.size === 0 ? own.signatures[0]?.returns : undefined;
+  return returns ? resolved(outline, returns) : own;
+}
+
+type Reaches = (privacy: number) => boolean;
+
 /** Every reason that a use certainly does not fit a declaration. */
-function misfits({ outline, declaration }: Definition, { member, args, value, typeArgs }: Site): string[] {
-  const whole = resolved(outline, declaration.shape());
+function misfits(definition: Definition, site: Site, reaches: Reaches): string[] {
+  const { outline, declaration } = definition;
+  const { member, args, value, typeArgs, implementer } = site;
+  const whole = ownerAt(definition, site);
   const part = member === undefined ? whole : whole.members.get(member);
   if (!part) return [`uses \`${member}\`, which is gone`];
+  const { privacy } = member === undefined || !part.privacy ? declaration.shape() : part;
+  if (privacy && !reaches(privacy)) return ['is no longer visible there'];
+  if (implementer) return misfitsImplementer(whole, implementer);
   const shape = resolved(outline, part);
   const { generics } = member === undefined ? declaration.shape() : part;
   if (
@@ -68,15 +122,24 @@ function misfits({ outline, declaration }: Definition, { member, args, value, ty
   )
     return [`gives ${count(typeArgs, 'type argument')} where it takes ${generics.length}`];
   if (value) return rejects(outline, shape, value).map((why) => `has ${why}`);
-  const tried = args ? shape.signatures.map((signature) => misfitsCall(outline, signature, args)) : [];
+  const tried = args ? shape.signatures.map((signature) => misfitsCall(outline, signature, site)) : [];
   return tried.every((reasons) => reasons.length > 0) ? (tried[0] ?? []) : [];
 }
 
 /** Why a use that fitted the old declaration does not fit the new one. One that never fitted is not the change's fault. */
-export function newMisfit(old: Definition, now: Definition, site: Site): string | undefined {
-  const reasons = misfits(now, site);
-  if (reasons.length === 0 || misfits(old, site).length > 0) return undefined;
-  const [was, is] = [resolved(old.outline, old.declaration.shape()), resolved(now.outline, now.declaration.shape())];
+export function newMisfit(
+  old: Definition,
+  now: Definition,
+  site: Site,
+  reaches: Reaches = () => true,
+): string | undefined {
+  const reasons = misfits(now, site, reaches);
+  if (reasons.length === 0) return undefined;
+  const earlier = misfits(old, site, reaches);
+  // An implementer may get some members in a way that gate cannot see, and still lack a new one.
+  if (site.implementer) return reasons.find((reason) => !earlier.includes(reason));
+  if (earlier.length > 0) return undefined;
+  const [was, is] = [ownerAt(old, site), ownerAt(now, site)];
   const mayInherit =
     is.inferred !== '' || is.alternatives.length > 0 || (is.open && (was.form !== is.form || !is.structural));
   return site.member !== undefined && !is.members.has(site.member) && mayInherit ? undefined : reasons[0];

@@ -115,7 +115,7 @@ export function changedSymbols(
   ]);
   const symbols = [...names].flatMap((name): SymbolChange[] => {
     const [was, is] = [old?.exports.get(name), now?.exports.get(name)];
-    const same = was !== undefined && JSON.stringify(was) === JSON.stringify(is);
+    const same = was !== undefined && JSON.stringify({ ...was, hidden: is?.hidden }) === JSON.stringify(is);
     if (same && (was.local === undefined || !touched.has(was.local))) return [];
     const ends = { name, old: before.lookup(path, name), now: after.lookup(path, name) };
     if (!ends.old) return ends.now ? [{ ...ends, change: 'added', differences: [] }] : [];

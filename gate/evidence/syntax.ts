@@ -1,6 +1,7 @@
+import { languageOf } from '../languages/index.ts';
 import type { Comparison } from '../languages/javascript/sibling.ts';
-import type { SyntaxProblem } from '../languages/language.ts';
-import { isJson, isScript } from '../project/file-kind.ts';
+import type { Compared } from '../languages/language.ts';
+import { isComponent, isJson, isScript } from '../project/file-kind.ts';
 import { loadSibling } from '../runtime/siblings.ts';
 import { decodeText } from '../text/decode.ts';
 import { readJson } from '../text/jsonc.ts';
@@ -10,15 +11,6 @@ const MAX_BYTES = 2 * 2 ** 20;
 const LOOSE_JSON =
   /\.jsonc$|(^|\/)(\.(vscode|devcontainer|gate|sembl)\/[^/]*|([tj]sconfig[^/]*|\.?devcontainer|\.eslintrc|\.babelrc|deno|turbo|bounds)\.json)$/i;
 
-export interface SyntaxEvidence {
-  /** The first error in the new text, unless the old text had one too. */
-  problem?: SyntaxProblem;
-  /** Only comments or layout changed. */
-  cosmetic: boolean;
-  /** Why the file could not be parsed, though gate knows its language. */
-  missing?: string;
-}
-
 function compareJson(path: string, before: string | null, after: string): Comparison {
   const loose = LOOSE_JSON.test(path) || (before !== null && readJson(before, false).problem !== undefined);
   const [old, now] = [before === null ? null : readJson(before, loose), readJson(after, loose)];
@@ -26,17 +18,22 @@ function compareJson(path: string, before: string | null, after: string): Compar
   return { before: old?.problem, after: now.problem, same };
 }
 
-/** Parses a TypeScript, JavaScript or JSON file before and after a change. */
-export function compareSyntax(path: string, before: Buffer | null, after: Buffer | null): SyntaxEvidence {
-  if (after === null || !(isScript(path) || isJson(path))) return { cosmetic: false };
+function compareWhole(path: string, before: string | null, after: string): Compared | undefined {
+  const found = (isScript(path) ? loadSibling('javascript')?.compareScripts : compareJson)?.(path, before, after);
+  if (found?.before) return { cosmetic: false, missing: found.after && 'it did not parse before the change either' };
+  return found && { problem: found.after, cosmetic: found.same };
+}
+
+/** Parses a file before and after a change, if it is JSON or in a language that gate reads. */
+export function compareSyntax(path: string, before: Buffer | null, after: Buffer | null): Compared {
+  const isWhole = isScript(path) || isJson(path);
+  if (after === null || !(isWhole || (languageOf(path) && !isComponent(path)))) return { cosmetic: false };
   if (Math.max(before?.length ?? 0, after.length) > MAX_BYTES)
     return { cosmetic: false, missing: 'it is larger than 2 MiB' };
-  const compare = isScript(path) ? loadSibling('javascript')?.compareScripts : compareJson;
-  if (!compare) return { cosmetic: false, missing: 'the parser is not installed beside the hook' };
+  const compare = isWhole ? compareWhole : languageOf(path)?.load()?.compare;
   try {
-    const found = compare(path, before && decodeText(before), decodeText(after));
-    if (found.before) return { cosmetic: false, missing: found.after && 'it did not parse before the change either' };
-    return { problem: found.after, cosmetic: found.same };
+    const found = compare?.(path, before && decodeText(before), decodeText(after));
+    return found ?? { cosmetic: false, missing: 'the parser is not installed beside the hook' };
   } catch (error) {
     if (error instanceof RangeError) return { cosmetic: false, missing: 'it is nested too deeply' };
     throw error;

@@ -4,7 +4,7 @@ import { ALL, type Site, TOP_LEVEL } from '../languages/language.ts';
 import type { Project } from '../project/project.ts';
 import { listed, oneLine } from '../text/printable.ts';
 import { type Opened, withIndex } from './open.ts';
-import { radiusOf, testsAmong, type Use, usersOf } from './users.ts';
+import { radiusOf, type Use, usersOf } from './users.ts';
 import { View } from './view.ts';
 
 export interface Dependent {
@@ -62,7 +62,7 @@ export function accessesOf(view: View, files: string[], member: string): { path:
 }
 
 function entriesOf({ link, sites, symbol }: Use): Dependent[] {
-  const lines = sites.length > 0 ? sites.map(({ line }) => line) : [link.line ?? 1];
+  const lines = sites.length > 0 ? sites.flatMap(({ line, via }) => (via ? [] : line)) : [link.line ?? 1];
   const approximate = symbol === ALL && !link.as ? { approximate: true } : {};
   return lines.map((line) => ({ path: link.from, line, symbol: symbol || ALL, ...approximate }));
 }
@@ -99,11 +99,14 @@ export function dependentsOf(project: Project, path: string, symbol?: string): D
       );
 
     const wanted = owners.length > 0 ? given : member;
-    const all = usersOf(view, path, owners.length > 0 ? owners : names, view, outline?.bundled).uses;
+    const all = usersOf(view, path, owners.length > 0 ? owners : names, {
+      bundled: outline?.bundled,
+      implied: true,
+    }).uses;
     const uses = all.filter(
       ({ symbol: used, link }) => used !== TOP_LEVEL || !all.some((use) => use.link.from === link.from && use.symbol),
     );
-    const { files } = radiusOf(view, path, uses, Number.POSITIVE_INFINITY);
+    const { files, tests } = radiusOf(view, path, uses, Number.POSITIVE_INFINITY);
     const label = (owner: string): string => `${owner}.${wanted}`;
     const dependents =
       wanted === undefined
@@ -124,7 +127,7 @@ export function dependentsOf(project: Project, path: string, symbol?: string): D
     const blind = unread ? [`dependents of ${path}: it ${unread}, so uses through re-exports may be missed`] : [];
     return {
       dependents: inOrder<Dependent>(dependents),
-      affected_tests: testsAmong(files.keys()).sort(),
+      affected_tests: [...new Set([...tests, ...(outline?.tested ? [path] : [])])].sort(),
       blast_radius: files.size,
       missing_evidence: [...blind, ...gapsIn(opened, view, path, uses)],
     };

@@ -9,7 +9,7 @@ import { discard, save } from '../state/state.ts';
 import type { Link } from './links.ts';
 
 // The index is a cache, so a file of it that is damaged or has another version is never repaired, only rebuilt.
-const VERSION = 3;
+const VERSION = 4;
 
 interface Tables {
   /** By module key: who imports it, and how they use it. */

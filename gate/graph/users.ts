@@ -1,7 +1,7 @@
 import { ALL, type Site } from '../languages/language.ts';
 import { isTest } from '../project/file-kind.ts';
 import type { Link } from './links.ts';
-import type { View } from './view.ts';
+import { isDefault, type View } from './view.ts';
 
 /** How a symbol is known in one module: as `name`, or as `name.member` when it is reached through a namespace. */
 export interface Route {
@@ -30,8 +30,21 @@ function useOf(link: Link, route: Route): Use | undefined {
   return sites.length > 0 ? { ...route, link, sites } : undefined;
 }
 
+interface Search {
+  /** The view in which a file that is gone still exists. */
+  former?: View;
+  bundled?: boolean;
+  /** Whether to follow the imports that pass a name on only by implication. */
+  implied?: boolean;
+}
+
 /** The uses of a file's exports, through any re-exports. The name ALL matches every import of the file itself. */
-export function usersOf(view: View, origin: string, names: string[], former = view, bundled = false): Users {
+export function usersOf(
+  view: View,
+  origin: string,
+  names: string[],
+  { former = view, bundled, implied }: Search = {},
+): Users {
   const users: Users = { uses: [], outlets: [] };
   const seen = new Set<string>();
   const start = names.flatMap((name): Route[] => [
@@ -52,13 +65,17 @@ export function usersOf(view: View, origin: string, names: string[], former = vi
     const named = [...byName.values()].flat().filter(({ name }) => name !== ALL);
     const onward = new Map<string, Route[]>();
     const pass = (from: string, routes: Route[]): unknown => onward.set(from, (onward.get(from) ?? []).concat(routes));
+    const takesAny = ({ loose, name }: Link): boolean =>
+      byName.has(ALL) &&
+      (!loose || (former.reading(path)?.outline?.exports.has(name) ?? !!former.text(path)?.includes(name)));
     for (const link of view.importers(path, [...byName.keys()], former)) {
+      const passed = link.implied && !implied ? undefined : link.as;
       if (link.name === ALL) {
-        for (const as of link.as ?? []) {
+        for (const as of passed ?? []) {
           if (as === ALL)
             pass(
               link.from,
-              named.filter(({ name }) => name !== 'default'),
+              named.filter(({ name }) => !isDefault(path, name)),
             );
           else
             pass(
@@ -70,13 +87,13 @@ export function usersOf(view: View, origin: string, names: string[], former = vi
           users.uses.push({ name: ALL, symbol: ALL, link, sites: link.sites });
         continue;
       }
-      for (const route of byName.get(link.name) ?? (byName.has(ALL) ? [{ name: link.name, symbol: link.name }] : [])) {
+      for (const route of byName.get(link.name) ?? (takesAny(link) ? [{ name: link.name, symbol: link.name }] : [])) {
         const use = useOf(link, route);
         if (use) users.uses.push(use);
-        if (link.as)
+        if (passed)
           pass(
             link.from,
-            link.as.map((name) => ({ ...route, name })),
+            passed.map((name) => ({ ...route, name })),
           );
       }
     }
@@ -90,6 +107,8 @@ const USES_PER_STEP = 12;
 export interface Radius {
   /** The files that depend on the symbols, the nearest first, each with its number of steps away. */
   files: Map<string, number>;
+  /** Those of them that are tests, or hold some that depend on the symbols. */
+  tests: string[];
   /** False if the search stopped at its limit. */
   complete: boolean;
 }
@@ -98,11 +117,13 @@ export interface Radius {
 export function radiusOf(view: View, origin: string, direct: Use[], limit: number): Radius {
   const files = new Map<string, number>();
   const followed = new Set<string>();
+  const tested = new Set<string>();
   let [left, complete] = [limit, true];
   for (let [uses, depth] = [direct, 1]; uses.length > 0; depth++) {
     const next = new Map<string, string[]>();
     for (const { link } of uses) {
       if (link.from !== origin && !files.has(link.from)) files.set(link.from, depth);
+      if (link.test) tested.add(link.from);
       for (const name of link.feeds ?? []) {
         if (followed.has(`${link.from}\0${name}`)) continue;
         followed.add(`${link.from}\0${name}`);
@@ -117,11 +138,11 @@ export function radiusOf(view: View, origin: string, direct: Use[], limit: numbe
       if (complete) uses = uses.concat(usersOf(view, path, next.get(path) ?? []).uses);
     }
   }
-  return { files, complete };
+  return { files, tests: [...new Set([...testsAmong(files.keys()), ...tested])], complete };
 }
 
 /** Helpers and fixtures lie among tests, and are not run by themselves. */
-export function testsAmong(paths: Iterable<string>): string[] {
+function testsAmong(paths: Iterable<string>): string[] {
   const isSupport = (path: string): boolean =>
     !/[._-](test|spec)(-d)?\.\w+$/.test(path) &&
     /(^|\/)(_[^_/]|(__)?(mocks?|fixtures?|helpers?|support|utils?|setup)(__)?[/.])/.test(path);

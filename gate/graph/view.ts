@@ -1,12 +1,7 @@
+import { posix } from 'node:path';
 import { type LanguageEntry, languageOf } from '../languages/index.ts';
-import {
-  ALL,
-  type Declaration,
-  type Language,
-  type Layout,
-  type Outline,
-  type Reading,
-} from '../languages/language.ts';
+import { ALL, type Declaration, type Files, type Language, type Outline, type Reading } from '../languages/language.ts';
+import { listFolder } from '../state/disk.ts';
 import { linksTo } from './buckets.ts';
 import { statIn, textIn } from './files.ts';
 import { type Link, linksOf, readSafely } from './links.ts';
@@ -22,6 +17,10 @@ export interface Definition {
 /** `opaque`: it may well exist, in a place that gate cannot look into. */
 export type Found = Definition | 'opaque' | undefined;
 
+/** A star does not pass JavaScript's default export on. Elsewhere that is a name like any other. */
+export const isDefault = (path: string, name: string): boolean =>
+  name === 'default' && languageOf(path)?.name === 'javascript';
+
 function remembered<T>(cache: Map<string, T>, key: string, make: () => T): T {
   if (!cache.has(key)) cache.set(key, make());
   return cache.get(key) as T;
@@ -34,6 +33,7 @@ export class View {
   private readonly readings = new Map<string, Reading | undefined>();
   private readonly links = new Map<string, Link[]>();
   private readonly resolved = new Map<string, string[]>();
+  private readonly lists = new Map<string, string[]>();
   private readonly found = new Map<string, Found>();
 
   constructor(
@@ -47,6 +47,7 @@ export class View {
     this.store = store;
     this.links.clear();
     this.found.clear();
+    this.resolved.clear();
   }
 
   text = (path: string): string | null =>
@@ -65,14 +66,33 @@ export class View {
     });
   }
 
-  private layout(entry: LanguageEntry, language: Language): () => Layout {
-    return () => (this.store ? layoutIn(this.store, entry) : language.layout([], this.text));
+  private list = (folder: string): string[] =>
+    remembered(this.lists, folder, () => {
+      const stored = listFolder(`${this.root}/${folder}`).map((name) => (folder === '.' ? name : `${folder}/${name}`));
+      const paths = new Set([...stored, ...[...this.overlay.keys()].filter((path) => posix.dirname(path) === folder)]);
+      return [...paths].filter((path) => this.overlay.get(path) !== null).sort();
+    });
+
+  /** The worktree as the language of a file sees it. */
+  files(path: string): Files {
+    const entry = languageOf(path) as LanguageEntry;
+    const layout: Files['layout'] = () =>
+      this.store ? layoutIn(this.store, entry) : (entry.load() as Language).layout([], this.text);
+    return { layout, read: this.text, exists: this.exists, list: this.list };
+  }
+
+  keysOf(path: string): string[] {
+    return languageOf(path)?.load()?.keysOf(path, this.files(path)) ?? [];
   }
 
   /** The files that the best of these keys stands for. There are two when declarations lie beside code. */
-  resolve(language: Language, keys: string[]): string[] {
-    return remembered(this.resolved, keys.join('\0'), () => {
-      for (const group of keys.flatMap(language.filesFor)) {
+  resolve({ from, keys, loose }: Pick<Link, 'from' | 'keys' | 'loose'>): string[] {
+    if (loose) return keys.flatMap((key) => this.resolve({ from, keys: [key] }));
+    const entry = languageOf(from);
+    // What a key means in JavaScript does not depend on who asks.
+    const place = entry?.name === 'javascript' ? '' : posix.dirname(from);
+    return remembered(this.resolved, [place, ...keys].join('\0'), () => {
+      for (const group of keys.flatMap((key) => entry?.load()?.filesFor(key, this.files(from), from) ?? [])) {
         const files = group.filter(this.exists);
         if (files.length > 0) return files;
       }
@@ -80,21 +100,38 @@ export class View {
     });
   }
 
+  /** What an import finds. A loose one looks in each of its files that may have the name. */
+  reached(link: Pick<Link, 'from' | 'keys' | 'loose'>, name: string): Found {
+    const files = this.resolve(link);
+    let result: Found;
+    for (const path of link.loose ? files.filter((file) => this.mayExport(file, name)) : files.slice(0, 1)) {
+      const found = this.lookup(path, name);
+      if (typeof found === 'object') return found;
+      result ??= found;
+    }
+    return result;
+  }
+
+  /** A barrel or a package can have hundreds of files, and reading one is far cheaper than parsing it. */
+  private mayExport(path: string, name: string): boolean {
+    const text = this.text(path);
+    const stars = languageOf(path)?.load()?.starPattern ?? /export\s*(type\s*)?\*|\bexports\b/;
+    return text === null || text.includes(name) || stars.test(text);
+  }
+
   private linksFrom(path: string): Link[] {
     return remembered(this.links, path, () => {
-      const [entry, reading] = [languageOf(path), this.reading(path)];
-      const language = entry?.load();
-      return entry && language && reading
-        ? linksOf(language, this.layout(entry, language), path, this.text(path) ?? '', reading)
+      const [language, reading] = [languageOf(path)?.load(), this.reading(path)];
+      return language && reading
+        ? linksOf(language, this.files(path).layout, path, this.text(path) ?? '', reading)
         : [];
     });
   }
 
   /** The imports of a file, at least those of these names. `former` is the view in which a file that is gone from this one still exists. */
   importers(path: string, names: string[], former: View = this): Link[] {
-    const language = languageOf(path)?.load();
-    if (!language) return [];
-    const own = language.keysOf(path);
+    const view = this.overlay.get(path) === null ? former : this;
+    const own = view.keysOf(path);
     const stored = own.flatMap((key) =>
       (this.store ? linksTo(this.store, key, names) : []).filter(
         (link) => !this.overlay.has(link.from) && link.keys.find((other) => own.includes(other)) === key,
@@ -102,18 +139,16 @@ export class View {
     );
     // The imports of a file that changes alone matter only to a cycle through itself.
     const changed = this.overlay.size > 1 ? [...this.overlay.keys()].flatMap((from) => this.linksFrom(from)) : [];
-    const view = this.overlay.get(path) === null ? former : this;
     return [...stored, ...changed.filter(({ keys }) => keys.some((key) => own.includes(key)))].filter(
-      ({ keys, from }) => from !== path && (keys[0] === own[0] || view.resolve(language, keys).includes(path)),
+      (link) => link.from !== path && (link.keys[0] === own[0] || view.resolve(link).includes(path)),
     );
   }
 
   /** The file that a specifier in `from` stands for. */
   target(from: string, specifier: string): string | 'opaque' | undefined {
-    const entry = languageOf(from);
-    const language = entry?.load();
-    if (!entry || !language) return 'opaque';
-    const [path] = this.resolve(language, language.keysFor(this.layout(entry, language), from, specifier));
+    const language = languageOf(from)?.load();
+    if (!language) return 'opaque';
+    const [path] = this.resolve({ from, keys: language.keysFor(this.files(from).layout, from, specifier) });
     return path ?? (specifier.startsWith('.') ? undefined : 'opaque');
   }
 
@@ -140,13 +175,11 @@ export class View {
       const declaration = outline.declarations.get(exported.local);
       return declaration ? { path, outline, declaration } : 'opaque';
     }
-    if (name === 'default') return outline.bundled || outline.open ? 'opaque' : undefined;
+    if (isDefault(path, name)) return outline.bundled || outline.open ? 'opaque' : undefined;
     let result: Found = outline.open ? 'opaque' : undefined;
     for (const specifier of outline.stars) {
       const target = this.target(path, specifier);
-      const text = target === undefined || target === 'opaque' ? null : this.text(target);
-      // A barrel can name hundreds of files, and reading one is far cheaper than parsing it.
-      if (text !== null && !text.includes(name) && !/export\s*(type\s*)?\*|\bexports\b/.test(text)) continue;
+      if (target !== undefined && target !== 'opaque' && !this.mayExport(target, name)) continue;
       const found = this.follow(path, { specifier, name });
       if (typeof found === 'object') return found;
       result ??= found;
@@ -165,6 +198,6 @@ export class View {
   passedNames(from: string, specifier: string, seen = new Set([from])): string[] {
     const target = this.target(from, specifier);
     if (target === undefined || target === 'opaque') return [];
-    return this.exportedNames(target, seen).filter((name) => name !== 'default');
+    return this.exportedNames(target, seen).filter((name) => !isDefault(target, name));
   }
 }

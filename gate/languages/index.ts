@@ -1,4 +1,4 @@
-import { loadSibling } from '../runtime/siblings.ts';
+import { isInstalled, loadSibling } from '../runtime/siblings.ts';
 import type { Language } from './language.ts';
 
 export interface LanguageEntry {
@@ -6,7 +6,7 @@ export interface LanguageEntry {
   /** Files that can import or be imported. */
   sources: RegExp;
   /** Those of them whose types a compiler checks. */
-  typed: RegExp;
+  typed?: RegExp;
   /** Files that decide what an import means. */
   configs: RegExp;
   /** Null when its sibling is not installed. */
@@ -14,6 +14,17 @@ export interface LanguageEntry {
 }
 
 let javascript: Language | null | undefined;
+
+/** A language that is read with tree-sitter. */
+function withGrammar(name: string, sources: RegExp, configs: RegExp): LanguageEntry {
+  let language: Language | null | undefined;
+  const load = (): Language | null =>
+    (isInstalled('tree-sitter.wasm') &&
+      isInstalled(`tree-sitter-${name}.wasm`) &&
+      loadSibling<{ language: Language }>(name)?.language) ||
+    null;
+  return { name, sources, configs, load: () => (language ??= load()) };
+}
 
 /** A new language is one sibling that exports a `Language`, and one entry here. */
 export const LANGUAGES: LanguageEntry[] = [
@@ -24,9 +35,10 @@ export const LANGUAGES: LanguageEntry[] = [
     configs: /(^|\/)(package|[tj]sconfig[^/]*)\.json$/,
     load: () => (javascript ??= loadSibling('javascript')?.language ?? null),
   },
+  withGrammar('go', /^(?!(.*\/)?vendor\/).*\.go$/, /(^|\/)go\.mod$/),
 ];
 
 export const languageOf = (path: string): LanguageEntry | undefined =>
   LANGUAGES.find(({ sources }) => sources.test(path));
 
-export const isTyped = (path: string): boolean => LANGUAGES.some(({ typed }) => typed.test(path));
+export const isTyped = (path: string): boolean => LANGUAGES.some(({ typed }) => typed?.test(path));

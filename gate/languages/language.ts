@@ -22,6 +22,23 @@ export interface Site {
   /** A value that is declared to be of this type. */
   value?: Literal;
   typeArgs?: number;
+  /** The names of the arguments that are passed by name, and `...` for a spread of them. */
+  keywords?: string[];
+  /** How many variables the call's results are assigned to. */
+  results?: number;
+  /** The line does not spell the symbol: it uses a value of that type, or the result of calling it. */
+  via?: 'value' | 'result';
+  /** A type here extends or implements the symbol. */
+  implementer?: Implementer;
+}
+
+export interface Implementer {
+  /** Its methods, each with its number of parameters besides the receiver, or -1 where any number would do. */
+  methods: [name: string, parameters: number][];
+  /** Those of them that are an error unless the symbol declares them. */
+  overrides?: string[];
+  /** It is abstract itself, or may get the rest from elsewhere. */
+  partial?: boolean;
 }
 
 /** One name that a file takes from another module. */
@@ -35,6 +52,12 @@ export interface Import {
   as?: string[];
   /** The file's exports whose code depends on it. */
   feeds?: string[];
+  /** It passes the name on only because every import does, as in Python. That is followed only when a use could break. */
+  implied?: boolean;
+  /** The name comes from whichever file under its keys exports it, and perhaps from none: a package's, or a wildcard import's. */
+  loose?: boolean;
+  /** Tests in the file itself depend on it. */
+  test?: boolean;
   /** Why the file's uses of the module are not known. */
   unread?: string;
 }
@@ -43,11 +66,19 @@ export interface Parameter {
   shape: Shape;
   optional: boolean;
   rest: boolean;
+  /** Set when it can be passed by name. */
+  name?: string;
 }
 
 export interface Signature {
   parameters: Parameter[];
   returns: Shape;
+  /** Those that can be passed only by name. One that is `rest` takes every other name. */
+  keywords?: Parameter[];
+  /** How many values it returns, where callers must take them all. */
+  results?: number;
+  /** Called on its type and not on a value, it takes the value as one more argument, the first. */
+  receiver?: boolean;
 }
 
 /** What a user of a symbol can rely on. Strings are fingerprints, which ignore comments and layout. */
@@ -68,6 +99,10 @@ export interface Shape {
   typeOnly?: boolean;
   /** It may have members besides those listed. */
   open?: boolean;
+  /** Other files of its package may give it more members. */
+  partial?: boolean;
+  /** How far it is hidden, from 0 or absent for public. `Language.reaches` says who may use it. */
+  privacy?: number;
   /** Users can write values of it themselves, so a new member is a new demand on them. */
   structural?: boolean;
   /** The code from which an undeclared type is inferred. */
@@ -91,7 +126,10 @@ export interface Declaration {
   shape(): Shape;
 }
 
-export type Export = { local: string } | { local?: undefined; specifier: string; name: string };
+export type Export = ({ local: string } | { local?: undefined; specifier: string; name: string }) & {
+  /** It is not meant for all to use, so it is part of a contract only if another file does use it. */
+  hidden?: boolean;
+};
 
 export interface Outline {
   declarations: Map<string, Declaration>;
@@ -104,6 +142,8 @@ export interface Outline {
   bundled: boolean;
   /** It declares names that other files use without an import. */
   ambient: boolean;
+  /** It holds tests, whatever its name says. */
+  tested?: boolean;
   imports(): Import[];
 }
 
@@ -126,6 +166,25 @@ export interface Published {
 
 export type ReadFile = (path: string) => string | null;
 
+/** The worktree, as it stands before or after a change. */
+export interface Files {
+  layout(): Layout;
+  read: ReadFile;
+  exists(path: string): boolean;
+  /** The paths of what lies directly in a folder. The root is `.`. */
+  list(folder: string): string[];
+}
+
+/** What the syntax alone says of a change. */
+export interface Compared {
+  /** The first error that the change brings. */
+  problem?: SyntaxProblem;
+  /** Only comments or layout changed. */
+  cosmetic: boolean;
+  /** Why the file could not be parsed, though gate knows its language. */
+  missing?: string;
+}
+
 /**
  * All that the graph knows about a language. A key names a module whether or not its file exists, so creating, moving or
  * deleting one file never changes what is stored for another.
@@ -137,13 +196,21 @@ export interface Language {
   skim(text: string): { specifier: string; line: number }[];
   /** Every use of a member of this name, on anything. It too is found without parsing. */
   accesses(text: string, member: string): Site[];
+  /** Absent for JavaScript, which `compareSyntax` compares as it does JSON. */
+  compare?(path: string, before: string | null, after: string): Compared;
+  /** Whether so many things have a member of this name that a match by name says nothing. JavaScript's are the default. */
+  isCommon?(member: string): boolean;
+  /** Whether `user` may use something of this `Shape.privacy` that is declared in `path`. */
+  reaches?(privacy: number, path: string, user: string, files: Files): boolean;
+  /** It matches a file that may pass on names which it does not spell. JavaScript's is the default. */
+  starPattern?: RegExp;
   layout(configs: string[], read: ReadFile): Layout;
   /** The keys that a specifier may stand for, the best first. None for a package from elsewhere. */
   keysFor(layout: () => Layout, from: string, specifier: string): string[];
-  /** The keys under which a file can be imported. */
-  keysOf(path: string): string[];
-  /** The files that a key can stand for. The first group with a file that exists wins. */
-  filesFor(key: string): string[][];
+  /** The keys under which a file can be imported. An import whose best key is the first of them means the file for certain. */
+  keysOf(path: string, files: Files): string[];
+  /** The files that a key can stand for in `from`. The first group with a file that exists wins. */
+  filesFor(key: string, files: Files, from: string): string[][];
   /** The published package of which this file is an entry point. */
   publishedAs(path: string, read: ReadFile): Published | undefined;
 }

@@ -16,6 +16,8 @@ const extensionOf = (path: string): string =>
 
 /** TypeScript or JavaScript. */
 export const isScript = (path: string): boolean => SCRIPT.includes(extensionOf(path));
+/** Markup with a script in it. */
+export const isComponent = (path: string): boolean => ['vue', 'svelte', 'astro'].includes(extensionOf(path));
 export const isSource = (path: string): boolean => isScript(path) || OTHER_SOURCE.includes(extensionOf(path));
 export const isJson = (path: string): boolean => ['json', 'jsonc'].includes(extensionOf(path));
 export const isProse = (path: string): boolean =>

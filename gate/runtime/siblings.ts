@@ -14,11 +14,14 @@ const pathOf = (name: string): string => join(__dirname, `${name}.cjs`);
  * its caller: `loadSibling<typeof import('./sibling.ts')>('graph')`.
  */
 export function loadSibling<Name extends keyof Siblings>(name: Name): Siblings[Name] | null;
-export function loadSibling<Exports>(name: 'graph'): Exports | null;
+export function loadSibling<Exports>(name: string): Exports | null;
 export function loadSibling(name: string): unknown {
   const path = pathOf(name);
   return statOf(path) ? (require(path) as { sibling: unknown }).sibling : null;
 }
+
+/** Whether a file of the build lies beside this one. */
+export const isInstalled = (file: string): boolean => !!statOf(join(__dirname, file));
 
 /** Has the next `loadSibling` start the bundle afresh. */
 export function forgetSibling(name: keyof Siblings): void {

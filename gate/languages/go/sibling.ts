@@ -1,0 +1,22 @@
+import { languageFrom } from '../grammar/language.ts';
+import { moduleOf } from './module.ts';
+import { filesFor, keysFor, keysOf, readLayout, skim } from './packages.ts';
+import { rules } from './uses.ts';
+
+export const language = languageFrom({
+  grammar: 'go',
+  extension: 'go',
+  moduleOf,
+  rules,
+  branches: new Set(['if', 'for', 'case', '&&', '||']),
+  // cgo compiles the comment above `import "C"`.
+  matters: ({ type, text, parent }) =>
+    type === 'comment' &&
+    (/^\/\/(go:|export |line | \+build)/.test(text) || (!parent?.parent && !!parent?.text.includes('import "C"'))),
+  skim,
+  layout: readLayout,
+  keysFor,
+  keysOf,
+  filesFor,
+  isCommon: (member) => /^(String|Error|Len|Name|Close|Read|Write|Get|Set|Add|Done|Err|Lock|Unlock)$/.test(member),
+});

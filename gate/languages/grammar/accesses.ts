@@ -1,0 +1,42 @@
+import type { Site } from '../language.ts';
+import { codeOnly } from '../lexical.ts';
+
+const MAX_CALL_LENGTH = 8000;
+
+/** The arguments in code that starts just inside a call's parenthesis. What cannot be counted stands as a spread. */
+function callIn(code: string, hasKeywords: boolean): Pick<Site, 'args' | 'keywords'> {
+  const [args, keywords]: [string[], string[]] = [[], []];
+  let [depth, start] = [0, 0];
+  for (const { 0: token, index } of code.matchAll(
+    /\w<|::<|\blambda\b|\bfor\b|(?<=(?:^|,)\s*(?:move )?)\||[()[\]{},]/g,
+  )) {
+    if ('([{'.includes(token)) depth++;
+    else if (depth > 0) depth -= Number(')]}'.includes(token));
+    // The commas of type arguments, and those between a closure's parameters, separate no arguments.
+    else if (token !== ',' && token !== ')') break;
+    else {
+      const argument = code.slice(start, index).trim();
+      const keyword = hasKeywords ? /^(?:(\w+)\s*=(?!=)|\*\*)/.exec(argument) : null;
+      if (keyword) keywords.push(keyword[1] ?? '...');
+      else if (argument.endsWith('...') || (hasKeywords && argument.startsWith('*'))) args.push('...');
+      else if (argument !== '') args.push(/^"[^"]*"$/.test(argument) ? 'string' : '');
+      if (token === ')') return keywords.length > 0 ? { args, keywords } : { args };
+      start = index + 1;
+    }
+  }
+  return { args: [...args, '...'], keywords: hasKeywords ? ['...'] : undefined };
+}
+
+/** Every place that reads or calls a member of this name. It is found in the text, as parsing each user would take seconds. */
+export function accesses(extension: string, text: string, member: string): Site[] {
+  const pattern = new RegExp(`(?<!\\.)\\.(\\s*)${member.replace(/\W/g, '\\$&')}(?![\\p{L}\\d_])(\\()?`, 'gu');
+  if (text.search(pattern) === -1) return [];
+  const code = codeOnly(`.${extension}`, text);
+  let [next, line] = [text.indexOf('\n'), 1];
+  return [...code.matchAll(pattern)].map(({ 0: found, 2: call, index }) => {
+    const end = index + found.length;
+    for (; next !== -1 && next < end; next = text.indexOf('\n', next + 1)) line++;
+    const how = call ? callIn(code.slice(end, end + MAX_CALL_LENGTH), extension === 'py') : {};
+    return { line, member, via: 'value', ...how };
+  });
+}

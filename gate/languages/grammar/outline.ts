@@ -1,0 +1,92 @@
+import { ALL, type Declaration, type Import, type Outline, TOP_LEVEL } from '../language.ts';
+import type { Dialect, Module, Taken } from './dialect.ts';
+import type { Node } from './node.ts';
+import { shape } from './shapes.ts';
+import { sameNodes } from './tokens.ts';
+import { Walk } from './walk.ts';
+
+const MAX_SITES = 400;
+const MAX_FEEDS = 40;
+
+function lazy<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
+const headsOf = ({ mentions }: Walk): Set<string> =>
+  new Set(mentions.flatMap(({ chain: [head], binding }) => (head && !binding ? head.text : [])));
+
+function importsOf(module: Module, walks: Map<string, () => Walk>): Import[] {
+  const imports = new Map<string, { made: Import; users: Set<string> }>();
+  const note = ({ site, as, ...taken }: Taken, user?: string): void => {
+    const key = `${taken.specifier}\0${taken.name}`;
+    const entry = imports.get(key) ?? { made: { ...taken, sites: [] } as Import, users: new Set<string>() };
+    imports.set(key, entry);
+    const { made } = entry;
+    if (taken.line !== undefined) made.line ??= taken.line;
+    if (!taken.loose) made.loose = undefined;
+    if (as) Object.assign(made, { as: [...new Set([...(made.as ?? []), ...as])], implied: taken.implied });
+    if (site && made.sites.length < MAX_SITES) made.sites.push(site);
+    if (user !== undefined) entry.users.add(user);
+  };
+  const usedBy = new Map<string, string[]>();
+  for (const [user, walked] of walks) {
+    const walk = walked();
+    for (const taken of walk.taken) note(taken, user);
+    for (const mention of walk.mentions) for (const taken of module.resolve(mention)) note(taken, user);
+    for (const name of headsOf(walk)) usedBy.get(name)?.push(user) ?? usedBy.set(name, [user]);
+  }
+  for (const taken of module.imports()) note(taken);
+  return [...imports.values()].map(({ made, users }) => {
+    for (const name of users) for (const user of usedBy.get(name) ?? []) users.add(user);
+    const feeds = [...module.exports].flatMap(([name, { local }]) =>
+      local !== undefined && module.parts.has(local) && users.has(local) ? name : [],
+    );
+    if (feeds.length > 0) made.feeds = feeds.length > MAX_FEEDS ? [ALL] : feeds;
+    if ([...(module.tests ?? [])].some((name) => users.has(name))) made.test = true;
+    return made;
+  });
+}
+
+export function outlineOf(dialect: Dialect, module: Module): Outline {
+  const walks = new Map<string, () => Walk>();
+  const declarations = new Map<string, Declaration>();
+  for (const [local, imported] of module.bindings) {
+    const source = `${imported.specifier}#${imported.name}`;
+    declarations.set(local, {
+      source,
+      imported,
+      tree: source,
+      sameAs: (other) => other.tree === source,
+      references: () => new Set(),
+      complexity: () => 0,
+      shape,
+    });
+  }
+  for (const [name, parts] of module.parts) {
+    const walked = lazy(() => {
+      const walk = new Walk(dialect, module);
+      for (const part of parts) walk.visit(part);
+      return walk;
+    });
+    walks.set(name, walked);
+    declarations.set(name, {
+      source: parts.map(({ text }) => text).join('\n'),
+      tree: parts,
+      sameAs: ({ tree }) => Array.isArray(tree) && sameNodes(parts, tree as Node[], dialect.matters),
+      references: lazy(() => headsOf(walked())),
+      complexity: () => walked().branches,
+      shape: lazy(() => (name === TOP_LEVEL ? shape() : module.shape(name, parts))),
+    });
+  }
+  return {
+    declarations,
+    exports: module.exports,
+    stars: module.stars ?? [],
+    open: module.open ?? false,
+    bundled: false,
+    ambient: false,
+    tested: (module.tests?.size ?? 0) > 0,
+    imports: lazy(() => importsOf(module, walks)),
+  };
+}

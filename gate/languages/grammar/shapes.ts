@@ -1,0 +1,34 @@
+import type { Literal, Shape } from '../language.ts';
+import type { Node } from './node.ts';
+import { fingerprint } from './tokens.ts';
+
+export const shape = (given: Partial<Shape> = {}): Shape => ({
+  form: '',
+  alternatives: [],
+  generics: [],
+  signatures: [],
+  members: new Map(),
+  inferred: '',
+  names: new Set(),
+  infers: new Set(),
+  ...given,
+});
+
+/** The words of some code, which include every name that it mentions. */
+export const namesIn = (...nodes: (Node | undefined)[]): Set<string> =>
+  new Set(nodes.flatMap((node) => node?.text.match(/[\p{L}_][\p{L}\d_]*/gu) ?? []));
+
+/**
+ * A type as it is written. `takes` is the one kind of literal that is a value of it, if that is certain. `named` is for a type
+ * whose members are those of a declaration with that name.
+ */
+export function typeShape(node: Node | undefined, takes?: Literal, named?: string): Shape {
+  if (!node) return shape();
+  const form = fingerprint(node);
+  // The brackets keep a type that is called `string` from being taken for the literal's.
+  return shape({ form, alternatives: [takes ?? `<${form}>`], named, names: namesIn(node) });
+}
+
+/** A value whose type is not written. */
+export const inferredShape = (value: Node | undefined): Shape =>
+  shape({ inferred: fingerprint(value), infers: namesIn(value) });

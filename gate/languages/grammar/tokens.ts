@@ -1,0 +1,41 @@
+import type { Dialect } from './dialect.ts';
+import type { Node } from './node.ts';
+
+type Matters = Dialect['matters'];
+
+/** Part of a string's text may lie in no child of it. */
+const isText = ({ type }: Node): boolean =>
+  /^(string_content|.*string_literal|char(acter)?_literal|format_specifier)$/.test(type);
+
+function meaningful(node: Node, matters: Matters): Node[] {
+  const kept = node.children.filter(
+    (child) => !/comment$|^line_continuation$|^\n$/.test(child.type) || matters?.(child),
+  );
+  return kept.filter(
+    (child, at) => child.type !== ',' || !/^[)\]}]$/.test(kept[at + 1]?.type ?? '') || matters?.(child),
+  );
+}
+
+/** Whether two lists of nodes differ only in comments and layout. */
+export function sameNodes(old: Node[], now: Node[], matters: Matters): boolean {
+  return (
+    old.length === now.length &&
+    old.every((node, at) => {
+      const other = now[at] as Node;
+      if (node.type !== other.type) return false;
+      if (node.text === other.text && node.column === other.column) return true;
+      if (isText(node) || node.type.endsWith('comment') || (node.parent && node.children.length === 0))
+        return node.text === other.text;
+      return sameNodes(meaningful(node, matters), meaningful(other, matters), matters);
+    })
+  );
+}
+
+/** The text of a node without comments and layout. */
+export function fingerprint(node: Node | undefined): string {
+  if (!node) return '';
+  if (isText(node) || node.children.length === 0) return node.text;
+  return meaningful(node, undefined)
+    .map(fingerprint)
+    .reduce((text, token) => (/\w$/.test(text) && /^\w/.test(token) ? `${text} ${token}` : text + token), '');
+}

@@ -1,0 +1,102 @@
+import type { Site } from '../language.ts';
+import type { Dialect, Module, Taken } from './dialect.ts';
+import type { Node } from './node.ts';
+
+/** How the last name of a chain is used. */
+export type How = Omit<Site, 'line' | 'member' | 'via'>;
+
+/** A chain of names, as in `a.b.c` or `a::b::c`, whose first is no local variable. */
+export interface Mention {
+  chain: Node[];
+  how: How;
+  /** The chain is where a variable got its type, and this is a use of that variable. */
+  through?: Pick<Site, 'line' | 'member' | 'via'>;
+  /** The import inside a function that its first name stands for. */
+  binding?: Local['binding'];
+}
+
+/** What is known of a local name. */
+export interface Local {
+  /** The chain that names its type (`value`), or the function or class whose call gave it (`result`). */
+  type?: { chain: Node[]; via: 'value' | 'result' };
+  binding?: { specifier: string; name: string };
+}
+
+/** The site of the symbol at one place in a mention's chain. None if a variable is used, and that is not its type. */
+export function siteOf({ chain, how, through }: Mention, index: number): Site | undefined {
+  const [own, member, further] = chain.slice(index);
+  if (!own || (through && member)) return undefined;
+  if (through) return { ...through, ...how };
+  return member ? { line: own.line, member: member.text, ...(further ? {} : how) } : { line: own.line, ...how };
+}
+
+/** Collects what one declaration mentions, and keeps track of the local names that hide those of the file. */
+export class Walk {
+  readonly mentions: Mention[] = [];
+  /** What imports inside functions take. */
+  readonly taken: Taken[] = [];
+  branches = 0;
+  /** The innermost is the last. A language whose scopes do not simply nest may swap them. */
+  scopes: Map<string, Local>[] = [];
+
+  constructor(
+    private readonly dialect: Pick<Dialect, 'rules' | 'branches'>,
+    readonly module: Module,
+  ) {}
+
+  visit(node: Node | undefined): void {
+    if (!node) return;
+    const { rules, branches } = this.dialect;
+    if (branches.has(node.type)) this.branches++;
+    if (!node.named) return;
+    const rule = rules[node.type];
+    if (rule) rule(node, this);
+    else for (const child of node.children) this.visit(child);
+  }
+
+  /** Visits the children of a node, but for those with these roles. */
+  inside(node: Node, ...except: string[]): void {
+    for (const child of node.children) if (!except.includes(child.field)) this.visit(child);
+  }
+
+  scoped(action: () => void): void {
+    this.scopes.push(new Map());
+    action();
+    this.scopes.pop();
+  }
+
+  /** Outside every scope it does nothing, since the name is then one of the file's. */
+  declare(name: string, local: Local = {}): void {
+    const head = local.type?.chain[0];
+    const hidden = head && this.local(head.text);
+    this.scopes.at(-1)?.set(name, hidden && !hidden.binding ? {} : local);
+  }
+
+  local(name: string): Local | undefined {
+    for (let at = this.scopes.length; at-- > 0; ) {
+      const found = this.scopes[at]?.get(name);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** Notes a chain of names. One that starts at a variable of a known type is a use of that type's member. */
+  use(chain: Node[], how: How = {}): void {
+    const [head, member, further] = chain;
+    if (!head) return;
+    const local = this.local(head.text);
+    if (!local || local.binding) this.mentions.push({ chain, how, binding: local?.binding });
+    else if (member) this.member(local.type, member, further ? {} : how);
+  }
+
+  /** Notes the use of a member on a value of this type. */
+  member(type: Local['type'], member: Node, how: How = {}): void {
+    if (type) this.through(type, { line: member.line, member: member.text }, how);
+  }
+
+  /** Notes a use of a type in a place that does not spell its name. */
+  through({ chain, via }: NonNullable<Local['type']>, place: Pick<Site, 'line' | 'member'>, how: How): void {
+    const binding = this.local(chain[0]?.text ?? '')?.binding;
+    this.mentions.push({ chain, how, through: { ...place, via }, binding });
+  }
+}
