@@ -92,10 +92,8 @@ export async function pythonOracle(repository) {
 
 export async function rustOracle(repository) {
   const tool = execFileSync('rust-analyzer', ['--version'], { encoding: 'utf8' }).split(' ', 2).join(' ');
-  const project = rustProject(repository);
-  const roots = project.crates.map((crate) => relative(repository.root, crate.root_module));
   const server = await connect(repository.root, ['rust-analyzer'], {
-    linkedProjects: [project],
+    linkedProjects: [rustProject(repository)],
     checkOnSave: false,
     cachePriming: { enable: false },
     procMacro: { enable: false },
@@ -106,10 +104,8 @@ export async function rustOracle(repository) {
   const seen = [];
   for (const path of repository.files) {
     const textDocument = { uri: pathToFileURL(join(repository.root, path)).href };
-    const position = { line: 0, character: 0 };
-    // A file that no crate includes, on this platform, is in no module.
-    const parents = await server.connection.sendRequest('experimental/parentModule', { textDocument, position });
-    if (parents?.length > 0 || roots.includes(path)) seen.push(path);
+    const status = await server.connection.sendRequest('rust-analyzer/analyzerStatus', { textDocument });
+    if (!status.includes('Does not belong to any crate')) seen.push(path);
   }
   return { ...oracle, seen };
 }
