@@ -17,7 +17,7 @@ function plainFields({ v, at, session, type, ...fields }: Record<string, unknown
     .join('  ');
 }
 
-function describe(entry: LedgerRecord): string {
+export function describe(entry: LedgerRecord): string {
   switch (entry.type) {
     case 'session':
       return `${entry.host}, at ${entry.head?.slice(0, 7) ?? 'no commit'}`;
@@ -48,20 +48,27 @@ function describe(entry: LedgerRecord): string {
   }
 }
 
+export const isQuiet = (entry: LedgerRecord): boolean => entry.type === 'command-end' && entry.changed.length === 0;
+
+const mayBelong = (entry: LedgerRecord, session: string): boolean =>
+  entry.session === undefined || entry.session === session;
+
 /**
  * A session's records, oldest first. What was done at the command line has no session: it belongs here when it is about one
  * of the session's holds or candidates, or happened between its first record and its last.
  */
-export function sessionLog(state: State, session: Session): { entries: LogEntry[]; damaged: number } {
-  const records: LedgerRecord[] = [];
-  const { damaged } = readLedger(state, session.ledger, (entry) => {
-    const quiet = entry.type === 'command-end' && entry.changed.length === 0;
-    if (!quiet && (entry.session === undefined || entry.session === session.id)) records.push(entry);
-  });
+export function logOf(given: LedgerRecord[], session: string): LogEntry[] {
+  const records = given.filter((entry) => !isQuiet(entry) && mayBelong(entry, session));
   const idOf = (entry: LedgerRecord): unknown =>
     entry.type === 'assessment' ? entry.assessment.id : 'id' in entry ? entry.id : null;
   const ids = new Set(records.filter((entry) => entry.session).map(idOf));
   const last = records.findLastIndex((entry) => entry.session);
   const own = records.filter((entry, index) => index <= last || (idOf(entry) !== null && ids.has(idOf(entry))));
-  return { entries: own.map((entry) => ({ ...entry, text: describe(entry) })), damaged };
+  return own.map((entry) => ({ ...entry, text: describe(entry) }));
+}
+
+export function sessionLog(state: State, session: Session): { entries: LogEntry[]; damaged: number } {
+  const records: LedgerRecord[] = [];
+  const { damaged } = readLedger(state, session.ledger, (entry) => mayBelong(entry, session.id) && records.push(entry));
+  return { entries: logOf(records, session.id), damaged };
 }

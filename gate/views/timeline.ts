@@ -1,0 +1,89 @@
+import type { Assessment } from '../decision/assess.ts';
+import type { Action } from '../replay/actions.ts';
+import type { LogEntry } from '../report/log.ts';
+import { listed } from '../text/printable.ts';
+
+/** One call with all that was recorded about it, or one record that belongs to no call. */
+export interface Moment {
+  key: string;
+  /** Null for a call that only the transcript knows of. */
+  at: string | null;
+  /** `write`, `command`, `tool`, or the type of the record. */
+  kind: string;
+  text: string;
+  actions: Action[];
+  /** The candidate, command or checkpoint that a record is about. */
+  id?: string;
+  assessment?: Pick<Assessment, 'id' | 'decision' | 'requires_confirmation' | 'rule'> & { at: string; breaks: number };
+  hold?: { rule: string; reason: string; observed: boolean };
+  /** The files that it changed. */
+  changed: string[];
+  /** What landed is not what was assessed. */
+  different?: boolean;
+}
+
+function absorb(moment: Moment, entry: LogEntry): void {
+  const name = (paths: string[]): void => {
+    if (moment.kind !== 'command') Object.assign(moment, { kind: 'write', text: listed(paths) });
+  };
+  switch (entry.type) {
+    case 'command':
+      Object.assign(moment, { kind: 'command', text: entry.command });
+      break;
+    case 'command-end':
+      moment.changed.push(...entry.changed);
+      break;
+    case 'assessment': {
+      const { id, decision, requires_confirmation, rule, breaks, files } = entry.assessment;
+      moment.assessment = { id, decision, requires_confirmation, rule, at: entry.at, breaks: breaks.length };
+      name(files.map(({ path }) => path));
+      break;
+    }
+    case 'hold':
+      moment.hold = { rule: entry.rule, reason: entry.reason, observed: entry.observed };
+      break;
+    case 'landed':
+      moment.changed = entry.files.map(({ path }) => path);
+      moment.different = entry.match === 'different';
+      moment.id = entry.id;
+      name(moment.changed);
+      break;
+    default:
+      if ('id' in entry) moment.id = entry.id ?? undefined;
+  }
+}
+
+/** Joins a session's log with its actions, oldest first. */
+export function momentsOf(entries: LogEntry[], actions: Action[]): Moment[] {
+  const moments = new Map<string, Moment>();
+  for (const [index, entry] of entries.entries()) {
+    const key = 'call' in entry && entry.call ? `call ${entry.call}` : `record ${index}`;
+    const moment = moments.get(key) ?? {
+      key,
+      at: entry.at,
+      kind: entry.type,
+      text: entry.text,
+      actions: [],
+      changed: [],
+    };
+    moments.set(key, moment);
+    absorb(moment, entry);
+  }
+  // A call that the ledger lacks has no time, so it goes after the call that came before it in the transcript.
+  const after = new Map<Moment | undefined, Moment[]>();
+  const recorded = [...moments.values()];
+  let anchor = recorded[0]?.kind === 'session' ? recorded[0] : undefined;
+  for (const action of actions) {
+    const key = `call ${action.call_id}`;
+    const kind = action.command ? 'command' : action.edit ? 'write' : 'tool';
+    const known = moments.get(key);
+    const moment = known ?? { key, at: null, kind, text: action.command ?? action.target, actions: [], changed: [] };
+    moments.set(key, moment);
+    moment.actions.push(action);
+    // In `strict`, a write is held before it is assessed, and only the transcript names its file.
+    if (moment.kind === 'hold') Object.assign(moment, { kind, text: action.target });
+    if (moment.at !== null) anchor = moment;
+    else if (!known) after.get(anchor)?.push(moment) ?? after.set(anchor, [moment]);
+  }
+  return [...(after.get(undefined) ?? []), ...recorded.flatMap((moment) => [moment, ...(after.get(moment) ?? [])])];
+}

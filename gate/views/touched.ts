@@ -1,0 +1,45 @@
+import type { AssessedFile } from '../decision/assess.ts';
+import { ALL, TOP_LEVEL } from '../languages/language.ts';
+import { findAssessment } from './assessments.ts';
+import { include, type Symbols } from './code-graph.ts';
+import { sessionRecords } from './session.ts';
+import { sessionNamed } from './sessions.ts';
+import type { Source } from './source.ts';
+
+/** What the code map lights up. `path` can come with a `symbol`. */
+export type Selection = Partial<Record<'assessment' | 'at' | 'session' | 'path' | 'symbol', string>>;
+
+/** A cosmetic change touches no symbol. Where the evidence names none, any of them may have changed. */
+const symbolsOf = ({ kind, symbols }: AssessedFile): string[] =>
+  kind === 'cosmetic' ? [] : (symbols?.map(({ name }) => (name === TOP_LEVEL ? ALL : name)) ?? [ALL]);
+
+/** Only what landed counts, and not what the session was held back from. */
+function changedBy(source: Source, session: string): Symbols {
+  const records = sessionRecords(source, session);
+  const assessed = new Map<string, string[]>();
+  for (const record of records)
+    for (const file of record.type === 'assessment' ? record.assessment.files : [])
+      for (const key of [record.type === 'assessment' && record.call, file.after])
+        if (key) assessed.set(`${key} ${file.path}`, symbolsOf(file));
+  const changed: Symbols = new Map();
+  for (const record of records) {
+    if (record.type === 'landed')
+      for (const { path, after } of record.files) include(changed, path, assessed.get(`${after} ${path}`) ?? [ALL]);
+    if (record.type === 'command-end')
+      for (const path of record.changed) include(changed, path, assessed.get(`${record.call} ${path}`) ?? [ALL]);
+  }
+  return changed;
+}
+
+/** The files and symbols that a selection touched, and the files whose uses it breaks. */
+export function touchedBy(source: Source, selection: Selection): { touched: Symbols; broken: Set<string> } | null {
+  const { assessment, at, session, path, symbol } = selection;
+  if (path) return { touched: new Map([[path, new Set([symbol ?? ALL])]]), broken: new Set() };
+  if (session) return { touched: changedBy(source, sessionNamed(source, session)), broken: new Set() };
+  if (!assessment) return null;
+  const { files, breaks } = findAssessment(source, assessment, at).record.assessment;
+  return {
+    touched: new Map(files.map((file) => [file.path, new Set(symbolsOf(file))])),
+    broken: new Set(breaks.map((found) => found.path)),
+  };
+}
