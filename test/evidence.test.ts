@@ -1,6 +1,4 @@
 import { expect, test } from 'vitest';
-import { fingerprint } from '../gate/languages/javascript/nodes.ts';
-import { readEarlier, readScript, sameMeaning } from '../gate/languages/javascript/script.ts';
 import { agent } from './support/agent.ts';
 import { repo } from './support/repo.ts';
 
@@ -229,41 +227,4 @@ test('--deep finds what only the compiler can, through a re-export, and clears a
   made.write({ 'request.json': request(renamed) });
   agent(made, 'codex').ask('gate assess request.json --deep');
   expect(places(made.ledger().findLast(({ type }) => type === 'assessment').assessment)).toEqual(['cart.ts:2']);
-});
-
-test('reading only the statements that differ gives what a whole parse gives', () => {
-  const lines = [
-    "'use strict';",
-    'let a = 1',
-    'let b = `',
-    'c();',
-    '`;',
-    '/* d */',
-    'e(); f();',
-    'if (g) h()',
-    'i();',
-    'export class K {',
-    '  l() { m(); }',
-    '  n() { o(); }',
-    '  p() {}',
-    '}',
-    'j();',
-    'k();',
-  ];
-  const pieces = ['', '// ', '/* ', '*/', '`', '(z)', 'else y()', "'use client';", '{', '}'];
-  const text = `${lines.join('\n')}\n`;
-  const trees = ({ statements }) => fingerprint(statements.map(({ node }) => node));
-  const commented = text.replace('o();', 'o(); /* why */');
-  const now = readScript('a.js', commented);
-  expect(sameMeaning(readEarlier(now, text), now)).toBe(true);
-  let patched = 0;
-  for (let at = 0; at < text.length; at++) {
-    for (const piece of pieces) {
-      const earlier = text.slice(0, at) + piece + text.slice(piece ? at : at + 1);
-      const [quick, whole] = [readEarlier(readScript('a.js', text), earlier), readScript('b.js', earlier)];
-      patched += Number(quick.patched === true);
-      expect([earlier, !quick.problem, trees(quick)]).toEqual([earlier, !whole.problem, trees(whole)]);
-    }
-  }
-  expect(patched).toBeGreaterThan(100);
 });

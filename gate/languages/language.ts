@@ -122,6 +122,7 @@ export interface Declaration {
   /** Whether the two differ only in comments and layout. */
   sameAs(other: Declaration): boolean;
   references(): Set<string>;
+  /** Only its difference between two versions means anything. */
   complexity(): number;
   shape(): Shape;
 }

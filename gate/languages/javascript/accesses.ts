@@ -13,6 +13,7 @@ function literalOf(text: string): Literal {
 /** The arguments in a text that starts just inside a call's parenthesis. What cannot be counted stands as a spread. */
 function argumentsIn(text: string): Literal[] {
   const args: Literal[] = [];
+  if (text[0] === ')') return args;
   let [depth, start] = [0, 0];
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     // The commas of `Map<string, number>` separate no arguments.
@@ -31,6 +32,8 @@ function argumentsIn(text: string): Literal[] {
   return [...args, '...'];
 }
 
+const isWordCharacter = (character = ''): boolean => /[\w$]/.test(character);
+
 const isInCommentOrString = (lineSoFar: string): boolean =>
   /^\s*\/?\*|\/\/|["']/.test(lineSoFar.replace(/"[^"]*"|'[^']*'/g, ''));
 
@@ -39,18 +42,23 @@ const isInCommentOrString = (lineSoFar: string): boolean =>
  * class would take a hook call seconds. `this.member` counts only in a file that extends something.
  */
 export function accesses(text: string, member: string): Site[] {
-  if (!text.includes(member)) return [];
-  const name = member.replace(/[^\w]/g, '\\$&');
-  const pattern = new RegExp(`\\.${name}(?![\\w$])(\\()?|\\b${name}(?=(?:[,:][\\w$\\s,:]{0,200})?\\s*\\} = )`, 'g');
-  const inherits = /\bclass \w+(<.*>)?\s+extends\b/.test(text);
   const sites: Site[] = [];
+  const destructured = /(?:[,:][\w$\s,:]{0,200})?\s*\} = /y;
+  let inherits: boolean | undefined;
   let [next, line] = [text.indexOf('\n'), 1];
-  for (const { 0: found, 1: call, index } of text.matchAll(pattern)) {
-    const before = text.slice(Math.max(text.lastIndexOf('\n', index) + 1, index - 300), index);
-    if (isInCommentOrString(before) || before.endsWith('..') || (!inherits && before.endsWith('this'))) continue;
-    for (; next !== -1 && next < index; next = text.indexOf('\n', next + 1)) line++;
-    const end = index + found.length;
-    sites.push({ line, member, args: call ? argumentsIn(text.slice(end, end + MAX_CALL_LENGTH)) : undefined });
+  for (let at = member ? text.indexOf(member) : -1; at !== -1; at = text.indexOf(member, at + member.length)) {
+    const end = at + member.length;
+    if (isWordCharacter(text[at - 1]) || isWordCharacter(text[end])) continue;
+    const dotted = text[at - 1] === '.';
+    destructured.lastIndex = end;
+    if (!dotted && !destructured.test(text)) continue;
+    const before = text.slice(Math.max(text.lastIndexOf('\n', at) + 1, at - 300), dotted ? at - 1 : at);
+    if (isInCommentOrString(before) || before.endsWith('..')) continue;
+    if (before.endsWith('this')) inherits ??= /\bclass \w+(<.*>)?\s+extends\b/.test(text);
+    if (before.endsWith('this') && !inherits) continue;
+    for (; next !== -1 && next < at; next = text.indexOf('\n', next + 1)) line++;
+    const args = text[end] === '(' ? argumentsIn(text.slice(end + 1, end + MAX_CALL_LENGTH)) : undefined;
+    sites.push({ line, member, args });
   }
   return sites;
 }

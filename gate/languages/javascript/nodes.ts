@@ -3,6 +3,17 @@ import type { Node } from '@babel/types';
 export const fieldsOf = (node: Node): Record<string, unknown> => node as unknown as Record<string, unknown>;
 export const lineOf = (node: Node): number => node.loc?.start.line ?? 1;
 
+/** A function's body that is parsed only when it is looked into. */
+export interface Deferred {
+  source: string;
+  /** The text that the offsets inside it count in. */
+  text: string;
+  /** The other version of the file has the very same body. */
+  shared: boolean;
+}
+
+export const deferredIn = (node: object): Deferred | undefined => (node as { deferred?: Deferred }).deferred;
+
 export const isLayout = (key: string): boolean =>
   key === 'start' || key === 'end' || key === 'loc' || key === 'range' || key === 'extra';
 
@@ -30,7 +41,9 @@ export function sameTree(one: unknown, other: unknown): boolean {
   if (typeof one !== 'object' || typeof other !== 'object' || one === null || other === null) return false;
   if (Array.isArray(one))
     return Array.isArray(other) && one.length === other.length && one.every((item, at) => sameTree(item, other[at]));
-  const [left, right] = [one as Record<string, unknown>, other as Record<string, unknown>];
+  if (deferredIn(one) && deferredIn(one) === deferredIn(other)) return true;
+  const left = one as Record<string, unknown>;
+  const right = other as Record<string, unknown>;
   for (const key in left) if (!isLayout(key) && !sameTree(left[key], right[key])) return false;
   for (const key in right) if (!(key in left) && !isLayout(key) && !isUnset(right[key])) return false;
   return true;

@@ -1,4 +1,5 @@
 import { ALL, type Declaration, type Import, type Outline, TOP_LEVEL } from '../language.ts';
+import { branchesIn } from './complexity.ts';
 import { type Module, moduleOf } from './module.ts';
 import { sameTree } from './nodes.ts';
 import { type References, referencesOf, type Scope, type Taken } from './references.ts';
@@ -70,7 +71,7 @@ export function outlineOf({ path, statements }: Script): Outline {
       tree,
       sameAs: (other) => sameTree(tree, other.tree),
       references: lazy(() => new Set(found().flatMap(({ names }) => [...names]))),
-      complexity: () => found().reduce((sum, { branches }) => sum + branches, 0),
+      complexity: () => tree.reduce((sum, node) => sum + branchesIn(node), 0),
       shape: lazy(() => (name === TOP_LEVEL ? blankShape() : shapeOf(path, parts))),
     });
   }

@@ -33,7 +33,7 @@ function dialects(path: string, text: string): ParserPlugin[][] {
   ];
 }
 
-function parseAs(text: string, plugins: ParserPlugin[]): Parsed {
+function parseAs(text: string, plugins: ParserPlugin[], isFragment: boolean): Parsed {
   let error: unknown;
   try {
     const file = parse(text, {
@@ -46,7 +46,7 @@ function parseAs(text: string, plugins: ParserPlugin[]): Parsed {
       plugins,
     });
     error = file.errors?.find(({ reasonCode }) => !SEMANTIC.has(reasonCode));
-    if (!error) return { program: file.program };
+    if (!error || isFragment) return { program: file.program };
   } catch (thrown) {
     if (!(thrown instanceof SyntaxError)) throw thrown;
     error = thrown;
@@ -55,11 +55,11 @@ function parseAs(text: string, plugins: ParserPlugin[]): Parsed {
   return { problem: { line: loc?.line ?? 1, message: message.replace(/\.? \(\d+:\d+\)$/, '') } };
 }
 
-/** Parses TypeScript or JavaScript, with either kind of decorator. */
-export function parseScript(path: string, text: string): Parsed {
+/** Parses TypeScript or JavaScript, with either kind of decorator. A fragment may lack what surrounds it, such as the class of a `super`. */
+export function parseScript(path: string, text: string, isFragment = false): Parsed {
   const [usual = [], other = []] = dialects(path, text);
-  const first = parseAs(text, usual);
+  const first = parseAs(text, usual, isFragment);
   if (!first.problem || !text.includes('@')) return first;
-  const second = parseAs(text, other);
+  const second = parseAs(text, other, isFragment);
   return second.problem ? first : second;
 }

@@ -18,15 +18,7 @@ export interface References {
   /** The top-level names that the code uses. */
   names: Set<string>;
   taken: Taken[];
-  /** Its decision points, as cyclomatic complexity counts them. */
-  branches: number;
 }
-
-const BRANCHES = new Set(
-  'IfStatement ConditionalExpression LogicalExpression SwitchCase CatchClause ForStatement ForInStatement ForOfStatement WhileStatement DoWhileStatement'.split(
-    ' ',
-  ),
-);
 
 /** Whether the child under this key only spells a name, and refers to nothing. */
 function isSpelling(node: Node, key: string): boolean {
@@ -49,7 +41,7 @@ function thenOf(call: Node | undefined): string | undefined {
 
 /** Finds what a piece of code refers to. A local name hides a top-level one, as it does when the code runs. */
 export function referencesOf(root: Node, top: Scope): References {
-  const found: References = { names: new Set(), taken: [], branches: 0 };
+  const found: References = { names: new Set(), taken: [] };
   const stack: Node[] = [];
   const scopes: Scope[] = [];
   /** Loads whose result has a name, and is followed by it. */
@@ -81,16 +73,24 @@ export function referencesOf(root: Node, top: Scope): References {
     }
   }
 
-  function scopeOf(node: Node): Scope | undefined {
-    const { params, parameters, param, init, left, body } = fieldsOf(node) as Record<string, Node[] & Node>;
-    const patterns = params ?? parameters ?? (param && [param]);
-    const statements = node.type === 'BlockStatement' ? body : node.type === 'SwitchCase' ? node.consequent : undefined;
-    if (!patterns && !statements && !node.type?.startsWith('For')) return undefined;
+  function blockScope(statements: (Node | null | undefined)[]): Scope {
     const scope: Scope = new Map();
-    for (const statement of statements ?? [init, left]) declare(scope, statement);
-    for (const name of patterns?.flatMap(boundBy) ?? []) scope.set(name, null);
+    for (const statement of statements) declare(scope, statement);
+    return scope;
+  }
+
+  function scopeOf(node: Node): Scope | undefined {
+    if (node.type === 'BlockStatement') return blockScope(node.body);
+    if (node.type === 'SwitchCase') return blockScope(node.consequent);
+    if (node.type === 'ForStatement') return blockScope([node.init]);
+    if (node.type === 'ForInStatement' || node.type === 'ForOfStatement') return blockScope([node.left]);
+    const { params, parameters, param } = fieldsOf(node) as Record<string, Node[] & Node>;
+    const patterns = params ?? parameters ?? (param && [param]);
+    if (!patterns?.length) return undefined;
+    const scope: Scope = new Map();
+    for (const pattern of patterns) for (const name of boundBy(pattern)) scope.set(name, null);
     const specifier = thenOf(stack.at(-2));
-    if (specifier !== undefined && patterns?.[0]) {
+    if (specifier !== undefined && patterns[0]) {
       bind(scope, bindPattern(patterns[0], specifier) ?? []);
       bound.add(patterns[0]);
     }
@@ -98,9 +98,10 @@ export function referencesOf(root: Node, top: Scope): References {
   }
 
   function refer(name: string): void {
-    const scope = scopes.findLast((inner) => inner.has(name)) ?? top;
-    const binding = scope.get(name);
-    if (scope === top && binding !== undefined) found.names.add(name);
+    let at = scopes.length - 1;
+    while (at >= 0 && !scopes[at]?.has(name)) at--;
+    const binding = (at < 0 ? top : scopes[at])?.get(name);
+    if (at < 0 && binding !== undefined) found.names.add(name);
     if (binding) take(binding, stack.length - 1);
   }
 
@@ -117,27 +118,50 @@ export function referencesOf(root: Node, top: Scope): References {
     else take({ specifier, name: ALL, line }, at);
   }
 
-  function visit(node: Node, key: string): void {
-    const parent = stack[stack.length - 1];
-    if ((parent && isSpelling(parent, key)) || bound.has(node)) return;
-    stack.push(node);
-    if (node.type === 'Identifier') refer(node.name);
-    else if (node.type === 'JSXIdentifier') {
-      if (parent?.type === 'JSXMemberExpression' || !/^[a-z]/.test(node.name)) refer(node.name);
+  function visitAny(node: Node): void {
+    if (node.type === 'JSXIdentifier') {
+      if (stack.at(-2)?.type === 'JSXMemberExpression' || !/^[a-z]/.test(node.name)) refer(node.name);
     } else if (node.type === 'TSImportType') {
       let first: Node | null | undefined = node.qualifier;
       while (first?.type === 'TSQualifiedName') first = first.left;
       found.taken.push({ specifier: node.argument.value, name: nameOf(first) ?? ALL, site: { line: lineOf(node) } });
-    } else if (BRANCHES.has(node.type)) found.branches++;
-    const specifier = loadedBy(node);
-    if (specifier !== undefined) load(specifier, node);
-    const scope = node.type === 'Identifier' ? undefined : scopeOf(node);
+    }
+    const scope = scopeOf(node);
     if (scope) scopes.push(scope);
-    if (node.type !== 'Identifier' || node.typeAnnotation || node.decorators) eachChild(node, visit);
+    eachChild(node, visitChild);
     if (scope) scopes.pop();
+  }
+
+  function visitChild(node: Node, key: string): void {
+    if (!isSpelling(stack[stack.length - 1] as Node, key) && !(bound.size > 0 && bound.has(node))) visit(node);
+  }
+
+  /** Most nodes are of the types named here, whose children are reached far faster by name. */
+  function visit(node: Node): void {
+    const { type } = node;
+    if (type === 'StringLiteral' || type === 'NumericLiteral' || type === 'ThisExpression') return;
+    stack.push(node);
+    if (type === 'Identifier') {
+      refer(node.name);
+      if (node.typeAnnotation || node.decorators) eachChild(node, visitChild);
+    } else if (type === 'MemberExpression') {
+      visit(node.object);
+      if (node.computed) visit(node.property);
+    } else if (type === 'CallExpression') {
+      const specifier = loadedBy(node);
+      if (specifier !== undefined) load(specifier, node);
+      visit(node.callee);
+      for (const argument of node.arguments) visit(argument);
+      if (node.typeParameters) visit(node.typeParameters);
+    } else if (type === 'ObjectProperty') {
+      if (node.computed) visit(node.key);
+      visit(node.value);
+    } else if (type === 'ExpressionStatement') visit(node.expression);
+    else if (type === 'AwaitExpression') visit(node.argument);
+    else visitAny(node);
     stack.pop();
   }
 
-  visit(root, '');
+  visit(root);
   return found;
 }

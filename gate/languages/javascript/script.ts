@@ -1,6 +1,6 @@
 import type { Node, Program } from '@babel/types';
 import type { SyntaxProblem } from '../language.ts';
-import { methodsOf, parseAround } from './hollow.ts';
+import { parseAround } from './hollow.ts';
 import { sameTree } from './nodes.ts';
 import { parseScript } from './parse.ts';
 
@@ -17,6 +17,8 @@ export interface Script {
   problem?: SyntaxProblem;
   /** It was put together by `readEarlier`. */
   patched?: boolean;
+  /** Its deferred bodies, by where they start. */
+  bodies?: Map<number, Node>;
 }
 
 export const sourceOf = ({ node, text }: Statement): string => text.slice(node.start ?? 0, node.end ?? 0);
@@ -28,16 +30,14 @@ const statementsOf = ({ interpreter, directives, body }: Program, text: string):
 const recent: Script[] = [];
 const KEPT = 8;
 
-export function remember(script: Script): Script {
-  if (recent.unshift(script) > KEPT) recent.pop();
-  return script;
+function parseWhole(path: string, text: string): Script {
+  const { program, problem } = parseScript(path, text);
+  return { path, text, problem, statements: program ? statementsOf(program, text) : [] };
 }
 
 export function readScript(path: string, text: string, withLines = true): Script {
   const known = recent.find((script) => script.path === path && script.text === text && !(withLines && script.patched));
-  if (known) return known;
-  const { program, problem } = parseScript(path, text);
-  return { path, text, problem, statements: program ? statementsOf(program, text) : [] };
+  return known ?? parseWhole(path, text);
 }
 
 /** The greatest length up to `most` that passes a test which all shorter lengths pass too. */
@@ -51,15 +51,24 @@ function longest(most: number, passes: (length: number) => boolean): number {
   return low;
 }
 
+/** The lengths of the start and the end that two texts have in common. */
+interface Common {
+  prefix: number;
+  suffix: number;
+}
+
+function commonTo(one: string, other: string): Common {
+  const shorter = Math.min(one.length, other.length);
+  const prefix = longest(shorter, (length) => one.slice(0, length) === other.slice(0, length));
+  return { prefix, suffix: longest(shorter - prefix, (length) => one.slice(-length) === other.slice(-length)) };
+}
+
 /**
- * Reads an earlier version of a script by parsing only the statements that differ, which halves the cost of an edit. Its line
- * numbers mean nothing. Each cut is at the start of a line and one whole statement clear of the edit, so none can be misread.
+ * Reads an earlier version of a script by parsing only the statements that differ. Its line numbers mean nothing.
+ * Each cut is at the start of a line and one whole statement clear of the edit, so none can be misread.
  */
-export function readEarlier(now: Script, text: string): Script {
+function readEarlier(now: Script, text: string, { prefix, suffix }: Common): Script {
   const { path, statements } = now;
-  const shorter = Math.min(text.length, now.text.length);
-  const prefix = longest(shorter, (length) => text.startsWith(now.text.slice(0, length)));
-  const suffix = longest(shorter - prefix, (length) => text.endsWith(now.text.slice(-length)));
   const start = (index: number): number => statements[index]?.node.start ?? now.text.length;
   const isCut = (index: number): boolean =>
     now.text[start(index) - 1] === '\n' && !/Directive$/.test(statements[index]?.node.type ?? '');
@@ -67,22 +76,28 @@ export function readEarlier(now: Script, text: string): Script {
   const last = statements.findIndex(
     (_, index) => index > 0 && isCut(index) && start(index - 1) > now.text.length - suffix,
   );
-  if (now.problem || statements.some((statement) => statement.text !== now.text)) return readScript(path, text);
+  if (now.problem) return parseWhole(path, text);
   const offset = first < 0 ? 0 : start(first);
   const middle = text.slice(offset, last < 0 ? text.length : start(last) - now.text.length);
-  const methods = statements
-    .slice(Math.max(first, 0), last < 0 ? undefined : last)
-    .flatMap(({ node }) => methodsOf(node));
-  const unchanged = methods.flatMap((method) => {
-    if ((method.end ?? 0) <= prefix) return [{ method, shift: -offset }];
-    return (method.start ?? 0) > now.text.length - suffix
-      ? [{ method, shift: text.length - now.text.length - offset }]
-      : [];
-  });
-  const program = parseAround(path, middle, unchanged);
-  if (!program || (first > 0 && program.directives.length > 0)) return readScript(path, text);
+  const twinAt = (at: number): Node | undefined =>
+    now.bodies?.get(at + offset + (at + offset < prefix ? 0 : now.text.length - text.length));
+  const program = parseAround(path, middle, [prefix - offset, text.length - suffix - offset], twinAt)?.program;
+  if (!program || (first > 0 && program.directives.length > 0)) return parseWhole(path, text);
   const [head, tail] = [statements.slice(0, Math.max(first, 0)), last < 0 ? [] : statements.slice(last)];
   return { path, text, patched: true, statements: [...head, ...statementsOf(program, middle), ...tail] };
+}
+
+/** Both versions of an edited script, of which little more than the edit is parsed. */
+export function readVersions(path: string, before: string | null, after: string): [old: Script | null, now: Script] {
+  const common = before === null ? null : commonTo(before, after);
+  const hollow = common && parseAround(path, after, [common.prefix, after.length - common.suffix]);
+  const now = hollow
+    ? { path, text: after, statements: statementsOf(hollow.program, after), bodies: hollow.bodies }
+    : parseWhole(path, after);
+  const old = before !== null && common ? readEarlier(now, before, common) : null;
+  recent.unshift(now, old ?? now);
+  recent.splice(KEPT);
+  return [old, now];
 }
 
 /** Whether two scripts differ only in comments and layout. */

@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import type { Parameter, Shape, Signature } from '../language.ts';
-import { boundBy, eachChild, fieldsOf, fingerprint, nameOf } from './nodes.ts';
+import { boundBy, deferredIn, eachChild, fieldsOf, fingerprint, nameOf } from './nodes.ts';
 import { type Statement, sourceOf } from './script.ts';
 import { stringLiteral } from './sites.ts';
 
@@ -86,7 +86,8 @@ class Reader {
     else if (body && fieldsOf(node).kind !== 'constructor') {
       const values = returnedBy(body);
       const [only] = values;
-      if (values.length === 1 && only && /Object|Function/.test(only.type)) this.value(returns, only);
+      if (values.length === 1 && only && /Object|Function/.test(only.type))
+        new Reader(this.typed, deferredIn(body)?.text ?? this.text).value(returns, only);
       else returns.inferred = fingerprint(values, returns.infers) + (fieldsOf(node).generator ? fingerprint(body) : '');
       if (fieldsOf(node).async) returns.form += 'async';
     }

@@ -4,7 +4,7 @@ import { filesFor, keysOf } from './keys.ts';
 import { keysFor, readLayout } from './layout.ts';
 import { outlineOf } from './outline.ts';
 import { publishedAs } from './packages.ts';
-import { readEarlier, readScript, remember, sameMeaning } from './script.ts';
+import { readScript, readVersions, sameMeaning } from './script.ts';
 
 const MAX_LENGTH = 2 ** 20;
 /** Longer lines than this, on average, were not written by hand. */
@@ -18,8 +18,7 @@ export interface Comparison {
 }
 
 export function compareScripts(path: string, before: string | null, after: string): Comparison {
-  const now = remember(readScript(path, after));
-  const old = before === null ? null : remember(readEarlier(now, before));
+  const [old, now] = readVersions(path, before, after);
   const same = old !== null && !old.problem && !now.problem && sameMeaning(old, now);
   return { before: old?.problem, after: now.problem, same };
 }
