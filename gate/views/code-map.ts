@@ -110,7 +110,8 @@ export function codeMap(source: Source, options: MapOptions = {}): CodeMap {
   const { tests = false, limit = 24 } = options;
   const { graph, behind } = codeGraph(source);
   const visible = new Set(graph.files.filter((path) => tests || !isTest(path) || path === options.path));
-  const usesOf = (path: string): Edge[] => (graph.into.get(path) ?? []).filter(({ from }) => visible.has(from));
+  const usesOf = (path: string): Edge[] =>
+    (graph.into.get(path) ?? []).filter(({ from, test }) => visible.has(from) && (tests || !test));
   const selected = touchedBy(source, options);
   const { touched = new Map(), broken = new Set() } = selected ?? {};
   const { steps, edges: lit } = dependentsIn(graph, touched);

@@ -1,7 +1,6 @@
 import type { Link } from '../graph/links.ts';
 import type { Store } from '../graph/store.ts';
 import type { View } from '../graph/view.ts';
-import { languageOf } from '../languages/index.ts';
 import { ALL, TOP_LEVEL } from '../languages/language.ts';
 
 /** One file's use of a symbol, which is named where it is declared and not where it was imported from. */
@@ -12,6 +11,8 @@ export interface Edge {
   to: string;
   /** ALL for a use of the module as a whole. */
   symbol: string;
+  /** Tests inside `from` make the use. */
+  test?: boolean;
 }
 
 export function grouped<T>(items: Iterable<T>, keysOf: (item: T) => string[]): Map<string, T[]> {
@@ -24,14 +25,17 @@ type Place = Pick<Edge, 'to' | 'symbol'>;
 
 /** Every use in the index. `view` settles which of several files declares a name; without a worktree the index must do. */
 export function edgesIn(store: Store, files: string[], view: View): Edge[] {
-  const owners = grouped(files, (path) => languageOf(path)?.load()?.keysOf(path) ?? []);
-  const targetsOf = ({ keys }: Link): string[] => owners.get(keys.find((key) => owners.has(key)) ?? '') ?? [];
-  // A link is stored under each key that it may stand for, and counts under the first that a file has.
+  const indexed = new Set(files);
+  const owners = grouped(files, (path) => view.keysOf(path));
+  function targetsOf(link: Link): string[] {
+    const onDisk = view.resolve(link).filter((path) => indexed.has(path));
+    const known = link.keys.filter((key) => owners.has(key)).slice(0, link.loose ? undefined : 1);
+    return onDisk.length > 0 || view.text(link.from) !== null ? onDisk : known.flatMap((key) => owners.get(key) ?? []);
+  }
+  // A link is stored once under each key that it may stand for.
   const links = store
     .all('links')
-    .flatMap(([slot, found]) =>
-      found.filter(({ keys }) => keys.find((key) => owners.has(key)) === slot.split('\0')[0]),
-    );
+    .flatMap(([slot, found]) => found.filter(({ keys }) => keys[0] === slot.split('\0')[0]));
   const linksFrom = grouped(links, ({ from }) => [from]);
   const passedOn = grouped(links, ({ from, as = [] }) => as.map((name) => `${from}\0${name}`));
 
@@ -56,10 +60,11 @@ export function edgesIn(store: Store, files: string[], view: View): Edge[] {
   function placeOf(link: Link, seen = new Set<string>()): Place | undefined {
     const targets = targetsOf(link);
     const symbol = link.name === TOP_LEVEL ? ALL : link.name;
-    const key = `${targets.join('\0')}\0${symbol}`;
+    const key = [link.loose, symbol, ...targets].join('\0');
     if (!places.has(key)) {
-      const first = targets[0] === undefined ? undefined : { to: targets[0], symbol };
-      places.set(key, (symbol !== ALL && search(targets, symbol, seen, true)) || first);
+      // A loose import may find its name in none of its files.
+      const first = link.loose || targets[0] === undefined ? undefined : { to: targets[0], symbol };
+      places.set(key, (symbol !== ALL && search(targets, symbol, seen, !link.loose)) || first);
     }
     return places.get(key);
   }
@@ -67,6 +72,8 @@ export function edgesIn(store: Store, files: string[], view: View): Edge[] {
   return links.flatMap((link) => {
     // What a file only passes on is put down to the files that use it.
     const place = link.as && link.sites.length === 0 ? undefined : placeOf(link);
-    return place && place.to !== link.from ? [{ from: link.from, via: link.feeds ?? [], ...place }] : [];
+    return place && place.to !== link.from
+      ? [{ from: link.from, via: link.feeds ?? [], test: link.test && !link.feeds?.length, ...place }]
+      : [];
   });
 }
