@@ -8,8 +8,10 @@ import { newMisfit } from './misfit.ts';
 import type { SymbolChange, Versions } from './symbols.ts';
 
 /** What a use reaches after the change. A symbol that left its file may still be where the user looks for it. */
-function reachedBy(after: View, { link, name, member }: Use, symbol: SymbolChange): Found {
-  return symbol.now || member !== undefined ? symbol.now : after.reached(link, name);
+function reachedBy(after: View, { link, name, member, within }: Use, symbol: SymbolChange): Found {
+  if (symbol.now) return symbol.now;
+  if (member === undefined) return after.reached(link, name);
+  return within === undefined ? undefined : after.lookup(within, member);
 }
 
 function everyLine({ link, sites, member }: Use, symbol: string, why: string): Break[] {
@@ -40,15 +42,16 @@ export function brokenUses(
     const reaches = (privacy: number): boolean =>
       language?.reaches?.(privacy, now.path, use.link.from, after.files(path)) ?? true;
     return use.sites.flatMap((site) => {
-      const why = newMisfit(old, now, site, reaches);
       // A member of a function's result is named after the type that has it.
       const owner = site.via && symbol.differences.find(({ member }) => member === site.member)?.through;
+      const type = owner ?? (site.inner && site.member) ?? symbol.name;
+      const why = newMisfit(old, now, site, reaches, (member) => after.supplies(now.path, type, member));
       return why
         ? [
             {
               path: use.link.from,
               line: site.line,
-              symbol: [owner ?? symbol.name, site.member].filter(Boolean).join('.'),
+              symbol: [owner ?? symbol.name, site.member, site.inner].filter(Boolean).join('.'),
               why,
             },
           ]
@@ -87,7 +90,7 @@ export function brokenMembers(after: View, symbols: SymbolChange[], near: string
       // Only a member that is gone or callable can be judged.
       if (is.declaration.shape().members.get(member)?.signatures.length === 0) return [];
       return accessesOf(after, near, member).flatMap(({ path, site }) => {
-        const why = newMisfit(was, is, site);
+        const why = newMisfit(was, is, site, undefined, () => after.supplies(is.path, through ?? name, member));
         return why ? [{ path, line: site.line, symbol, why, approximate: true }] : [];
       });
     });

@@ -104,7 +104,7 @@ function compareMembers(old: Shape, now: Shape, flow: Flow): Difference[] {
   for (const [member, was] of old.members) {
     const is = now.members.get(member);
     // It may be inherited now, or have been an override.
-    const inherited = now.open && (old.form !== now.form || !now.structural);
+    const inherited = was.overrides || (now.open && (old.form !== now.form || !now.structural));
     if (!is)
       found.push({
         grade: inherited || !(now.structural || now.members.size > 0 || now.form) ? 'retyped' : 'narrowed',

@@ -59,7 +59,12 @@ function measure(versions: Versions, opened: Opened, { path, old, now, unread, c
   const everything = unread !== undefined || deleted || changed.includes(TOP_LEVEL);
   const names = new Set([...byName.keys(), ...(everything ? [...((old ?? now)?.exports.keys() ?? []), ALL] : [])]);
   const contract = deleted || symbols.some(changesContract);
-  const users = usersOf(after, path, [...names], { former: before, bundled: old?.bundled, implied: contract });
+  const users = usersOf(after, path, [...names], {
+    former: before,
+    bundled: old?.bundled,
+    implied: contract,
+    extended: old?.extended,
+  });
   const radius = radiusOf(after, path, users.uses, contract ? FOLLOWED.contract : FOLLOWED.behaviour);
   const near = [...radius.files]
     .filter(([, depth]) => depth <= 2)

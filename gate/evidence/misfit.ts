@@ -80,6 +80,8 @@ function misfitsCall(outline: Outline, signature: Signature, site: Site): string
   });
 }
 
+const goneFrom = (name: string): string => `implements \`${name}\`, which is gone`;
+
 function misfitsImplementer({ members, open }: Shape, { methods, overrides = [], partial }: Implementer): string[] {
   return [
     ...[...members].flatMap(([name, { abstract, signatures }]) => {
@@ -91,7 +93,7 @@ function misfitsImplementer({ members, open }: Shape, { methods, overrides = [],
         ? []
         : `implements \`${name}\` with ${count(counts[0] ?? 0, 'parameter')} where it has ${signatures[0].parameters.length}`;
     }),
-    ...overrides.filter((name) => !open && !members.has(name)).map((name) => `implements \`${name}\`, which is gone`),
+    ...overrides.filter((name) => !open && !members.has(name)).map(goneFrom),
   ];
 }
 
@@ -113,7 +115,7 @@ function misfits(definition: Definition, site: Site, reaches: Reaches): string[]
   if (!part) return [`uses \`${member}\`, which is gone`];
   const { privacy } = member === undefined || !part.privacy ? declaration.shape() : part;
   if (privacy && !reaches(privacy)) return ['is no longer visible there'];
-  if (implementer) return misfitsImplementer(whole, implementer);
+  if (implementer) return misfitsImplementer(part, implementer);
   const shape = resolved(outline, part);
   const { generics } = member === undefined ? declaration.shape() : part;
   if (
@@ -126,20 +128,39 @@ function misfits(definition: Definition, site: Site, reaches: Reaches): string[]
   return tried.every((reasons) => reasons.length > 0) ? (tried[0] ?? []) : [];
 }
 
+/** A nested type or module, as if it were declared by itself. */
+function nested(definition: Definition, member = ''): Definition | undefined {
+  const shape = definition.declaration.shape().members.get(member);
+  return shape && { ...definition, declaration: { ...definition.declaration, shape: () => shape } };
+}
+
 /** Why a use that fitted the old declaration does not fit the new one. One that never fitted is not the change's fault. */
 export function newMisfit(
   old: Definition,
   now: Definition,
   site: Site,
   reaches: Reaches = () => true,
+  isSupplied: (member: string) => boolean = () => false,
 ): string | undefined {
+  if (site.inner !== undefined) {
+    const [was, is] = [nested(old, site.member), nested(now, site.member)];
+    if (was && is) return newMisfit(was, is, { ...site, member: site.inner, inner: undefined }, reaches, isSupplied);
+    return site.via ? undefined : newMisfit(old, now, { line: site.line, member: site.member }, reaches, isSupplied);
+  }
   const reasons = misfits(now, site, reaches);
   if (reasons.length === 0) return undefined;
   const earlier = misfits(old, site, reaches);
   // An implementer may get some members in a way that gate cannot see, and still lack a new one.
-  if (site.implementer) return reasons.find((reason) => !earlier.includes(reason));
+  if (site.implementer)
+    return reasons.find((reason) => {
+      const gone = site.implementer?.overrides?.find((name) => reason === goneFrom(name));
+      return !earlier.includes(reason) && !(gone && isSupplied(gone));
+    });
   if (earlier.length > 0) return undefined;
   const [was, is] = [ownerAt(old, site), ownerAt(now, site)];
+  const [had, has] = [was, is].map(({ members }) => members.get(site.member ?? ''));
+  const hasLeft = had && (!has || has.signatures.length < had.signatures.length);
+  if (hasLeft && (had.overrides || isSupplied(site.member ?? ''))) return undefined;
   const mayInherit =
     is.inferred !== '' || is.alternatives.length > 0 || (is.open && (was.form !== is.form || !is.structural));
   return site.member !== undefined && !is.members.has(site.member) && mayInherit ? undefined : reasons[0];

@@ -102,6 +102,7 @@ export function dependentsOf(project: Project, path: string, symbol?: string): D
     const all = usersOf(view, path, owners.length > 0 ? owners : names, {
       bundled: outline?.bundled,
       implied: true,
+      extended: outline?.extended,
     }).uses;
     const uses = all.filter(
       ({ symbol: used, link }) => used !== TOP_LEVEL || !all.some((use) => use.link.from === link.from && use.symbol),

@@ -1,4 +1,4 @@
-import { ALL, type Site } from '../languages/language.ts';
+import { ALL, type Outline, type Site } from '../languages/language.ts';
 import { isTest } from '../project/file-kind.ts';
 import type { Link } from './links.ts';
 import { isDefault, type View } from './view.ts';
@@ -7,6 +7,8 @@ import { isDefault, type View } from './view.ts';
 export interface Route {
   name: string;
   member?: string;
+  /** The file that the namespace stands for. */
+  within?: string;
   symbol: string;
 }
 
@@ -26,7 +28,7 @@ function useOf(link: Link, route: Route): Use | undefined {
   if (route.member === undefined) return { ...route, link, sites: link.sites };
   const sites = link.sites
     .filter(({ member }) => member === route.member)
-    .map((site) => ({ ...site, member: undefined }));
+    .map((site) => ({ ...site, member: site.inner, inner: undefined }));
   return sites.length > 0 ? { ...route, link, sites } : undefined;
 }
 
@@ -36,6 +38,7 @@ interface Search {
   bundled?: boolean;
   /** Whether to follow the imports that pass a name on only by implication. */
   implied?: boolean;
+  extended?: Outline['extended'];
 }
 
 /** The uses of a file's exports, through any re-exports. The name ALL matches every import of the file itself. */
@@ -43,7 +46,7 @@ export function usersOf(
   view: View,
   origin: string,
   names: string[],
-  { former = view, bundled, implied }: Search = {},
+  { former = view, bundled, implied, extended = [] }: Search = {},
 ): Users {
   const users: Users = { uses: [], outlets: [] };
   const seen = new Set<string>();
@@ -52,6 +55,10 @@ export function usersOf(
     ...(bundled ? [{ name: 'default', member: name, symbol: name }] : []),
   ]);
   const queue: [string, Route[]][] = [[origin, start]];
+  for (const added of extended.filter(({ local }) => names.includes(local))) {
+    const home = former.follow(origin, added);
+    if (typeof home === 'object') queue.push([home.path, [{ name: added.name, symbol: added.local }]]);
+  }
   for (const [path, given] of queue) {
     const byName = new Map<string, Route[]>();
     for (const route of given) {
@@ -80,7 +87,9 @@ export function usersOf(
           else
             pass(
               link.from,
-              named.flatMap(({ name, member, symbol }) => (member ? [] : [{ name: as, member: name, symbol }])),
+              named.flatMap(({ name, member, symbol }) =>
+                member ? [] : [{ name: as, member: name, within: path, symbol }],
+              ),
             );
         }
         if (link.sites.length > 0 || !link.as || byName.has(ALL))

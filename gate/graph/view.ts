@@ -34,6 +34,7 @@ export class View {
   private readonly links = new Map<string, Link[]>();
   private readonly resolved = new Map<string, string[]>();
   private readonly lists = new Map<string, string[]>();
+  private readonly supplied = new Map<string, boolean>();
   private readonly found = new Map<string, Found>();
 
   constructor(
@@ -112,6 +113,12 @@ export class View {
     return result;
   }
 
+  /** Whether a member that has left a type's declaration is still to be had from another file. */
+  supplies(path: string, type: string, member: string): boolean {
+    const ask = (): boolean => languageOf(path)?.load()?.supplies?.(type, member, path, this.files(path)) ?? false;
+    return remembered(this.supplied, [path, type, member].join('\0'), ask);
+  }
+
   /** A barrel or a package can have hundreds of files, and reading one is far cheaper than parsing it. */
   private mayExport(path: string, name: string): boolean {
     const text = this.text(path);
@@ -132,6 +139,7 @@ export class View {
   importers(path: string, names: string[], former: View = this): Link[] {
     const view = this.overlay.get(path) === null ? former : this;
     const own = view.keysOf(path);
+    const [means, files] = [languageOf(path)?.load()?.means, view.files(path)];
     const stored = own.flatMap((key) =>
       (this.store ? linksTo(this.store, key, names) : []).filter(
         (link) => !this.overlay.has(link.from) && link.keys.find((other) => own.includes(other)) === key,
@@ -140,7 +148,9 @@ export class View {
     // The imports of a file that changes alone matter only to a cycle through itself.
     const changed = this.overlay.size > 1 ? [...this.overlay.keys()].flatMap((from) => this.linksFrom(from)) : [];
     return [...stored, ...changed.filter(({ keys }) => keys.some((key) => own.includes(key)))].filter(
-      (link) => link.from !== path && (link.keys[0] === own[0] || view.resolve(link).includes(path)),
+      (link) =>
+        link.from !== path &&
+        (means ? means(link, path, files) : link.keys[0] === own[0] || view.resolve(link).includes(path)),
     );
   }
 

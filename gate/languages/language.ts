@@ -18,6 +18,8 @@ export type Literal = string;
 export interface Site {
   line: number;
   member?: string;
+  /** The member of that member, where it is a nested type or module. The rest then tells how this is used. */
+  inner?: string;
   args?: Literal[];
   /** A value that is declared to be of this type. */
   value?: Literal;
@@ -95,6 +97,8 @@ export interface Shape {
   optional?: boolean;
   /** A subclass must supply it. */
   abstract?: boolean;
+  /** It stands in for an inherited or derived one, so its users can do without it. */
+  overrides?: boolean;
   /** It does not exist when the code runs. */
   typeOnly?: boolean;
   /** It may have members besides those listed. */
@@ -145,6 +149,8 @@ export interface Outline {
   ambient: boolean;
   /** It holds tests, whatever its name says. */
   tested?: boolean;
+  /** The exports that only add members to a type of another file, and the imports that may lead to that type. */
+  extended?: { local: string; specifier: string; name: string }[];
   imports(): Import[];
 }
 
@@ -203,6 +209,10 @@ export interface Language {
   isCommon?(member: string): boolean;
   /** Whether `user` may use something of this `Shape.privacy` that is declared in `path`. */
   reaches?(privacy: number, path: string, user: string, files: Files): boolean;
+  /** Whether some other file gives this member to a type of `path`: a supertype's, or one with more of its methods. */
+  supplies?(type: string, member: string, path: string, files: Files): boolean;
+  /** Whether an import that shares a key with `path` means that file. It is for languages where `filesFor` cannot tell quickly. */
+  means?(link: { from: string; keys: string[] }, path: string, files: Files): boolean;
   /** It matches a file that may pass on names which it does not spell. JavaScript's is the default. */
   starPattern?: RegExp;
   layout(configs: string[], read: ReadFile): Layout;

@@ -1,4 +1,4 @@
-import type { Export, Import, Language, Shape, Site, SyntaxProblem } from '../language.ts';
+import type { Export, Import, Language, Outline, Shape, Site, SyntaxProblem } from '../language.ts';
 import type { Node } from './node.ts';
 import type { Mention, Walk } from './walk.ts';
 
@@ -20,6 +20,7 @@ export interface Module {
   open?: boolean;
   /** The declarations that are tests, in a language that keeps them beside the code. */
   tests?: Set<string>;
+  extended?: Outline['extended'];
   /** What its import statements take, whether or not it is used. They are asked for after every mention has been resolved. */
   imports(): Taken[];
   /** What a name that is no local variable stands for in other modules. None if the file declares it. */

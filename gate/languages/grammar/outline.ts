@@ -87,6 +87,7 @@ export function outlineOf(dialect: Dialect, module: Module): Outline {
     bundled: false,
     ambient: false,
     tested: (module.tests?.size ?? 0) > 0,
+    extended: module.extended,
     imports: lazy(() => importsOf(module, walks)),
   };
 }
