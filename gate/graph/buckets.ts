@@ -12,7 +12,7 @@ const SLOTS = 64;
 export const slotOf = (key: string, name: string): string => (name === ALL ? key : `${key}\0${hash(name) % SLOTS}`);
 
 export function bucketOf({ summary }: Store, slot: string): string {
-  const [key = slot] = slot.split('\0');
+  const key = slot.includes('\0') ? slot.slice(0, slot.indexOf('\0')) : slot;
   return summary.hubs[`/${key}`] ? slot : key;
 }
 

@@ -14,6 +14,22 @@ export interface IndexResult {
   problems: string[];
 }
 
+/**
+ * In a build of a few seconds, V8 spends more on inlining the parser's functions than that saves. Code caches are keyed by
+ * its flags, so they change only once the parser is loaded, and are put back.
+ */
+function withoutInlining(build: (progress: Progress) => Store, onProgress?: Progress): Store {
+  const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
+  try {
+    return build((done, total) => {
+      if (done === 1) setFlagsFromString('--no-turbo-inlining');
+      onProgress?.(done, total);
+    });
+  } finally {
+    setFlagsFromString('--turbo-inlining');
+  }
+}
+
 function update(project: Project, onProgress?: Progress): { store: Store; read: number } {
   const store = Store.open(project);
   let listing: ReturnType<typeof listFiles> | undefined;
@@ -29,7 +45,7 @@ function update(project: Project, onProgress?: Progress): { store: Store; read: 
   } catch (error) {
     if (!(error instanceof DamagedIndex)) throw error;
   }
-  const built = rebuild(project, listing ?? listFiles(project), onProgress);
+  const built = withoutInlining((progress) => rebuild(project, listing ?? listFiles(project), progress), onProgress);
   return { store: built, read: built.summary.files };
 }
 

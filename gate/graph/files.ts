@@ -20,10 +20,12 @@ export function statIn(root: string, path: string): Stats | null {
 /** It changes whenever a file's content or a folder's list of entries does. '' for what is absent. */
 export const stampOf = (stat: Stats | null): string => (stat ? `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` : '');
 
-export function textIn(root: string, path: string): string | null {
-  const stat = statIn(root, path);
+export function textIn(root: string, path: string, stat = statIn(root, path)): string | null {
+  if (!stat?.isFile() || stat.size > MAX_BYTES) return null;
   try {
-    return stat?.isFile() && stat.size <= MAX_BYTES ? decodeText(readFileSync(`${root}/${path}`)) : null;
+    // Node reads UTF-8 far faster than bytes. Any other encoding, or a byte-order mark, shows in the first two characters.
+    const text = readFileSync(`${root}/${path}`, 'utf8');
+    return /^[\t-~]{2}/.test(text) ? text : decodeText(readFileSync(`${root}/${path}`));
   } catch {
     return null;
   }

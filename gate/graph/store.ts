@@ -71,6 +71,7 @@ export function hash(key: string): number {
 export class Store {
   private readonly shards = new Map<string, Map<string, unknown>>();
   private readonly changed = new Set<string>();
+  private folder?: string;
 
   private constructor(
     readonly project: Project,
@@ -101,7 +102,8 @@ export class Store {
   private shard(name: string): Map<string, unknown> {
     let shard = this.shards.get(name);
     if (!shard) {
-      const entries = this.fresh ? [] : readSealed(indexPath(this.project, this.summary.generation, name))?.entries;
+      this.folder ??= indexPath(this.project, this.summary.generation);
+      const entries = this.fresh ? [] : readSealed(`${this.folder}/${name}`)?.entries;
       if (!entries) throw new DamagedIndex(name);
       shard = new Map(entries as [string, unknown][]);
       this.shards.set(name, shard);
@@ -141,10 +143,11 @@ export class Store {
     const current = Store.open(project)?.summary;
     if (!fresh && (current?.generation !== summary.generation || current.revision !== summary.revision)) return;
     summary.revision++;
+    const folder = indexEntry(project);
     const write = (name: string, data: object): void => {
       // Writing makes folders, and must not bring back a repository that was deleted during a background build.
       if (!statOf(lock)) throw new Fault('the index was removed while it was being written', 'Run `gate index`.');
-      save(project.state, indexEntry(project, name), seal({ version: VERSION, ...data }));
+      save(project.state, join(folder, name), seal({ version: VERSION, ...data }));
     };
     const order = (name: string): number => TABLES.findIndex((table) => name.startsWith(table));
     for (const name of fresh ? TABLES.flatMap(this.names) : [...this.changed].sort((a, b) => order(a) - order(b)))

@@ -44,7 +44,7 @@ export function reindex(store: Store, paths: string[], dropped: string[] = [], o
     timeLeft();
     const entry = languageOf(path);
     const stat = done < paths.length ? statIn(root, path) : null;
-    const text = stat && textIn(root, path);
+    const text = stat && textIn(root, path, stat);
     const old = store.get('keys', path);
     for (const slot of old ?? []) bucket(bucketOf(store, slot));
     const language = entry && text !== null ? load(entry) : null;
