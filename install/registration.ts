@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { withSlashes } from '../gate/project/paths.ts';
 import type { Project } from '../gate/project/project.ts';
+import { singleQuoted } from '../gate/text/quote.ts';
 import type { Level } from '../hooks/hook-table.ts';
 import type { HostName } from '../hooks/host.ts';
 import { INSTALLED, RUNTIME, userFolder } from '../hooks/installs.ts';
@@ -24,8 +25,6 @@ export interface Group {
   hooks: Record<string, unknown>[];
 }
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-
 /**
  * The command that a host runs. It names the runtime by its full path, so that it works from any folder without starting
  * git or npm. Only if that path is gone, because the repository was moved, does it ask git where to look.
@@ -33,13 +32,13 @@ const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 export function hookCommand({ state, git }: Project, host: HostName, platform = process.platform): string {
   const hook = join(state.dir, RUNTIME, 'hook.cjs');
   if (platform === 'win32') return `node "${withSlashes(hook)}" --host ${host}`;
-  if (!git) return `node ${quoted(hook)} --host ${host}`;
-  return `hook=${quoted(hook)}; [ -f "$hook" ] || hook="$(git rev-parse --git-common-dir)/gate/${RUNTIME}/hook.cjs"; exec node "$hook" --host ${host}`;
+  if (!git) return `node ${singleQuoted(hook)} --host ${host}`;
+  return `hook=${singleQuoted(hook)}; [ -f "$hook" ] || hook="$(git rev-parse --git-common-dir)/gate/${RUNTIME}/hook.cjs"; exec node "$hook" --host ${host}`;
 }
 
 function userCommand(host: HostName): string {
   const hook = join(userFolder(), RUNTIME, 'hook.cjs');
-  const start = process.platform === 'win32' ? `node "${withSlashes(hook)}"` : `exec node ${quoted(hook)}`;
+  const start = process.platform === 'win32' ? `node "${withSlashes(hook)}"` : `exec node ${singleQuoted(hook)}`;
   return `${start} --host ${host} --user`;
 }
 
@@ -58,7 +57,7 @@ function sharedCommand(host: HostName, event: string): string {
       'This repository uses gate, which is not installed in your clone, so nothing is checked. Install the gate-hook package, then run `npx gate install`.';
     steps.push(
       `[ -f "\${XDG_STATE_HOME:-$HOME/.local/state}/gate/user/${INSTALLED}/${host}" ] && exit 0`,
-      `mkdir "$dir/gate-told-${host}" 2>/dev/null && echo ${quoted(JSON.stringify({ systemMessage }))}`,
+      `mkdir "$dir/gate-told-${host}" 2>/dev/null && echo ${singleQuoted(JSON.stringify({ systemMessage }))}`,
     );
   }
   return [...steps, 'exit 0'].join('; ');

@@ -7,6 +7,7 @@ import { classify } from '../../gate/shell/classify.ts';
 import type { Dialect } from '../../gate/shell/effect.ts';
 import { maskSecrets } from '../../gate/text/mask.ts';
 import { oneLine } from '../../gate/text/printable.ts';
+import { singleQuoted } from '../../gate/text/quote.ts';
 import { readingContext, requireReadablePolicy, stdinBytes } from '../context.ts';
 import { jsonOption } from '../options.ts';
 import { failIf, type JsonOption, print, warn } from '../output.ts';
@@ -16,7 +17,7 @@ const MAX_ROWS = 40;
 /** One argument is a command line. Several are the words of one command, which the caller's shell has already split. */
 function commandLine(words: string[]): string {
   const [only = ''] = words;
-  const quoted = (word: string): string => (/[\s'"]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word);
+  const quoted = (word: string): string => (/[\s'"]/.test(word) ? singleQuoted(word) : word);
   const text = words.length > 1 ? words.map(quoted).join(' ') : only === '-' ? stdinBytes().toString() : only;
   if (text.trim() === '')
     throw new InputError('the command is empty', "Give it in quotes: gate explain 'git reset --hard'.");

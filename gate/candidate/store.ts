@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Assessment } from '../decision/assess.ts';
-import { Fault, InputError } from '../errors.ts';
+import { Fault } from '../errors.ts';
 import { readBlob, saveBlob } from '../state/blobs.ts';
 import { listFolder } from '../state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../state/document.ts';
 import { later } from '../state/later.ts';
 import type { State } from '../state/state.ts';
+import { byPrefix } from '../text/id.ts';
 import { isRecord } from '../text/json.ts';
-import { listed, oneLine, shortId } from '../text/printable.ts';
+import { shortId } from '../text/printable.ts';
 import { type Candidate, candidateFileShape, candidateId, type FileChange } from './candidate.ts';
 
 export const CANDIDATES = 'candidates';
@@ -69,10 +70,5 @@ export const candidateIds = (state: State): string[] =>
 
 /** The one id that starts with the prefix. */
 export function expandId(prefix: string, ids: string[], fix = '`gate pending` lists what is waiting.'): string {
-  const found = [...new Set(ids)].filter((id) => prefix !== '' && id.startsWith(prefix.toLowerCase()));
-  const [id] = found;
-  if (id === undefined) throw new InputError(`no candidate has the id "${oneLine(prefix)}"`, fix);
-  if (found.length > 1)
-    throw new InputError(`"${prefix}" could be ${listed(found.map(shortId))}`, 'Give more of the id.');
-  return id;
+  return byPrefix(prefix, ids, 'candidate', fix);
 }

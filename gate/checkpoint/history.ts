@@ -5,10 +5,8 @@ import { isMerging, readHead } from '../project/head.ts';
 import type { Project } from '../project/project.ts';
 import { statOf } from '../state/disk.ts';
 import { oneLine, shortId } from '../text/printable.ts';
+import { shellWord } from '../text/quote.ts';
 import type { Checkpoint } from './journal.ts';
-
-const quoted = (word: string): string =>
-  /^[\w./@+-]+$/.test(word) ? word : `'${oneLine(word).replaceAll("'", "'\\''")}'`;
 
 /** A rewind moves files and never refs. Where history has moved from under the checkpoint, git must put that right first. */
 export function requireSameHistory(project: Project, { head, branch }: Checkpoint): void {
@@ -31,7 +29,11 @@ export function requireSameHistory(project: Project, { head, branch }: Checkpoin
     const exists =
       branch !== null && git(root, ['rev-parse', '-q', '--verify', `refs/heads/${branch}`], { accept: [1] }).length > 0;
     const back =
-      branch === null ? `--detach ${head}` : exists ? quoted(branch) : `-c ${quoted(branch)} ${head ?? ''}`.trim();
+      branch === null
+        ? `--detach ${head}`
+        : exists
+          ? shellWord(oneLine(branch))
+          : `-c ${shellWord(oneLine(branch))} ${head ?? ''}`.trim();
     throw refuse(
       `the branch changed from ${oneLine(branch ?? 'a detached HEAD')} to ${oneLine(now.branch ?? 'a detached HEAD')}`,
       `git switch ${back}`,

@@ -1,12 +1,12 @@
 import type { Context, SessionContext } from '../context.ts';
-import { InputError, Refusal } from '../errors.ts';
+import { Refusal } from '../errors.ts';
 import { settleSession } from '../guard/settle.ts';
 import { record } from '../ledger/ledger.ts';
 import { readHead } from '../project/head.ts';
 import { openCalls } from '../session/calls.ts';
 import { trackSteps } from '../session/changes.ts';
 import { readSession } from '../session/session.ts';
-import { listed, oneLine } from '../text/printable.ts';
+import { byPrefix } from '../text/id.ts';
 import { commitsSince, requireSameHistory } from './history.ts';
 import { addCheckpoint, allCheckpoints, type Checkpoint, checkpointId } from './journal.ts';
 import { checkpointOf } from './of-call.ts';
@@ -36,12 +36,8 @@ function asSession(context: Context, session: string): SessionContext {
   return { ...context, caller: { session, host, transcript, turn: null } };
 }
 
-function only(prefix: string, ids: string[], noun: string): string {
-  const found = [...new Set(ids)].filter((id) => id.startsWith(prefix));
-  if (found.length > 1) throw new InputError(`"${oneLine(prefix)}" could be ${listed(found)}`, 'Give more of the id.');
-  if (found[0] === undefined) throw new InputError(`no ${noun} of this worktree has the id "${oneLine(prefix)}"`, LIST);
-  return found[0];
-}
+const only = (prefix: string, ids: string[], noun: string): string =>
+  byPrefix(prefix, ids, `${noun} of this worktree`, LIST);
 
 /** This worktree's checkpoints, oldest first, with those of calls that are still open. */
 export function listCheckpoints({ project }: Context, session?: string): Checkpoint[] {

@@ -6,7 +6,7 @@ import { gitRulings } from '../loss/git.ts';
 import { wipeRulings } from '../loss/outside.ts';
 import { pathRulings, strictRulings } from '../loss/paths.ts';
 import { ANOTHER_ROUTE, ask, type Ruling } from '../loss/ruling.ts';
-import { dirtyFiles } from '../loss/work.ts';
+import { dirtyFiles } from '../project/status.ts';
 import type { Classification, Effect } from '../shell/effect.ts';
 import { oneLine } from '../text/printable.ts';
 

@@ -5,6 +5,7 @@ import { entryBytes } from '../project/entry.ts';
 import { fields, git, ignoredAmong, readObjects } from '../project/git.ts';
 import { inside } from '../project/paths.ts';
 import { checkoutAt } from '../project/project.ts';
+import { dirtyFiles } from '../project/status.ts';
 import { createdByAgent } from '../session/authorship.ts';
 import type { Effect, GitSubject } from '../shell/effect.ts';
 import { count, listed, oneLine } from '../text/printable.ts';
@@ -13,7 +14,7 @@ import { contentsOf } from './disk.ts';
 import { pathRulings } from './paths.ts';
 import { commitOf, query, type Seen } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
-import { dirtyFiles, isPersons } from './work.ts';
+import { isPersons } from './work.ts';
 
 /** A git effect in a repository that can be looked at. `earlier` holds the effects before it in the same folder. */
 export interface GitCase {

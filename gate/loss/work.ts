@@ -4,7 +4,7 @@ import { CAPS, isRegenerated } from '../checkpoint/caps.ts';
 import { timeLeft } from '../deadline.ts';
 import { churn } from '../evidence/churn.ts';
 import { entryBytes } from '../project/entry.ts';
-import { fields, git, readObjects } from '../project/git.ts';
+import { readObjects } from '../project/git.ts';
 import type { Project } from '../project/project.ts';
 import { remembered, whoseChange } from '../session/authorship.ts';
 import { readSession } from '../session/session.ts';
@@ -14,25 +14,6 @@ import { hashOf } from '../state/hash.ts';
 import { count, listed } from '../text/printable.ts';
 
 const SHOWN = 10;
-
-export interface Dirty {
-  path: string;
-  untracked: boolean;
-  /** The worktree differs from the index. */
-  unstaged: boolean;
-}
-
-/** What differs from HEAD, among the paths that git's patterns match as seen from `cwd`. Paths are from the worktree's top. */
-export function dirtyFiles(cwd: string, pathspecs: string[] = []): Dirty[] {
-  const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
-  // git refuses a path outside the repository with 128, and then so will the command.
-  const output = git(cwd, ['status', ...options, '--', ...pathspecs], { accept: pathspecs.length > 0 ? [128] : [] });
-  return fields(output).map((entry) => ({
-    path: entry.slice(3),
-    untracked: entry[0] === '?',
-    unstaged: entry[1] !== ' ',
-  }));
-}
 
 const linesOf = (bytes: Buffer | null | undefined): string[] =>
   (bytes?.toString('latin1') ?? '').split('\n').map((line) => line.trim());

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { entryBytes } from '../project/entry.ts';
-import { fields, git } from '../project/git.ts';
 import type { Project } from '../project/project.ts';
+import { dirtyFiles } from '../project/status.ts';
 import { statOf } from '../state/disk.ts';
 import { hashOf } from '../state/hash.ts';
 
@@ -19,11 +19,7 @@ export function hasContent(absolute: string, id: string | null): boolean {
 }
 
 /** What differs from HEAD and is not ignored. A nested repository comes as its folder, with a slash at the end. */
-export function statusPaths({ git: checkout, root }: Project): string[] {
-  if (!checkout) return [];
-  const args = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
-  return fields(git(root, args)).map((entry) => entry.slice(3));
-}
+export const statusPaths = ({ git, root }: Project): string[] => (git ? dirtyFiles(root).map(({ path }) => path) : []);
 
 /** The tracked files that differ from HEAD, and the untracked ones that git does not ignore. */
 export const dirtyPaths = (project: Project): string[] => statusPaths(project).filter((path) => !path.endsWith('/'));

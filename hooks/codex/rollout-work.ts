@@ -1,17 +1,16 @@
 import { isAbsolute, join } from 'node:path';
 import type { FileEdit, Step, Work } from '../../gate/replay/transcript.ts';
+import { shellWord } from '../../gate/text/quote.ts';
 import { diffCounts, linesIn, pathOf, recordOf, stringOf } from '../transcript-text.ts';
 import { cellCalls } from './cell.ts';
 import { type Operation, PatchError, parsePatch } from './patch-syntax.ts';
 import { interceptedPatch } from './tools.ts';
 
-const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
 /** An argv is usually a shell and its script. */
 function scriptOf(argv: string[]): string {
   const [program = '', ...rest] = argv;
   const shell = /(sh|powershell|cmd)(\.exe)?$/i.test(program) && /^(-l?c|-Command|\/c)$/i.test(rest.at(-2) ?? '');
-  return shell ? (rest.at(-1) ?? '') : argv.map(quoted).join(' ');
+  return shell ? (rest.at(-1) ?? '') : argv.map(shellWord).join(' ');
 }
 
 /** A move is reported at both of its ends. */

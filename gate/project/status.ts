@@ -1,0 +1,21 @@
+import { fields, git } from './git.ts';
+
+export interface Dirty {
+  /** From the worktree's top. A nested repository comes as its folder, with a slash at the end. */
+  path: string;
+  untracked: boolean;
+  /** The worktree differs from the index. */
+  unstaged: boolean;
+}
+
+/** What differs from HEAD and is not ignored, among the paths that git's patterns match as seen from `cwd`. */
+export function dirtyFiles(cwd: string, pathspecs: string[] = []): Dirty[] {
+  const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
+  // git refuses a path outside the repository with 128, and then so will the command.
+  const output = git(cwd, ['status', ...options, '--', ...pathspecs], { accept: pathspecs.length > 0 ? [128] : [] });
+  return fields(output).map((entry) => ({
+    path: entry.slice(3),
+    untracked: entry[0] === '?',
+    unstaged: entry[1] !== ' ',
+  }));
+}
