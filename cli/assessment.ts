@@ -2,6 +2,7 @@ import type { AssessedFile, Assessment } from '../gate/decision/assess.ts';
 import { isPlainProceed } from '../gate/decision/decide.ts';
 import { factLines, wayOut } from '../gate/decision/messages.ts';
 import { count, oneLine, shortId } from '../gate/text/printable.ts';
+import { learnedLines } from './learned.ts';
 
 function reach({ fan_in, fan_in_percentile, blast_radius }: AssessedFile): string {
   if (!fan_in || !blast_radius) return '';
@@ -21,6 +22,7 @@ export function describeAssessment(assessment: Assessment, recorded: boolean): s
         `  ${file.operation}  ${oneLine(file.path)}  +${file.added} -${file.removed}  ${file.criticality} ${file.kind}${file.out_of_scope ? ', outside scope' : ''}${reach(file)}`,
     ),
     `  expected loss ${scores.expected_loss.toFixed(2)}, RAU ${scores.rau.toFixed(2)}, confidence ${scores.confidence.toFixed(2)}`,
+    ...learnedLines(assessment.learned),
     ...factLines(assessment).map((fact) => `  ${fact}`),
     ...(isPlainProceed(assessment) ? approved : [wayOut(assessment, id, `run \`gate assess ${id}\` again`)]),
   ];

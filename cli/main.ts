@@ -5,13 +5,14 @@ import * as candidates from './groups/candidates.ts';
 import * as checkpoints from './groups/checkpoints.ts';
 import * as events from './groups/events.ts';
 import * as graph from './groups/graph.ts';
+import * as learning from './groups/learning.ts';
 import * as reports from './groups/reports.ts';
 import * as scope from './groups/scope.ts';
 import * as setup from './groups/setup.ts';
 import * as shell from './groups/shell.ts';
 import { warn } from './output.ts';
 
-const GROUPS = [setup, candidates, checkpoints, reports, scope, graph, shell, events];
+const GROUPS = [setup, candidates, checkpoints, reports, scope, graph, learning, shell, events];
 
 const program = new Command('gate')
   .description('Guards a repository while a coding agent works in it.')

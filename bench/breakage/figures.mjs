@@ -1,11 +1,3 @@
-/** The chance that a breaking change outranks a harmless one. A tie counts as half. */
-export function auc(rows, score) {
-  const [bad, good] = [true, false].map((broke) => rows.filter((row) => row.broke === broke).map(score));
-  let wins = 0;
-  for (const high of bad) for (const low of good) wins += high > low ? 1 : high === low ? 0.5 : 0;
-  return wins / (bad.length * good.length);
-}
-
 /** The labels are about other files, so breaks inside the changed file do not count either way. */
 export const elsewhere = (row, breaks) => breaks.filter(({ path }) => path !== row.path);
 

@@ -11,7 +11,9 @@ export function labelsOf(gate, repository, changes, file, extend) {
   if (lacking.length > 0) {
     console.error(`Labelling ${lacking.length} changes of ${repository}.`);
     mkdirSync(dirname(file), { recursive: true });
-    for (const label of gate.loadSibling('compiler').labelChanges(repository, lacking)) {
+    const labelOf = gate.loadSibling('compiler').labeller(repository);
+    for (const change of lacking) {
+      const label = labelOf(change);
       appendFileSync(file, `${JSON.stringify(label)}\n`);
       labels.set(keyOf(label), label);
     }

@@ -1,5 +1,3 @@
-import { basename, join } from 'node:path';
-
 /** The budget of `gate assess --deep`. */
 const COMPILER_MS = 120_000;
 
@@ -14,24 +12,16 @@ export const outcomeOf = ({ decision, requires_confirmation }) =>
   decision === 'ask_human' || requires_confirmation ? 'asked' : decision === 'proceed' ? 'passed' : 'held';
 
 export function assessChange(gate, context, path, before, after, deepen) {
-  const absolute = join(context.project.root, path);
-  const candidate = gate.makeCandidate(context.project, [{ absolute, spelled: absolute, before, after }]);
-  return gate.assess(context, candidate, [], deepen);
+  return gate.assess(context, gate.fileCandidate(context.project, path, before, after), [], deepen);
 }
 
-/**
- * Assesses each labelled change in a scratch clone at its parent commit, in guard mode with no config. It also assesses
- * what must never be held: a comment in that file, and the scripts that the commit adds and the docs that it writes.
- */
-export function replay(gate, bench, repository, labels, deep) {
-  const root = join(bench.base, `clone-${basename(repository)}`);
-  bench.must(bench.base, ['git', 'clone', '-q', '--shared', '--no-checkout', repository, root]);
+function replayIn({ context, enter: checkOut }, gate, bench, labels, deep) {
+  const { root } = context.project;
   const git = (...args) => bench.must(root, ['git', ...args]);
   const [rows, harmless] = [[], []];
-  let context;
   let at;
 
-  const versions = ({ parent, commit }, path) => gate.readObjects(root, [`${parent}:${path}`, `${commit}:${path}`]);
+  const versions = (label, path) => gate.versionsOf(root, { ...label, path });
   const assess = (...change) => assessChange(gate, context, ...change);
   const withCompiler = (evidence) => gate.withCompiler(root, evidence, COMPILER_MS);
   function mustPass(what, { commit }, path, before, after) {
@@ -40,9 +30,7 @@ export function replay(gate, bench, repository, labels, deep) {
   }
 
   function enter(label) {
-    git('checkout', '-q', '--detach', label.parent);
-    context = gate.openContext(gate.openProject(root), null);
-    gate.buildIndex(context.project);
+    checkOut(label.parent);
     const paths = (filter) =>
       git('diff-tree', '-r', '-z', '--name-only', `--diff-filter=${filter}`, label.parent, label.commit).split('\0');
     for (const path of paths('A').filter(gate.isScript)) mustPass('new files', label, path, ...versions(label, path));
@@ -76,4 +64,15 @@ export function replay(gate, bench, repository, labels, deep) {
     });
   }
   return { rows, harmless };
+}
+
+/**
+ * Assesses each labelled change at its parent commit, as `gate learn --history` does, in guard mode with no config. It also assesses
+ * what must never be held: a comment in that file, and the scripts that the commit adds and the docs that it writes.
+ */
+export function replay(gate, bench, repository, labels, deep) {
+  const unconfigured = gate.openContext(gate.openProject(bench.base, true), null);
+  return gate.withScratch(unconfigured, gate.openProject(repository).git, (scratch) =>
+    replayIn(scratch, gate, bench, labels, deep),
+  );
 }

@@ -6,17 +6,22 @@ import { PROJECT } from '../measure.mjs';
 
 /** What the suite calls, by the file that exports it. */
 const EXPORTS = {
-  'gate/candidate/candidate.ts': 'makeCandidate',
   'gate/decision/assess.ts': 'assess',
+  'gate/decision/decide.ts': 'decide',
+  'gate/decision/risk.ts': 'scoreInput',
   'gate/evidence/deep.ts': 'withCompiler',
   'gate/evidence/syntax.ts': 'compareSyntax',
   'gate/graph/build.ts': 'buildIndex',
   'gate/learning/history.ts': 'pastChanges',
+  'gate/learning/scratch.ts': 'fileCandidate, versionsOf, withScratch',
   'gate/project/file-kind.ts': 'isProse, isScript, isTest',
   'gate/project/git.ts': 'readObjects',
   'gate/project/project.ts': 'openProject',
   'gate/runtime/siblings.ts': 'loadSibling',
+  'gate/state/seal.ts': 'seal',
   'hooks/context.ts': 'openContext',
+  'math/calibration.ts': 'ranking',
+  'math/score.ts': 'score',
 };
 
 /** gate's own functions in this process, beside the built siblings, since a process for each change would take too long. */

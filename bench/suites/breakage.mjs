@@ -6,7 +6,7 @@
 //   --misses yes, --rows FILE list what went wrong in the fitting repositories; save their rows as JSON
 import { writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { auc, byChange, byLine, elsewhere, groupBy } from '../breakage/figures.mjs';
+import { byChange, byLine, elsewhere, groupBy } from '../breakage/figures.mjs';
 import { labelsOf } from '../breakage/labels.mjs';
 import { replay } from '../breakage/replay.mjs';
 import { loadGate } from '../breakage/source.mjs';
@@ -20,7 +20,9 @@ const pair = ({ precision, recall }) => `${fixed(precision)}, ${fixed(recall)}`;
 const tally = (rows, test) => rows.filter(test).length;
 const share = (rows, outcome) => tally(rows, (row) => row.outcome === outcome) / rows.length;
 
-function printRanking(sets) {
+function printRanking(gate, sets) {
+  const auc = (rows, score) =>
+    gate.ranking(rows.map((row) => ({ chance: score(row), happened: row.broke })))?.auc ?? Number.NaN;
   const line = ({ name, rows, heldOut }) => {
     const loss = auc(rows, (row) => row.loss);
     return [
@@ -128,7 +130,7 @@ export default function breakage(options) {
     harmless: sets.flatMap((set) => set.harmless),
   };
   console.log();
-  printRanking([...sets, all]);
+  printRanking(gate, [...sets, all]);
   if (deep) printDeep([...sets, all]);
   printHolds([...sets, all]);
   printRates(fitting.flatMap(({ rows }) => rows));

@@ -7,25 +7,13 @@ import { count, oneLine } from '../../gate/text/printable.ts';
 import { writingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
 import { type JsonOption, print } from '../output.ts';
+import { withProgress } from '../progress.ts';
 
-const BAR_WIDTH = 30;
-const REDRAW_MS = 80;
 const MAX_PROBLEMS = 10;
 
 /** Brings the index up to date, with a progress bar if stderr is a terminal. */
 export function indexWithProgress(project: Project): IndexResult {
-  if (!process.stderr.isTTY) return buildIndex(project);
-  let drawn = 0;
-  try {
-    return buildIndex(project, (done, total) => {
-      if (done < total && Date.now() - drawn < REDRAW_MS) return;
-      drawn = Date.now();
-      const bar = '#'.repeat(Math.round((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '-');
-      process.stderr.write(`\rIndexing [${bar}] ${done}/${total}`);
-    });
-  } finally {
-    if (drawn > 0) process.stderr.write('\r\x1b[K');
-  }
+  return withProgress('Indexing', (onProgress) => buildIndex(project, onProgress));
 }
 
 export function index(program: Command): void {

@@ -25,7 +25,12 @@ function differs(path: string, before: Buffer | null, after: Buffer | null): boo
   return !withLf(before).equals(withLf(after)) && !isCosmetic(path, before, after);
 }
 
-function changedSince(project: Project, tree: NonNullable<WatchedRun['tree']>, dirty: string[]): string | null {
+/** The source files with more than cosmetic changes since a run. Each costs a parse, so they come one at a time. */
+export function* changedSince(
+  project: Project,
+  tree: NonNullable<WatchedRun['tree']>,
+  dirty: string[],
+): Generator<string, undefined> {
   const { root, state } = project;
   const head = readHead(project).commit;
   const then = new Map(tree.files);
@@ -39,13 +44,12 @@ function changedSince(project: Project, tree: NonNullable<WatchedRun['tree']>, d
         paths.map((path) => `${tree.head}:${path}`),
       )
     : [];
-  const stale = paths.find((path, index) => {
+  for (const [index, path] of paths.entries()) {
     const [id, inHead, after] = [then.get(path), committed[index] ?? null, entryBytes(join(root, path))];
     // Tidying away a scratch script, which was never committed, does not call for another run.
-    if (after === null && inHead === null) return false;
-    return differs(path, id === undefined ? inHead : id === null ? null : readBlob(state, id), after);
-  });
-  return stale ?? null;
+    if (after === null && inHead === null) continue;
+    if (differs(path, id === undefined ? inHead : id === null ? null : readBlob(state, id), after)) yield path;
+  }
 }
 
 /** Compares the tree that a run saw with the tree now, whoever changed it. */
@@ -55,7 +59,7 @@ export function byTree(project: Project, lastEdit: Edit | null): Staleness {
   return (run) => {
     if (run.tree?.root !== project.root) return byOrder(lastEdit)(run);
     dirty ??= dirtyPaths(project);
-    if (!known.has(run.call_id)) known.set(run.call_id, changedSince(project, run.tree, dirty));
+    if (!known.has(run.call_id)) known.set(run.call_id, changedSince(project, run.tree, dirty).next().value ?? null);
     return known.get(run.call_id) ?? null;
   };
 }

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { SessionContext } from '../context.ts';
+import { recordRun } from '../learning/runs.ts';
 import { entryBytes } from '../project/entry.ts';
 import { isSource } from '../project/file-kind.ts';
 import { readHead } from '../project/head.ts';
@@ -25,6 +26,9 @@ const MAX_DIRTY = 500;
 /** A run that the hook saw end, with the source files as they were then. */
 export interface WatchedRun extends Run {
   tree?: { root: string; head: string | null; files: [path: string, hash: string | null][] };
+  /** The folder that it ran in, and when it ended. Records of older versions lack these. */
+  cwd?: string;
+  ended?: number;
 }
 
 export interface HeadStep {
@@ -91,10 +95,16 @@ export function watchCommand({ project, policy }: SessionContext, call: CommandC
 
   // The tree is taken afterwards, because `format && test` tests what the formatter left.
   const tree = readings.length > 0 ? sourceTree(project, to) : undefined;
-  const runs = readings.map((run) => ({ ...run, call_id: call.id, event_index: null, at: call.at, tree }));
-  updateDocument(project.state, nameOf(call.session), FORMAT, empty(), (watch) => {
+  const runs = readings.map((run): WatchedRun => {
+    const cwd = found.checks.find(({ kind }) => kind === run.kind)?.cwd ?? ended.cwd;
+    return { ...run, call_id: call.id, event_index: null, at: call.at, tree, cwd, ended: Date.now() };
+  });
+  const earlier = updateDocument(project.state, nameOf(call.session), FORMAT, empty(), (watch) => {
+    const known = watch.runs;
     watch.runs = keepLatest(watch.runs, runs);
     if (moved) watch.heads = [...watch.heads, { root, from, to, at: Date.now() }].slice(-KEEP);
     if (grave) watch.ran = [...watch.ran.slice(-KEEP), [call.id, maskSecrets(ended.text.slice(0, 16_384))]];
+    return known;
   });
+  for (const run of runs) recordRun(project, call.session, run, earlier, ended.output);
 }

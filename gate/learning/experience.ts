@@ -71,10 +71,10 @@ export class Experience {
     } else if (entry.type === 'command-end') {
       for (const [index, after] of entry.after?.entries() ?? []) this.arrived(entry.changed[index] ?? '', after, entry);
     } else if (entry.type === 'outcome') {
-      const { source, status, labels, lesson } = entry;
+      const { source, status, labels, lesson, landed } = entry;
       const found = this.cases.get(entry.id);
-      found?.outcomes.push({ at, source, status, labels, lesson });
-      if (found && entry.landed) found.landed = true;
+      found?.outcomes.push({ at, source, status, labels, lesson, landed });
+      if (found && landed) found.landed = true;
     } else if (entry.type === 'run') {
       for (const [found, outcome] of runOutcomes(entry, landings)) found.outcomes.push({ at, ...outcome });
     } else if (entry.type === 'rewind' && entry.reason === 'undo') {

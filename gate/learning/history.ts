@@ -6,13 +6,16 @@ export interface PastChange {
   commit: string;
   parent: string;
   path: string;
+  /** The commit's time, made earlier where need be, so that times fall in the order of history. */
+  at: number;
 }
 
 export interface HistoryOptions {
   /** The newest commit to read. */
   from?: string;
-  /** How many changes to return at most. */
-  most: number;
+  /** How many changes to return, and how many commits to read, at most. */
+  most?: number;
+  commits?: number;
 }
 
 /** A larger commit is sampled, so that one sweeping refactor cannot fill the list. */
@@ -29,17 +32,22 @@ function modifiedSource(root: string, parent: string, commit: string): string[] 
 }
 
 /** Modifications of TypeScript source, the newest first. They are chosen by path alone, never by what they did. */
-export function pastChanges(root: string, { from = 'HEAD', most }: HistoryOptions): PastChange[] {
+export function pastChanges(root: string, options: HistoryOptions): PastChange[] {
+  const { from = 'HEAD', most = Number.POSITIVE_INFINITY, commits = Number.POSITIVE_INFINITY } = options;
   const changes: PastChange[] = [];
-  for (let skip = 0; changes.length < most; skip += PAGE) {
-    const args = ['rev-list', '--no-merges', '--parents', `--skip=${skip}`, `--max-count=${PAGE}`];
+  let newer = Date.now();
+  for (let skip = 0; changes.length < most && skip < commits; skip += PAGE) {
+    const page = [`--skip=${skip}`, `--max-count=${Math.min(PAGE, commits - skip)}`];
+    const args = ['rev-list', '--no-merges', '--date-order', '--timestamp', '--parents', ...page];
     const lines = git(root, [...args, '--end-of-options', from, '--'])
       .toString()
       .split('\n')
       .slice(0, -1);
-    for (const [commit, parent] of lines.map((line) => line.split(' '))) {
+    for (const [seconds, commit, parent] of lines.map((line) => line.split(' '))) {
       if (!commit || !parent || changes.length >= most) continue;
-      changes.push(...modifiedSource(root, parent, commit).map((path) => ({ commit, parent, path })));
+      const at = Math.min(newer - 1, Number(seconds) * 1000 + 999);
+      changes.push(...modifiedSource(root, parent, commit).map((path) => ({ commit, parent, path, at })));
+      newer = at;
     }
     if (lines.length < PAGE) break;
   }

@@ -50,15 +50,15 @@ function errorsOf(root: string, { tree, files, side: before }: Parent, change: P
 }
 
 /**
- * Labels changes by type-checking every TypeScript file of the parent commit, tests included, with and without each. It
- * yields as it goes, since one takes seconds. Changes of one commit should be adjacent: they share the parent's check.
+ * Returns a function that labels a change by type-checking every TypeScript file of the parent commit, tests included, with and
+ * without it. Changes of one commit should follow each other: they share the parent's check.
  */
-export function* labelChanges(folder: string, changes: PastChange[]): Generator<Label> {
+export function labeller(folder: string): (change: PastChange) => Label {
   const disk = diskTree();
   const root = disk.real(slashed(folder));
   const treeOf = commitTrees(root, disk);
   let parent: Parent | undefined;
-  for (const change of changes) {
+  return (change) => {
     if (parent?.commit !== change.parent) {
       const tree = treeOf(change.parent);
       const files = tree.files.filter(isTypeScript);
@@ -72,6 +72,6 @@ export function* labelChanges(folder: string, changes: PastChange[]): Generator<
       found = 'the compiler ran out of stack';
       parent = undefined;
     }
-    yield typeof found === 'string' ? { ...change, errors: null, unknown: found } : { ...change, errors: found };
-  }
+    return typeof found === 'string' ? { ...change, errors: null, unknown: found } : { ...change, errors: found };
+  };
 }

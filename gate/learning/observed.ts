@@ -22,7 +22,8 @@ export function deepOutcome({ files }: Assessment): Outcome | null {
     ({ path, operation, kind }) => isSource(path) && operation !== 'create' && kind !== 'cosmetic',
   );
   const broken = files.some(({ compiler }) => compiler?.verdict === 'broken');
-  const whole = judged.length > 0 && judged.every(({ compiler }) => compiler?.verdict === 'whole');
+  // Where the graph found no users, the compiler was never asked.
+  const whole = judged.some(({ fan_in }) => fan_in) && judged.every(({ compiler }) => compiler?.verdict === 'whole');
   return broken || whole ? { source: 'compiler', labels: { dependency_break: broken } } : null;
 }
 

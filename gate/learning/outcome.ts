@@ -18,6 +18,8 @@ export interface Outcome {
   status?: Status;
   labels: Labels;
   lesson?: string;
+  /** For what someone says: whether the candidate had landed by then. */
+  landed?: boolean;
   /** Other changes went through the same run or rewind, so it cannot be put down to this candidate, and does not train. */
   shared?: boolean;
 }

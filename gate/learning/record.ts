@@ -12,6 +12,7 @@ import { addLesson } from './lessons.ts';
 import type { Labels, Outcome, Status } from './outcome.ts';
 
 export const MAX_LESSON_LENGTH = 1000;
+export const FIND_AN_ID = '`gate log` lists what was assessed.';
 
 export interface StatedOutcome {
   /** A candidate's id, or the start of one. */
@@ -31,7 +32,7 @@ export interface RecordedOutcome extends Outcome {
 
 export function findCase(state: State, prefix: string): Case {
   const { cases } = readExperience(state);
-  return cases.get(expandId(prefix, [...cases.keys()], '`gate log` lists what was assessed.')) as Case;
+  return cases.get(expandId(prefix, [...cases.keys()], FIND_AN_ID)) as Case;
 }
 
 /** A status says whether a candidate that landed was a success, unless a label does. */

@@ -21,10 +21,10 @@ function labelFor(target: Target, labels: Labels): boolean | undefined {
 function rowOf(target: Target, { at, files, landed, outcomes }: Case): Row | undefined {
   for (const source of SOURCES) {
     if (source === 'agent' || !(landed || (source === 'compiler' && target === 'dependency_break'))) continue;
-    const own = outcomes.filter((outcome) => outcome.source === source && !outcome.shared);
-    // What the person says replaces what they said before.
+    const own = outcomes.filter((outcome) => outcome.source === source && !outcome.shared && outcome.landed !== false);
+    // What the person says replaces what they said before. Of gate's own checks, the first saw the tree that was assessed.
     const labels = (source === 'person' ? own.slice(-1) : own).map((outcome) => labelFor(target, outcome.labels));
-    const happened = labels.findLast((label) => label !== undefined);
+    const happened = labels.find((label) => label !== undefined);
     if (happened !== undefined) return { at, files, happened, source };
   }
   return undefined;

@@ -48,7 +48,7 @@ export type Entry =
       changed: [path: string, hash: string | null][];
       blamed?: string[];
     }
-  | ({ type: 'outcome'; id: string; landed?: boolean } & Outcome)
+  | ({ type: 'outcome'; id: string } & Outcome)
   | ({ type: 'promotion' } & Omit<Learned, 'at'>)
   /** `to` is the promotion that is in force again, or null for the priors. */
   | { type: 'rollback'; id: string | null; to: string | null }

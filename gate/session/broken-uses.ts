@@ -1,9 +1,11 @@
 import * as z from 'zod/mini';
+import { candidateId } from '../candidate/candidate.ts';
 import type { SessionContext } from '../context.ts';
 import { checkBreaks } from '../evidence/deep.ts';
 import type { Break, Change, Evidence } from '../evidence/evidence.ts';
 import { touchedIn } from '../evidence/gather.ts';
 import { loadGraph } from '../evidence/graph.ts';
+import { record } from '../ledger/ledger.ts';
 import { entryBytes } from '../project/entry.ts';
 import { absoluteOf } from '../project/place.ts';
 import type { Project } from '../project/project.ts';
@@ -78,6 +80,15 @@ function changesSince(project: Project, { files }: Owed): Change[] {
   return changes.filter(({ after }, index) => hashOf(after) !== files[index]?.before);
 }
 
+/** Finding no break is no outcome: real ones get mended before Stop, so those left to check are mostly false alarms. */
+function recordBreak({ state }: Project, session: Session, changes: Change[], breaks: Break[]): void {
+  if (breaks.every((found) => changes.some(({ path }) => path === found.path))) return;
+  const id = candidateId(
+    changes.map(({ path, before, after }) => ({ path, before: hashOf(before), after: hashOf(after) })),
+  );
+  record(state, { type: 'outcome', id, source: 'compiler', labels: { dependency_break: true } }, session.id);
+}
+
 function confirm(
   project: Project,
   session: Session,
@@ -93,7 +104,8 @@ function confirm(
   ];
   const about = sha256(JSON.stringify([suspected, contents.map(hashOf)]));
   if (owed.verdict?.about === about) return owed.verdict.breaks;
-  const { breaks, missing } = checkBreaks(project.root, changes, users, suspected, budgetMs);
+  const { breaks, whole, missing } = checkBreaks(project.root, changes, users, suspected, budgetMs);
+  if (whole) recordBreak(project, session, changes, breaks);
   // A match by name that the compiler did not get to is put to it again at the next Stop.
   if (missing && breaks.some(({ approximate }) => approximate)) return breaks;
   update(project, session.id, ({ obligations }) => {

@@ -49,6 +49,8 @@ export const gate: Program = (call) => {
     call.effect('gate.setup', `gate ${verb}`);
     return call.reach('incidental');
   }
+  // The call stays open while it runs, which is how `gate outcome` knows that an agent ran it.
+  if (verb === 'outcome') return call.reach('incidental');
   for (const file of options.values('--out', '--md')) if (file !== '-') call.writes(file);
   if (verb !== 'assess' && verb !== 'apply') return;
   if (verb === 'apply') call.effect('gate.apply', argument);

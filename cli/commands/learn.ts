@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import { InputError } from '../../gate/errors.ts';
+import { readExperience } from '../../gate/learning/experience.ts';
+import { learn as fitShadow } from '../../gate/learning/fit.ts';
+import { type Replayed, replayHistory } from '../../gate/learning/replay.ts';
+import { scorecardOf } from '../../gate/learning/scorecard.ts';
+import { count, oneLine } from '../../gate/text/printable.ts';
+import { writingContext } from '../context.ts';
+import { factTable, figureTable, trialHeading, verdictLine } from '../learned.ts';
+import { jsonOption } from '../options.ts';
+import { type JsonOption, print } from '../output.ts';
+import { withProgress } from '../progress.ts';
+
+function historyLines({ changes, labelled, known, broke, left_out, shallow }: Replayed, commits: number): string[] {
+  const found =
+    changes === 0
+      ? `No TypeScript source was modified in the last ${count(commits, 'commit')}, and only TypeScript can be labelled from history.`
+      : `Labelled ${count(labelled, 'change')}, of which ${broke} broke another file; ${known} had been labelled before.`;
+  return [
+    found,
+    ...left_out.map((group) => `  ${group.changes} left out: ${oneLine(group.reason)}`),
+    ...(shallow ? ['  This clone is shallow. `git fetch --unshallow` brings the rest of its history.'] : []),
+    '',
+  ];
+}
+
+export function learn(program: Command): void {
+  program
+    .command('learn')
+    .description('fit rates to the outcomes so far, in shadow')
+    .option('--history <commits>', 'first label this many of the last commits with the compiler')
+    .addOption(jsonOption())
+    .action((options: JsonOption & { history?: string }) => {
+      if (options.history !== undefined && !/^[1-9]\d*$/.test(options.history))
+        throw new InputError(`--history "${oneLine(options.history)}" is not a count`, 'Give a whole number above 0.');
+      const commits = Number(options.history ?? 0);
+      const context = writingContext();
+      const history =
+        commits > 0
+          ? withProgress('Labelling (Ctrl-C keeps what is done)', (step) => replayHistory(context, commits, step))
+          : null;
+      const experience = readExperience(context.project.state);
+      const shadow = fitShadow(experience);
+      const { targets } = scorecardOf(experience);
+      print(options, { history, shadow, targets }, () => [
+        ...(history ? historyLines(history, commits) : []),
+        ...targets.flatMap((trial) => {
+          const facts = shadow.rates[trial.target]?.facts;
+          const details = [...(facts ? factTable(facts) : []), ...figureTable(trial), verdictLine(trial)];
+          return [trialHeading(trial), ...(trial.rows > 0 ? details : [])];
+        }),
+        'What is learned stays in shadow, and changes no assessment, until `gate promote`.',
+      ]);
+    });
+}

@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { readExperience } from '../../gate/learning/experience.ts';
+import { type Scorecard, scorecardOf } from '../../gate/learning/scorecard.ts';
+import type { Trial } from '../../gate/learning/trial.ts';
+import { count } from '../../gate/text/printable.ts';
+import { readingContext } from '../context.ts';
+import { columns, figureTable, percent, ratesOf, trialHeading, verdictLine } from '../learned.ts';
+import { jsonOption } from '../options.ts';
+import { type JsonOption, print, warn } from '../output.ts';
+
+function binTable(trial: Trial): string[] {
+  const rows = ratesOf(trial).flatMap(([name, { bins }]) =>
+    bins.map(({ from, to, rows: seen, predicted, observed }, index) => [
+      index === 0 ? name : '',
+      `${Math.round(100 * from)}-${Math.round(100 * to)}%`,
+      String(seen),
+      percent(predicted),
+      percent(observed),
+    ]),
+  );
+  return rows.length > 0 ? columns([['bins', 'chance', 'rows', 'predicted', 'observed'], ...rows]) : [];
+}
+
+function lines(card: Scorecard): string[] {
+  const { assessments, hold_rate, ask_rate, candidates, landed, unknown, outcomes, promoted, targets } = card;
+  const rates =
+    assessments > 0 ? `: ${percent(hold_rate ?? 0)} held the agent, ${percent(ask_rate ?? 0)} asked the person` : '';
+  const sources = Object.entries(outcomes).flatMap(([source, amount]) => (amount > 0 ? [`${source} ${amount}`] : []));
+  return [
+    `${count(assessments, 'assessment')}${rates}`,
+    `${count(candidates, 'candidate')}: ${landed} landed, ${unknown} with no outcome`,
+    `Outcomes: ${sources.join(', ') || "none yet. `gate learn --history 200` labels the repository's last commits."}`,
+    `In force: ${promoted ? `promotion ${promoted.id}` : 'the priors'}`,
+    ...targets.flatMap((trial) => [
+      '',
+      trialHeading(trial),
+      ...(trial.rows > 0 ? [...figureTable(trial), ...binTable(trial), verdictLine(trial)] : []),
+    ]),
+  ];
+}
+
+export function scorecard(program: Command): void {
+  program
+    .command('scorecard')
+    .description('compare the priors, the shadow and the promoted facts with what happened')
+    .addOption(jsonOption())
+    .action((options: JsonOption) => {
+      const card = scorecardOf(readExperience(readingContext().project.state));
+      if (card.damaged_lines > 0) warn(`${count(card.damaged_lines, 'damaged ledger line')} left out`);
+      print(options, card, () => lines(card));
+    });
+}

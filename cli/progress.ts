@@ -1,0 +1,20 @@
+const BAR_WIDTH = 30;
+const REDRAW_MS = 80;
+
+export type Progress = (done: number, total: number) => void;
+
+/** Runs `work` with a progress bar if stderr is a terminal. */
+export function withProgress<T>(title: string, work: (onProgress?: Progress) => T): T {
+  if (!process.stderr.isTTY) return work();
+  let drawn = 0;
+  try {
+    return work((done, total) => {
+      if (done < total && Date.now() - drawn < REDRAW_MS) return;
+      drawn = Date.now();
+      const bar = '#'.repeat(Math.round((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '-');
+      process.stderr.write(`\r${title} [${bar}] ${done}/${total}`);
+    });
+  } finally {
+    if (drawn > 0) process.stderr.write('\r\x1b[K');
+  }
+}

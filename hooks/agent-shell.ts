@@ -1,0 +1,21 @@
+import { isatty } from 'node:tty';
+import type { Project } from '../gate/project/project.ts';
+import { openCalls } from '../gate/session/calls.ts';
+
+/** What the hosts put in the environment of the commands that they run. */
+const MARKS = ['CLAUDECODE', 'CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'];
+
+export const hostMark = (): string | undefined => MARKS.find((name) => process.env[name]);
+
+/**
+ * Why this process is taken for an agent's, or null if it is the person's. An agent can clear its environment, but the hook has
+ * then still seen the command begin. At a terminal, only a command that names `verb` counts: the person may work beside the agent.
+ */
+export function signOfAgent(project: Project, verb: string): string | null {
+  const mark = hostMark();
+  if (mark) return `${mark} is set`;
+  const running = openCalls(project).some(
+    (call) => call.kind === 'command' && (!isatty(0) || call.label.includes(verb)),
+  );
+  return running ? "an agent's command is running" : null;
+}
