@@ -12,7 +12,9 @@ export type ToolIntent = Intent & { dialect?: Dialect; input?: unknown };
 const reads = (): Answer => answer('pass', 'default.proceed', 'it only reads');
 
 async function beforeTool(project: Project, caller: Caller, call: Call, tool: string, input: unknown): Promise<Answer> {
-  const effects = (await import('../gate/shell/tool-effects.ts')).toolEffects(tool, input);
+  const { isOwnTool, toolEffects } = await import('../gate/shell/tool-effects.ts');
+  const effects = toolEffects(tool, input);
+  if (isOwnTool(tool)) return (await import('./own-tool.ts')).beforeOwnTool(project, caller, call, effects);
   if (effects.length === 0) return reads();
   const classification: Classification = {
     effects,

@@ -5,6 +5,7 @@ import { describeOff } from '../gate/policy/local.ts';
 import type { Project } from '../gate/project/project.ts';
 import { ensureSession, firstTime } from '../gate/session/session.ts';
 import { openContext } from './context.ts';
+import { guideFor } from './guide.ts';
 import type { HookEvent, Reply } from './host.ts';
 import { standingWarnings, upgradeNotice } from './notices.ts';
 import { jsonReply } from './reply.ts';
@@ -27,6 +28,7 @@ export function start(project: Project, { name, caller }: HookEvent): Reply {
   const off = policy.off ? [`${describeOff(policy.local)}, so nothing is checked. \`gate on\` turns it back on.`] : [];
   const broken = policy.broken.map(({ message }) => `gate: ${message}`);
   return jsonReply(name, {
+    notes: guideFor(context),
     warnings: [
       ...off,
       ...upgradeNotice(context),

@@ -156,6 +156,7 @@ const sibling = async (entry) => banner + (await chunked('gate/runtime/launch-si
 const files = {
   'compiler.cjs': await compilerBundle(),
   'cli.cjs': `#!/usr/bin/env node\n${banner}${await bundle('cli/main.ts')}`,
+  'mcp.cjs': banner + (await bundle('cli/mcp/sibling.ts')),
   'hook.cjs': banner + (await chunked('hooks/launch.ts', 'hooks/main.ts')),
   'javascript.cjs': await sibling('gate/languages/javascript/sibling.ts'),
   ...(await grammarFiles(root, packages, sibling)),

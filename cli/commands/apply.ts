@@ -13,6 +13,11 @@ export function applyWatched(context: Context, candidate: Candidate): string[] {
   return watched(context.project, () => applyCandidate(context, candidate)).map(({ path }) => path);
 }
 
+export const describeApplied = ({ id }: Candidate, applied: string[]): string[] => [
+  `Applied ${shortId(id)}: ${count(applied.length, 'file')}.`,
+  ...applied.map((path) => `  ${oneLine(path)}`),
+];
+
 export function apply(program: Command): void {
   program
     .command('apply')
@@ -25,9 +30,6 @@ export function apply(program: Command): void {
       const { state } = context.project;
       const candidate = loadCandidate(state, expandId(prefix, candidateIds(state)));
       const applied = applyWatched(context, candidate);
-      print(options, { id: candidate.id, applied }, () => [
-        `Applied ${shortId(candidate.id)}: ${count(applied.length, 'file')}.`,
-        ...applied.map((path) => `  ${oneLine(path)}`),
-      ]);
+      print(options, { id: candidate.id, applied }, () => describeApplied(candidate, applied));
     });
 }

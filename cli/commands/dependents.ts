@@ -3,13 +3,14 @@ import type { Command } from 'commander';
 import { InputError } from '../../gate/errors.ts';
 import { type Dependents, dependentsOf } from '../../gate/graph/dependents.ts';
 import { inside, realPath } from '../../gate/project/paths.ts';
+import type { Project } from '../../gate/project/project.ts';
 import { statOf } from '../../gate/state/disk.ts';
 import { count, listed, oneLine } from '../../gate/text/printable.ts';
 import { recordingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
 import { type JsonOption, print } from '../output.ts';
 
-function describe({ dependents, affected_tests, blast_radius, missing_evidence }: Dependents): string[] {
+export function describeDependents({ dependents, affected_tests, blast_radius, missing_evidence }: Dependents): string[] {
   const files = new Set(dependents.map(({ path }) => path)).size;
   const none =
     missing_evidence.length > 0 ? 'No use was found, but evidence is missing.' : 'Nothing in this worktree uses it.';
@@ -26,6 +27,17 @@ function describe({ dependents, affected_tests, blast_radius, missing_evidence }
   ];
 }
 
+/** `target` is PATH or PATH#SYMBOL, from `cwd` or else from the root. */
+export function dependentsAt(project: Project, cwd: string, target: string): Dependents {
+  const exists = (path: string): boolean => statOf(resolve(cwd, path)) !== null;
+  const split = exists(target) ? -1 : target.lastIndexOf('#');
+  const [given, symbol] = split === -1 ? [target] : [target.slice(0, split), target.slice(split + 1)];
+  const path = inside(project.root, realPath(resolve(exists(given) ? cwd : project.root, given)));
+  if (!path)
+    throw new InputError(`${oneLine(given)} is not a file in ${project.root}`, 'Name a source file of this worktree.');
+  return dependentsOf(project, path, symbol || undefined);
+}
+
 export function dependents(program: Command): void {
   program
     .command('dependents')
@@ -33,16 +45,7 @@ export function dependents(program: Command): void {
     .argument('<target>', 'PATH, PATH#SYMBOL or PATH#SYMBOL.MEMBER')
     .addOption(jsonOption())
     .action((target: string, options: JsonOption) => {
-      const { project } = recordingContext();
-      const split = statOf(target) ? -1 : target.lastIndexOf('#');
-      const [given, symbol] = split === -1 ? [target] : [target.slice(0, split), target.slice(split + 1)];
-      const path = inside(project.root, realPath(resolve(statOf(given) ? '.' : project.root, given)));
-      if (!path)
-        throw new InputError(
-          `${oneLine(given)} is not a file in ${project.root}`,
-          'Name a source file of this worktree.',
-        );
-      const found = dependentsOf(project, path, symbol || undefined);
-      print(options, found, () => describe(found));
+      const found = dependentsAt(recordingContext().project, process.cwd(), target);
+      print(options, found, () => describeDependents(found));
     });
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { BUDGET, type Exploration, explore as exploreCode } from '../../gate/explore/explore.ts';
+import { BUDGET } from '../../gate/explore/budget.ts';
+import { type Exploration, explore as exploreCode } from '../../gate/explore/explore.ts';
 import { count, listed, oneLine } from '../../gate/text/printable.ts';
 import { recordingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';

@@ -26,7 +26,7 @@ interface Options extends JsonOption {
   compare?: string;
 }
 
-function reportOn(context: Context, which: string): Report {
+export function reportOn(context: Context, which: string): Report {
   const { record, transcript } = chooseSession(context, which);
   const result = buildReport(context, record, transcript);
   if (result.host !== null) return result;

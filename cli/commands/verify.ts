@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Context } from '../../gate/context.ts';
 import { InputError } from '../../gate/errors.ts';
+import type { Bounds } from '../../gate/policy/bounds.ts';
 import { CONFIG_PATH } from '../../gate/policy/config.ts';
 import { realEntry } from '../../gate/project/paths.ts';
 import { nameOf } from '../../gate/project/place.ts';
@@ -12,6 +13,7 @@ import { readExecutorReport } from '../../gate/scope/executor-report.ts';
 import { changesFromCandidate } from '../../gate/scope/from-candidate.ts';
 import { changesFromDiff } from '../../gate/scope/from-diff.ts';
 import { changesFromGit } from '../../gate/scope/from-git.ts';
+import type { Verification } from '../../gate/scope/verify.ts';
 import { verifyChange } from '../../gate/scope/verify-change.ts';
 import { decodeText } from '../../gate/text/decode.ts';
 import { count } from '../../gate/text/printable.ts';
@@ -49,6 +51,18 @@ function changesOf(
   return changesFromGit(context.project, { base, staged, except });
 }
 
+export function describeVerification(
+  { verdict, churn, findings }: Verification,
+  bounds: Bounds | null,
+  annotate = false,
+): string[] {
+  return [
+    `scope ${verdict}  ${count(churn.files, 'file')} +${churn.added} -${churn.removed}`,
+    ...(annotate ? findings.map(annotation) : findingRows(findings).map((row) => `  ${row}`)),
+    ...(bounds ? [] : ['There is no bounds file, so every path is in scope.']),
+  ];
+}
+
 function run(id: string | undefined, options: Options): void {
   const context = readingContext();
   const { policy } = context;
@@ -68,12 +82,10 @@ function run(id: string | undefined, options: Options): void {
         : readExecutorReport(decodeText(inputBytes(options.report, 'report')), inputName(options.report)),
   });
   for (const warning of bounds?.warnings ?? []) warn(warning);
-  const { verdict, churn, findings } = verification;
-  print({ json: options.json || options.format === 'json' }, { ...verification, bounds: bounds?.file ?? null }, () => [
-    `scope ${verdict}  ${count(churn.files, 'file')} +${churn.added} -${churn.removed}`,
-    ...(options.format === 'github' ? findings.map(annotation) : findingRows(findings).map((row) => `  ${row}`)),
-    ...(bounds ? [] : ['There is no bounds file, so every path is in scope.']),
-  ]);
+  const { verdict } = verification;
+  print({ json: options.json || options.format === 'json' }, { ...verification, bounds: bounds?.file ?? null }, () =>
+    describeVerification(verification, bounds, options.format === 'github'),
+  );
   failIf(verdict === 'BLOCK' || (verdict === 'WARN' && options.strict === true));
 }
 

@@ -1,5 +1,6 @@
 import { check } from '../commands/check.ts';
 import { hook } from '../commands/hook.ts';
+import { mcp } from '../commands/mcp.ts';
 
 export const heading = 'Hook events:';
-export const commands = [check, hook];
+export const commands = [check, hook, mcp];

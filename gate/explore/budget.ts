@@ -1,3 +1,6 @@
+/** In characters of compact JSON. The text is shorter. */
+export const BUDGET = { least: 1000, usual: 8000, most: 100_000 };
+
 /** A list that may be cut short. Its entries are made on demand, since most are never shown. */
 export interface Section<T> {
   total: number;

@@ -7,16 +7,14 @@ import { fields, git } from '../project/git.ts';
 import type { Project } from '../project/project.ts';
 import { maskSecrets } from '../text/mask.ts';
 import { count, listed, oneLine } from '../text/printable.ts';
-import { fit, section } from './budget.ts';
+import { BUDGET, fit, section } from './budget.ts';
 import { type Defined, definedIn, headAt, symbolOf } from './definitions.ts';
 import { lineAt } from './mentions.ts';
 import { type Query, readQuery } from './query.ts';
 import { findSymbol, findWords } from './search.ts';
 import { lineOf, type Subject, subjectName, usesOf } from './uses.ts';
 
-/** In characters of compact JSON. The text is shorter. */
-export const BUDGET = { least: 1000, usual: 8000, most: 100_000 };
-/** What the field names and the counts take of it. */
+/** What the field names and the counts take of the budget. */
 const FRAME = 320;
 const MAX_SUBJECTS = 3;
 const MAX_FILES = 60;

@@ -16,6 +16,10 @@ const VERBS: [rule: RuleId, verbs: string][] = [
 /** What is deleted here is a scrap of the agent's own work, or lives only in a browser or an editor. */
 const SLIGHT = 'comment reaction label draft cookie cookies breakpoint tab cache line lines pending observations';
 
+/** The tools of `gate mcp`. Any other of a server with that name is judged as usual. */
+export const isOwnTool = (tool: string): boolean =>
+  /^mcp__gate__(explore|dependents|assess|apply|verify|bounds|report|outcome)$/.test(tool);
+
 function mcpRule(name: string, input: unknown): [RuleId, string?] {
   const words = name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
@@ -41,7 +45,11 @@ export function toolEffects(tool: string, input: unknown): Effect[] {
   if (tool === 'WebFetch')
     return effect('http.read', isRecord(input) && typeof input.url === 'string' ? input.url : 'a web page');
   const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  if (server === undefined || name === undefined || server === 'gate') return [];
+  if (server === undefined || name === undefined) return [];
+  if (isOwnTool(tool)) {
+    const id = name === 'apply' && isRecord(input) && typeof input.id === 'string' ? input.id.slice(0, 64) : undefined;
+    return id === undefined ? [] : effect('gate.apply', id).map((made) => ({ ...made, command: `${tool} ${id}` }));
+  }
   const [rule, statement] = mcpRule(name, input);
   return effect(rule, statement ?? `${server} ${name}`);
 }

@@ -52,6 +52,8 @@ export const gate: Program = (call) => {
   // The call stays open while it runs, which is how `gate outcome` knows that an agent ran it.
   if (verb === 'outcome') return call.reach('incidental');
   for (const file of options.values('--out', '--md')) if (file !== '-') call.writes(file);
+  // What is piped to the server may be a call of its `apply`.
+  if (verb === 'mcp') return call.reach('anywhere');
   if (verb !== 'assess' && verb !== 'apply') return;
   if (verb === 'apply') call.effect('gate.apply', argument);
   if (cwd !== null && isKnown(argument)) {

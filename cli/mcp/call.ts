@@ -1,0 +1,56 @@
+import { explainError, Fault } from '../../gate/errors.ts';
+import { openProject } from '../../gate/project/project.ts';
+import { takeVisit } from '../../gate/session/visits.ts';
+import { statOf } from '../../gate/state/disk.ts';
+import { isWritable } from '../../gate/state/state.ts';
+import { printable } from '../../gate/text/printable.ts';
+import { SCHEMA_VERSION } from '../../gate/version.ts';
+import { openContext } from '../../hooks/context.ts';
+import { HANDLERS, type Request } from './handlers.ts';
+import type { CallTool } from './sibling.ts';
+import type { Result } from './tools.ts';
+
+const USUAL_LIMIT = 100;
+/** Where each host puts the id that its hook events call `tool_use_id`. */
+const CALL_IDS = ['claudecode/toolUseId', 'callId'];
+
+/** Nothing is kept between calls, so each meets the policy and the tree as they are. */
+function requestFor(home: string, meta: Record<string, unknown>): Request {
+  const started = openProject(home);
+  const id = CALL_IDS.map((key) => meta[key]).find((value) => typeof value === 'string');
+  const visit = id === undefined || !isWritable(started.state) ? null : takeVisit(started.state, id);
+  const project = visit ? openProject(visit.root) : started;
+  if (!statOf(project.root)) throw new Fault(`${project.root} no longer exists`, 'Restart the session.');
+  project.state.dry = !isWritable(project.state);
+  return { context: openContext(project, visit?.caller ?? null), meta };
+}
+
+/** A host cuts off or files away a long result, so long lists are cut here, where it can be said. */
+function limited({ data, lines }: Result, limit: number): Result {
+  const long = Object.entries(data).filter(([, value]) => Array.isArray(value) && value.length > limit);
+  if (long.length === 0) return { data, lines };
+  const omitted = Object.fromEntries(long.map(([key, list]) => [key, list.length - limit]));
+  const cut = Object.fromEntries(long.map(([key, list]) => [key, key === 'actions' ? list.slice(-limit) : list.slice(0, limit)]));
+  const skipped = lines.length - limit - 10;
+  return {
+    data: { ...data, ...cut, omitted },
+    lines: skipped > 0 ? lines.toSpliced(limit, skipped, `(${skipped} lines left out)`) : lines,
+  };
+}
+
+/** `home` is the folder that the server was started in. */
+export const callFrom =
+  (home: string): CallTool =>
+  (name, args, meta) => {
+    try {
+      const whole = HANDLERS[name](requestFor(home, meta), args);
+      const limit = 'limit' in args && typeof args.limit === 'number' ? args.limit : USUAL_LIMIT;
+      const { data, lines } = name === 'explore' || name === 'bounds' ? whole : limited(whole, limit);
+      return {
+        content: [{ type: 'text', text: printable(lines.join('\n')) }],
+        structuredContent: { schema_version: SCHEMA_VERSION, ...data },
+      };
+    } catch (error) {
+      return { isError: true, content: [{ type: 'text', text: printable(explainError(error)) }] };
+    }
+  };

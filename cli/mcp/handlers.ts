@@ -1,0 +1,166 @@
+import { resolve } from 'node:path';
+import { presetAdapter } from '../../gate/bounds/adapter.ts';
+import { deriveBounds } from '../../gate/bounds/derive.ts';
+import { filesOf } from '../../gate/candidate/candidate.ts';
+import { readSubmission, requireFresh, requireInside, type Submission } from '../../gate/candidate/inputs.ts';
+import { candidateIds, expandId, loadCandidate } from '../../gate/candidate/store.ts';
+import type { Context } from '../../gate/context.ts';
+import { isForPerson, isPlainProceed } from '../../gate/decision/decide.ts';
+import { submitDeep } from '../../gate/decision/deep.ts';
+import { wayOut } from '../../gate/decision/messages.ts';
+import { submit } from '../../gate/decision/submit.ts';
+import { Fault, InputError } from '../../gate/errors.ts';
+import { explore } from '../../gate/explore/explore.ts';
+import { realPath } from '../../gate/project/paths.ts';
+import { plain } from '../../gate/report/paint.ts';
+import { renderReport } from '../../gate/report/render.ts';
+import type { ChangeSet } from '../../gate/scope/change-set.ts';
+import { readExecutorReport } from '../../gate/scope/executor-report.ts';
+import { changesFromCandidate } from '../../gate/scope/from-candidate.ts';
+import { changesFromDiff } from '../../gate/scope/from-diff.ts';
+import { changesFromGit } from '../../gate/scope/from-git.ts';
+import { verifyChange } from '../../gate/scope/verify-change.ts';
+import { shortId } from '../../gate/text/printable.ts';
+import { describeAssessment } from '../assessment.ts';
+import { applyWatched, describeApplied } from '../commands/apply.ts';
+import { dependentsAt, describeDependents } from '../commands/dependents.ts';
+import { describeExploration } from '../commands/explore.ts';
+import { reportOn } from '../commands/report.ts';
+import { describeVerification } from '../commands/verify.ts';
+import { requireReadablePolicy } from '../context.ts';
+import { requireSandboxAllows } from './sandbox.ts';
+import type { Arguments, Result, ToolName } from './tools.ts';
+
+export interface Request {
+  /** Its caller is the agent's session, if the hook saw the call. */
+  context: Context;
+  /** What the host sent along with the arguments. */
+  meta: Record<string, unknown>;
+}
+
+const stored = ({ project: { state } }: Context, prefix: string) =>
+  loadCandidate(state, expandId(prefix, candidateIds(state)));
+
+function readOnly({ project, ...rest }: Context): Context {
+  return { ...rest, project: { ...project, state: { ...project.state, dry: true } } };
+}
+
+function requireWritable({ project: { state } }: Context): void {
+  if (state.dry) throw new Fault(`${state.dir} cannot be written`, 'Start `gate mcp` outside any sandbox.');
+}
+
+function submissionOf(context: Context, { diff, files, id, risks = [] }: Arguments<'assess'>): Submission {
+  const { project } = context;
+  const given = Object.entries({ diff, files, id }).flatMap(([name, value]) => (value === undefined ? [] : name));
+  if (given.length !== 1)
+    throw new InputError(
+      given.length === 0 ? 'there is no change to assess' : `"${given.join('" and "')}" cannot go together`,
+      'Give one of "diff", "files" and "id".',
+    );
+  if (id === undefined) {
+    const read = readSubmission(context, Buffer.from(diff ?? JSON.stringify({ files })), `"${given}"`, project.root);
+    return { candidate: read.candidate, risks: [...read.risks, ...risks] };
+  }
+  const candidate = stored(context, id);
+  requireFresh(project, candidate.id, filesOf(candidate));
+  return { candidate, risks };
+}
+
+function changesOf(context: Context, { diff, id, base, staged }: Arguments<'verify'>): ChangeSet {
+  const fromGit = base !== undefined || staged === true;
+  if ([diff !== undefined, id !== undefined, fromGit].filter(Boolean).length > 1)
+    throw new InputError('there is more than one change', 'Give "diff", or "id", or "base" and "staged".');
+  if (id !== undefined) return changesFromCandidate(context, id);
+  if (diff !== undefined) return changesFromDiff(context.project, Buffer.from(diff), '"diff"');
+  return changesFromGit(context.project, { base, staged });
+}
+
+function boundsInForce({ policy }: Context): object {
+  const { bounds, config } = policy;
+  return {
+    mode: policy.off ? 'off' : policy.mode,
+    file: bounds?.file ?? null,
+    editable_paths: bounds?.editable ?? [],
+    forbidden_areas: bounds?.forbidden ?? [],
+    churn_budget: { max_files: bounds?.maxFiles ?? null, max_lines: bounds?.maxLines ?? null },
+    checks: config.checks,
+    warnings: [
+      ...(bounds?.editable.length ? [] : ['No editable paths are set, so any path that is not forbidden is in scope.']),
+      ...policy.unapproved.map(({ path }) => `A change to ${path} waits for the person, and is not in force.`),
+      ...policy.warnings,
+    ],
+  };
+}
+
+function derivedBounds({ project }: Context, from: string, path?: string): object {
+  const absolute = path === undefined ? undefined : realPath(resolve(project.root, path));
+  if (path && absolute && absolute !== project.root) requireInside(project, path, absolute);
+  const { bounds, warnings } = deriveBounds(project, presetAdapter(from), absolute);
+  return { ...bounds, in_force: false, warnings };
+}
+
+export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<Name>) => Result } = {
+  explore({ context: { project } }, { query, budget }) {
+    const data = explore(project, query, project.root, budget);
+    return { data, lines: describeExploration(data) };
+  },
+
+  dependents({ context: { project } }, { path, symbol }) {
+    const data = dependentsAt(project, project.root, symbol ? `${path}#${symbol}` : path);
+    return { data, lines: describeDependents(data) };
+  },
+
+  assess({ context }, args) {
+    requireReadablePolicy(context);
+    requireWritable(context);
+    const submission = submissionOf(context, args);
+    const assessment = args.deep ? submitDeep(context, submission) : submit(context, submission);
+    const id = shortId(assessment.id);
+    const next = isPlainProceed(assessment)
+      ? `Approved for a day. Call apply with the id ${id}, or make exactly this change.`
+      : isForPerson(assessment)
+        ? `Only the person can allow it, with \`gate approve ${id}\` or in \`gate tui\`. Tell them, go on with other work, and call apply once it is approved.`
+        : wayOut(assessment, id, `call assess with the id ${id}`);
+    return { data: { ...assessment, next }, lines: [...describeAssessment(assessment, true).slice(0, -1), next] };
+  },
+
+  apply({ context, meta }, { id }) {
+    requireReadablePolicy(context);
+    const candidate = stored(context, id);
+    requireSandboxAllows(
+      context.project,
+      meta,
+      filesOf(candidate).map(({ path }) => path),
+    );
+    // The hook puts the write down to the session when the call ends, as it does for the command.
+    const applied = applyWatched({ ...context, caller: null }, candidate);
+    return { data: { id: candidate.id, applied }, lines: describeApplied(candidate, applied) };
+  },
+
+  verify(request, args) {
+    const context = readOnly(request.context);
+    requireReadablePolicy(context);
+    const { claims, strict } = args;
+    const text = typeof claims === 'string' ? claims : JSON.stringify(claims);
+    const report = claims === undefined ? undefined : readExecutorReport(text, '"claims"');
+    const { verification, bounds } = verifyChange(context, changesOf(context, args), { report, strict });
+    return { data: { ...verification, bounds: bounds?.file ?? null }, lines: describeVerification(verification, bounds) };
+  },
+
+  bounds({ context }, { from, path }) {
+    if (path !== undefined && from === undefined)
+      throw new InputError('"path" needs "from"', 'Say what kind of document it is.');
+    if (from === undefined) requireReadablePolicy(context);
+    const data = from === undefined ? boundsInForce(context) : derivedBounds(context, from, path);
+    return { data, lines: [JSON.stringify(data, null, 2)] };
+  },
+
+  report({ context }, { session }) {
+    const data = reportOn({ ...readOnly(context), caller: null }, session ?? context.caller?.session ?? 'latest');
+    return { data, lines: renderReport(data, plain, false) };
+  },
+
+  outcome() {
+    throw new Error('OUTCOME');
+  },
+};

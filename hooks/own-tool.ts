@@ -1,0 +1,17 @@
+import type { Caller } from '../gate/context.ts';
+import { type Answer, answer, type Call } from '../gate/guard/answer.ts';
+import type { Project } from '../gate/project/project.ts';
+import { announceVisit } from '../gate/session/visits.ts';
+import { type Effect, noEffects } from '../gate/shell/effect.ts';
+
+/** Answers a call of a tool of `gate mcp`. Only `apply` has effects, and it is followed as `gate apply` is in a shell. */
+export async function beforeOwnTool(project: Project, caller: Caller, call: Call, effects: Effect[]): Promise<Answer> {
+  announceVisit(project, call.id, caller);
+  const [effect] = effects;
+  if (!effect) return answer('pass', 'default.proceed', "it is one of gate's own tools");
+  const cwd = project.root;
+  const gateCalls = [{ verb: 'apply' as const, argument: effect.target, cwd, stdin: null }];
+  const classification = { ...noEffects(), effects, gateCalls, links: 1 };
+  const command = { type: 'command', text: effect.command, cwd, background: false, classification } as const;
+  return (await import('./guarded.ts')).guarded(project, caller, call, command);
+}
