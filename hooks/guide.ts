@@ -30,7 +30,8 @@ A hold is the person's rule, so do not work round it or loosen it. Say that test
 export const GUIDE_MARK = '<!-- gate:begin (`gate install --shared` rewrites this block) -->';
 
 export const AGENTS_FILE = 'AGENTS.md';
-export const skillFile = (host: HostName): string => `${host === 'claude' ? '.claude' : '.agents'}/skills/gate/SKILL.md`;
+export const skillFile = (host: HostName): string =>
+  `${host === 'claude' ? '.claude' : '.agents'}/skills/gate/SKILL.md`;
 
 /** The guide for SessionStart, unless nothing would be held or the host finds it in the repository. */
 export function guideFor({ project, policy, caller }: SessionContext): string[] {

@@ -18,6 +18,7 @@ import { HOST_NAMES, type HostName } from '../hooks/host.ts';
 import { isMarked, mainRoot } from '../hooks/installs.ts';
 import { standingWarnings } from '../hooks/notices.ts';
 import { runCanary } from './canary.ts';
+import { examineGuide, examineServers } from './extras/examine.ts';
 import { groupsFor } from './registration.ts';
 import { staleRuntime } from './runtime.ts';
 import { registrationsAt, type Settings, sameSettings, withGate } from './settings.ts';
@@ -192,7 +193,10 @@ export function diagnose(context: Context): Diagnosis {
   const hostChecks = HOST_NAMES.flatMap((host) => {
     const status = { installed: false, levels: [], last_called: lastBeat(project.state, host)?.toISOString() ?? null };
     hosts[host] = status;
-    return attempt(`${host} hooks`, () => examineHost(project, host, status));
+    return [
+      ...attempt(`${host} hooks`, () => examineHost(project, host, status)),
+      ...attempt(`${host} mcp`, () => examineServers(project, host)),
+    ];
   });
   const levels = Object.values(hosts).flatMap((status) => status.levels);
   const runtimes = new Set(levels.map((level): Level => (level === 'user' ? 'user' : 'clone')));
@@ -206,6 +210,7 @@ export function diagnose(context: Context): Diagnosis {
       ? [...runtimes].flatMap((level) => attempt('runtime', () => examineRuntime(project, level)))
       : [check('install', 'fail', 'gate is not installed here. Run `gate install`.')]),
     ...hostChecks,
+    ...attempt('guide', () => examineGuide(project)),
     ...attempt('git', () => examineGit(project)),
     ...attempt('state', () => examineState(project)),
   ];

@@ -13,6 +13,9 @@ import { gateRegistrations, type Level } from '../hooks/hook-table.ts';
 import type { HostName } from '../hooks/host.ts';
 import { cloneFile, INSTALLED, isMarked, mainRoot } from '../hooks/installs.ts';
 import { setExcluded } from './exclude.ts';
+import type { ExtraChange } from './extras/extra.ts';
+import { planExtras, planRemoval, writeExtras } from './extras/plan.ts';
+import { serverFile, serverIn, serverTargets } from './extras/server.ts';
 import { groupsFor } from './registration.ts';
 import { copyRuntime, staleRuntime } from './runtime.ts';
 import {
@@ -30,6 +33,8 @@ import { missingCodexFolders } from './worktrees.ts';
 
 export interface SettingsChange extends Omit<Target, 'path'> {
   changed: boolean;
+  /** What it holds, if not the hooks. */
+  kind?: ExtraChange['kind'];
 }
 
 interface Planned extends Target, SettingsChange {
@@ -83,7 +88,13 @@ function write(path: string, data: Buffer | string): void {
   writeAtomic(real, data, (statOf(real)?.mode ?? 0o644) & 0o777);
 }
 
-const summary = ({ host, level, file, changed }: Planned): SettingsChange => ({ host, level, file, changed });
+const summary = ({ host, level, file, changed, kind }: SettingsChange): SettingsChange => ({
+  host,
+  level,
+  file,
+  changed,
+  kind,
+});
 const originalOf = (project: Project, { host, level, path }: Target): string =>
   join(folderOf(project, level), 'before-install', `${host}-${basename(path)}`);
 
@@ -92,16 +103,23 @@ export function checkInstall(
   project: Project,
   hosts: HostName[],
   level: Level,
+  mcp: boolean,
 ): { settings: SettingsChange[]; runtime: boolean } {
   const folder = folderOf(project, level);
   return {
-    settings: planInstall(project, hosts, level).map(summary),
+    settings: [...planInstall(project, hosts, level), ...planExtras(project, hosts, level, mcp)].map(summary),
     runtime: staleRuntime(folder).length > 0 || !hosts.every((host) => isMarked(folder, host)),
   };
 }
 
-export function install({ project, policy }: Context, hosts: HostName[], level: Level, mode?: Mode): SettingsChange[] {
+export function install(
+  { project, policy }: Context,
+  hosts: HostName[],
+  level: Level,
+  { mode, mcp = false }: { mode?: Mode; mcp?: boolean },
+): SettingsChange[] {
   const planned = planInstall(project, hosts, level);
+  const extras = planExtras(project, hosts, level, mcp);
   const folder = folderOf(project, level);
   if (mode && level === 'shared') shareMode(project, mode);
   copyRuntime(folder);
@@ -120,17 +138,22 @@ export function install({ project, policy }: Context, hosts: HostName[], level: 
   }
   if (level !== 'user' && hosts.includes('codex'))
     for (const missing of missingCodexFolders(project)) mkdirSync(missing);
-  return planned.map(summary);
+  writeExtras(project, extras);
+  return [...planned, ...extras].map(summary);
 }
 
 /** Those of the clone's own settings files that git tracks, where no ignore rule can hide a change. */
-export async function trackedSettings(project: Project, hosts: HostName[]): Promise<string[]> {
+export async function trackedSettings(project: Project, hosts: HostName[], mcp: boolean): Promise<string[]> {
   const own = hosts.filter(
     (host) => registrationsAt(readSettings(targetOf(project, host, 'clone')).settings, 'clone').length > 0,
   );
-  if (!project.git || own.length === 0) return [];
+  const served = hosts.filter(
+    (host) => mcp && serverTargets(project, host, 'clone').some((target) => serverIn(target).author === 'clone'),
+  );
+  const files = [...own.map(cloneFile), ...served.map(serverFile)];
+  if (!project.git || files.length === 0) return [];
   const listing = await simpleGit(mainRoot(project))
-    .raw(['ls-files', '--', ...own.map(cloneFile)])
+    .raw(['ls-files', '--', ...files])
     .catch(() => '');
   return listing.split('\n').filter(Boolean);
 }
@@ -155,7 +178,9 @@ function restore(project: Project, change: Planned): void {
 
 export function uninstall(project: Project, hosts: HostName[], level: Level, purge: boolean): SettingsChange[] {
   const planned = plan(project, hosts, level, (settings) => withoutGate(settings, levelsOf(level)));
+  const extras = planRemoval(project, hosts, level);
   const folder = folderOf(project, level);
+  writeExtras(project, extras);
   for (const change of planned) {
     if (change.changed) restore(project, change);
     const unmarked = removeFile(join(folder, INSTALLED, change.host));
@@ -165,5 +190,5 @@ export function uninstall(project: Project, hosts: HostName[], level: Level, pur
     change.changed ||= unmarked && isShared(change.after);
   }
   if (purge) rmSync(folder, { recursive: true, force: true });
-  return planned.map(summary);
+  return [...planned, ...extras].map(summary);
 }

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { checkoutAt, type Project } from '../gate/project/project.ts';
 import { listFolder, readText, statOf } from '../gate/state/disk.ts';
 
-function linkedRoots({ git }: Project): string[] {
+export function linkedRoots({ git }: Project): string[] {
   if (!git) return [];
   const folder = join(git.commonDir, 'worktrees');
   return listFolder(folder).flatMap((name) => {

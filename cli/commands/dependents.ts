@@ -10,7 +10,12 @@ import { recordingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
 import { type JsonOption, print } from '../output.ts';
 
-export function describeDependents({ dependents, affected_tests, blast_radius, missing_evidence }: Dependents): string[] {
+export function describeDependents({
+  dependents,
+  affected_tests,
+  blast_radius,
+  missing_evidence,
+}: Dependents): string[] {
   const files = new Set(dependents.map(({ path }) => path)).size;
   const none =
     missing_evidence.length > 0 ? 'No use was found, but evidence is missing.' : 'Nothing in this worktree uses it.';

@@ -19,9 +19,15 @@ export function describeExploration(found: Exploration): string[] {
   const unused = subjects.length > 0 && found.callers.length === 0 && !omitted.callers;
   const lines = [
     ...block(
+      'lessons',
+      'Lessons, in the words of whoever recorded them',
+      ({ id, at, status, text, provenance }) => `${at.slice(0, 10)}  ${status} ${id}  ${text}  [${provenance}]`,
+    ),
+    ...block(
       'definitions',
       kind === 'words' ? 'Definitions, the best match by words first' : 'Definitions',
-      ({ path, line, symbol, text, provenance }) => `${oneLine(path)}:${line}  ${oneLine(symbol)}  ${text}  [${provenance}]`,
+      ({ path, line, symbol, text, provenance }) =>
+        `${oneLine(path)}:${line}  ${oneLine(symbol)}  ${text}  [${provenance}]`,
     ),
     ...block(
       'callers',

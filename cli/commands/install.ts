@@ -24,6 +24,7 @@ export interface LevelOptions extends JsonOption {
 interface Options extends LevelOptions {
   mode?: Mode;
   check?: boolean;
+  mcp?: boolean;
 }
 
 export const levelFrom = ({ shared, user }: LevelOptions): Level => (user ? 'user' : shared ? 'shared' : 'clone');
@@ -31,14 +32,16 @@ export const levelFrom = ({ shared, user }: LevelOptions): Level => (user ? 'use
 function checkOnly(options: Options): void {
   const { project, policy } = readingContext();
   const level = levelFrom(options);
-  const { settings, runtime } = checkInstall(project, hostsOf(options.host), level);
+  const { settings, runtime } = checkInstall(project, hostsOf(options.host), level, options.mcp === true);
   const stale = [
     ...settings.filter(({ changed }) => changed).map(({ file }) => file),
     ...(runtime ? ['the runtime'] : []),
     ...(options.mode && options.mode !== (level === 'shared' ? policy.config.mode : policy.mode) ? ['the mode'] : []),
   ];
   print(options, { current: stale.length === 0, settings }, () => [
-    stale.length > 0 ? `\`${installCommand(level)}\` would change ${stale.join(', ')}.` : 'The install is up to date.',
+    stale.length > 0
+      ? `\`${installCommand(level)}${options.mcp ? ' --mcp' : ''}\` would change ${stale.join(', ')}.`
+      : 'The install is up to date.',
   ]);
   failIf(stale.length > 0);
 }
@@ -47,9 +50,10 @@ async function cloneNotes(project: Project, options: Options, settings: Settings
   const hosts = hostsOf(options.host);
   const shared = settings.filter(({ level }) => level === 'shared').map(({ file }) => file);
   const toCommit = [...shared, ...(options.mode ? [CONFIG_PATH] : [])];
+  const again = options.mcp && !options.shared ? 'Run' : hosts.includes('codex') && 'For Codex, run';
   return [
-    ...(hosts.includes('codex') && project.git ? ['For Codex, run this again after you add a git worktree.'] : []),
-    ...(await trackedSettings(project, hosts)).map(
+    ...(again && project.git ? [`${again} this again after you add a git worktree.`] : []),
+    ...(await trackedSettings(project, hosts, options.mcp === true)).map(
       (file) => `${file} is tracked, so it shows as modified. It now names a path on this machine: do not commit it.`,
     ),
     ...(shared.length > 0 ? [`Commit ${toCommit.join(', ')}. Each teammate then runs \`gate install\` once.`] : []),
@@ -70,7 +74,7 @@ async function run(context: Context, options: Options): Promise<void> {
   const { project } = context;
   const hosts = hostsOf(options.host);
   const level = levelFrom(options);
-  const settings = installHooks(context, hosts, level, options.mode);
+  const settings = installHooks(context, hosts, level, options);
   if (level !== 'user' && project.git) tryIndex(project);
   const policy = loadPolicy(project);
   for (const warning of [...policy.broken.map(({ message }) => message), ...policy.warnings]) warn(warning);
@@ -78,6 +82,11 @@ async function run(context: Context, options: Options): Promise<void> {
     ...(hosts.includes('codex')
       ? [
           'Codex runs these hooks only once you trust them: start it here and accept "Hooks need review", or use /hooks.',
+        ]
+      : []),
+    ...(options.mcp && hosts.includes('claude')
+      ? [
+          'Claude Code asks before it uses a new server and its tools. To stop the questions, allow "mcp__gate" in /permissions.',
         ]
       : []),
     ...(level === 'user' ? [] : await cloneNotes(project, options, settings)),
@@ -103,6 +112,7 @@ export function install(program: Command): void {
     .addOption(new Option('--mode <mode>', 'the mode for this clone, or with --shared for the team').choices(MODES))
     .option('--shared', 'also write the files that a team commits')
     .addOption(new Option('--user', 'install for every repository of this user instead').conflicts(['shared', 'mode']))
+    .option('--mcp', "also register gate's MCP server")
     .option('--check', 'change nothing, and exit with 1 if the install is missing or out of date')
     .addOption(jsonOption())
     // A user's install leaves nothing in the folder where it happens to be run.

@@ -16,7 +16,7 @@ interface Options extends LevelOptions {
 export function uninstall(program: Command): void {
   program
     .command('uninstall')
-    .description("remove gate's hooks, and no others")
+    .description("remove gate's hooks and MCP server, and no others")
     .addOption(hostsOption())
     .option('--shared', 'also remove them from the files that the team commits')
     .addOption(new Option('--user', 'remove the install for every repository instead').conflicts('shared'))
@@ -28,13 +28,15 @@ export function uninstall(program: Command): void {
       const project = openProject(process.cwd());
       const [hosts, level] = [hostsOf(options.host), levelFrom(options)];
       const settings = removeHooks(project, hosts, level, options.purge === true);
-      const removed = settings.filter(({ changed }) => changed);
+      const removed = settings.filter(({ changed, kind }) => changed && !kind);
+      const extras = settings.filter(({ kind }) => kind).map(({ file }) => file);
       const kept = statOf(folderOf(project, level)) ? folderOf(project, level) : null;
       const what = options.user ? 'the runtime' : 'the ledger, approvals, saved files and runtime';
       print(options, { settings, kept }, () => [
         removed.length > 0
           ? `gate no longer runs from ${removed.map(({ file }) => file).join(' and ')}.`
           : 'gate had no hooks here.',
+        ...(extras.length > 0 ? [`Its part of ${extras.join(', ')} is removed.`] : []),
         ...(removed.some(({ host }) => host === 'codex')
           ? ["Codex may ask you to review again any hook that came after gate's."]
           : []),

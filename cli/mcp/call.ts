@@ -30,7 +30,9 @@ function limited({ data, lines }: Result, limit: number): Result {
   const long = Object.entries(data).filter(([, value]) => Array.isArray(value) && value.length > limit);
   if (long.length === 0) return { data, lines };
   const omitted = Object.fromEntries(long.map(([key, list]) => [key, list.length - limit]));
-  const cut = Object.fromEntries(long.map(([key, list]) => [key, key === 'actions' ? list.slice(-limit) : list.slice(0, limit)]));
+  const cut = Object.fromEntries(
+    long.map(([key, list]) => [key, key === 'actions' ? list.slice(-limit) : list.slice(0, limit)]),
+  );
   const skipped = lines.length - limit - 10;
   return {
     data: { ...data, ...cut, omitted },

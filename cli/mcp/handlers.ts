@@ -11,6 +11,7 @@ import { wayOut } from '../../gate/decision/messages.ts';
 import { submit } from '../../gate/decision/submit.ts';
 import { Fault, InputError } from '../../gate/errors.ts';
 import { explore } from '../../gate/explore/explore.ts';
+import { recordOutcome } from '../../gate/learning/record.ts';
 import { realPath } from '../../gate/project/paths.ts';
 import { plain } from '../../gate/report/paint.ts';
 import { renderReport } from '../../gate/report/render.ts';
@@ -144,7 +145,10 @@ export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<
     const text = typeof claims === 'string' ? claims : JSON.stringify(claims);
     const report = claims === undefined ? undefined : readExecutorReport(text, '"claims"');
     const { verification, bounds } = verifyChange(context, changesOf(context, args), { report, strict });
-    return { data: { ...verification, bounds: bounds?.file ?? null }, lines: describeVerification(verification, bounds) };
+    return {
+      data: { ...verification, bounds: bounds?.file ?? null },
+      lines: describeVerification(verification, bounds),
+    };
   },
 
   bounds({ context }, { from, path }) {
@@ -160,7 +164,9 @@ export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<
     return { data, lines: renderReport(data, plain, false) };
   },
 
-  outcome() {
-    throw new Error('OUTCOME');
+  outcome({ context }, args) {
+    requireWritable(context);
+    const data = recordOutcome(context, { ...args, source: 'agent' });
+    return { data, lines: [`Recorded ${shortId(data.id)} as ${data.status}, on the agent's word.`] };
   },
 };

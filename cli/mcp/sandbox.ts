@@ -26,7 +26,9 @@ function mayWrite(entries: unknown[], absolute: string): boolean {
   const unknown = rules.some(({ folder, access }) => folder === undefined && access !== 'write' && access !== 'read');
   // The nearest folder decides, and of two entries for one folder the sterner.
   const [nearest] = rules
-    .flatMap(({ folder, access }) => (folder && inside(folder, absolute) !== null ? { folder, writes: access === 'write' } : []))
+    .flatMap(({ folder, access }) =>
+      folder && inside(folder, absolute) !== null ? { folder, writes: access === 'write' } : [],
+    )
     .sort((a, b) => b.folder.length - a.folder.length || Number(a.writes) - Number(b.writes));
   return !unknown && nearest?.writes === true;
 }

@@ -1,6 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { ZodType } from 'zod';
 import { VERSION } from '../../gate/version.ts';
 import { SANDBOX_META } from './sandbox.ts';
 import { type Arguments, TOOLS, type ToolName } from './tools.ts';
@@ -25,10 +26,8 @@ async function serve(call: CallTool, warn: (message: string) => void): Promise<v
         'Call explore before you change shared code. Submit a change across files to assess as one candidate, then apply it. Only the person can approve what is held.',
     },
   );
-  for (const name of Object.keys(TOOLS) as ToolName[])
-    server.registerTool(name, TOOLS[name], (args: Arguments<ToolName>, extra: { _meta?: Record<string, unknown> }) =>
-      call(name, args, extra._meta ?? {}),
-    );
+  for (const [name, tool] of Object.entries(TOOLS) as [ToolName, { inputSchema: ZodType<Arguments<ToolName>> }][])
+    server.registerTool(name, tool, (args, { _meta = {} }) => call(name, args, _meta));
   server.server.onerror = ({ message }) => warn(`a message was skipped: ${message.replace(/\s+/g, ' ').slice(0, 200)}`);
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
 }

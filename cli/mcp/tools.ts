@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { PRESETS } from '../../gate/bounds/presets.ts';
 import { BUDGET } from '../../gate/explore/budget.ts';
+import { LABELS, STATUSES } from '../../gate/learning/outcome.ts';
 import { EVENTS } from '../../math/score.ts';
 
 const text = (about: string) => z.string().min(1).describe(about);
@@ -108,9 +109,15 @@ export const TOOLS = {
     }),
   },
   outcome: {
-    description: 'OUTCOME',
+    description:
+      "Record what became of an assessed candidate, with a lesson that explore shows to whoever next works on that code. It is marked as the agent's word, and never moves a score.",
     annotations: RECORDS,
-    inputSchema: z.strictObject({ id: id('The candidate.') }),
+    inputSchema: z.strictObject({
+      id: id('The id that assess gave.'),
+      status: z.enum(STATUSES).describe('Only a candidate that landed can be completed.'),
+      labels: z.partialRecord(z.enum(LABELS), z.boolean()).optional().describe('Whether each thing happened.'),
+      lesson: text('A sentence or two that the code itself does not tell.').optional(),
+    }),
   },
 };
 

@@ -56,7 +56,12 @@ export function definedIn(view: View, path: string, terms: string[] = []): Defin
       { ...common, name, at: () => offsetOf(text, declaration, name, false) },
       ...[...new Set(members)]
         .filter((member) => /^[\p{L}$_]/u.test(member) && declaration.source.includes(member))
-        .map((member) => ({ ...common, name: member, owner: name, at: () => offsetOf(text, declaration, member, true) })),
+        .map((member) => ({
+          ...common,
+          name: member,
+          owner: name,
+          at: () => offsetOf(text, declaration, member, true),
+        })),
     ];
   });
 }

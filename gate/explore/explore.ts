@@ -2,11 +2,12 @@ import { InputError } from '../errors.ts';
 import { isVendored, listFiles } from '../graph/files.ts';
 import { View } from '../graph/view.ts';
 import { languageOf } from '../languages/index.ts';
+import { lessonsFor } from '../learning/lessons.ts';
 import { isSource } from '../project/file-kind.ts';
 import { fields, git } from '../project/git.ts';
 import type { Project } from '../project/project.ts';
 import { maskSecrets } from '../text/mask.ts';
-import { count, listed, oneLine } from '../text/printable.ts';
+import { count, listed, oneLine, shortId } from '../text/printable.ts';
 import { BUDGET, fit, section } from './budget.ts';
 import { type Defined, definedIn, headAt, symbolOf } from './definitions.ts';
 import { lineAt } from './mentions.ts';
@@ -62,7 +63,9 @@ function inFiles(view: View, { paths, name, line }: Extract<Query, { kind: 'file
 
 function subjectOf([first, ...rest]: Defined[], qualified: boolean): Subject[] {
   if (!first) return [];
-  return [{ ...first, anyOwner: !qualified && !!first.owner && rest.some(({ owner, name }) => owner && name === first.name) }];
+  return [
+    { ...first, anyOwner: !qualified && !!first.owner && rest.some(({ owner, name }) => owner && name === first.name) },
+  ];
 }
 
 function find(view: View, query: Query, sources: string[]): Found {
@@ -76,7 +79,12 @@ function find(view: View, query: Query, sources: string[]): Found {
   const exact = query.kind === 'symbol' ? findSymbol(view, sources, query.name, query.owner) : undefined;
   if (exact?.defined.length) {
     const missing = exact.unparsed > 0 ? [`${count(exact.unparsed, 'more file')} may define it: give PATH#SYMBOL`] : [];
-    return { kind: 'symbol', defined: exact.defined, subjects: subjectOf(exact.defined, query.kind === 'symbol' && !!query.owner), missing };
+    return {
+      kind: 'symbol',
+      defined: exact.defined,
+      subjects: subjectOf(exact.defined, query.kind === 'symbol' && !!query.owner),
+      missing,
+    };
   }
   const { defined } = findWords(view, sources, query.terms);
   return { kind: 'words', defined: defined.slice(0, MAX_GUESSES), subjects: subjectOf(defined, false), missing: [] };
@@ -88,7 +96,15 @@ const excerpt = (text: string, width: number): string => oneLine(maskSecrets(tex
 export function explore(project: Project, text: string, cwd: string, budget = BUDGET.usual) {
   const sources = sourcesOf(project);
   const view = new View(project.root);
-  const { kind, defined, subjects, missing } = find(view, readQuery(project.root, cwd, text, sources), sources);
+  const query = readQuery(project.root, cwd, text, sources);
+  const { kind, defined, subjects, missing } = find(view, query, sources);
+  const nearest = kind === 'symbol' ? defined : defined.slice(0, MAX_SUBJECTS);
+  const lessons = lessonsFor(project.state, {
+    paths: 'paths' in query ? query.paths : nearest.map(({ path }) => path),
+    // A lesson about a symbol outlasts the symbol.
+    symbols: query.kind === 'symbol' ? [query.name] : [],
+    words: 'terms' in query ? query.terms : [],
+  });
   const uses = usesOf(project, view, subjects, sources);
   const head = {
     query: text.trim(),
@@ -99,6 +115,13 @@ export function explore(project: Project, text: string, cwd: string, budget = BU
   const direct = uses.tests.filter(({ provenance }) => provenance !== 'indirect').length;
   const same = <T>(item: T): T => item;
   const sections = {
+    lessons: section(lessons, 3, ({ id, at, status, source, text: lesson }) => ({
+      id: shortId(id),
+      at,
+      status,
+      text: oneLine(lesson, Math.floor(budget / 4)),
+      provenance: source,
+    })),
     definitions: section(defined, kind === 'file' ? 6 : 3, (one) => {
       const { line, text: signature } = headAt(view.text(one.path) ?? '', one.at());
       const provenance = one.parsed ? ('parser' as const) : ('text' as const);

@@ -13,7 +13,8 @@ const KEYWORD =
   /\b(class|interface|enum|struct|trait|union|record|type|namespace|module|mod|function\*?|def|fn|fun|func(\s*\([^()]*\))?|const|let|var|val|static|define|macro_rules!)\s+$/;
 /** Modifiers and a type, and nothing that would make it an expression, an import or a comment. */
 const MEMBER_LEAD = /^\s*(?:[\w@][\w\s<>[\],.?@*&]*[\s*&])?$|\bexports\.$/;
-const STATEMENT = /\b(return|await|new|throw|yield|else|if|in|of|case|go|defer|import|from|use|extends|implements|as)\s/;
+const STATEMENT =
+  /\b(return|await|new|throw|yield|else|if|in|of|case|go|defer|import|from|use|extends|implements|as)\s/;
 
 function definingRank(text: string, start: number, end: number): number {
   const before = text.slice(Math.max(0, start - CONTEXT), start);
@@ -37,7 +38,10 @@ export function mentionsIn(text: string, pattern: RegExp): Mention[] {
     let start = index;
     while (start > 0 && LETTER.test(text.charAt(start - 1))) start--;
     for (end = index + 1; LETTER.test(text.charAt(end)); ) end++;
-    if (mentions.push({ name: text.slice(start, end), at: start, defines: definingRank(text, start, end) }) === MAX_MENTIONS)
+    if (
+      mentions.push({ name: text.slice(start, end), at: start, defines: definingRank(text, start, end) }) ===
+      MAX_MENTIONS
+    )
       break;
   }
   return mentions;

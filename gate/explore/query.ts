@@ -61,7 +61,8 @@ export function readQuery(root: string, cwd: string, given: string, sources: str
   const fix = 'Give a symbol, a path, or a few words.';
   if (text.length > MAX_LENGTH) throw new InputError(`the query is longer than ${MAX_LENGTH} characters`, fix);
   if (!/[\p{L}\p{N}$_.]/u.test(text) || text.includes('\0')) throw new InputError('the query has no words', fix);
-  const [, owner, name] = /^(?:(?:[\p{L}\d$_]+(?:\.|::))*([\p{L}\d$_]+)(?:\.|::))?([\p{L}\d$_]+)(?:\(\))?$/u.exec(text) ?? [];
+  const [, owner, name] =
+    /^(?:(?:[\p{L}\d$_]+(?:\.|::))*([\p{L}\d$_]+)(?:\.|::))?([\p{L}\d$_]+)(?:\(\))?$/u.exec(text) ?? [];
   return (
     pathQuery(root, cwd, text, sources) ??
     (name ? { kind: 'symbol', name, owner, terms: searchTerms(text) } : { kind: 'words', terms: searchTerms(text) })

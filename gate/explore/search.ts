@@ -89,7 +89,9 @@ export function findWords(view: View, sources: string[], terms: string[]): Match
     return covered * (0.75 + (0.25 * asked) / Math.max(1, wordsOf(name).length)) * (isAside(path) ? 0.55 : 1);
   }
 
-  const likely = best(skimmed, (file) => Math.max(score(file, ''), ...[...file.defining].map((name) => score(file, name))));
+  const likely = best(skimmed, (file) =>
+    Math.max(score(file, ''), ...[...file.defining].map((name) => score(file, name))),
+  );
   const ranked = likely
     .slice(0, MAX_PARSED / 2)
     .flatMap(([file]) =>

@@ -36,7 +36,8 @@ const labelOf = (subject: Named): string => (subject.anyOwner ? `*.${subject.nam
 export const subjectName = (subject: Subject): string =>
   subject.name === undefined ? subject.path : `${subject.anyOwner ? '' : `${subject.path}#`}${labelOf(subject)}`;
 
-const isUntraceable = (subject: Subject): boolean => subject.name !== undefined && (!subject.parsed || !!subject.anyOwner);
+const isUntraceable = (subject: Subject): boolean =>
+  subject.name !== undefined && (!subject.parsed || !!subject.anyOwner);
 
 function indexed(project: Project, subject: Subject): Dependents | undefined {
   if (subject.name !== undefined && subject.parsed && (subject.anyOwner || !subject.exported)) return undefined;

@@ -2,11 +2,13 @@ import { filesOf } from '../candidate/candidate.ts';
 import { findSubmission, readSubmission } from '../candidate/inputs.ts';
 import { candidateIds, expandId, loadCandidate, readStored } from '../candidate/store.ts';
 import type { SessionContext } from '../context.ts';
-import type { Assessment } from '../decision/assess.ts';
+import { type Assessment, assess } from '../decision/assess.ts';
+import { standingOf } from '../decision/standing.ts';
 import { submit } from '../decision/submit.ts';
 import { InputError, Refusal } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { readCall } from '../session/calls.ts';
+import { oblige } from '../session/obligations.ts';
 import type { GateCall } from '../shell/effect.ts';
 
 // An agent's sandbox may leave its shell unable to write gate's state. The hook runs outside the sandbox, so it makes and
@@ -44,11 +46,16 @@ export function relayAssess(
   return submit(context, submission, key, (evidence) => withCompiler(context.project.root, evidence, COMPILER_MS));
 }
 
-/** The files that a `gate apply` would write, or null if its id is not known yet. */
-export function applyTargets({ project: { state } }: SessionContext, { argument }: GateCall): string[] | null {
-  return unlessBadInput(() =>
-    filesOf(loadCandidate(state, expandId(argument, candidateIds(state)))).map(({ path }) => path),
-  );
+/**
+ * The files that a `gate apply` would write, or null if its id is not known yet. What it leaves broken is owed by the session
+ * that applies it, whoever assessed or approved it.
+ */
+export function relayApply(context: SessionContext, { argument }: GateCall): string[] | null {
+  const { state } = context.project;
+  const candidate = unlessBadInput(() => loadCandidate(state, expandId(argument, candidateIds(state))));
+  if (!candidate) return null;
+  if (standingOf(context, candidate).approval) oblige(context, assess(context, candidate).evidence);
+  return filesOf(candidate).map(({ path }) => path);
 }
 
 /** The assessment that the hook made for the command that is running now. */

@@ -16,7 +16,7 @@ import type { Answer, Call } from './answer.ts';
 import type { ShellCommand } from './command.ts';
 import { resolveTarget } from './command-rules.ts';
 import { callFields } from './hold.ts';
-import { applyTargets, relayAssess } from './relay.ts';
+import { relayApply, relayAssess } from './relay.ts';
 
 interface Placed {
   effect: Effect;
@@ -40,7 +40,7 @@ export function watch(
   const unread = gateCalls.filter(
     (gateCall) => gateCall.verb === 'assess' && !relayAssess(context, key, gateCall) && gateCall.argument !== '-',
   );
-  const applied = gateCalls.filter(({ verb }) => verb === 'apply').map((gateCall) => applyTargets(context, gateCall));
+  const applied = gateCalls.filter(({ verb }) => verb === 'apply').map((gateCall) => relayApply(context, gateCall));
   const placed = effects.flatMap((effect): Placed[] => {
     const file = effect.file ?? effect.touches;
     if (!file) return [{ effect }];

@@ -34,7 +34,8 @@ const entryOf = (call: string): string => join(FOLDER, `${fileNameFor(call)}.jso
 
 export function announceVisit({ state, root }: Project, call: string, caller: Caller): void {
   for (const name of listFolder(join(state.dir, FOLDER)))
-    if (Date.now() - (statOf(join(state.dir, FOLDER, name))?.mtimeMs ?? 0) > KEPT_MS) discard(state, join(FOLDER, name));
+    if (Date.now() - (statOf(join(state.dir, FOLDER, name))?.mtimeMs ?? 0) > KEPT_MS)
+      discard(state, join(FOLDER, name));
   writeDocument(state, entryOf(call), FORMAT, { caller, root });
 }
 

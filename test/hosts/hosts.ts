@@ -37,6 +37,7 @@ export const HOSTS = {
       tool: 'Edit',
       input: { file_path: where.path(path), old_string: from, new_string: to },
     }),
+    mcp: (tool, input) => ({ tool: `mcp__gate__${tool}`, input }),
     shell: (command) => ({ tool: 'Bash', input: { command } }),
     say: (text) => ({ text }),
   },
@@ -45,6 +46,7 @@ export const HOSTS = {
     write: (where, path, content) => patch(`*** Add File: ${where.path(path)}\n${marked('+', content)}`),
     edit: (where, path, from, to) =>
       patch(`*** Update File: ${where.path(path)}\n@@\n${marked('-', from)}\n${marked('+', to)}`),
+    mcp: (tool, input) => ({ js: `text(await tools.mcp__gate__${tool}(${JSON.stringify(input)}));` }),
     shell: (cmd) => ({ cmd }),
     say: (say) => ({ say }),
   },

@@ -17,7 +17,7 @@ const env = {
   DISABLE_AUTOUPDATER: '1',
   DISABLE_TELEMETRY: '1',
 };
-const permissions = job.args ?? ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'];
+const permissions = job.args ?? ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,mcp__gate'];
 const run = await runToEnd(
   binary,
   ['-p', 'Do the task.', '--output-format', 'stream-json', '--verbose', ...permissions],
@@ -34,6 +34,8 @@ console.log(
     exitCode: run.exitCode,
     stderr: run.stderr,
     results: mock.seen.calls.map(({ result }) => result?.text ?? ''),
+    // The first request, which has the host's instructions, its skills and what SessionStart added.
+    opening: JSON.stringify(mock.seen.opening),
     told: mock.seen.requests.slice(1).flatMap(({ texts }) => texts),
     shown: lines.filter(({ subtype }) => subtype === 'informational').map(({ content }) => content),
   }),

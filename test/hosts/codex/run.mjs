@@ -1,6 +1,6 @@
 // Runs one scripted `codex exec` session against the mock, inside Codex's sandbox, and prints what the model was shown.
 import { spawn } from 'node:child_process';
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
@@ -17,6 +17,11 @@ const mock = await startMock({ codeMode: true, ...job });
 
 const config = join(process.env.CODEX_HOME, 'config.toml');
 mkdirSync(process.env.CODEX_HOME, { recursive: true });
+// What `gate install --user --mcp` has put there stays.
+const servers =
+  (existsSync(config) &&
+    /^\[mcp_servers\..*?(?=^\[(?!mcp_servers)|$(?!.))/ms.exec(readFileSync(config, 'utf8'))?.[0]) ||
+  '';
 writeFileSync(
   config,
   `${job.codeMode === false ? 'model = "gpt-5.5"' : ''}
@@ -40,7 +45,7 @@ request_max_retries = 0
 stream_max_retries = 0
 [projects.${JSON.stringify(job.root)}]
 trust_level = "trusted"
-`,
+${servers}`,
 );
 
 async function listHooks() {
@@ -82,6 +87,7 @@ console.log(
     exitCode: run.exitCode,
     stderr: run.stderr,
     results: added.filter(({ type }) => type?.endsWith('_output')).map(({ output }) => textOf(output)),
+    opening: JSON.stringify(main[0]?.body),
     told: added
       .filter(({ type, role }) => type === 'message' && role !== 'assistant')
       .map(({ content }) => textOf(content)),

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { InputError } from '../../gate/errors.ts';
+import type { Project } from '../../gate/project/project.ts';
+import { AGENTS_FILE, GUIDE, GUIDE_MARK, skillFile } from '../../hooks/guide.ts';
+import type { HostName } from '../../hooks/host.ts';
+import { type Span, withBlock, withoutBlock } from './block.ts';
+import { type Extra, UNCHANGED } from './extra.ts';
+
+const END_MARK = '<!-- gate:end -->';
+const BLOCK = `${GUIDE_MARK}\n\n## Working with gate\n\n${GUIDE}\n\n${END_MARK}\n`;
+const SKILL_HEAD = `---
+name: gate
+description: How to work with gate, the hook that checks writes and commands here. Use it when gate holds or denies a call, and before a change that spans several files.
+---
+`;
+
+/** A mark counts only on a line of its own, so that prose can mention one. */
+function spanIn(text: string, file: string): Span | undefined {
+  const marks = [...text.matchAll(/(?<=^\ufeff?)<!-- gate:(begin\b.*?|end) -->[ \t]*(\r?\n|$)/gm)];
+  const [begin, end] = marks;
+  if (!begin) return undefined;
+  if (marks.length !== 2 || begin[1] === 'end' || end?.[1] !== 'end')
+    throw new InputError(
+      `${file} does not have one "gate:begin" line followed by one "gate:end" line`,
+      `Delete gate's block with its marks, and try again. ${UNCHANGED}`,
+    );
+  return [begin.index, end.index + end[0].length];
+}
+
+function blockIn(file: string): Pick<Extra, 'add' | 'remove'> {
+  return {
+    add: (text) => withBlock(text, spanIn(text, file), BLOCK),
+    remove(text) {
+      const span = spanIn(text, file);
+      return span ? withoutBlock(text, span) : [];
+    },
+  };
+}
+
+function skillIn(file: string): Pick<Extra, 'add' | 'remove'> {
+  const { add, remove } = blockIn(file);
+  return {
+    add(text) {
+      if (text !== '' && !spanIn(text, file))
+        throw new InputError(`${file} is a skill that gate did not write`, `Rename it and try again. ${UNCHANGED}`);
+      return add(text || SKILL_HEAD);
+    },
+    remove: (text) => remove(text).map((rest) => (rest.replaceAll('\r', '') === SKILL_HEAD ? '' : rest)),
+  };
+}
+
+/** The copies of the guide that a team commits: a skill for each host, and with `withAgents` the block that they share. */
+export function guideExtras({ root }: Project, hosts: HostName[], withAgents = true): Extra[] {
+  const at = (host: HostName, file: string) =>
+    ({ kind: 'guide', host, level: 'shared', path: join(root, file), file }) as const;
+  return [
+    ...hosts.map((host) => ({ ...at(host, skillFile(host)), ...skillIn(skillFile(host)) })),
+    ...hosts
+      .slice(withAgents ? -1 : hosts.length)
+      .map((host) => ({ ...at(host, AGENTS_FILE), ...blockIn(AGENTS_FILE) })),
+  ];
+}

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import type { Project } from '../../gate/project/project.ts';
+import { statOf } from '../../gate/state/disk.ts';
+import { skillFile } from '../../hooks/guide.ts';
+import type { Level } from '../../hooks/hook-table.ts';
+import { HOST_NAMES, type HostName } from '../../hooks/host.ts';
+import { setExcluded } from '../exclude.ts';
+import { adding, type ExtraChange, removing } from './extra.ts';
+import { guideExtras } from './guide.ts';
+import { serverExtra, serverFile, serverIn, serverTargets } from './server.ts';
+
+function serverChanges(project: Project, host: HostName, level: Level): ExtraChange[] {
+  return serverTargets(project, host, level).flatMap((target, index) => {
+    if (level !== 'shared' || index === 0) return adding(project, serverExtra(project, target));
+    // A linked worktree gets the team's entry from git, and its own would be in the way.
+    const own = removing(project, serverExtra(project, { ...target, level: 'clone' }));
+    return own.changed ? own : [];
+  });
+}
+
+/** Reads and checks every file, and writes none. */
+export function planExtras(project: Project, hosts: HostName[], level: Level, mcp: boolean): ExtraChange[] {
+  return [
+    ...(mcp ? hosts.flatMap((host) => serverChanges(project, host, level)) : []),
+    ...(level === 'shared' ? guideExtras(project, hosts).map((extra) => adding(project, extra)) : []),
+  ];
+}
+
+export function planRemoval(project: Project, hosts: HostName[], level: Level): ExtraChange[] {
+  const servers = hosts.flatMap((host) =>
+    serverTargets(project, host, level).map((target, index) =>
+      serverExtra(project, index === 0 ? target : { ...target, level: 'clone' }),
+    ),
+  );
+  const isLast = HOST_NAMES.every((host) => hosts.includes(host) || !statOf(join(project.root, skillFile(host))));
+  return [...servers, ...(level === 'shared' ? guideExtras(project, hosts, isLast) : [])]
+    .map((extra) => removing(project, extra))
+    .filter(({ changed }) => changed);
+}
+
+/** A file with this clone's own entry is kept out of `git status`, as the hooks' files are. */
+export function writeExtras(project: Project, changes: ExtraChange[]): void {
+  for (const { write } of changes) write();
+  for (const host of new Set(
+    changes.flatMap(({ kind, level, host }) => (kind === 'mcp' && level !== 'user' ? host : [])),
+  )) {
+    const own = serverTargets(project, host, 'clone').some((target) => serverIn(target).author === 'clone');
+    setExcluded(project, serverFile(host), own);
+  }
+}

@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import { folder, repo } from './support/repo.ts';
+
+const SHOP = {
+  'src/price.ts': `// price() is named in a comment first.
+export function price(
+  count: number,
+): number {
+  return round(count * 2);
+}
+function round(value: number) {
+  return value;
+}
+export class TaxTable {
+  constructor() {
+    this.lookupRate('');
+  }
+  lookupRate(region: string) {
+    return region.length;
+  }
+}
+`,
+  'src/index.ts': "export * from './price';\n",
+  'src/cart.ts': "import { price as cost } from './index';\nexport const total = () => cost(3);\n",
+  'src/menu.ts': 'export const menu = { price: 1 };\n',
+  'test/cart.test.ts': "import { total } from '../src/cart';\ntotal();\n",
+  'test/price.test.ts': "import { price } from '../src/price';\nprice(1);\n",
+  'test/entity/item.ts': "import { price } from '../../src/price';\nexport const item = price(2);\n",
+  'lib/order.rb': 'class Order\n  def ship_now(to)\n  end\nend\n',
+  'lib/run.rb': 'Order.new.ship_now(1)\n',
+};
+const places = (list) => list.map(({ path, line, symbol }) => `${path}:${line} ${symbol}`);
+
+test('a symbol: its definition, then callers, dependents and tests, each with its provenance', () => {
+  const app = repo(SHOP);
+  expect(app.gate('explore price').stdout).toMatchInlineSnapshot(`
+    "Definitions
+      src/price.ts:2  price  export function price(count: number): number  [parser]
+      src/menu.ts:1  menu.price  export const menu = { price: 1 };  [parser]
+    Callers of src/price.ts#price
+      src/cart.ts:2  export const total = () => cost(3);  [index]
+      test/entity/item.ts:2  export const item = price(2);  [index]
+      test/price.test.ts:2  price(1);  [index]
+    Dependents (the blast radius is 4 files)
+      src/cart.ts  1 use  [index]
+    Tests
+      test/price.test.ts  [index]
+      test/cart.test.ts  [indirect]
+    "
+  `);
+});
+
+test('each kind of query finds its definition', () => {
+  const app = repo(SHOP);
+  const cases = [
+    ['TaxTable.lookupRate', 'symbol', 'src/price.ts:14 TaxTable.lookupRate'],
+    ['`lookupRate()`', 'symbol', 'src/price.ts:14 TaxTable.lookupRate'],
+    ['price.round', 'symbol', 'src/price.ts:7 round'],
+    ['src/price.ts#TaxTable', 'file', 'src/price.ts:10 TaxTable'],
+    ['src/price.ts:15', 'file', 'src/price.ts:14 TaxTable.lookupRate'],
+    ['cart.ts', 'file', 'src/cart.ts:2 total'],
+    [app.path('src/cart.ts'), 'file', 'src/cart.ts:2 total'],
+    ['lib/', 'folder', 'lib/order.rb:1 Order'],
+    ['where do we look up the tax rates', 'words', 'src/price.ts:14 TaxTable.lookupRate'],
+    ['taxtable', 'words', 'src/price.ts:10 TaxTable'],
+  ];
+  const found = cases.map(([query]) => {
+    const { kind, definitions } = app.json(['explore', query]);
+    return [query, kind, places(definitions)[0]];
+  });
+  expect(found).toEqual(cases);
+  expect(places(app.json('explore round').callers)).toEqual(['src/price.ts:5 round']);
+  expect(places(app.at(app.path('src')).json('explore ./cart.ts').callers)).toEqual(['test/cart.test.ts:2 total']);
+  expect(places(folder(SHOP).json('explore total').definitions)).toEqual(['src/cart.ts:2 total']);
+});
+
+test('without a parser it goes by the text, and says so', () => {
+  expect(repo(SHOP).json('explore ship_now')).toMatchObject({
+    definitions: [{ path: 'lib/order.rb', line: 2, provenance: 'text' }],
+    callers: [{ path: 'lib/run.rb', line: 1, provenance: 'name' }],
+    missing_evidence: [expect.stringContaining('does not index its language')],
+  });
+});
+
+test('the budget holds for text and JSON, and every list keeps a share of it', () => {
+  const users = Array.from({ length: 120 }, (_, at) => [
+    at % 2 ? `src/user${at}.ts` : `test/user${at}.test.ts`,
+    "import { price } from '../src/price';\nprice(1);\n",
+  ]);
+  const app = repo({ ...SHOP, ...Object.fromEntries(users) });
+  for (const budget of [1000, 3000]) {
+    const { status: _, ...found } = app.json(`explore src/price.ts#price --budget ${budget}`);
+    expect(JSON.stringify(found).length).toBeLessThanOrEqual(budget);
+    expect(app.gate(`explore price --budget ${budget}`).stdout.length).toBeLessThanOrEqual(budget);
+    expect(found.callers.length + found.omitted.callers).toBe(123);
+    for (const list of ['definitions', 'callers', 'dependents', 'tests']) expect(found[list]).not.toEqual([]);
+  }
+});
+
+test('bad queries are named, and what is in files stays text', () => {
+  const app = repo({ ...SHOP, 'src/\u001b[31m.ts': "export const loud = '\u001b[2J';\n" });
+  const cases = [
+    [['src/none.ts'], 'is not a file or folder'],
+    [['../outside/'], 'is not a file or folder'],
+    [['src/price.ts#none'], 'It defines price, TaxTable'],
+    [['***'], 'has no words'],
+    [['x'.repeat(400)], 'longer than 300'],
+    [['price', '--budget', '5'], 'from 1000'],
+  ];
+  for (const [args, cause] of cases)
+    expect(app.gate(['explore', ...args])).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+  expect(app.gate(['explore', 'zebra (giraffe['])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^No definition/),
+  });
+  expect(app.gate('explore loud').stdout).toContain("src/\\x1b[31m.ts:1  loud  export const loud = '\\x1b[2J';");
+});
