@@ -25,7 +25,9 @@ describe('--shared', () => {
     const app = repo({ ...FORBIDS, '.claude/settings.json': '{ "model": "x" }' });
     app.gate('install');
     expect(app.gate('install --shared').stdout).toContain('Commit .claude/settings.json, .codex/hooks.json');
-    expect(app.sh('git status --porcelain -uall')).toBe(' M .claude/settings.json\n?? .codex/hooks.json\n');
+    expect(app.sh('git status --porcelain -uall')).toBe(
+      ' M .claude/settings.json\n?? .agents/skills/gate/SKILL.md\n?? .claude/skills/gate/SKILL.md\n?? .codex/hooks.json\n?? AGENTS.md\n',
+    );
     expect(app.read('.claude/settings.json') + app.read(FILES.codex)).not.toContain(app.base);
     for (const host of HOSTS) expect(permissions(app, host)).toEqual(['deny']);
     expect(app.gate('install --shared --check').status).toBe(0);
