@@ -13,8 +13,8 @@ test.each(['claude', 'codex'])('%s: test runs label an edit, and its shell is kn
   // The hook does not follow `fork`, so only the environment can tell whose this is.
   app.commit({ 'promote.cjs': `require('child_process').fork(${JSON.stringify(CLI)}, ['promote']);\n` });
   const edit = host.edit(app, 'src/a.js', 'exports.a = 1;', 'exports.a = -1;');
-  const { told } = host.session(app, [run, edit, run, host.shell('node promote.cjs'), host.say('Done.')]);
+  host.session(app, [run, edit, run, host.shell('node promote.cjs 2> said.txt'), host.say('Done.')]);
   const { id } = app.ledger().find(({ type }) => type === 'assessment').assessment;
   expect(app.json(['outcome', id]).outcomes).toMatchObject([{ source: 'tests', labels: { test_regression: true } }]);
-  expect(told.join('\n')).toContain('only the person promotes');
+  expect(app.read('said.txt')).toContain('only the person promotes');
 });
