@@ -110,7 +110,7 @@ export function settleCommand(
         call: call.id,
         ran,
         changed: own.map(({ path }) => path),
-        after: own.map(({ after }) => after),
+        hashes: own.map(({ before, after }) => [before, after]),
       },
       call.session,
     );

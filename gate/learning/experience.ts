@@ -6,13 +6,17 @@ import type { State } from '../state/state.ts';
 import { deepOutcome, rewindOutcomes, runOutcomes } from './observed.ts';
 import type { Outcome } from './outcome.ts';
 
+type Step = Pick<AssessedFile, 'path' | 'before' | 'after'>;
+
+const keyOf = ({ path, before, after }: Step): string => `${before} ${after} ${path}`;
+
 /** An assessed candidate, and what became of it. */
 export interface Case {
   id: string;
   /** When it was first assessed. */
   at: number;
   /** As gate foresaw them, before any compiler check. */
-  files: (Traits & { after: string | null })[];
+  files: (Traits & Step)[];
   symbols: string[];
   landed: boolean;
   outcomes: (Outcome & { at: string; rewind?: string })[];
@@ -34,9 +38,9 @@ export interface Day {
 }
 
 function foreseen(file: AssessedFile): Case['files'][number] {
-  const { path, after, operation, kind, criticality } = file;
+  const { path, before, after, operation, kind, criticality } = file;
   const { fit, exposed } = file.compiler ?? file;
-  return { path, after, operation, kind, criticality, fit, exposed };
+  return { path, before, after, operation, kind, criticality, fit, exposed };
 }
 
 /** What the ledger says about outcomes. It writes nothing, and `update` reads only the records that are new. */
@@ -45,7 +49,7 @@ export class Experience {
   days = new Map<string, Day>();
   damaged = 0;
   private offset = 0;
-  /** By path and hash: the candidates that wait for those bytes, and for each the paths that it still waits for. */
+  /** The candidates that wait for each step, and for each the paths that it still waits for. */
   private awaited = new Map<string, Set<Case>>();
   private lacking = new Map<Case, Set<string>>();
   private landings: Landing[] = [];
@@ -67,9 +71,10 @@ export class Experience {
     else if (entry.type === 'landed') {
       // Bytes that could not be predicted have another hash than the candidate gives them.
       const loose = entry.match === 'line-ends' || entry.match === 'input' ? this.cases.get(entry.id) : undefined;
-      for (const { path, after } of loose?.files ?? entry.files) this.arrived(path, after, entry);
+      for (const file of loose?.files ?? entry.files) this.arrived(file, entry);
     } else if (entry.type === 'command-end') {
-      for (const [index, after] of entry.after?.entries() ?? []) this.arrived(entry.changed[index] ?? '', after, entry);
+      for (const [index, [before = null, after = null]] of entry.hashes?.entries() ?? [])
+        this.arrived({ path: entry.changed[index] ?? '', before, after }, entry);
     } else if (entry.type === 'outcome') {
       const { source, status, labels, lesson, landed } = entry;
       const found = this.cases.get(entry.id);
@@ -103,18 +108,15 @@ export class Experience {
     const checked = deepOutcome(assessment);
     if (checked) found.outcomes.push({ at, ...checked });
     this.lacking.set(found, new Set(files.map(({ path }) => path)));
-    for (const { path, after } of files) {
-      const key = `${after} ${path}`;
-      this.awaited.set(key, (this.awaited.get(key) ?? new Set<Case>()).add(found));
-    }
+    for (const key of files.map(keyOf)) this.awaited.set(key, (this.awaited.get(key) ?? new Set<Case>()).add(found));
   }
 
   /** The files of a candidate may land one call each, so it has landed when the last of them has. */
-  private arrived(path: string, after: string | null, { at, session }: LedgerRecord): void {
-    const key = `${after} ${path}`;
+  private arrived(step: Step, { at, session }: LedgerRecord): void {
+    const key = keyOf(step);
     for (const found of this.awaited.get(key) ?? []) {
       const lacking = this.lacking.get(found);
-      if (!lacking?.delete(path) || lacking.size > 0) continue;
+      if (!lacking?.delete(step.path) || lacking.size > 0) continue;
       this.lacking.delete(found);
       found.landed = true;
       this.landings.push({ found, at: Date.parse(at), session });

@@ -28,8 +28,8 @@ export type Entry =
       match: 'exact' | 'line-ends' | 'input' | 'different';
     }
   | { type: 'command'; call: string; command: string; cwd: string; denied: boolean }
-  /** `after` has the new hash of each changed file. */
-  | { type: 'command-end'; call: string; ran: boolean; changed: string[]; after?: (string | null)[] }
+  /** `hashes` has those of each changed file, before and after. */
+  | { type: 'command-end'; call: string; ran: boolean; changed: string[]; hashes?: (string | null)[][] }
   | { type: 'checkpoint'; id: string; reason: string }
   /** `since` is the time of the checkpoint that it went back to. */
   | { type: 'rewind'; id: string; reason: string; to: string; since?: number; paths: string[] }

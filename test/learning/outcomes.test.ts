@@ -144,6 +144,19 @@ describe('gate outcome', () => {
     expect(training(app)).toBe('0/0 0/0 0/1');
   });
 
+  test('the same bytes reached from other bytes are another candidate, and `gate apply` is a landing', () => {
+    const app = repo(FILES);
+    const { id } = app.json('assess -', request({ 'src/price.ts': HARMLESS }));
+    const claude = agent(app);
+    claude.write('src/price.ts', price('count: number', 5));
+    const applied = app.json('assess -', request({ 'src/price.ts': HARMLESS })).id;
+    tests(claude, false);
+    claude.bash(`node ${CLI} apply ${applied}`);
+    tests(claude, true);
+    expect([id, applied].map((one) => app.json(['outcome', one]).landed)).toEqual([false, true]);
+    expect(training(app)).toBe('0/0 1/1 1/1');
+  });
+
   test("the person's last word stands, also for a change that they made by hand", () => {
     const app = repo(FILES);
     const { id } = app.json('assess -', request({ 'src/price.ts': HARMLESS }));
