@@ -124,7 +124,9 @@ function misfits(definition: Definition, site: Site, reaches: Reaches): string[]
   )
     return [`gives ${count(typeArgs, 'type argument')} where it takes ${generics.length}`];
   if (value) return rejects(outline, shape, value).map((why) => `has ${why}`);
-  const tried = args ? shape.signatures.map((signature) => misfitsCall(outline, signature, site)) : [];
+  // A variable of a type is a value, and not the type.
+  const call: Site = declaration.shape().named ? { ...site, via: 'value' } : site;
+  const tried = args ? shape.signatures.map((signature) => misfitsCall(outline, signature, call)) : [];
   return tried.every((reasons) => reasons.length > 0) ? (tried[0] ?? []) : [];
 }
 

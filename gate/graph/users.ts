@@ -153,7 +153,7 @@ export function radiusOf(view: View, origin: string, direct: Use[], limit: numbe
 /** Helpers and fixtures lie among tests, and are not run by themselves. */
 function testsAmong(paths: Iterable<string>): string[] {
   const isSupport = (path: string): boolean =>
-    !/[._-](test|spec)(-d)?\.\w+$/.test(path) &&
-    /(^|\/)(_[^_/]|(__)?(mocks?|fixtures?|helpers?|support|utils?|setup)(__)?[/.])/.test(path);
+    !/[._-](test|spec)(-d)?\.\w+$|(^|\/)test_[^/]*\.py$/.test(path) &&
+    /(^|\/)(_[^_/]|(conftest|__init__)\.py|(__)?(mocks?|fixtures?|helpers?|support|utils?|setup)(__)?[/.])/.test(path);
   return [...paths].filter((path) => isTest(path) && !isSupport(path));
 }

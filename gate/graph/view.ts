@@ -33,6 +33,7 @@ export class View {
   private readonly readings = new Map<string, Reading | undefined>();
   private readonly links = new Map<string, Link[]>();
   private readonly resolved = new Map<string, string[]>();
+  private readonly present = new Map<string, boolean>();
   private readonly lists = new Map<string, string[]>();
   private readonly supplied = new Map<string, boolean>();
   private readonly found = new Map<string, Found>();
@@ -57,7 +58,9 @@ export class View {
     );
 
   private exists = (path: string): boolean =>
-    this.overlay.has(path) ? this.overlay.get(path) !== null : (statIn(this.root, path)?.isFile() ?? false);
+    this.overlay.has(path)
+      ? this.overlay.get(path) !== null
+      : remembered(this.present, path, () => statIn(this.root, path)?.isFile() ?? false);
 
   reading(path: string): Reading | undefined {
     return remembered(this.readings, path, () => {

@@ -35,6 +35,11 @@ export const LANGUAGES: LanguageEntry[] = [
     configs: /(^|\/)(package|[tj]sconfig[^/]*)\.json$/,
     load: () => (javascript ??= loadSibling('javascript')?.language ?? null),
   },
+  withGrammar(
+    'python',
+    /^(?!(.*\/)?site-packages\/).*\.pyi?$/,
+    /^(?!(.*\/)?site-packages\/)(.*\/)?(pyproject\.toml|setup\.(cfg|py)|pytest\.ini|pyrightconfig\.json)$/,
+  ),
   withGrammar('go', /^(?!(.*\/)?vendor\/).*\.go$/, /(^|\/)go\.mod$/),
 ];
 

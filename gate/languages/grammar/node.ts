@@ -71,6 +71,12 @@ export class Node {
     return undefined;
   }
 
+  /** A name inside this node's text, as in a string that holds a type. */
+  part(offset: number, length: number): Node {
+    const start = this.start + offset;
+    return new Node(this.source, this, 'identifier', false, '', 0, start, start + length, this.line, this.column, 0);
+  }
+
   /** Whether it holds, or is, something that the grammar does not allow. Only a tree that was just parsed can tell. */
   hasError(): boolean {
     return this.send().ts_node_has_error_wasm(this.source.address) !== 0;
