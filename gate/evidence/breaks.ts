@@ -9,7 +9,9 @@ import type { SymbolChange, Versions } from './symbols.ts';
 
 /** What a use reaches after the change. A symbol that left its file may still be where the user looks for it. */
 function reachedBy(after: View, { link, name, member, within }: Use, symbol: SymbolChange): Found {
-  if (symbol.now) return symbol.now;
+  const onlyAdds = (found: Found): boolean =>
+    typeof found === 'object' && !!found.outline.exports.get(symbol.name)?.adds;
+  if (symbol.now && (!onlyAdds(symbol.now) || onlyAdds(symbol.old))) return symbol.now;
   if (member === undefined) return after.reached(link, name);
   return within === undefined ? undefined : after.lookup(within, member);
 }

@@ -10,6 +10,7 @@ import { decodeText } from '../text/decode.ts';
 import { brokenMembers, brokenUses, publicBreaks } from './breaks.ts';
 import type { Change, ChangeKind, Impact, SymbolEvidence } from './evidence.ts';
 import { fitOf } from './fit.ts';
+import { brokenImplementers } from './implementers.ts';
 import { changedNames, changedSymbols, changesContract, type SymbolChange, type Versions } from './symbols.ts';
 
 /** How many files' users are looked up to follow a change outwards. Each costs the hook a shard. */
@@ -70,7 +71,12 @@ function measure(versions: Versions, opened: Opened, { path, old, now, unread, c
     .filter(([, depth]) => depth <= 2)
     .map(([file]) => file)
     .slice(0, NEAR);
-  const breaks = inOrder([...brokenUses(versions, path, byName, users), ...brokenMembers(after, symbols, near)]);
+  const direct = new Set(users.uses.map(({ link }) => link.from));
+  const breaks = inOrder([
+    ...brokenUses(versions, path, byName, users),
+    ...brokenMembers(after, symbols, near),
+    ...brokenImplementers(after, path, symbols, [...direct]),
+  ]);
 
   const usersBySymbol = new Map<string, Set<string>>();
   for (const { symbol, link } of users.uses)
@@ -86,7 +92,6 @@ function measure(versions: Versions, opened: Opened, { path, old, now, unread, c
     }),
   );
   const kinds = [...listed.map(({ kind }) => kind), ...(old && changed.includes(AMBIENT) ? ['contract'] : [])];
-  const direct = new Set(users.uses.map(({ link }) => link.from));
   const complexity = (outline: Outline | undefined): number =>
     changed.reduce((sum, name) => sum + (outline?.declarations.get(name)?.complexity() ?? 0), 0);
   const gaps = old || unread ? gapsIn(opened, after, path, users.uses) : [];

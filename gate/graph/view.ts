@@ -1,6 +1,14 @@
 import { posix } from 'node:path';
 import { type LanguageEntry, languageOf } from '../languages/index.ts';
-import { ALL, type Declaration, type Files, type Language, type Outline, type Reading } from '../languages/language.ts';
+import {
+  ALL,
+  type Declaration,
+  type Files,
+  type Language,
+  type Outline,
+  type Reading,
+  TOP_LEVEL,
+} from '../languages/language.ts';
 import { listFolder } from '../state/disk.ts';
 import { linksTo } from './buckets.ts';
 import { statIn, textIn } from './files.ts';
@@ -110,8 +118,8 @@ export class View {
     let result: Found;
     for (const path of link.loose ? files.filter((file) => this.mayExport(file, name)) : files.slice(0, 1)) {
       const found = this.lookup(path, name);
-      if (typeof found === 'object') return found;
-      result ??= found;
+      if (typeof found !== 'object') result ??= found;
+      else if (!found.outline.exports.get(name)?.adds) return found;
     }
     return result;
   }
@@ -136,6 +144,14 @@ export class View {
         ? linksOf(language, this.files(path).layout, path, this.text(path) ?? '', reading)
         : [];
     });
+  }
+
+  /** Every link to the top level under a key, those of the changed files included. */
+  linksUnder(key: string): Link[] {
+    return [
+      ...(this.store ? linksTo(this.store, key, [TOP_LEVEL]) : []).filter(({ from }) => !this.overlay.has(from)),
+      ...[...this.overlay.keys()].flatMap((from) => this.linksFrom(from)),
+    ].filter(({ keys }) => keys.includes(key));
   }
 
   /** The imports of a file, at least those of these names. `former` is the view in which a file that is gone from this one still exists. */

@@ -134,6 +134,8 @@ export interface Declaration {
 export type Export = ({ local: string } | { local?: undefined; specifier: string; name: string }) & {
   /** It is not meant for all to use, so it is part of a contract only if another file does use it. */
   hidden?: boolean;
+  /** The file only adds members to it, and another file of the package declares it. */
+  adds?: boolean;
 };
 
 export interface Outline {
@@ -182,6 +184,15 @@ export interface Files {
   list(folder: string): string[];
 }
 
+/** What a language may ask of the graph. */
+export interface Search {
+  read: ReadFile;
+  /** The sites of every import of a specifier. */
+  sitesOf(specifier: string): { path: string; site: Site }[];
+  /** That of a name in the package of a file. */
+  shapeOf(path: string, name: string): Shape | undefined;
+}
+
 /** What the syntax alone says of a change. */
 export interface Compared {
   /** The first error that the change brings. */
@@ -213,6 +224,11 @@ export interface Language {
   supplies?(type: string, member: string, path: string, files: Files): boolean;
   /** Whether an import that shares a key with `path` means that file. It is for languages where `filesFor` cannot tell quickly. */
   means?(link: { from: string; keys: string[] }, path: string, files: Files): boolean;
+  /** Where a type implements an interface without naming it: the types that a change to one leaves short. */
+  implementers?(
+    change: { path: string; name: string; old: Shape; now: Shape; users: string[] },
+    search: Search,
+  ): { path: string; line: number; why: string; approximate?: boolean }[];
   /** It matches a file that may pass on names which it does not spell. JavaScript's is the default. */
   starPattern?: RegExp;
   layout(configs: string[], read: ReadFile): Layout;

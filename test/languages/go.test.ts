@@ -102,6 +102,39 @@ test('a function may move within its package, and a deleted file breaks only the
   expect(places(assess(made, { 'lib/a.go': null }).breaks)).toEqual(['main.go:4']);
 });
 
+test('a method may move within its package, and a type is gone though some of its methods are left', () => {
+  const made = repo({
+    ...MODULE,
+    'lib/a.go': lib('type T struct{}\nfunc (T) Run() {}'),
+    'lib/b.go': lib('func (T) Stop() {}'),
+    'main.go': user('var t lib.T\nt.Run()\nt.Stop()'),
+  });
+  const moved = { 'lib/a.go': lib('type T struct{}'), 'lib/b.go': lib('func (T) Stop() {}\nfunc (T) Run() {}') };
+  expect(assess(made, moved).breaks).toEqual([]);
+  expect(places(assess(made, { 'lib/b.go': null }).breaks)).toEqual(['main.go:6']);
+  expect(places(assess(made, { 'lib/a.go': lib('func (T) Run() {}') }).breaks)).toEqual(['lib/b.go:2', 'main.go:4']);
+});
+
+test('the implementers of a changed interface are found by their methods', () => {
+  const methods = (type, ...more) =>
+    ['Get(k lib.Key) error', ...more].map((own) => `func (${type}) ${own} { return nil }`).join('\n');
+  const file = (code) => `package other\nimport "example.com/app/lib"\n${code}\n`;
+  const store = (more) => lib(`type Key string\ntype Store interface {\nGet(key Key) error\n${more}\n}`);
+  const made = repo({
+    ...MODULE,
+    'lib/store.go': store('Put() error'),
+    'asserted/a.go': file(`type A struct{}\n${methods('A', 'Put() error')}\nvar _ lib.Store = (*A)(nil)`),
+    'silent/a.go': file(`type B struct{}\n${methods('B', 'Put() error')}`),
+    'ready/a.go': file(`type C struct{}\n${methods('C', 'Put() error')}`),
+    'ready/b.go': file('func (C) Drop() {}'),
+    'unlike/a.go': file(`type D struct{}\n${methods('D', 'Put(n int) error')}`),
+  });
+  const broken = (more) => places(assess(made, { 'lib/store.go': store(more) }).breaks);
+  expect(broken('Put() error\nDrop()')).toEqual(['asserted/a.go:4', 'silent/a.go:4?']);
+  expect(broken('Put(force bool) error')).toEqual(['asserted/a.go:5', 'ready/a.go:5?', 'silent/a.go:5?']);
+  expect(broken('')).toEqual([]);
+});
+
 test('a new syntax error is held', () => {
   const made = repo({ ...MODULE, 'lib/a.go': lib('func A() {}') });
   expect(assess(made, { 'lib/a.go': lib('func A() {\nif x {\n}') })).toMatchObject({ decision: 'revise_safer' });

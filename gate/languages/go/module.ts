@@ -2,6 +2,7 @@ import type { Module, Taken } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { type Mention, siteOf } from '../grammar/walk.ts';
 import { ALL, type Export, TOP_LEVEL } from '../language.ts';
+import { methodLink } from './implementers.ts';
 import { OWN, OWN_TESTS } from './packages.ts';
 import { shapeOf } from './shapes.ts';
 import { receiverOf, specsOf } from './types.ts';
@@ -41,11 +42,16 @@ export function moduleOf(root: Node): Module {
       if (alias === '_') parts.set(TOP_LEVEL, [...(parts.get(TOP_LEVEL) ?? []), node]);
     } else for (const name of namesOf(node)) parts.get(name)?.push(node) ?? parts.set(name, [node]);
   }
-  const exports = new Map<string, Export>();
-  for (const local of parts.keys())
-    if (local !== TOP_LEVEL) exports.set(local, /^\p{Lu}/u.test(local) ? { local } : { local, hidden: true });
   // A file may hold methods of a type that another declares, and is then a user of that type as well.
   const isDeclared = (name: string): boolean => !!parts.get(name)?.some(({ type }) => type !== 'method_declaration');
+  const exports = new Map<string, Export>();
+  for (const local of parts.keys())
+    if (local !== TOP_LEVEL)
+      exports.set(local, {
+        local,
+        adds: !isDeclared(local) || undefined,
+        hidden: !/^\p{Lu}/u.test(local) || undefined,
+      });
   let misnamed: string[] | undefined;
 
   function resolve(mention: Mention): Taken[] {
@@ -68,5 +74,9 @@ export function moduleOf(root: Node): Module {
     ];
   }
 
-  return { parts, exports, bindings, imports: () => effects, resolve, shape: shapeOf };
+  const imports = (): Taken[] => [
+    ...effects,
+    ...root.items.filter(({ type }) => type === 'method_declaration').map(methodLink),
+  ];
+  return { parts, exports, bindings, imports, resolve, shape: shapeOf };
 }

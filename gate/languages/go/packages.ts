@@ -8,6 +8,9 @@ import { codeOnly } from '../lexical.ts';
 export const OWN = '.';
 export const OWN_TESTS = '.test';
 
+/** With a name after it, the specifier under which a file lists its methods of that name. */
+export const METHOD = '#';
+
 /** Module paths, the longest first, each with its folder. */
 type Modules = [path: string, folder: string][];
 
@@ -26,6 +29,7 @@ export function readLayout(configs: string[], read: ReadFile): Layout {
 }
 
 export function keysFor(layout: () => Layout, from: string, specifier: string): string[] {
+  if (specifier.startsWith(METHOD)) return [`go${specifier}`];
   if (specifier === OWN || specifier === OWN_TESTS)
     return [`go:${posix.dirname(from)}${specifier === OWN ? '' : '#test'}`];
   const modules = (layout().settings as Modules).filter(([path]) => `${specifier}/`.startsWith(`${path}/`));
@@ -44,6 +48,14 @@ export function keysOf(path: string, { read }: Files): string[] {
 export function filesFor(key: string, files: Files): string[][] {
   const all = files.list(key.slice('go:'.length).replace(/#test$/, ''));
   return [all.filter((path) => path.endsWith('.go') && keysOf(path, files)[0] === key)];
+}
+
+/** A method may stand in any file of its type's package. */
+export function supplies(type: string, member: string, path: string, files: Files): boolean {
+  const method = new RegExp(`^func \\((\\w+ )?\\*?${type}(\\[.*\\])?\\) ${member}\\(`, 'm');
+  return filesFor(keysOf(path, files)[0] ?? '', files)
+    .flat()
+    .some((file) => method.test(files.read(file) ?? ''));
 }
 
 /** A file that cannot be read may use anything in its own package too. */

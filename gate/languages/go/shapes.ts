@@ -36,7 +36,7 @@ function signatureOf(node: Node, receiver: boolean): Signature {
   };
 }
 
-const callable = (node: Node, receiver = false): Shape =>
+export const callable = (node: Node, receiver = false): Shape =>
   shape({ form: `func${fingerprint(node.get('type_parameters'))}`, signatures: [signatureOf(node, receiver)] });
 
 function addType(whole: Shape, spec: Node): void {

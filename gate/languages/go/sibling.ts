@@ -1,6 +1,7 @@
 import { languageFrom } from '../grammar/language.ts';
+import { implementers } from './implementers.ts';
 import { moduleOf } from './module.ts';
-import { filesFor, keysFor, keysOf, readLayout, skim } from './packages.ts';
+import { filesFor, keysFor, keysOf, readLayout, skim, supplies } from './packages.ts';
 import { rules } from './uses.ts';
 
 export const language = languageFrom({
@@ -18,5 +19,7 @@ export const language = languageFrom({
   keysFor,
   keysOf,
   filesFor,
+  implementers,
+  supplies,
   isCommon: (member) => /^(String|Error|Len|Name|Close|Read|Write|Get|Set|Add|Done|Err|Lock|Unlock)$/.test(member),
 });

@@ -1,0 +1,28 @@
+import type { View } from '../graph/view.ts';
+import { languageOf } from '../languages/index.ts';
+import type { Search } from '../languages/language.ts';
+import type { Break } from './evidence.ts';
+import type { SymbolChange } from './symbols.ts';
+
+/** The types that implemented a changed interface without naming it, and no longer do. `users` are the files that do name it. */
+export function brokenImplementers(after: View, path: string, symbols: SymbolChange[], users: string[]): Break[] {
+  const language = languageOf(path)?.load();
+  if (!language?.implementers) return [];
+  const search: Search = {
+    read: after.text,
+    sitesOf: (specifier) =>
+      language
+        .keysFor(after.files(path).layout, path, specifier)
+        .flatMap((key) => after.linksUnder(key))
+        .flatMap(({ from, sites }) => sites.map((site) => ({ path: from, site }))),
+    shapeOf(from, name) {
+      const found = after.reached({ from, keys: after.keysOf(from), loose: true }, name);
+      return typeof found === 'object' ? found.declaration.shape() : undefined;
+    },
+  };
+  return symbols.flatMap(({ name, old, now, differences }) => {
+    if (typeof old !== 'object' || typeof now !== 'object' || differences.every(({ through }) => through)) return [];
+    const change = { path, name, users, old: old.declaration.shape(), now: now.declaration.shape() };
+    return language.implementers?.(change, search).map((found) => ({ ...found, symbol: name })) ?? [];
+  });
+}
