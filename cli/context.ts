@@ -16,15 +16,15 @@ export function readingContext(): Context {
 }
 
 /** For a command that records if it can. In a sandbox that keeps it from gate's state, the hook records for it. */
-export function recordingContext(): Context {
-  const project = openProject(process.cwd());
+export function recordingContext(cwd = process.cwd()): Context {
+  const project = openProject(cwd);
   project.state.dry = !isWritable(project.state);
   return openContext(project, null);
 }
 
 /** For a command whose whole purpose is to change gate's state. */
-export function writingContext(): Context {
-  const context = recordingContext();
+export function writingContext(cwd = process.cwd()): Context {
+  const context = recordingContext(cwd);
   if (context.project.state.dry)
     throw new Fault(
       `${context.project.state.dir} cannot be written`,

@@ -5,7 +5,7 @@ import { ORIGIN, RUNTIME } from '../hooks/installs.ts';
 
 /** The files beside the running CLI, the hook last, so that a new hook never runs without its siblings. */
 function shipped(): string[] {
-  const names = listFolder(__dirname).filter((name) => /\.(cjs|wasm|txt)$/.test(name));
+  const names = listFolder(__dirname).filter((name) => /\.([cm]js|wasm|txt)$/.test(name));
   if (!names.includes('hook.cjs')) throw new Fault(`hook.cjs is missing from ${__dirname}`, 'Install gate-hook again.');
   return [...names.filter((name) => name !== 'hook.cjs'), 'hook.cjs'];
 }

@@ -8,6 +8,7 @@ import { build, transform } from 'esbuild';
 import wabt from 'wabt';
 import * as zod from 'zod/mini';
 import { grammarFiles } from './grammars.mjs';
+import { TUI_OPTIONS } from './tui.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -157,6 +158,7 @@ const files = {
   'compiler.cjs': await compilerBundle(),
   'cli.cjs': `#!/usr/bin/env node\n${banner}${await bundle('cli/main.ts')}`,
   'mcp.cjs': banner + (await bundle('cli/mcp/sibling.ts')),
+  'tui.mjs': banner + (await bundle('cli/tui/sibling.tsx', TUI_OPTIONS)),
   'hook.cjs': banner + (await chunked('hooks/launch.ts', 'hooks/main.ts')),
   'javascript.cjs': await sibling('gate/languages/javascript/sibling.ts'),
   ...(await grammarFiles(root, packages, sibling)),

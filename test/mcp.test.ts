@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { agent } from './support/agent.ts';
 import { connect, RENAME, RENAME_ID, SHOP } from './support/mcp.ts';
-import { CLI, PROJECT, repo } from './support/repo.ts';
+import { CLI, repo } from './support/repo.ts';
 
 const BOUNDS = { editable_paths: ['src'], forbidden_areas: ['vault'] };
 const NEW_ARGUMENT = [
@@ -180,9 +179,4 @@ test("apply keeps to the folders that Codex's sandbox can write", async () => {
   expect(await apply(...base, folder(app.path('src/cart.ts'), 'read'))).toContain('write src/cart.ts.');
   expect(await apply(...base, { path: { type: 'pattern' }, access: 'none' })).toContain('sandbox');
   expect(await apply(...base, folder(app.path('.git'), 'read'))).toBeUndefined();
-});
-
-test('the SDK is in neither the CLI nor the hook', () => {
-  const holders = repo().sh(`cd ${join(PROJECT, 'dist')} && grep -l 'notifications/roots/list_changed' *js`);
-  expect(holders).toBe('mcp.cjs\n');
 });

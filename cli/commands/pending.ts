@@ -22,7 +22,7 @@ export function pending(program: Command): void {
       const waiting = listPending(readingContext());
       print(options, { pending: waiting }, () =>
         waiting.length > 0
-          ? [...waiting.flatMap(rows), 'Answer with `gate approve ID` or `gate reject ID`.']
+          ? [...waiting.flatMap(rows), 'Answer with `gate approve ID` or `gate reject ID`, or in `gate tui`.']
           : ['Nothing is waiting.'],
       );
     });

@@ -21,7 +21,7 @@ function binTable(trial: Trial): string[] {
   return rows.length > 0 ? columns([['bins', 'chance', 'rows', 'predicted', 'observed'], ...rows]) : [];
 }
 
-function lines(card: Scorecard): string[] {
+export function describeScorecard(card: Scorecard): string[] {
   const { assessments, hold_rate, ask_rate, candidates, landed, unknown, outcomes, promoted, targets } = card;
   const rates =
     assessments > 0 ? `: ${percent(hold_rate ?? 0)} held the agent, ${percent(ask_rate ?? 0)} asked the person` : '';
@@ -47,6 +47,6 @@ export function scorecard(program: Command): void {
     .action((options: JsonOption) => {
       const card = scorecardOf(readExperience(readingContext().project.state));
       if (card.damaged_lines > 0) warn(`${count(card.damaged_lines, 'damaged ledger line')} left out`);
-      print(options, card, () => lines(card));
+      print(options, card, () => describeScorecard(card));
     });
 }

@@ -1,0 +1,79 @@
+import { factLines } from '../../gate/decision/messages.ts';
+import { InputError } from '../../gate/errors.ts';
+import type { LogEntry } from '../../gate/report/log.ts';
+import { type AssessmentDetail, assessmentDetail } from '../../gate/views/assessments.ts';
+import type { Source } from '../../gate/views/source.ts';
+import { termsOf } from '../../math/terms.ts';
+import { localTime } from '../painted.ts';
+import { diffLines, type Line, lines } from './lines.ts';
+
+const section = (title: string, body: Line[]): Line[] =>
+  body.length > 0 ? [...lines(''), ...lines(title, 'title'), ...body] : [];
+const indented = (rows: string[]): Line[] => rows.map((row) => ({ text: `  ${row}`, tone: 'plain' }));
+
+function scoreRows({ inputs, assessment }: AssessmentDetail): string[] {
+  const { events, expected_loss, gain, review_cost, margin, rau } = termsOf(inputs);
+  const [loss, ...parts] = [expected_loss, gain, review_cost, margin, rau].map((value) => value.toFixed(2));
+  return [
+    ...events.map(
+      ({ event, p_event, disutility, loss: share }) =>
+        `${event.padEnd(26)} chance ${p_event.toFixed(3)} x cost ${disutility.toFixed(2)} = ${share.toFixed(3)}`,
+    ),
+    `gain ${parts[0]} - loss ${loss} - review ${parts[1]} - uncertainty ${parts[2]} = RAU ${parts[3]}`,
+    `confidence ${assessment.scores.confidence.toFixed(2)}`,
+  ];
+}
+
+function assessmentLines(detail: AssessmentDetail): Line[] {
+  const { assessment, diffs, history } = detail;
+  const { decision, requires_confirmation, rule, reason, files } = assessment;
+  const fileRows = files.map(
+    ({ operation, path, added, removed, criticality, kind, out_of_scope }) =>
+      `${operation}  ${path}  +${added} -${removed}  ${criticality} ${kind}${out_of_scope ? ', outside scope' : ''}`,
+  );
+  return [
+    ...lines(
+      `${decision}${requires_confirmation ? ', with confirmation' : ''} (${rule}): ${reason}`,
+      decision === 'proceed' ? 'good' : 'warn',
+    ),
+    ...indented([...fileRows, ...factLines(assessment)]),
+    ...section('Score', indented(scoreRows(detail))),
+    ...section(
+      'History',
+      indented(
+        history.map(
+          ({ at, type, text }) =>
+            `${localTime(Date.parse(at)).slice(11)}  ${type.padEnd(10)}  ${text.replace(/^[0-9a-f]{12} */, '')}`,
+        ),
+      ),
+    ),
+    ...section(
+      'Diff',
+      diffs.flatMap((diff) =>
+        diff.text === undefined ? lines(`${diff.path}: ${diff.missing}`, 'quiet') : diffLines(diff.text),
+      ),
+    ),
+  ];
+}
+
+function fieldLines({ v, at, session, type, text, ...fields }: LogEntry): Line[] {
+  return Object.entries(fields).flatMap(([name, value]) => {
+    const rows = [value ?? []]
+      .flat()
+      .flatMap((item) => (typeof item === 'string' ? item.split('\n') : JSON.stringify(item)));
+    return lines(rows.map((row, index) => `${(index === 0 ? name : '').padEnd(11)} ${row}`));
+  });
+}
+
+/** A record about a candidate shows that candidate's assessment. Any other shows its own fields. */
+export function detailsOf(source: Source, entry: LogEntry): Line[] {
+  const session = entry.session ? `  session ${entry.session}` : '';
+  const head = lines(`${entry.type}  ${localTime(Date.parse(entry.at))}${session}`, 'title');
+  const id = entry.type === 'assessment' ? entry.assessment.id : 'id' in entry ? entry.id : null;
+  try {
+    if (id) return [...head, ...assessmentLines(assessmentDetail(source, id, entry.at))];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return [...head, ...fieldLines(entry)];
+}

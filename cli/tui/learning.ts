@@ -1,0 +1,20 @@
+import { explainError } from '../../gate/errors.ts';
+import { calibration } from '../../gate/views/calibration.ts';
+import type { Source } from '../../gate/views/source.ts';
+import { describeScorecard } from '../commands/scorecard.ts';
+import { factTable } from '../learned.ts';
+import { type Line, lines } from './lines.ts';
+
+export function learningLines(source: Source): Line[] {
+  try {
+    const card = calibration(source);
+    const [name, facts] = card.promoted ? ['Promoted', card.promoted] : ['Shadow', card.shadow];
+    const learned = Object.entries(facts?.rates ?? {}).flatMap(([target, rates]) =>
+      rates.facts.length > 0 ? ['', `${name} facts about ${target}`, ...factTable(rates.facts)] : [],
+    );
+    const texts = [...describeScorecard(card), ...learned];
+    return texts.flatMap((text, at) => lines(text, texts[at - 1] === '' ? 'title' : 'plain'));
+  } catch (error) {
+    return lines(explainError(error), 'bad');
+  }
+}
