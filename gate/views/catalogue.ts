@@ -47,6 +47,8 @@ export class Catalogue {
   /** Counts every change to the above. */
   revision = 0;
   private bad = new Set<number>();
+  /** Some slots have turned out to hold damaged lines. */
+  private spoiled = false;
   private checked = 0;
   private offset = 0;
   private seen = { ino: 0, size: 0 };
@@ -60,6 +62,7 @@ export class Catalogue {
 
   /** Takes in what has been appended. A file that was replaced or cut is read from its start. */
   refresh(): void {
+    if (this.spoiled) this.dropDamaged();
     const { ino = 0, size = 0 } = statOf(this.path) ?? {};
     if (ino === this.seen.ino && size === this.seen.size) return;
     if (ino !== this.seen.ino || size < this.seen.size)
@@ -79,7 +82,19 @@ export class Catalogue {
       return;
     }
     const { type, at, session, id } = head;
-    const slot = { offset, length: line.length, type, at, session, id };
+    this.file({ offset, length: line.length, type, at, session, id });
+  }
+
+  /** The start of a damaged line cannot be believed either: it could name a session that never was. */
+  private dropDamaged(): void {
+    const whole = this.slots.filter(({ offset }) => !this.bad.has(offset));
+    Object.assign(this, { slots: [], sessions: new Map(), sessionless: [], spoiled: false });
+    for (const slot of whole) this.file(slot);
+    this.revision++;
+  }
+
+  private file(slot: Slot): void {
+    const { session } = slot;
     this.slots.push(slot);
     if (session === undefined) this.sessionless.push(slot);
     else this.sessions.get(session)?.push(slot) ?? this.sessions.set(session, [slot]);
@@ -93,8 +108,10 @@ export class Catalogue {
       return slots.flatMap(({ offset, length }) => {
         const line = Buffer.allocUnsafe(length);
         const record = parse(line.subarray(0, readSync(fd, line, 0, length, offset)));
-        if (!record) this.bad.add(offset);
-        return record ?? [];
+        if (record) return record;
+        this.bad.add(offset);
+        this.spoiled = true;
+        return [];
       });
     } finally {
       closeSync(fd);
@@ -110,11 +127,17 @@ export class Catalogue {
     return undefined;
   }
 
+  /** The place in `slots` of the first record that begins at or after a byte offset. */
+  placeOf(offset: number): number {
+    return this.slots.findLastIndex((slot) => slot.offset < offset) + 1;
+  }
+
   /** Checks up to this many more records, so that `damaged` comes to count them all. Returns whether any are left. */
   check(most: number): boolean {
-    const next = this.slots.slice(this.checked, this.checked + most);
+    const start = this.placeOf(this.checked);
+    const next = this.slots.slice(start, start + most);
     this.read(next);
-    this.checked += next.length;
-    return this.checked < this.slots.length;
+    this.checked = (next.at(-1)?.offset ?? this.checked - 1) + 1;
+    return start + most < this.slots.length;
   }
 }

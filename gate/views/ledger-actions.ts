@@ -8,7 +8,7 @@ import type { CallResult, Work } from '../replay/transcript.ts';
  * that was let through may have run.
  */
 export function ledgerActions(records: LedgerRecord[]): Action[] {
-  const root = records.find((record) => record.type === 'command')?.cwd ?? '/';
+  const root = records.find((record) => record.type === 'command')?.cwd ?? '/worktree';
   const scene: Scene = { root, home: homeFolder(), isScratch: () => false, known: new Map() };
   const refused = new Set(
     records.flatMap((record) => (record.type === 'command-end' && !record.ran ? record.call : [])),

@@ -5,8 +5,8 @@ import { findSessions } from '../report/sessions.ts';
 import { statOf } from '../state/disk.ts';
 import { contextOf, type Source } from './source.ts';
 
-/** A report also reads the worktree, which the person can change without gate's knowing. */
-const MAX_AGE_MS = 60_000;
+/** A report also reads the worktree, which the person can change without gate's knowing. One that is slow to make lasts longer. */
+const maxAge = (cost: number): number => Math.max(60_000, 300 * cost);
 /** A busy session is replayed for no more than a fifth of the time. */
 const REST_PER_MS = 4;
 const MAX_KEPT = 60;
@@ -53,7 +53,7 @@ export function replayed(source: Source, id: string, remake: boolean): Replayed 
   const last = all.get(id);
   const start = Date.now();
   const stamp = stampFor(source, id, last?.report?.transcript);
-  const current = last?.stamp === stamp && start - last.made < MAX_AGE_MS;
+  const current = last?.stamp === stamp && start - last.made < maxAge(last.cost);
   if (current || !remake || (last && start - last.made < last.cost * REST_PER_MS))
     return { report: null, prompt: null, ...last, current };
   const fresh = replay(source, id);

@@ -50,7 +50,8 @@ export function openCopy(given: string, hosts: HostRules): Source {
     );
   // Nothing can lie under a file, so every look at the worktree finds it empty.
   const project = { root: join(dir, LEDGER), git: null, worktree: '', state: { dir, dry: true } };
-  return open(basename(dir), project, hosts, true);
+  const name = basename(dir) === 'gate' ? `${basename(dirname(dir))}/gate` : basename(dir);
+  return open(name, project, hosts, true);
 }
 
 /** With the policy as it is now. */

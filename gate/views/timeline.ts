@@ -14,6 +14,8 @@ export interface Moment {
   actions: Action[];
   /** The candidate, command or checkpoint that a record is about. */
   id?: string;
+  /** The session has an assessment of that candidate. */
+  assessed?: boolean;
   assessment?: Pick<Assessment, 'id' | 'decision' | 'requires_confirmation' | 'rule'> & { at: string; breaks: number };
   hold?: { rule: string; reason: string; observed: boolean };
   /** The files that it changed. */
@@ -36,7 +38,8 @@ function absorb(moment: Moment, entry: LogEntry): void {
     case 'assessment': {
       const { id, decision, requires_confirmation, rule, breaks, files } = entry.assessment;
       moment.assessment = { id, decision, requires_confirmation, rule, at: entry.at, breaks: breaks.length };
-      name(files.map(({ path }) => path));
+      if (entry.call) name(files.map(({ path }) => path));
+      else moment.text = listed(files.map(({ path }) => path));
       break;
     }
     case 'hold':
@@ -51,6 +54,16 @@ function absorb(moment: Moment, entry: LogEntry): void {
     default:
       if ('id' in entry) moment.id = entry.id ?? undefined;
   }
+}
+
+/** A command is recorded when it is let through, and its checkpoint after that, though before it runs. */
+function inOrder(moments: Moment[]): Moment[] {
+  const ordered: Moment[] = [];
+  for (const moment of moments) {
+    const isOfCommand = moment.kind === 'checkpoint' && ordered.at(-1)?.kind === 'command';
+    ordered.splice(ordered.length - Number(isOfCommand), 0, moment);
+  }
+  return ordered;
 }
 
 /** Joins a session's log with its actions, oldest first. */
@@ -69,9 +82,11 @@ export function momentsOf(entries: LogEntry[], actions: Action[]): Moment[] {
     moments.set(key, moment);
     absorb(moment, entry);
   }
+  const recorded = inOrder([...moments.values()]);
+  const assessed = new Set(recorded.map(({ assessment }) => assessment?.id));
+  for (const moment of recorded) moment.assessed = moment.id !== undefined && assessed.has(moment.id);
   // A call that the ledger lacks has no time, so it goes after the call that came before it in the transcript.
   const after = new Map<Moment | undefined, Moment[]>();
-  const recorded = [...moments.values()];
   let anchor = recorded[0]?.kind === 'session' ? recorded[0] : undefined;
   for (const action of actions) {
     const key = `call ${action.call_id}`;
