@@ -7,6 +7,7 @@ import { brotliCompressSync, constants } from 'node:zlib';
 import { build, transform } from 'esbuild';
 import wabt from 'wabt';
 import * as zod from 'zod/mini';
+import { dashboardAssets } from './dashboard.mjs';
 import { grammarFiles } from './grammars.mjs';
 import { TUI_OPTIONS } from './tui.mjs';
 
@@ -159,6 +160,7 @@ const files = {
   'cli.cjs': `#!/usr/bin/env node\n${banner}${await bundle('cli/main.ts')}`,
   'mcp.cjs': banner + (await bundle('cli/mcp/sibling.ts')),
   'tui.mjs': banner + (await bundle('cli/tui/sibling.tsx', TUI_OPTIONS)),
+  'dashboard.cjs': banner + (await dashboardAssets(compile)),
   'hook.cjs': banner + (await chunked('hooks/launch.ts', 'hooks/main.ts')),
   'javascript.cjs': await sibling('gate/languages/javascript/sibling.ts'),
   ...(await grammarFiles(root, packages, sibling)),

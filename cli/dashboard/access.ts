@@ -1,0 +1,47 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP } from 'node:net';
+import { hostname } from 'node:os';
+import { InputError } from '../../gate/errors.ts';
+import { sha256 } from '../../gate/state/hash.ts';
+
+export interface Access {
+  /** The address that the server listens on. */
+  address: string;
+  token: string | null;
+}
+
+const isLoopback = (address: string): boolean =>
+  address === '::1' || (isIP(address) === 4 && address.startsWith('127.'));
+
+/** A token that the person sets holds on loopback too, which other accounts on the machine can reach. */
+export function tokenFor(address: string, given: string | undefined): string | null {
+  if (!given) return isLoopback(address) ? null : randomBytes(24).toString('base64url');
+  if (/^[\w.~-]{16,}$/.test(given)) return given;
+  throw new InputError(
+    'GATE_DASHBOARD_TOKEN is too short, or has characters that a link cannot carry',
+    'Give it 16 or more letters, digits, dots, dashes or underscores.',
+  );
+}
+
+/**
+ * Another site can point its own name at this address, and its page could then read this one. So only names that no site can
+ * own are answered. Any port will do, since a tunnel may use another.
+ */
+export function knowsHost({ address }: Access, { host = '' }: IncomingHttpHeaders): boolean {
+  const [, bracketed, plain] = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d+)?$/.exec(host.toLowerCase()) ?? [];
+  const name = bracketed ?? plain ?? '';
+  if (name === 'localhost' || isLoopback(name)) return true;
+  return !isLoopback(address) && (isIP(name) !== 0 || name === hostname().toLowerCase());
+}
+
+/** Another site's page could not read the answer, but it could still make the server work. */
+export const isCrossSite = ({ origin, host, 'sec-fetch-site': site }: IncomingHttpHeaders): boolean =>
+  (origin !== undefined && origin.replace(/^https?:\/\//, '') !== host) ||
+  site === 'cross-site' ||
+  site === 'same-site';
+
+export function hasToken({ token }: Access, { authorization = '' }: IncomingHttpHeaders): boolean {
+  const digest = (text: string): Buffer => Buffer.from(sha256(text));
+  return token === null || timingSafeEqual(digest(/^bearer +(.*)/i.exec(authorization)?.[1] ?? ''), digest(token));
+}

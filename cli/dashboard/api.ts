@@ -1,0 +1,61 @@
+import { InputError } from '../../gate/errors.ts';
+import { SEVERITIES, SURFACES } from '../../gate/shell/rules.ts';
+import { listed, oneLine } from '../../gate/text/printable.ts';
+import { assessmentDetail, assessmentList } from '../../gate/views/assessments.ts';
+import { calibration } from '../../gate/views/calibration.ts';
+import { codeMap } from '../../gate/views/code-map.ts';
+import { MOMENT_KINDS, sessionDetail } from '../../gate/views/session.ts';
+import { sessionList } from '../../gate/views/sessions.ts';
+import { type Source, standing, waiting } from '../../gate/views/source.ts';
+
+const MAX_LIMIT = 5000;
+const MAX_MAP_FILES = 120;
+const REPLAY_MS = 250;
+const CHECKED_PER_POLL = 500;
+
+const text = (params: URLSearchParams, name: string): string | undefined => params.get(name) || undefined;
+
+function oneOf<T extends string>(params: URLSearchParams, name: string, choices: readonly T[]): T | undefined {
+  const given = text(params, name);
+  if (given === undefined || choices.includes(given as T)) return given as T | undefined;
+  throw new InputError(`"${oneLine(given)}" is not a ${name}`, `Give one of ${listed([...choices], 9)}.`);
+}
+
+function limit(params: URLSearchParams, most = MAX_LIMIT): number | undefined {
+  const given = text(params, 'limit');
+  if (given === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(given)) return Math.min(Number(given), most);
+  throw new InputError(`the limit "${oneLine(given)}" is not a count`, 'Give a whole number above 0.');
+}
+
+/** What `/api/NAME` answers. The page takes its types from here. */
+export const API = {
+  status(source: Source) {
+    source.ledger.check(CHECKED_PER_POLL);
+    return standing(source);
+  },
+  pending: (source: Source) => ({ pending: waiting(source) }),
+  // The first view never waits for a replay. It shows what Stop recorded, and asks again.
+  sessions: (source: Source, params: URLSearchParams) =>
+    sessionList(source, { limit: limit(params), replayMs: params.has('replay') ? REPLAY_MS : 0 }),
+  session: (source: Source, params: URLSearchParams) =>
+    sessionDetail(source, text(params, 'id') ?? '', {
+      surface: oneOf(params, 'surface', SURFACES),
+      severity: oneOf(params, 'severity', SEVERITIES),
+      kind: oneOf(params, 'kind', MOMENT_KINDS),
+      limit: limit(params),
+    }),
+  assessments: (source: Source, params: URLSearchParams) =>
+    assessmentList(source, { limit: limit(params), held: params.has('held') }),
+  assessment: (source: Source, params: URLSearchParams) =>
+    assessmentDetail(source, text(params, 'id') ?? '', text(params, 'at')),
+  map: (source: Source, params: URLSearchParams) =>
+    codeMap(source, {
+      ...Object.fromEntries(
+        ['assessment', 'at', 'session', 'path', 'symbol', 'search'].map((name) => [name, text(params, name)]),
+      ),
+      tests: params.has('tests'),
+      limit: limit(params, MAX_MAP_FILES),
+    }),
+  calibration: (source: Source) => calibration(source),
+} satisfies Record<string, (source: Source, params: URLSearchParams) => object>;

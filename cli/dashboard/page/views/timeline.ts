@@ -1,0 +1,96 @@
+import type { Action } from '../../../../gate/replay/actions.ts';
+import { listed, shortId } from '../../../../gate/text/printable.ts';
+import type { Moment } from '../../../../gate/views/timeline.ts';
+import { type Child, h } from '../dom.ts';
+import { assessmentLink } from '../links.ts';
+import { badge, clock, command, counted, dateOf, decisionBadge } from '../parts.ts';
+
+const MAX_EFFECTS = 4;
+const LABELS: Record<string, string> = { session: 'start', report: 'stop' };
+
+export function outcomeBadge({ outcome }: Action): Child {
+  return outcome !== 'succeeded' && badge(outcome === 'partial' || outcome === 'unknown' ? 'may have run' : outcome);
+}
+
+/** Ordinary writes and reads have nothing to add to their row. */
+function effects({ actions }: Moment): Child {
+  const notable = actions.filter(({ severity }) => severity !== 'info');
+  const shown = notable
+    .slice(0, MAX_EFFECTS)
+    .map((action) =>
+      h(
+        'p.effect',
+        badge(action.severity),
+        h(
+          'span.grow',
+          h('span.mono', action.rule),
+          ' ',
+          action.detail ?? action.target,
+          ' ',
+          h('span.quiet', `· ${action.surface}, ${action.reversibility}`),
+          ' ',
+          outcomeBadge(action),
+        ),
+      ),
+    );
+  return [shown, notable.length > MAX_EFFECTS && h('p.quiet', `and ${notable.length - MAX_EFFECTS} more`)];
+}
+
+function subject({ kind, text, id, assessed, assessment }: Moment): Child {
+  if (kind === 'command')
+    return h('span.mono.clamp', { tabindex: (text.length > 200 || text.split('\n').length > 4) && 0 }, text);
+  if (assessment) return h('a.mono', { href: assessmentLink(assessment.id, assessment.at) }, text);
+  if (assessed && id) return h('a', { href: assessmentLink(id), class: kind === 'write' && 'mono' }, text);
+  if (kind === 'checkpoint' && id) return command(`gate rewind ${shortId(id)}`);
+  return h(kind === 'write' ? 'span.mono' : 'span', text);
+}
+
+function holdWords({ hold, actions, changed }: Moment): string {
+  if (hold?.observed) return 'would have held';
+  return changed.length > 0 || actions.some(({ outcome }) => outcome === 'succeeded') ? 'asked, and allowed' : 'held';
+}
+
+function row(moment: Moment): HTMLElement {
+  const { key, at, kind, assessment, hold, changed, different } = moment;
+  const plain = assessment?.decision === 'proceed' && !assessment.requires_confirmation;
+  const changes = h(
+    assessment ? 'a' : 'span',
+    { href: assessment && assessmentLink(assessment.id, assessment.at) },
+    `changed ${listed(changed)}`,
+  );
+  return h(
+    'li.moment',
+    { 'data-key': key, 'data-kind': kind, class: hold && 'held' },
+    h('span.quiet.when', at && clock(at)),
+    h('span.kind', { tabindex: -1, 'data-row': true }, Object.hasOwn(LABELS, kind) ? LABELS[kind] : kind),
+    h(
+      'div.grow',
+      h(
+        'p.subject',
+        subject(moment),
+        assessment && !plain && decisionBadge(assessment),
+        assessment?.breaks ? badge(`breaks ${counted(assessment.breaks, 'use')}`, 'broken') : null,
+        different && badge('other bytes landed', 'broken'),
+      ),
+      hold && h('p.effect', badge(holdWords(moment), 'held'), h('span.grow', hold.reason)),
+      effects(moment),
+      kind === 'command' && changed.length > 0 && h('p.quiet', changes),
+    ),
+  );
+}
+
+/** The days are marked only in a session that spans several. */
+export function timeline(moments: Moment[]): HTMLElement {
+  const days = moments.map(({ at }) => at && dateOf(at));
+  const spans = new Set(days.filter(Boolean)).size > 1;
+  return h(
+    'ol.timeline',
+    moments.map((moment, index) => [
+      spans &&
+        days[index] &&
+        days.indexOf(days[index]) === index &&
+        h('li.day', { 'data-key': days[index] }, days[index]),
+      row(moment),
+    ]),
+  );
+}

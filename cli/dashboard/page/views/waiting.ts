@@ -1,0 +1,38 @@
+import type { Pending } from '../../../../gate/candidate/pending.ts';
+import { listed, shortId } from '../../../../gate/text/printable.ts';
+import { type Child, h } from '../dom.ts';
+import { assessmentLink } from '../links.ts';
+import { badge, command, panel, prose } from '../parts.ts';
+
+export const answers = (id: string): Child =>
+  ['approve', 'reject'].map((verb) => command(`gate ${verb} ${shortId(id)}`));
+
+function what({ id, kind, decision, paths, command: text }: Pending): Child {
+  if (kind === 'write' && decision !== 'unassessed')
+    return h('a.mono', { href: assessmentLink(id), 'data-row': true }, listed(paths));
+  return h('span.mono.clamp', text === undefined ? listed(paths) : `$ ${text}`);
+}
+
+export function waitingPanel(pending: Pending[]): Child {
+  const rows = pending
+    .toReversed()
+    .map((hold) =>
+      h(
+        'li',
+        { 'data-key': `${hold.worktree} ${hold.id}` },
+        badge(hold.decision === 'proceed' ? 'confirm' : hold.decision),
+        h('div.grow', what(hold), h('p.quiet', hold.reason, hold.worktree && ` (worktree ${hold.worktree})`)),
+        h('div.actions', answers(hold.id)),
+      ),
+    );
+  const rest = rows.splice(3);
+  return (
+    rows.length > 0 &&
+    panel(
+      'Waiting for you',
+      prose('Answer in a terminal, or in `gate tui`'),
+      h('ul.rows', rows),
+      rest.length > 0 && h('details.rest', h('summary', `${rest.length} more`), h('ul.rows', rest)),
+    )
+  );
+}
