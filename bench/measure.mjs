@@ -42,7 +42,7 @@ export function workbench() {
     gate(root, ['install', ...installArgs]);
     return root;
   }
-  return { base, run, must, gate, repository };
+  return { base, env, run, must, gate, repository };
 }
 
 export const hookOf = (root, host = 'claude') => [join(root, '.git', 'gate', 'runtime', 'hook.cjs'), '--host', host];

@@ -1,0 +1,147 @@
+import { appendFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { fillLedger } from '../../bench/ledger/fill.mjs';
+import { mapLabels } from '../../scripts/chromium.mjs';
+import { agent } from '../support/agent.ts';
+import { repo } from '../support/repo.ts';
+import { begin } from '../support/shop.ts';
+import { dashboard, onMap, region, shown, visit } from './support.ts';
+
+test('empty views say what to do, and fill in when an agent starts', async () => {
+  const app = repo();
+  const server = await dashboard(app);
+  const page = await visit(server.link);
+  for (const [key, next] of [
+    ['2', 'gate assess change.diff'],
+    ['3', 'gate index'],
+    ['4', 'gate learn --history 200'],
+    ['1', 'gate install'],
+  ]) {
+    await page.keyboard.press(key);
+    await shown(page.locator('.empty code')).toContain(next);
+  }
+  begin(app, 'claude', 'first', 'Tidy up');
+  await shown(page.locator('a.title')).toEqual(['Tidy up']);
+  appendFileSync(app.path('.git/gate/ledger.jsonl'), 'not a record\n');
+  await shown(page.locator('#notices')).toEqual([expect.stringMatching(/^1 damaged ledger line left out/)]);
+  await server.stop();
+  await shown(page.locator('#notices')).toEqual([expect.stringContaining('Run gate dashboard again')]);
+  await shown(page.locator('a.title')).toEqual(['Tidy up']);
+});
+
+test('an update leaves focus, scroll and selected text where they are', async () => {
+  const app = repo();
+  const claude = agent(app);
+  for (const name of 'abcdefgh') claude.write(`${name}.txt`, 'text\n');
+  const page = await visit(`${(await dashboard(app)).origin}/sessions/latest`, {
+    viewport: { width: 1100, height: 260 },
+  });
+  const link = region(page, 'Timeline').getByRole('link', { name: 'c.txt' });
+  await link.focus();
+  await link.evaluate((element) => {
+    element.scrollIntoView({ block: 'center' });
+    getSelection().selectAllChildren(element);
+  });
+  const reader = () =>
+    page.evaluate(() => {
+      const { activeElement } = document;
+      return [activeElement.textContent, Math.round(activeElement.getBoundingClientRect().top), String(getSelection())];
+    });
+  const before = await reader();
+  claude.write('new.txt', 'text\n');
+  await shown(region(page, 'Files').locator('.mono')).toContain('new.txt');
+  await shown(page.locator('.moment .subject')).toContain('new.txt');
+  expect(await reader()).toEqual(['c.txt', expect.closeTo(before[1], -0.5), 'c.txt']);
+});
+
+test('HTML and terminal escapes in prompts, commands, paths and diffs stay text', async () => {
+  const markup = '<img src=x onerror=alert(1)>';
+  const [raw, spelled] = [`${markup}\u001b[2J\u202e`, `${markup}\\x1b[2J\\u202e`];
+  const app = repo({ '.gate/config.json': { criticality: { C4: ['vault/**'] } } });
+  const claude = begin(app, 'claude', `"><b>${markup}`, `Mind ${raw}`);
+  const name = `${raw}.ts`;
+  claude.write(name, `export const tag = '</div><script>alert(2)</script>';\n// ${raw}\n`);
+  claude.write('user.ts', `import { tag } from ${JSON.stringify(`./${raw}`)};\nexport const used = tag;\n`);
+  claude.write(`vault/${raw}`, 'held\n');
+  claude.bash(`echo '${raw}' > out.txt`);
+  claude.stop();
+  const { origin } = await dashboard(app);
+  const page = await visit(origin);
+  async function expectText(...parts) {
+    for (const part of parts) await expect.poll(() => page.locator('main').textContent()).toContain(part);
+    expect(await page.locator('main :is(img, script, b)').count()).toBe(0);
+    expect([...(await page.content())].filter((char) => '\u001b\u202e'.includes(char))).toEqual([]);
+  }
+  await expectText(`Mind ${spelled}`, `vault/${spelled}`);
+  await page.locator('a.title').click();
+  await expectText(`echo '${spelled}' > out.txt`, `${spelled}.ts`);
+  expect(await page.locator('[data-copy^="gate report"]').count()).toBe(0);
+  await region(page, 'Timeline')
+    .getByRole('link', { name: `${spelled}.ts` })
+    .click();
+  await expectText("'</div><script>alert(2)</script>'", `+// ${spelled}`);
+  await page.getByRole('link', { name: 'Show on the code map' }).click();
+  await onMap(page, '.card.dependent').toEqual(['user.ts']);
+  await expectText(`${spelled}.ts`);
+  await page.goto(`${origin}/sessions/${encodeURIComponent(raw)}`);
+  await expectText(`no session "${spelled}"`);
+});
+
+test('calibration plots the scorecard, and an assessment names the facts that it used and the evidence that it lacks', async () => {
+  const app = repo({ 'src/area9/job.rb': 'def run(a)\nend\n' });
+  fillLedger(app.path('.git/gate'), { records: 4000 });
+  expect(['learn', 'promote'].map((name) => app.gate(name).status)).toEqual([0, 0]);
+  agent(app).write('src/area9/job.rb', 'def run(a, b)\nend\n');
+  const { days, targets, promoted } = app.json('scorecard');
+  const { origin } = await dashboard(app);
+  const page = await visit(`${origin}/calibration`);
+  const series = { priors: targets[0].priors.bins, promoted: targets[0].promoted.bins, held: days, asked: days };
+  for (const [name, points] of Object.entries(series))
+    expect(await page.locator(`.series.${name} circle`).count()).toBe(points.length);
+  expect(await region(page, 'Reliability').innerText()).toContain(targets[0].promoted.brier.toFixed(3));
+  await shown(region(page, 'Learned facts').locator('td:first-child')).toEqual(
+    promoted.rates.dependency_break.facts.map(({ scope }) => scope),
+  );
+
+  const { id, missing_evidence } = app.ledger().findLast(({ type }) => type === 'assessment').assessment;
+  await page.goto(`${origin}/assessments/${id}`);
+  expect(missing_evidence).not.toEqual([]);
+  await shown(region(page, 'Missing evidence').locator('li')).toEqual(missing_evidence);
+  expect(await region(page, 'Learned facts used').innerText()).toContain('repository odds ×');
+});
+
+test('on another address, only the link with the token opens it', async () => {
+  const { link, origin } = await dashboard(repo(), ['--host', '0.0.0.0']);
+  const page = await visit(origin);
+  await shown(page.locator('.empty p')).toEqual([expect.stringContaining('needs its token')]);
+  await page.goto(link);
+  await shown(page.locator('.empty h2')).toEqual(['No sessions yet']);
+  expect(page.url()).toBe(`${origin}/`);
+  await page.goto(`${origin}/assessments`);
+  await shown(page.locator('.empty h2')).toEqual(['No assessments yet']);
+});
+
+test('labels on the map of 3,000 files are full size and never meet, wide or narrow', async () => {
+  const nameOf = (at) => `Abstract${'Driver'.repeat(at % 7)}Options${at}`;
+  const files = Array.from({ length: 3000 }, (_, at) => {
+    const used = [...new Set([at % 30, at % 47, at >> 1])].filter((other) => other < at);
+    const imports = used.map(
+      (other) => `import { make${nameOf(other)} } from '../part${other % 9}/${nameOf(other)}';\n`,
+    );
+    const body = `export const make${nameOf(at)} = () => [${used.map((other) => `make${nameOf(other)}()`)}];\n`;
+    return [`packages/core/src/part${at % 9}/${nameOf(at)}.ts`, imports.join('') + body];
+  });
+  const { origin } = await dashboard(repo(Object.fromEntries(files)));
+  for (const [width, query] of [
+    [1440, ''],
+    [375, ''],
+    [1100, `?limit=120&path=${files[3][0]}`],
+  ]) {
+    const page = await visit(`${origin}/map${query}`, { viewport: { width, height: 900 } });
+    expect(await page.locator('.facts').innerText()).toContain('of 3,000 files');
+    await onMap(page, '.card').toHaveLength(query ? 120 : 24);
+    const labels = await mapLabels(page);
+    expect(labels.length).toBeGreaterThan(100);
+    expect(labels.filter(({ size, overlaps, inside }) => size < 11 || overlaps.length > 0 || !inside)).toEqual([]);
+  }
+});
