@@ -41,6 +41,8 @@ export const LANGUAGES: LanguageEntry[] = [
     /^(?!(.*\/)?site-packages\/)(.*\/)?(pyproject\.toml|setup\.(cfg|py)|pytest\.ini|pyrightconfig\.json)$/,
   ),
   withGrammar('go', /^(?!(.*\/)?vendor\/).*\.go$/, /(^|\/)go\.mod$/),
+  withGrammar('rust', /\.rs$/, /(^|\/)Cargo\.toml$/),
+  withGrammar('java', /\.java$/, /(^|\/)(pom\.xml|build\.gradle(\.kts)?)$/),
 ];
 
 export const languageOf = (path: string): LanguageEntry | undefined =>

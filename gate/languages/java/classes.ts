@@ -1,0 +1,79 @@
+import type { Node } from '../grammar/node.ts';
+import type { Local, Walk } from '../grammar/walk.ts';
+import type { Implementer } from '../language.ts';
+import { isField, isTypeDeclaration, membersIn, modifiersOf, nameOf, parametersOf, typeChain } from './types.ts';
+
+/** The local names, which no variable can have, under which a class's scope keeps its methods and supertypes. */
+export const methodKey = (name: string): string => `${name}()`;
+const supertypeKey = (index: number): string => `super ${index}`;
+
+export function ofType(type: Node | undefined): Local['type'] {
+  const chain = typeChain(type);
+  return chain && { chain, via: 'value' };
+}
+
+/** The supertypes of the classes around a place, from which a name that is declared nowhere in sight may come. */
+export function inherited({ scopes }: Walk, innermost = false): NonNullable<Local['type']>[] {
+  const classes = scopes.filter((scope) => scope.has('this'));
+  return (innermost ? classes.slice(-1) : classes).flatMap((scope) => {
+    const types = [];
+    for (let index = 0; scope.has(supertypeKey(index)); index++) types.push(scope.get(supertypeKey(index))?.type ?? []);
+    return types.flat();
+  });
+}
+
+export function declareVariables(node: Node, walk: Walk, typeOf: (value: Node | undefined) => Local['type']): void {
+  const type = node.get('type');
+  for (const declarator of node.all('declarator')) {
+    const found = type?.text === 'var' ? typeOf(declarator.get('value')) : ofType(type);
+    walk.declare(nameOf(declarator), { type: declarator.get('dimensions') ? undefined : found });
+  }
+}
+
+/** Walks a class's body, whose members are known throughout it. */
+export function visitBody(body: Node | undefined, supertypes: Node[], walk: Walk): void {
+  const members = membersIn(body);
+  walk.scoped(() => {
+    walk.declare('this');
+    for (const [index, type] of supertypes.entries()) walk.declare(supertypeKey(index), { type: ofType(type) });
+    for (const member of members)
+      if (isTypeDeclaration(member) || member.type === 'enum_constant') walk.declare(nameOf(member));
+    for (const member of members) {
+      if (isField(member)) declareVariables(member, walk, () => undefined);
+      if (member.type === 'method_declaration')
+        walk.declare(methodKey(nameOf(member)), { type: ofType(member.get('type')) });
+    }
+    for (const member of members) walk.visit(member);
+  });
+}
+
+/** What a class, or an anonymous one, supplies to one of its supertypes. */
+export function implementerOf(node: Node, body: Node | undefined, supertypes: Node[], type: Node): Implementer {
+  const members = membersIn(body);
+  const methods = members.filter((member) => member.type === 'method_declaration');
+  const components = node.type === 'record_declaration' ? parametersOf(node) : [];
+  const modifiers = modifiersOf(node);
+  const overriding = methods.filter((method) => modifiersOf(method).includes('@Override'));
+  return {
+    methods: [
+      ...methods.map((method): [string, number] => [nameOf(method), parametersOf(method).length]),
+      ...components.map(({ name }): [string, number] => [name, 0]),
+    ],
+    // With several supertypes, `@Override` does not say whose method it means.
+    overrides: supertypes.length === 1 ? overriding.map(nameOf) : [],
+    partial:
+      node.type === 'interface_declaration' ||
+      modifiers.some((word) => /^(abstract|@(Data|Value|Getter|Setter))$/.test(word)) ||
+      (!!node.get('superclass') && type !== supertypes[0]) ||
+      members.some((member) => member.type === 'enum_constant' && member.get('body')),
+  };
+}
+
+/** A lambda's parameters are names, with or without types. */
+export function declareParameters(node: Node, walk: Walk): void {
+  const list = node.get('parameters');
+  if (list?.type === 'formal_parameters')
+    for (const { name, type, array } of parametersOf(node))
+      walk.declare(name, { type: array ? undefined : ofType(type) });
+  else for (const { text } of list?.type === 'identifier' ? [list] : (list?.items ?? [])) walk.declare(text);
+}

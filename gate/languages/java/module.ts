@@ -1,0 +1,83 @@
+import type { Module, Taken } from '../grammar/dialect.ts';
+import type { Node } from '../grammar/node.ts';
+import type { Mention } from '../grammar/walk.ts';
+import { ALL, type Site, TOP_LEVEL } from '../language.ts';
+import { headerOf, isTypeName, type JavaImport, splitName } from './imports.ts';
+import { shapeOf } from './shapes.ts';
+import { isTypeDeclaration, nameOf, privacyOf } from './types.ts';
+
+const BUILT_IN =
+  /^(var|String(Builder)?|Object|Class|System|Math|Integer|Long|Double|Float|Boolean|Character|Override|Deprecated|SuppressWarnings|Throwable|(Runtime|Illegal(Argument|State))?Exception)$/;
+
+/** The use of a type in a package, or of what lies within it. `via` is set where the line does not spell the type. */
+function take(
+  { specifier, names }: Pick<JavaImport, 'specifier' | 'names'>,
+  site: Site,
+  how: Mention['how'] = {},
+): Taken[] {
+  const [name, member, inner, further] = names;
+  return name ? [{ specifier, name, loose: true, site: { ...site, member, inner, ...(further ? {} : how) } }] : [];
+}
+
+export function moduleOf(root: Node): Module {
+  const parts: Module['parts'] = new Map();
+  const exports: Module['exports'] = new Map();
+  for (const node of root.items.filter(({ type }) => type !== 'import_declaration')) {
+    const local = isTypeDeclaration(node) ? nameOf(node) : TOP_LEVEL;
+    parts.set(local, [...(parts.get(local) ?? []), node]);
+    if (local !== TOP_LEVEL) exports.set(local, privacyOf(node) > 0 ? { local, hidden: true } : { local });
+  }
+  const heading = root.children.slice(
+    0,
+    root.children.findLastIndex(({ type }) => /^(import|package)_/.test(type)) + 1,
+  );
+  const { own, imports } = headerOf(
+    '\n'.repeat(root.line - 1) + root.text.slice(0, (heading.at(-1)?.end ?? 0) - root.start),
+  );
+  const single = imports.filter(({ wildcard }) => !wildcard);
+  const wildcards = imports.filter(({ wildcard }) => wildcard);
+  const bindings: Module['bindings'] = new Map(
+    single.map(({ specifier, names }) => [
+      names.at(-1) ?? '',
+      { specifier: [specifier, ...names].join('.'), name: ALL },
+    ]),
+  );
+
+  function resolve({ chain, how, through }: Mention): Taken[] {
+    const written = chain.map(({ text }) => text);
+    const [head = ''] = written;
+    const path = through?.member ? [...written, through.member] : written;
+    const site: Site = { line: through?.line ?? (chain[1] ?? chain[0])?.line ?? 1, via: through?.via };
+    if (parts.has(head)) return [];
+    const imported = single.filter(({ names }) => names.at(-1) === head);
+    if (imported.length > 0)
+      return imported.flatMap(({ specifier, names }) =>
+        take({ specifier, names: [...names, ...path.slice(1)] }, site, how),
+      );
+    if (BUILT_IN.test(head)) return [];
+    const isType = isTypeName(head) || chain[0]?.type === 'type_identifier';
+    const isQualified = !isTypeName(head) && written.some(isTypeName);
+    const packages =
+      isType && !isQualified ? [own, ...wildcards.flatMap(({ specifier, names }) => (names[0] ? [] : specifier))] : [];
+    return [
+      ...packages.flatMap((specifier) => take({ specifier, names: path }, site, how)),
+      ...(isQualified ? take(splitName(path, 1), site, how) : []),
+      ...wildcards.flatMap(({ specifier, names }) =>
+        names[0] ? take({ specifier, names: [...names, ...path] }, { ...site, via: 'value' }, how) : [],
+      ),
+    ];
+  }
+
+  return {
+    parts,
+    exports,
+    bindings,
+    imports: () => imports.flatMap((found) => take(found, { line: found.line })),
+    resolve,
+    shape: (_, [node]) =>
+      shapeOf(
+        node as Node,
+        imports.some(({ specifier }) => /^lombok\b/.test(specifier)),
+      ),
+  };
+}

@@ -1,0 +1,27 @@
+import { languageFrom } from '../grammar/language.ts';
+import { skim } from './imports.ts';
+import { moduleOf } from './module.ts';
+import { filesFor, keysFor, keysOf, means, reaches, readLayout, supplies } from './packages.ts';
+import { rules } from './uses.ts';
+
+const COMMON =
+  /^(equals|hashCode|toString|clone|size|length|isEmpty|get(Name|Key|Value|Message|Type)?|set|add(All)?|put|remove|clear|contains|iterator|(hasN|n)ext|append|close|flush|read|write|name|value(s|Of)?|of|run|apply|accept|build)$/;
+
+export const language = languageFrom({
+  grammar: 'java',
+  extension: 'java',
+  moduleOf,
+  rules,
+  branches: new Set(['if', 'for', 'while', 'case', 'catch', 'ternary_expression', '&&', '||']),
+  skim,
+  layout: readLayout,
+  keysFor,
+  keysOf,
+  filesFor,
+  means,
+  reaches,
+  supplies,
+  // No file passes names on.
+  starPattern: /(?!)/,
+  isCommon: (member) => COMMON.test(member),
+});

@@ -1,0 +1,37 @@
+import type { Node } from '../grammar/node.ts';
+import type { How, Local, Walk } from '../grammar/walk.ts';
+import { plainName } from './imports.ts';
+import type { RustModule } from './module.ts';
+import { type Names, takenAt, takenByMacro, targetsOf, type Usage } from './names.ts';
+
+export const namesAt = (walk: Walk): Names => (walk.module as RustModule).names;
+const pathOf = (chain: Node[]): string[] => chain.map(({ text }) => plainName(text));
+
+function note(walk: Walk, given: Node[], usage: Usage): void {
+  const own = given[0]?.text === 'Self' ? walk.local('Self')?.type?.chain : undefined;
+  const chain = own ? [...own, ...given.slice(1)] : given;
+  const head = chain.find(({ text }) => text !== 'self' && text !== 'super');
+  // A variable hides only a path of one name, and a type parameter any that starts with it.
+  if (!head || (head === chain[0] && walk.local(head.text) && (chain.length === 1 || /^\p{Lu}/u.test(head.text))))
+    return;
+  walk.mentions.push({ chain: [head], how: {} });
+  for (const target of targetsOf(namesAt(walk), pathOf(chain))) walk.taken.push(...takenAt(target, usage));
+}
+
+/** Notes the use of a path. */
+export function refer(walk: Walk, chain: Node[] | undefined, how?: How): void {
+  const last = chain?.at(-1);
+  if (chain && last) note(walk, chain, { line: last.line, how });
+}
+
+/** Notes the use of a field or method on a value of this type. */
+export function referThrough(walk: Walk, type: Local['type'], { line, text }: Node, how?: How): void {
+  if (type) note(walk, type.chain, { line, how, through: { member: plainName(text), via: type.via } });
+}
+
+export function referToMacro(walk: Walk, chain: Node[] | undefined): void {
+  const last = chain?.at(-1);
+  if (!chain || !last) return;
+  walk.mentions.push({ chain: [last], how: {} });
+  walk.taken.push(...takenByMacro(namesAt(walk), pathOf(chain), last.line));
+}
