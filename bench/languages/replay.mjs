@@ -17,8 +17,9 @@ function pastChanges(bench, root, wanted) {
 }
 
 /**
- * Assesses past changes of one file each, at their parent commit, in guard mode with no config. It also parses each file of
- * the newest commit as if it were new, where no error can be put down to the version before.
+ * Assesses past changes of one file each, at their parent commit, in guard mode with no config. Each of those commits is also
+ * assessed whole, when it should break nothing. Each file of the newest is parsed as if it were new, so that no error in it
+ * can be put down to the version before.
  */
 export function replayHistory(gate, bench, { root, commit, files, language }, most) {
   const checkout = (at) => bench.must(root, ['git', 'checkout', '-q', '--detach', at]);
@@ -30,20 +31,28 @@ export function replayHistory(gate, bench, { root, commit, files, language }, mo
     0,
     most,
   );
+  const commits = [];
   let [at, context] = [];
   const rows = changes.map((change) => {
     const { parent, path } = change;
-    if (at !== parent) {
+    const versions = (file) => gate.readObjects(root, [`${parent}:${file}`, `${change.commit}:${file}`]);
+    if (at !== change.commit) {
       checkout(parent);
       context = gate.openContext(gate.openProject(root), null);
       gate.buildIndex(context.project);
-      at = parent;
+      at = change.commit;
+      const listed = bench.must(root, ['git', 'diff-tree', '-r', '-z', '--name-only', '--no-renames', parent, at]);
+      const edits = listed.split('\0').filter((file) => file.endsWith(language.extension)).map((file) => {
+        const [absolute, [before, after]] = [join(root, file), versions(file)];
+        return { absolute, spelled: absolute, before, after };
+      });
+      const { breaks } = gate.assess(context, gate.makeCandidate(context.project, edits), []).assessment;
+      commits.push({ commit: at, breaks: breaks.filter(({ approximate }) => !approximate) });
     }
-    const versions = gate.readObjects(root, [`${parent}:${path}`, `${change.commit}:${path}`]);
-    const { assessment } = assessChange(gate, context, path, ...versions);
+    const { assessment } = assessChange(gate, context, path, ...versions(path));
     const { rule, breaks, missing_evidence: missing } = assessment;
     return { ...change, outcome: outcomeOf(assessment), rule, breaks, missing };
   });
   checkout(commit);
-  return { rows, rejected };
+  return { rows, commits, rejected };
 }

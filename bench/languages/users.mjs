@@ -55,21 +55,23 @@ function dependentsOf(bench, root, symbol) {
 
 /** Precision and recall over pairs of a symbol and another file that uses it, among the files that the tooling read. */
 export function scoreUsers(bench, root, drawn, seen) {
-  const score = { drawn: drawn.length, real: 0, said: 0, both: 0, misses: [] };
-  for (const symbol of drawn) {
-    const byFile = (uses) =>
-      new Map(
-        uses.filter(({ path }) => path !== symbol.path && seen.includes(path)).map((use) => [use.path, use.line]),
-      );
-    const [real, said] = [byFile(symbol.users), byFile(dependentsOf(bench, root, symbol))];
-    const only = (what, one, other) =>
-      [...one]
-        .filter(([path]) => !other.has(path))
-        .map(([path, line]) => `${what} ${targetOf(symbol)} ${path}:${line}`);
-    score.real += real.size;
-    score.said += said.size;
-    score.both += [...said.keys()].filter((path) => real.has(path)).length;
-    score.misses.push(...only('missed', real, said), ...only('wrong', said, real));
-  }
-  return { ...score, precision: score.both / score.said, recall: score.both / score.real };
+  const answers = drawn.map((symbol) => dependentsOf(bench, root, symbol));
+  const pairsOf = (lists) =>
+    new Map(
+      drawn.flatMap((symbol, index) =>
+        lists[index]
+          .filter(({ path }) => path !== symbol.path && seen.includes(path))
+          .map(({ path, line }) => [`${targetOf(symbol)} ${path}`, line]),
+      ),
+    );
+  const [real, said] = [pairsOf(drawn.map(({ users }) => users)), pairsOf(answers)];
+  const exact = pairsOf(answers.map((uses) => uses.filter(({ approximate }) => !approximate)));
+  const agreement = (found) => {
+    const both = [...found.keys()].filter((key) => real.has(key)).length;
+    return { precision: both / found.size, recall: both / real.size };
+  };
+  const only = (what, one, other) =>
+    [...one].filter(([key]) => !other.has(key)).map(([key, line]) => `${what} ${key}:${line}`);
+  const misses = [...only('missed', real, said), ...only('wrong', said, real)];
+  return { drawn: drawn.length, real: real.size, ...agreement(said), exact: agreement(exact), misses };
 }

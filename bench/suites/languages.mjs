@@ -17,6 +17,9 @@ import { judged, table } from '../table.mjs';
 
 const TARGETS = { users: 0.9, asked: 0.01, held: 0.05 };
 
+const pair = ({ precision, recall }) => `${precision.toFixed(2)}, ${recall.toFixed(2)}`;
+const describe = ({ path, line, symbol, why, approximate }) => `${approximate ? 'may break' : 'breaks'} ${path}:${line} ${symbol}: ${why}`;
+
 function clone(bench, source, heldOut) {
   const name = basename(source);
   const root = join(bench.base, name);
@@ -35,28 +38,30 @@ async function users({ bench, gate, options, explain }, repositories) {
     const truth = await truthOf(repository, gate.isTest, options.seed ?? '1', options.answers ?? bench.base);
     bench.gate(repository.root, ['index']);
     const cells = ['symbols', 'methods'].flatMap((kind) => {
-      const { drawn, real, precision, recall, misses } = scoreUsers(bench, repository.root, truth[kind], truth.seen);
+      const { drawn, real, precision, recall, misses, exact } = scoreUsers(bench, repository.root, truth[kind], truth.seen);
       explain(repository, misses);
       const met = kind === 'methods' || Math.min(precision, recall) >= TARGETS.users;
-      return [`${drawn}, ${real}`, judged(`${precision.toFixed(2)}, ${recall.toFixed(2)}`, met)];
+      return [`${drawn}, ${real}`, judged(pair({ precision, recall }), met), ...(kind === 'methods' ? [pair(exact)] : [])];
     });
     lines.push([repository.label, truth.tool, ...cells]);
   }
-  table(['Users', 'Against', 'Symbols drawn, their users', 'Precision, recall', 'Methods', 'Precision, recall'], lines);
+  table(['Users', 'Against', 'Symbols drawn, their users', 'Precision, recall', 'Methods drawn, their users', 'Precision, recall', 'Exact uses alone'], lines);
 }
 
 function replay({ bench, gate, options, explain }, repositories) {
   const lines = repositories.map((repository) => {
-    const { rows, rejected } = replayHistory(gate, bench, repository, Number(options.most ?? 200));
+    const { rows, commits, rejected } = replayHistory(gate, bench, repository, Number(options.most ?? 200));
     const tally = (test) => rows.filter(test).length;
     const notes = rows.flatMap(({ commit, path, outcome, rule, breaks, missing }) =>
       [
         ...(outcome === 'passed' ? [] : [`${outcome} by ${rule}`]),
-        ...breaks.slice(0, 3).map((found) => `breaks ${found.path}:${found.line} ${found.symbol} ${found.why ?? ''}`),
+        ...breaks.slice(0, 3).map(describe),
         ...missing,
       ].map((note) => `${commit.slice(0, 10)} ${path}: ${note}`),
     );
-    explain(repository, [...notes, ...rejected]);
+    const broken = commits.filter(({ breaks }) => breaks.length > 0);
+    const alarms = broken.flatMap(({ commit, breaks }) => breaks.slice(0, 3).map((found) => `${commit.slice(0, 10)} whole: ${describe(found)}`));
+    explain(repository, [...notes, ...alarms, ...rejected]);
     const unparsed = tally(({ rule }) => rule === 'syntax.new-error');
     return [
       repository.label,
@@ -67,10 +72,11 @@ function replay({ bench, gate, options, explain }, repositories) {
       }),
       judged(`${unparsed}`, unparsed === 0),
       tally(({ missing }) => missing.length > 0),
+      `${broken.length} of ${commits.length}`,
       `${rejected.length} of ${repository.files.length}`,
     ];
   });
-  const head = ['Agent held', 'Person asked', 'Held for syntax', 'Evidence missing', 'Whole files rejected'];
+  const head = ['Agent held', 'Person asked', 'Held for syntax', 'Evidence missing', 'Whole commits with a break', 'Whole files rejected'];
   table(['Replay', 'Changes', ...head], lines);
 }
 

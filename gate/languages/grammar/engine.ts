@@ -112,7 +112,9 @@ export class Engine {
         _abort_js: abort,
         emscripten_resize_heap: (size: number) => this.grow(size >>> 0),
         tree_sitter_parse_callback: (to: number, index: number, _row: number, _column: number, length: number) => {
-          const piece = this.text.slice(index, index + INPUT_LENGTH);
+          // Half of a surrogate pair would be read as a character of its own.
+          const isSplit = (this.text.codePointAt(index + INPUT_LENGTH - 1) ?? 0) > 0xffff;
+          const piece = this.text.slice(index, index + INPUT_LENGTH - Number(isSplit));
           Buffer.from(memory.buffer).write(piece, to, 'utf16le');
           this.words[length >> 2] = piece.length;
         },
