@@ -6,6 +6,7 @@ import { PROJECT } from '../measure.mjs';
 
 /** What the suite calls, by the file that exports it. */
 const EXPORTS = {
+  'gate/candidate/candidate.ts': 'makeCandidate',
   'gate/decision/assess.ts': 'assess',
   'gate/decision/decide.ts': 'decide',
   'gate/decision/risk.ts': 'scoreInput',

@@ -42,10 +42,13 @@ export function replayHistory(gate, bench, { root, commit, files, language }, mo
       gate.buildIndex(context.project);
       at = change.commit;
       const listed = bench.must(root, ['git', 'diff-tree', '-r', '-z', '--name-only', '--no-renames', parent, at]);
-      const edits = listed.split('\0').filter((file) => file.endsWith(language.extension)).map((file) => {
-        const [absolute, [before, after]] = [join(root, file), versions(file)];
-        return { absolute, spelled: absolute, before, after };
-      });
+      const edits = listed
+        .split('\0')
+        .filter((file) => file.endsWith(language.extension))
+        .map((file) => {
+          const [absolute, [before, after]] = [join(root, file), versions(file)];
+          return { absolute, spelled: absolute, before, after };
+        });
       const { breaks } = gate.assess(context, gate.makeCandidate(context.project, edits), []).assessment;
       commits.push({ commit: at, breaks: breaks.filter(({ approximate }) => !approximate) });
     }

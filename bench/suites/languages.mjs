@@ -18,7 +18,8 @@ import { judged, table } from '../table.mjs';
 const TARGETS = { users: 0.9, asked: 0.01, held: 0.05 };
 
 const pair = ({ precision, recall }) => `${precision.toFixed(2)}, ${recall.toFixed(2)}`;
-const describe = ({ path, line, symbol, why, approximate }) => `${approximate ? 'may break' : 'breaks'} ${path}:${line} ${symbol}: ${why}`;
+const describe = ({ path, line, symbol, why, approximate }) =>
+  `${approximate ? 'may break' : 'breaks'} ${path}:${line} ${symbol}: ${why}`;
 
 function clone(bench, source, heldOut) {
   const name = basename(source);
@@ -38,14 +39,34 @@ async function users({ bench, gate, options, explain }, repositories) {
     const truth = await truthOf(repository, gate.isTest, options.seed ?? '1', options.answers ?? bench.base);
     bench.gate(repository.root, ['index']);
     const cells = ['symbols', 'methods'].flatMap((kind) => {
-      const { drawn, real, precision, recall, misses, exact } = scoreUsers(bench, repository.root, truth[kind], truth.seen);
+      const { drawn, real, precision, recall, misses, exact } = scoreUsers(
+        bench,
+        repository.root,
+        truth[kind],
+        truth.seen,
+      );
       explain(repository, misses);
       const met = kind === 'methods' || Math.min(precision, recall) >= TARGETS.users;
-      return [`${drawn}, ${real}`, judged(pair({ precision, recall }), met), ...(kind === 'methods' ? [pair(exact)] : [])];
+      return [
+        `${drawn}, ${real}`,
+        judged(pair({ precision, recall }), met),
+        ...(kind === 'methods' ? [pair(exact)] : []),
+      ];
     });
     lines.push([repository.label, truth.tool, ...cells]);
   }
-  table(['Users', 'Against', 'Symbols drawn, their users', 'Precision, recall', 'Methods drawn, their users', 'Precision, recall', 'Exact uses alone'], lines);
+  table(
+    [
+      'Users',
+      'Against',
+      'Symbols drawn, their users',
+      'Precision, recall',
+      'Methods drawn, their users',
+      'Precision, recall',
+      'Exact uses alone',
+    ],
+    lines,
+  );
 }
 
 function replay({ bench, gate, options, explain }, repositories) {
@@ -53,14 +74,14 @@ function replay({ bench, gate, options, explain }, repositories) {
     const { rows, commits, rejected } = replayHistory(gate, bench, repository, Number(options.most ?? 200));
     const tally = (test) => rows.filter(test).length;
     const notes = rows.flatMap(({ commit, path, outcome, rule, breaks, missing }) =>
-      [
-        ...(outcome === 'passed' ? [] : [`${outcome} by ${rule}`]),
-        ...breaks.slice(0, 3).map(describe),
-        ...missing,
-      ].map((note) => `${commit.slice(0, 10)} ${path}: ${note}`),
+      [...(outcome === 'passed' ? [] : [`${outcome} by ${rule}`]), ...breaks.slice(0, 3).map(describe), ...missing].map(
+        (note) => `${commit.slice(0, 10)} ${path}: ${note}`,
+      ),
     );
     const broken = commits.filter(({ breaks }) => breaks.length > 0);
-    const alarms = broken.flatMap(({ commit, breaks }) => breaks.slice(0, 3).map((found) => `${commit.slice(0, 10)} whole: ${describe(found)}`));
+    const alarms = broken.flatMap(({ commit, breaks }) =>
+      breaks.slice(0, 3).map((found) => `${commit.slice(0, 10)} whole: ${describe(found)}`),
+    );
     explain(repository, [...notes, ...alarms, ...rejected]);
     const unparsed = tally(({ rule }) => rule === 'syntax.new-error');
     return [
@@ -76,7 +97,14 @@ function replay({ bench, gate, options, explain }, repositories) {
       `${rejected.length} of ${repository.files.length}`,
     ];
   });
-  const head = ['Agent held', 'Person asked', 'Held for syntax', 'Evidence missing', 'Whole commits with a break', 'Whole files rejected'];
+  const head = [
+    'Agent held',
+    'Person asked',
+    'Held for syntax',
+    'Evidence missing',
+    'Whole commits with a break',
+    'Whole files rejected',
+  ];
   table(['Replay', 'Changes', ...head], lines);
 }
 

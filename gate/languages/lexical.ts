@@ -4,8 +4,10 @@ const HASH_TOKENS =
 const SCRIPT_TOKENS =
   /\/\/.*|\/\*[\s\S]*?\*\/|`(?:\\[\s\S]|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?<=[(,=:] ?)\/(?:\\.|[^/\\\n])+\//g;
 const SLASH_TOKENS = /\/\/.*|\/\*[\s\S]*?\*\/|"""[\s\S]*?"""|`[^`]*`|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.|[^'\\\n])'/g;
+const RUST_TOKENS = /\/\/.*|\/\*[\s\S]*?\*\/|\b[bc]?r(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.|[^'\\\n])'/g;
 
 function tokensOf(path: string): RegExp {
+  if (path.endsWith('.rs')) return RUST_TOKENS;
   if (/\.(pyi?|rb|exs?|sh|bash|toml|ini|cfg|ya?ml)$/i.test(path)) return HASH_TOKENS;
   return /\.([cm]?[jt]sx?|json|php|dart)$/i.test(path) ? SCRIPT_TOKENS : SLASH_TOKENS;
 }

@@ -1,5 +1,6 @@
 import { languageFrom } from '../grammar/language.ts';
 import { skim } from './imports.ts';
+import { mend } from './mend.ts';
 import { moduleOf } from './module.ts';
 import { filesFor, keysFor, keysOf, means, reaches, readLayout, supplies } from './packages.ts';
 import { rules } from './uses.ts';
@@ -13,6 +14,7 @@ export const language = languageFrom({
   moduleOf,
   rules,
   branches: new Set(['if', 'for', 'while', 'case', 'catch', 'ternary_expression', '&&', '||']),
+  mend,
   skim,
   layout: readLayout,
   keysFor,

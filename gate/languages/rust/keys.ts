@@ -145,14 +145,3 @@ export function reaches(privacy: number, path: string, user: string, { layout }:
   const isInside = (scope: string): boolean => scope === '.' || stemOf(user) === scope || user.startsWith(`${scope}/`);
   return packageAt(layout(), user).folder === own.folder && scopes.some(isInside);
 }
-
-/** An `impl` block may lie in any file of the crate. */
-export function supplies(type: string, member: string, path: string, files: Files): boolean {
-  const [name, item] = [type, member].map((word) => word.replace(/\W/g, '\\$&'));
-  const block = new RegExp(`^([ \\t]*)impl\\b(?:[^{;]*[\\s>:])?${name}\\b[^{;]*\\{[\\s\\S]*?^\\1\\}`, 'gm');
-  const declares = new RegExp(`\\b(fn|const|type)\\s+${item}\\b`);
-  return sourcesIn(files, packageAt(files.layout(), path).folder).some((other) => {
-    const text = other === path ? '' : (files.read(other) ?? '');
-    return declares.test(text) && [...text.matchAll(block)].some(([found]) => declares.test(found));
-  });
-}

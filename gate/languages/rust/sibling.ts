@@ -1,7 +1,9 @@
 import { languageFrom } from '../grammar/language.ts';
 import { readLayout } from './crates.ts';
+import { supplies } from './impls.ts';
 import { skim } from './imports.ts';
-import { filesFor, keysFor, keysOf, means, reaches, supplies } from './keys.ts';
+import { filesFor, keysFor, keysOf, means, reaches } from './keys.ts';
+import { mend } from './mend.ts';
 import { moduleOf } from './module.ts';
 import { rules } from './uses.ts';
 
@@ -19,6 +21,7 @@ export const language = languageFrom({
     type === ',' &&
     (!!parent?.type.startsWith('token_') ||
       (/^tuple_(?!struct)/.test(parent?.type ?? '') && parent?.items.length === 1)),
+  mend,
   skim,
   layout: readLayout,
   keysFor,
