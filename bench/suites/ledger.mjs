@@ -1,10 +1,10 @@
 // The hook in a new repository, beside the same calls with a long ledger and promoted facts.
 //   --records N   in the long ledger (100000)
 //   --rounds N    timed runs of each call (30)
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fillLedger } from '../ledger/fill.mjs';
-import { compare, event, hookOf, toolEvent, workbench } from '../measure.mjs';
+import { compare, event, hookOf, median, toolEvent, workbench } from '../measure.mjs';
 import { judged, table } from '../table.mjs';
 
 /** Two runs of the same call differ by about this much. */
@@ -49,18 +49,21 @@ function callsIn(bench, root) {
   }).map(([name, call]) => ({ ...hook, name, ...call }));
 }
 
-/** What one more run of a call reads from files and pipes, which no load on the machine can blur. Only Linux tells. */
-function kilobytesRead(bench, { cwd, args, input, before, after }) {
-  if (!existsSync('/proc/self/io')) return 'unknown';
-  const probe = join(bench.base, 'io.cjs');
-  writeFileSync(
-    probe,
-    "process.on('exit', () => fs.writeSync(2, fs.readFileSync('/proc/self/io')));\nconst fs = require('fs');",
-  );
-  before?.(-2);
-  const { stderr } = bench.run(cwd, [process.execPath, '--require', probe, ...args], input(-2));
-  after?.(-2);
-  return `${Math.round(Number(/rchar: (\d+)/.exec(stderr)[1]) / 1000)} kB`;
+/** Reports a process's CPU time and, on Linux, the bytes that it read. Load on the machine blurs these less than wall time. */
+const PROBE = `const fs = require('fs');
+process.on('exit', () => {
+  const { user, system } = process.cpuUsage();
+  const io = fs.existsSync('/proc/self/io') ? fs.readFileSync('/proc/self/io', 'utf8') : '';
+  fs.writeSync(2, JSON.stringify({ cpu: user + system, read: /rchar: (\\d+)/.exec(io)?.[1] }));
+});`;
+
+function usageOf(bench, { cwd, args, input, before, after }, round) {
+  const probe = join(bench.base, 'usage.cjs');
+  writeFileSync(probe, PROBE);
+  before?.(round);
+  const { stderr } = bench.run(cwd, [process.execPath, '--require', probe, ...args], input(round));
+  after?.(round);
+  return JSON.parse(stderr);
 }
 
 export default function ledger({ records = 100_000, rounds = 30 }) {
@@ -87,15 +90,17 @@ export default function ledger({ records = 100_000, rounds = 30 }) {
   const lines = without.map(({ name }, index) => {
     const [a, b] = rows.slice(2 * index);
     const growth = b.ratio / a.ratio;
-    const memory = `${a.mb.toFixed(0)} MB, ${b.mb.toFixed(0)} MB`;
+    const pairs = Array.from({ length: Number(rounds) }, (_, round) =>
+      [without, withFacts].map((calls) => usageOf(bench, calls[index], -2 - round)),
+    );
     return [
       name,
-      `${a.ratio.toFixed(2)}x`,
-      `${b.ratio.toFixed(2)}x`,
+      ...[a, b].map(({ ratio }) => `${ratio.toFixed(2)}x`),
       judged(growth.toFixed(2), growth <= TARGET),
-      memory,
-      [without, withFacts].map((calls) => kilobytesRead(bench, calls[index])).join(', '),
+      median(pairs.map(([first, second]) => second.cpu / first.cpu)).toFixed(2),
+      [a, b].map(({ mb }) => `${mb.toFixed(0)} MB`).join(', '),
+      pairs[0].map(({ read }) => (read ? `${Math.round(read / 1000)} kB` : 'unknown')).join(', '),
     ];
   });
-  table(['Call', 'New repository', 'Long ledger and facts', 'Ratio', 'Memory', 'Read'], lines);
+  table(['Call', 'New repository', 'Long ledger and facts', 'Ratio', 'Ratio of CPU time', 'Memory', 'Read'], lines);
 }
