@@ -12,7 +12,7 @@ export function checkBreaks(
   users: string[],
   suspected: Break[],
   budgetMs: number,
-): { breaks: Break[]; whole: boolean; missing?: string } {
+): { breaks: Break[]; proven: string[]; whole: boolean; missing?: string } {
   const { breaks, unchecked, missing } = compilerBreaks(root, changes, users.filter(isTyped), budgetMs);
   const place = ({ path, line }: Break): string => `${path}:${line}`;
   const reasons = new Map(suspected.map((found) => [place(found), found]));
@@ -25,6 +25,7 @@ export function checkBreaks(
       ...breaks.map((found) => ({ ...reasons.get(place(found)), ...found, approximate: undefined })),
       ...unjudged,
     ],
+    proven: breaks.map(({ path }) => path),
     whole: unchecked.length === 0 && users.every(isTyped),
     missing,
   };
@@ -36,14 +37,15 @@ export function withCompiler(root: string, evidence: Evidence, budgetMs: number)
   const gone = new Set(evidence.sources.filter(({ after }) => after === null).map(({ path }) => path));
   const near = impacts.flatMap(({ users, fanIn }) => users.slice(0, fanIn + FURTHER_USERS));
   const users = [...new Set([...evidence.breaks.map(({ path }) => path), ...near])].filter((path) => !gone.has(path));
-  const { breaks, whole, missing } = checkBreaks(root, evidence.sources, users, evidence.breaks, budgetMs);
+  const { breaks, proven, whole, missing } = checkBreaks(root, evidence.sources, users, evidence.breaks, budgetMs);
   const broken = new Set(breaks.filter(({ approximate }) => !approximate).map(({ path }) => path));
   const first = evidence.files.find(({ impact }) => impact);
   const files = evidence.files.map((file): FileEvidence => {
     if (!file.impact) return file;
     const exposed = file.impact.users.filter((path) => broken.has(path)).length;
-    const cleared = whole && file.missing.length === 0;
-    const verdict = exposed > 0 ? 'broken' : cleared ? 'whole' : undefined;
+    const cleared = exposed === 0 && whole && file.missing.length === 0;
+    // A break that only the graph saw is no verdict, or the graph would be learning from itself.
+    const verdict = file.impact.users.some((path) => proven.includes(path)) ? 'broken' : cleared ? 'whole' : undefined;
     return {
       ...file,
       impact: exposed > 0 ? { ...file.impact, fit: 'broken', exposed } : file.impact,

@@ -49,6 +49,8 @@ export class Experience {
   days = new Map<string, Day>();
   damaged = 0;
   private offset = 0;
+  /** It is past `offset` when the last line is torn, which must not count as damaged at every look. */
+  private size = 0;
   /** The candidates that wait for each step, and for each the paths that it still waits for. */
   private awaited = new Map<string, Set<Case>>();
   private lacking = new Map<Case, Set<string>>();
@@ -57,7 +59,10 @@ export class Experience {
   constructor(readonly state: State) {}
 
   update(): this {
-    if (ledgerSize(this.state) < this.offset) Object.assign(this, new Experience(this.state));
+    const size = ledgerSize(this.state);
+    if (size === this.size) return this;
+    if (size < this.size) Object.assign(this, new Experience(this.state));
+    this.size = size;
     const { offset, damaged } = readLedger(this.state, this.offset, (entry) => this.take(entry));
     this.offset = offset;
     this.damaged += damaged;

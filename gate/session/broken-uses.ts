@@ -81,8 +81,8 @@ function changesSince(project: Project, { files }: Owed): Change[] {
 }
 
 /** Finding no break is no outcome: real ones get mended before Stop, so those left to check are mostly false alarms. */
-function recordBreak({ state }: Project, session: Session, changes: Change[], breaks: Break[]): void {
-  if (breaks.every((found) => changes.some(({ path }) => path === found.path))) return;
+function recordBreak({ state }: Project, session: Session, changes: Change[], broken: string[]): void {
+  if (broken.every((user) => changes.some(({ path }) => path === user))) return;
   const id = candidateId(
     changes.map(({ path, before, after }) => ({ path, before: hashOf(before), after: hashOf(after) })),
   );
@@ -104,8 +104,8 @@ function confirm(
   ];
   const about = sha256(JSON.stringify([suspected, contents.map(hashOf)]));
   if (owed.verdict?.about === about) return owed.verdict.breaks;
-  const { breaks, whole, missing } = checkBreaks(project.root, changes, users, suspected, budgetMs);
-  if (whole) recordBreak(project, session, changes, breaks);
+  const { breaks, proven, missing } = checkBreaks(project.root, changes, users, suspected, budgetMs);
+  recordBreak(project, session, changes, proven);
   // A match by name that the compiler did not get to is put to it again at the next Stop.
   if (missing && breaks.some(({ approximate }) => approximate)) return breaks;
   update(project, session.id, ({ obligations }) => {

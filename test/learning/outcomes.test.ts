@@ -108,6 +108,15 @@ describe('with no extra step', () => {
     expect(chances.at(-1) * 0.6 + 0.04).toBeCloseTo(foreseen, 9);
   });
 
+  test('a break that the compiler could not judge, as in JavaScript, is no label', () => {
+    const app = repo({ 'a.js': 'export const a = 1;\n', 'b.js': "import { a } from './a.js';\nconsole.log(a);\n" });
+    expect(app.json('assess - --deep', request({ 'a.js': 'export const c = 1;\n' })).breaks).toHaveLength(2);
+    const claude = agent(app);
+    claude.write('a.js', 'export const d = 1;\n');
+    expect(claude.stop().sentBack).toContain('b.js');
+    expect(training(app)).toBe('0/0 0/0 0/0');
+  });
+
   test('a rewind is a failure of what it took back, until it is undone', () => {
     const app = repo(FILES);
     const claude = agent(app);
