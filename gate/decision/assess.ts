@@ -136,7 +136,7 @@ export function assess(
     files,
     breaks: evidence.breaks.slice(0, MAX_LISTED),
     affected_tests: evidence.affectedTests.slice(0, MAX_LISTED),
-    missing_evidence: [...evidence.files.flatMap((file) => file.missing), ...missing],
+    missing_evidence: [...evidence.files.flatMap((file) => file.missing), ...(evidence.uncompiled ?? []), ...missing],
     public_api_breaks: evidence.publicBreaks.slice(0, MAX_SYMBOLS),
     weakened_tests: evidence.weakened.slice(0, MAX_SYMBOLS),
     complexity_delta: evidence.complexityDelta,

@@ -1,4 +1,4 @@
-import { accessesOf } from '../graph/dependents.ts';
+import { accessesOf } from '../graph/members.ts';
 import type { Use, Users } from '../graph/users.ts';
 import type { Definition, Found, View } from '../graph/view.ts';
 import { languageOf } from '../languages/index.ts';

@@ -1,6 +1,7 @@
 import { compilerBreaks } from '../compiler/check.ts';
-import { isTyped } from '../languages/index.ts';
+import { hasGrammar, isTyped, languageOf } from '../languages/index.ts';
 import type { Break, Change, Evidence, FileEvidence } from './evidence.ts';
+import { loadGraph } from './graph.ts';
 
 /** Past the direct users, errors are rare, so the compiler is given only so many of the files further out. */
 const FURTHER_USERS = 60;
@@ -17,7 +18,14 @@ export function checkBreaks(
   const place = ({ path, line }: Break): string => `${path}:${line}`;
   const reasons = new Map(suspected.map((found) => [place(found), found]));
   const confirmed = new Set(breaks.map(place));
-  const unjudged = suspected.filter(
+  const [others, scripts] = [true, false].map((has) => suspected.filter(({ path }) => hasGrammar(path) === has)) as [
+    Break[],
+    Break[],
+  ];
+  const followed =
+    others.some(({ approximate }) => approximate) &&
+    loadGraph()?.confirming().confirmByTypes(root, changes, others, budgetMs);
+  const unjudged = [...scripts, ...(followed || others)].filter(
     (found) => (!isTyped(found.path) || unchecked.includes(found.path)) && !confirmed.has(place(found)),
   );
   return {
@@ -37,12 +45,20 @@ export function withCompiler(root: string, evidence: Evidence, budgetMs: number)
   const gone = new Set(evidence.sources.filter(({ after }) => after === null).map(({ path }) => path));
   const near = impacts.flatMap(({ users, fanIn }) => users.slice(0, fanIn + FURTHER_USERS));
   const users = [...new Set([...evidence.breaks.map(({ path }) => path), ...near])].filter((path) => !gone.has(path));
-  const { breaks, proven, whole, missing } = checkBreaks(root, evidence.sources, users, evidence.breaks, budgetMs);
+  const { breaks, proven, whole, missing } = checkBreaks(
+    root,
+    evidence.sources,
+    users.filter((path) => !hasGrammar(path)),
+    evidence.breaks,
+    budgetMs,
+  );
   const broken = new Set(breaks.filter(({ approximate }) => !approximate).map(({ path }) => path));
-  const first = evidence.files.find(({ impact }) => impact);
+  const first = evidence.files.find(({ path, impact }) => impact && !hasGrammar(path));
   const files = evidence.files.map((file): FileEvidence => {
     if (!file.impact) return file;
     const exposed = file.impact.users.filter((path) => broken.has(path)).length;
+    if (hasGrammar(file.path))
+      return exposed > 0 ? { ...file, impact: { ...file.impact, fit: 'broken', exposed } } : file;
     const cleared = exposed === 0 && whole && file.missing.length === 0;
     // A break that only the graph saw is no verdict, or the graph would be learning from itself.
     const verdict = file.impact.users.some((path) => proven.includes(path)) ? 'broken' : cleared ? 'whole' : undefined;
@@ -53,5 +69,10 @@ export function withCompiler(root: string, evidence: Evidence, budgetMs: number)
       missing: missing && file === first ? [...file.missing, missing] : file.missing,
     };
   });
-  return { ...evidence, files, breaks };
+  const uncompiled = impacts.flatMap(({ path }) =>
+    hasGrammar(path)
+      ? `compiler check of ${path}: gate has none for ${languageOf(path)?.title}, so its users were judged by their syntax and declared types`
+      : [],
+  );
+  return { ...evidence, files, breaks, uncompiled };
 }

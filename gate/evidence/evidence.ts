@@ -106,4 +106,6 @@ export interface Evidence {
   publicBreaks: string[];
   complexityDelta: number;
   weakened: Weakening[];
+  /** What `--deep` has no compiler for. It is said, and is no worse than not having asked. */
+  uncompiled?: string[];
 }

@@ -1,7 +1,7 @@
-import { languageOf } from '../languages/index.ts';
+import { hasGrammar, languageOf } from '../languages/index.ts';
 import type { Comparison } from '../languages/javascript/sibling.ts';
 import type { Compared } from '../languages/language.ts';
-import { isComponent, isJson, isScript } from '../project/file-kind.ts';
+import { isJson, isScript } from '../project/file-kind.ts';
 import { loadSibling } from '../runtime/siblings.ts';
 import { decodeText } from '../text/decode.ts';
 import { readJson } from '../text/jsonc.ts';
@@ -27,7 +27,7 @@ function compareWhole(path: string, before: string | null, after: string): Compa
 /** Parses a file before and after a change, if it is JSON or in a language that gate reads. */
 export function compareSyntax(path: string, before: Buffer | null, after: Buffer | null): Compared {
   const isWhole = isScript(path) || isJson(path);
-  if (after === null || !(isWhole || (languageOf(path) && !isComponent(path)))) return { cosmetic: false };
+  if (after === null || !(isWhole || hasGrammar(path))) return { cosmetic: false };
   if (Math.max(before?.length ?? 0, after.length) > MAX_BYTES)
     return { cosmetic: false, missing: 'it is larger than 2 MiB' };
   const compare = isWhole ? compareWhole : languageOf(path)?.load()?.compare;

@@ -1,8 +1,9 @@
 import { InputError } from '../errors.ts';
 import { languageOf } from '../languages/index.ts';
-import { ALL, type Site, TOP_LEVEL } from '../languages/language.ts';
+import { ALL, TOP_LEVEL } from '../languages/language.ts';
 import type { Project } from '../project/project.ts';
-import { listed, oneLine } from '../text/printable.ts';
+import { count, listed, oneLine } from '../text/printable.ts';
+import { memberUses } from './members.ts';
 import { type Opened, withIndex } from './open.ts';
 import { radiusOf, type Use, usersOf } from './users.ts';
 import { View } from './view.ts';
@@ -48,17 +49,6 @@ export function gapsIn({ store, missing }: Opened, view: View, path: string, use
     unread.size > 0 && `${listed([...unread], 2)}, so some uses are unknown`,
     view.reading(path)?.outline?.ambient && 'it has globals or exports that no import names',
   ].flatMap((gap) => (gap ? [`dependents of ${path}: ${gap}`] : []));
-}
-
-/** The uses of a member by name alone, in these files. */
-export function accessesOf(view: View, files: string[], member: string): { path: string; site: Site }[] {
-  return files.flatMap((path) =>
-    (
-      languageOf(path)
-        ?.load()
-        ?.accesses(view.text(path) ?? '', member) ?? []
-    ).map((site) => ({ path, site })),
-  );
 }
 
 function entriesOf({ link, sites, symbol }: Use): Dependent[] {
@@ -108,24 +98,28 @@ export function dependentsOf(project: Project, path: string, symbol?: string): D
       ({ symbol: used, link }) => used !== TOP_LEVEL || !all.some((use) => use.link.from === link.from && use.symbol),
     );
     const { files, tests } = radiusOf(view, path, uses, Number.POSITIVE_INFINITY);
-    const label = (owner: string): string => `${owner}.${wanted}`;
+    const label = (type: string): string => `${type}.${wanted}`;
+    const owner = owners[0] ?? names[0] ?? '';
+    const members =
+      wanted === undefined
+        ? { places: [], unlisted: 0 }
+        : memberUses(view, path, owner, wanted, uses, [...files.keys()]);
     const dependents =
       wanted === undefined
         ? uses.flatMap(entriesOf)
         : [
-            ...uses.flatMap(({ link, sites, symbol: owner }) =>
+            ...uses.flatMap(({ link, sites, symbol: type }) =>
               sites
                 .filter((site) => site.member === wanted)
-                .map(({ line }) => ({ path: link.from, line, symbol: label(owner) })),
+                .map(({ line }) => ({ path: link.from, line, symbol: label(type) })),
             ),
-            ...accessesOf(view, [...files.keys()], wanted).map(({ path: user, site }) => ({
-              path: user,
-              line: site.line,
-              symbol: label(owners[0] ?? names[0] ?? ''),
-              approximate: true,
-            })),
+            ...members.places.map((place) => ({ ...place, symbol: label(owner) })),
           ];
     const blind = unread ? [`dependents of ${path}: it ${unread}, so uses through re-exports may be missed`] : [];
+    if (members.unlisted > 0)
+      blind.push(
+        `dependents of ${path}: ${count(members.unlisted, 'more line')} with \`.${wanted}\` on a value of unknown type, in files that do not use ${owner}`,
+      );
     return {
       dependents: inOrder<Dependent>(dependents),
       affected_tests: [...new Set([...tests, ...(outline?.tested ? [path] : [])])].sort(),

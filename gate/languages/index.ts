@@ -3,6 +3,8 @@ import type { Language } from './language.ts';
 
 export interface LanguageEntry {
   name: string;
+  /** Set for those that are read with tree-sitter: the name as people write it. */
+  title?: string;
   /** Files that can import or be imported. */
   sources: RegExp;
   /** Those of them whose types a compiler checks. */
@@ -23,7 +25,13 @@ function withGrammar(name: string, sources: RegExp, configs: RegExp): LanguageEn
       isInstalled(`tree-sitter-${name}.wasm`) &&
       loadSibling<{ language: Language }>(name)?.language) ||
     null;
-  return { name, sources, configs, load: () => (language ??= load()) };
+  return {
+    name,
+    title: name.replace(/^./, (letter) => letter.toUpperCase()),
+    sources,
+    configs,
+    load: () => (language ??= load()),
+  };
 }
 
 /** A new language is one sibling that exports a `Language`, and one entry here. */
@@ -47,5 +55,7 @@ export const LANGUAGES: LanguageEntry[] = [
 
 export const languageOf = (path: string): LanguageEntry | undefined =>
   LANGUAGES.find(({ sources }) => sources.test(path));
+
+export const hasGrammar = (path: string): boolean => languageOf(path)?.title !== undefined;
 
 export const isTyped = (path: string): boolean => LANGUAGES.some(({ typed }) => typed?.test(path));

@@ -91,6 +91,12 @@ export interface Shape {
   alternatives: string[];
   /** The name of the type, when it is given by name alone. */
   named?: string;
+  /** That name with those before its dots, which may lead to another file. */
+  type?: string[];
+  /** The types whose members it has too, each named as `type` is. */
+  bases?: string[][];
+  /** It is a member of one of those. */
+  inherited?: boolean;
   generics: { text: string; optional: boolean }[];
   signatures: Signature[];
   members: Map<string, Shape>;
@@ -138,6 +144,23 @@ export type Export = ({ local: string } | { local?: undefined; specifier: string
   adds?: boolean;
 };
 
+/** What a member is used on: a type, variable or function that the file names, and the members that lead on from it. */
+export interface Receiver {
+  line: number;
+  chain: string[];
+  steps: string[];
+  /** The import inside a function that the chain starts at. */
+  binding?: { specifier: string; name: string };
+}
+
+/** What the name at one place in a chain may stand for. Without a specifier, the file declares it. */
+export interface Reference {
+  index: number;
+  specifier?: string;
+  name: string;
+  loose?: boolean;
+}
+
 export interface Outline {
   declarations: Map<string, Declaration>;
   exports: Map<string, Export>;
@@ -154,6 +177,8 @@ export interface Outline {
   /** The exports that only add members to a type of another file, and the imports that may lead to that type. */
   extended?: { local: string; specifier: string; name: string }[];
   imports(): Import[];
+  receivers?(member: string): Receiver[];
+  refer?(chain: string[], binding?: Receiver['binding']): Reference[];
 }
 
 export type Reading = { outline: Outline; unread?: undefined } | { outline?: undefined; unread: string };

@@ -3,8 +3,11 @@ import type { Context } from '../context.ts';
 import type { Break, Evidence, Weakening } from '../evidence/evidence.ts';
 import { weakenedBySession } from '../evidence/session-tests.ts';
 import { compareSyntax } from '../evidence/syntax.ts';
+import { hasGrammar } from '../languages/index.ts';
 import { entryBytes } from '../project/entry.ts';
+import type { Project } from '../project/project.ts';
 import { type Finding, finding } from '../scope/finding.ts';
+import { readBlob } from '../state/blobs.ts';
 import { listed } from '../text/printable.ts';
 import { obligeUses, stillBroken } from './broken-uses.ts';
 import { type Obligation, type Session, updateSession } from './session.ts';
@@ -29,9 +32,12 @@ export function oblige(context: Context, evidence: Evidence): void {
   });
 }
 
-function syntaxFindings(session: Session, level: Finding['level']): Finding[] {
+function syntaxFindings({ state }: Project, session: Session, level: Finding['level']): Finding[] {
   return session.obligations.flatMap(({ root, path }) => {
-    const { problem } = compareSyntax(path, null, entryBytes(resolve(root, path)));
+    // What a grammar could not read when the session began is not the session's error.
+    const start = session.changes.find((change) => change.root === root && change.path === path)?.steps[0]?.before;
+    const before = start && hasGrammar(path) ? readBlob(state, start) : null;
+    const { problem } = compareSyntax(path, before, entryBytes(resolve(root, path)));
     if (!problem) return [];
     const text = `${path}:${problem.line} does not parse (${problem.message})`;
     return [finding(level, STILL_BROKEN, text, { key: path, remedy: 'Fix the syntax.' })];
@@ -42,7 +48,7 @@ function syntaxFindings(session: Session, level: Finding['level']): Finding[] {
 function useFindings(breaks: Break[], level: Finding['level']): Finding[] {
   const groups = new Map<string, [Break, ...Break[]]>();
   for (const found of breaks) {
-    const key = `${found.path}#${found.symbol}`;
+    const key = `${found.path}#${found.symbol}${found.approximate ? '?' : ''}`;
     groups.get(key)?.push(found) ?? groups.set(key, [found]);
   }
   return [...groups].map(([key, [{ path, line, symbol, why, approximate }, ...rest]]) => {
@@ -67,7 +73,7 @@ export function openObligations({ project, policy }: Context, session: Session):
   const about = (grade: Finding['level'], kind: string, { path, line, what }: Weakening, suffix = ''): Finding =>
     finding(grade, kind, `${path}:${line} ${what}${suffix}`, { key: `${path} ${what}` });
   return [
-    ...syntaxFindings(session, level),
+    ...syntaxFindings(project, session, level),
     ...useFindings(breaks, level),
     ...(missing.length > 0 ? [finding('NOTE', 'not checked', `whether the uses of ${listed(missing)} fit again`)] : []),
     ...weakened.map((found) => about('WARN', 'tests weakened', found)),

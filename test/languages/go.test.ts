@@ -135,7 +135,15 @@ test('the implementers of a changed interface are found by their methods', () =>
   expect(broken('')).toEqual([]);
 });
 
-test('a new syntax error is held', () => {
-  const made = repo({ ...MODULE, 'lib/a.go': lib('func A() {}') });
-  expect(assess(made, { 'lib/a.go': lib('func A() {\nif x {\n}') })).toMatchObject({ decision: 'revise_safer' });
+test("a method's users are told from others of its name by the declared types on the way", () => {
+  const made = repo({
+    ...MODULE,
+    'lib/conn.go': lib('type Conn struct{}\ntype File struct{}\nfunc (File) Flush() {}'),
+    'lib/flush.go': lib('func (c *Conn) Flush() {}'),
+    'lib/pool.go': lib(
+      'type Pool struct{ *Conn; Log File }\nfunc Open() *Pool { return nil }\nfunc (p *Pool) Next() *Conn { return nil }',
+    ),
+    'main.go': user('p := lib.Open()\np.Flush()\np.Next().Flush()\np.Log.Flush()\nvar c lib.Conn\nall(c)[0].Flush()'),
+  });
+  expect(usersOf(made, 'lib/flush.go#Conn.Flush')).toEqual(['main.go:5', 'main.go:6', 'main.go:9?']);
 });

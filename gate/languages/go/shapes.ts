@@ -1,8 +1,8 @@
 import type { Node } from '../grammar/node.ts';
-import { inferredShape, namesIn, shape, typeShape } from '../grammar/shapes.ts';
+import { inferredShape, namesIn, shape, textsOf, typeShape } from '../grammar/shapes.ts';
 import { fingerprint } from '../grammar/tokens.ts';
 import type { Shape, Signature } from '../language.ts';
-import { entriesOf, typeChain } from './types.ts';
+import { entriesOf, typeChain, typeOf } from './types.ts';
 
 const TAKES: Record<string, string> = { string: 'string', bool: 'boolean' };
 
@@ -10,11 +10,12 @@ function ofType(type: Node | undefined): Shape {
   const text = type?.text ?? '';
   const chain = typeChain(type);
   const takes = /^(u?int(8|16|32|64)?|float(32|64)|byte|rune)$/.test(text) ? 'number' : TAKES[text];
-  return typeShape(
+  const own = typeShape(
     type,
     typeof takes === 'string' ? takes : undefined,
     chain?.length === 1 ? chain[0]?.text : undefined,
   );
+  return { ...own, type: textsOf(chain) };
 }
 
 function signatureOf(node: Node, receiver: boolean): Signature {
@@ -58,8 +59,11 @@ function addType(whole: Shape, spec: Node): void {
   else embedded.push(type);
   const kind = spec.type === 'type_alias' ? 'alias' : type?.type;
   whole.form = [kind, generics, ...embedded.map(fingerprint)].join(' ');
+  whole.bases = embedded.flatMap((node) =>
+    [textsOf(typeChain(node?.type === 'type_elem' ? node.items[0] : node))].filter((chain) => chain !== undefined),
+  );
   whole.names = namesIn(...embedded);
-  whole.open = embedded.some((node) => node?.type === 'type_elem' || typeChain(node));
+  whole.open = whole.bases.length > 0;
 }
 
 export function shapeOf(name: string, parts: Node[]): Shape {
@@ -70,7 +74,8 @@ export function shapeOf(name: string, parts: Node[]): Shape {
     const value = values[first.all('name').findIndex(({ text }) => text === name)] ?? values[0];
     const type = first.get('type') ?? value;
     if (type?.type === 'function_type' || type?.type === 'func_literal') return callable(type);
-    return first.get('type') ? ofType(type) : inferredShape(value);
+    const origin = typeOf(value);
+    return first.get('type') ? ofType(type) : inferredShape(value, origin?.steps?.[0] ? undefined : origin?.chain);
   }
   const whole = shape({ form: 'methods', partial: true });
   for (const part of parts)

@@ -2,6 +2,7 @@ import { languageFrom } from '../grammar/language.ts';
 import { implementers } from './implementers.ts';
 import { moduleOf } from './module.ts';
 import { filesFor, keysFor, keysOf, readLayout, skim, supplies } from './packages.ts';
+import { mend } from './syntax.ts';
 import { rules } from './uses.ts';
 
 export const language = languageFrom({
@@ -14,6 +15,7 @@ export const language = languageFrom({
   matters: ({ type, text, parent }) =>
     type === 'comment' &&
     (/^\/\/(go:|export |line | \+build)/.test(text) || (!parent?.parent && !!parent?.text.includes('import "C"'))),
+  mend,
   skim,
   layout: readLayout,
   keysFor,

@@ -1,4 +1,5 @@
 import type { Node } from '../grammar/node.ts';
+import { type Local, onward } from '../grammar/walk.ts';
 
 /** The single declarations in one that may be a group. */
 export const specsOf = (node: Node): Node[] =>
@@ -32,4 +33,31 @@ export function entriesOf(list: Node | undefined): { type: Node | undefined; res
       rest: item.type === 'variadic_parameter_declaration',
     })),
   );
+}
+
+export function chainOf(node: Node | undefined): Node[] | undefined {
+  if (node?.type !== 'selector_expression') return node?.type === 'identifier' ? [node] : undefined;
+  const [chain, field] = [chainOf(node.get('operand')), node.get('field')];
+  return chain && field && [...chain, field];
+}
+
+export function ofType(type: Node | undefined): Local['type'] {
+  const chain = typeChain(type);
+  return chain && { chain, via: 'value' };
+}
+
+/** As much as the text says of an expression's type. */
+export function typeOf(value: Node | undefined): Local['type'] {
+  if (value?.type === 'unary_expression' || value?.type === 'parenthesized_expression')
+    return value.find('<-') ? undefined : typeOf(value.items[0]);
+  if (value?.type === 'composite_literal' || value?.type === 'type_assertion_expression')
+    return ofType(value.get('type'));
+  const converted = value?.type === 'call_expression' && value.get('function')?.type === 'parenthesized_expression';
+  if (converted) return typeOf(value.get('function'));
+  const isCall = value?.type === 'call_expression';
+  const named = isCall ? value.get('function') : value;
+  const chain = chainOf(named);
+  if (isCall && named?.text === 'new') return ofType(value.get('arguments')?.items[0]);
+  if (chain) return isCall ? { chain, via: 'result' } : { chain, via: 'value', steps: [] };
+  return named?.type === 'selector_expression' ? onward(typeOf(named.get('operand')), named.get('field')) : undefined;
 }

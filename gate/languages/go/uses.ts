@@ -1,8 +1,8 @@
 import type { Rule } from '../grammar/dialect.ts';
 import { descendants, type Node } from '../grammar/node.ts';
-import type { How, Local, Walk } from '../grammar/walk.ts';
+import type { How, Walk } from '../grammar/walk.ts';
 import type { Literal } from '../language.ts';
-import { receiverTypeOf, typeChain } from './types.ts';
+import { chainOf, ofType, receiverTypeOf, typeOf } from './types.ts';
 
 const LITERALS = new Map<string, Literal>([
   ['interpreted_string_literal', 'string'],
@@ -14,26 +14,6 @@ const LITERALS = new Map<string, Literal>([
   ['variadic_argument', '...'],
 ]);
 
-function chainOf(node: Node | undefined): Node[] | undefined {
-  if (node?.type !== 'selector_expression') return node?.type === 'identifier' ? [node] : undefined;
-  const [chain, field] = [chainOf(node.get('operand')), node.get('field')];
-  return chain && field && [...chain, field];
-}
-
-function ofType(type: Node | undefined): Local['type'] {
-  const chain = typeChain(type);
-  return chain && { chain, via: 'value' };
-}
-
-function typeOf(value: Node | undefined): Local['type'] {
-  if (value?.type === 'unary_expression' || value?.type === 'parenthesized_expression')
-    return value.find('<-') ? undefined : typeOf(value.items[0]);
-  if (value?.type === 'composite_literal' || value?.type === 'type_assertion_expression')
-    return ofType(value.get('type'));
-  const chain = value?.type === 'call_expression' ? chainOf(value.get('function')) : undefined;
-  return chain?.[0]?.text === 'new' ? ofType(value?.get('arguments')?.items[0]) : chain && { chain, via: 'result' };
-}
-
 function use(node: Node | undefined, walk: Walk, how?: How): void {
   const chain = chainOf(node);
   if (chain) walk.use(chain, how);
@@ -41,7 +21,7 @@ function use(node: Node | undefined, walk: Walk, how?: How): void {
   else {
     const type = typeOf(node.get('operand'));
     walk.visit(node.get('operand'));
-    if (type && !walk.local(type.chain[0]?.text ?? '')) walk.member(type, node.get('field') as Node, how);
+    walk.member(walk.rooted(type), node.get('field') as Node, how);
   }
 }
 
@@ -102,7 +82,7 @@ const typeSpec: Rule = (node, walk) => {
 /** The keys of a struct's literal are its fields, and those of a map's or an array's are expressions. */
 function elements(body: Node | undefined, type: Node | undefined, walk: Walk): void {
   const inner = type?.get('element') ?? type?.get('value');
-  const owner = walk.local(typeChain(type)?.[0]?.text ?? '') ? undefined : ofType(type);
+  const owner = walk.rooted(ofType(type));
   const visit = (element: Node | undefined, expected: Node | undefined): void => {
     const value = element?.items[0];
     if (value?.type === 'literal_value') elements(value, expected, walk);

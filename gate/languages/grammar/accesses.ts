@@ -1,5 +1,6 @@
 import type { Site } from '../language.ts';
 import { codeOnly } from '../lexical.ts';
+import { blank } from './respell.ts';
 
 const MAX_CALL_LENGTH = 8000;
 
@@ -31,7 +32,7 @@ function callIn(code: string, hasKeywords: boolean): Pick<Site, 'args' | 'keywor
 export function accesses(extension: string, text: string, member: string): Site[] {
   const pattern = new RegExp(`(?<!\\.)\\.(\\s*)${member.replace(/\W/g, '\\$&')}(?![\\p{L}\\d_])(\\()?`, 'gu');
   if (text.search(pattern) === -1) return [];
-  const code = codeOnly(`.${extension}`, text);
+  const code = codeOnly(`.${extension}`, text).replace(/^[ \t]*(from|import|package) [\w. ]+/gm, blank);
   let [next, line] = [text.indexOf('\n'), 1];
   return [...code.matchAll(pattern)].map(({ 0: found, 2: call, index }) => {
     const end = index + found.length;

@@ -43,7 +43,7 @@ export interface Dialect extends Omit<Language, 'read' | 'accesses' | 'compare' 
   branches: Set<string>;
   /** Whether a comment or a trailing comma means something. */
   matters?(node: Node): boolean;
-  /** For a text with errors: the same, with valid syntax that the grammar does not know respelled at equal length. */
+  /** For a text with errors: the same, with valid syntax that the grammar does not know respelled on the same lines. */
   mend?(text: string): string;
   /** The first error that the grammar lets through, in the nodes that touch this part of the text. */
   fault?(root: Node, start: number, end: number): SyntaxProblem | undefined;

@@ -100,7 +100,7 @@ export class Engine {
       new WebAssembly.Global({ value: 'i32', mutable: true }, value);
     const ignore = (): number => 0;
     const abort = (): never => {
-      throw new RangeError('the parser gave up');
+      throw new Error('the parser aborted');
     };
     this.words = new Int32Array(memory.buffer);
     const calls = link(

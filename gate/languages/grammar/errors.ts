@@ -5,11 +5,13 @@ import type { Parsed } from './parse.ts';
 /** An error that spans more lines than this may have swallowed declarations. */
 const SMALL_LINES = 3;
 
-export function problemOf(error: Node): SyntaxProblem {
+/** An error can reach far back from its cause, so one that spans the first line of the edit is reported there. */
+export function problemOf(error: Node, text: string, editedLine: number): SyntaxProblem {
   if (error.start === error.end)
     return { line: error.line, message: `Missing ${error.named ? error.type : `"${error.type}"`}` };
-  const [first = ''] = error.text.trim().split('\n');
-  return { line: error.line, message: `Cannot read \`${first.trim().slice(0, 40)}\`` };
+  const { line: first } = error.children.find(({ children }) => children.length === 0) ?? error;
+  const line = editedLine > first && editedLine < error.line + error.text.split('\n').length ? editedLine : first;
+  return { line, message: `Cannot read \`${text.split('\n')[line - 1]?.trim().slice(0, 60)}\`` };
 }
 
 /** What kind of thing the grammar stumbled on, whatever its names and its place. */

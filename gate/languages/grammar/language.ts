@@ -3,10 +3,19 @@ import { accesses } from './accesses.ts';
 import type { Dialect } from './dialect.ts';
 import { isReadable, kindOf, problemOf } from './errors.ts';
 import { outlineOf } from './outline.ts';
-import { differingPart, parserFor } from './parse.ts';
+import { differingPart, parserFor, Unparsed } from './parse.ts';
 import { sameNodes } from './tokens.ts';
 
 const MAX_LENGTH = 2 ** 20;
+
+function attempt<T>(action: () => T, otherwise: (why: string) => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Unparsed) return otherwise(error.message);
+    throw error;
+  }
+}
 
 /** No grammar is loaded until the first text is parsed. */
 export function languageFrom(dialect: Dialect): Language {
@@ -26,10 +35,10 @@ export function languageFrom(dialect: Dialect): Language {
     const old = before === null ? null : parse(path, before);
     const known = new Set(old?.errors.map(kindOf));
     const error = old && !isReadable(old) ? undefined : now.errors.find((found) => !known.has(kindOf(found)));
-    if (error) return { problem: problemOf(error), cosmetic: false };
+    const { start, end, otherEnd } = differingPart(after, before ?? '');
+    if (error) return { problem: problemOf(error, after, after.slice(0, start).split('\n').length), cosmetic: false };
     if (old?.errors[0] && !isReadable(now))
       return { cosmetic: false, missing: 'it did not parse before the change either' };
-    const { start, end, otherEnd } = differingPart(after, before ?? '');
     const fault = now.errors[0] ? undefined : dialect.fault?.(now.root, start, end);
     if (fault && !(old && dialect.fault?.(old.root, start, otherEnd))) return { problem: fault, cosmetic: false };
     // A tree that was mended is not quite of its text.
@@ -40,8 +49,16 @@ export function languageFrom(dialect: Dialect): Language {
   return {
     publishedAs: () => undefined,
     ...dialect,
-    read,
-    compare,
+    read: (path, text) =>
+      attempt(
+        () => read(path, text),
+        (unread) => ({ unread }),
+      ),
+    compare: (...versions) =>
+      attempt(
+        () => compare(...versions),
+        (why) => ({ cosmetic: false, missing: `it ${why}` }),
+      ),
     accesses: (text, member) => accesses(dialect.extension, text, member),
   };
 }

@@ -38,6 +38,11 @@ export class Node {
     return new Node(source, undefined, 'root', true, '', id, start, text.length, row + 1, column, 0);
   }
 
+  /** A name that stands in no file. */
+  static word(text: string, line: number): Node {
+    return new Node({ text } as Source, undefined, 'identifier', false, '', 0, 0, text.length, line, 0, 0);
+  }
+
   get text(): string {
     return this.source.text.slice(this.start, this.end);
   }

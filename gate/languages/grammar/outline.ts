@@ -1,6 +1,14 @@
-import { ALL, type Declaration, type Import, type Outline, TOP_LEVEL } from '../language.ts';
+import {
+  ALL,
+  type Declaration,
+  type Import,
+  type Outline,
+  type Receiver,
+  type Reference,
+  TOP_LEVEL,
+} from '../language.ts';
 import type { Dialect, Module, Taken } from './dialect.ts';
-import type { Node } from './node.ts';
+import { Node } from './node.ts';
 import { shape } from './shapes.ts';
 import { sameNodes } from './tokens.ts';
 import { Walk } from './walk.ts';
@@ -48,6 +56,16 @@ function importsOf(module: Module, walks: Map<string, () => Walk>): Import[] {
   });
 }
 
+function refer(module: Module, names: string[], binding: Receiver['binding']): Reference[] {
+  const [name = ''] = names;
+  if (!binding && module.parts.has(name) && !module.exports.get(name)?.adds) return [{ index: 0, name }];
+  // Each name's line is its place in the chain, so the site of a use tells which of them it is.
+  const chain = names.map((text, index) => Node.word(text, index));
+  return module
+    .resolve({ chain, how: {}, binding })
+    .flatMap(({ site, ...taken }) => (site ? { ...taken, index: site.line } : []));
+}
+
 export function outlineOf(dialect: Dialect, module: Module): Outline {
   const walks = new Map<string, () => Walk>();
   const declarations = new Map<string, Declaration>();
@@ -79,6 +97,13 @@ export function outlineOf(dialect: Dialect, module: Module): Outline {
       shape: lazy(() => (name === TOP_LEVEL ? shape() : module.shape(name, parts))),
     });
   }
+  const receivers = new Map<string, Receiver[]>();
+  function receiversOf(member: string): Receiver[] {
+    const walk = new Walk(dialect, module, member);
+    for (const part of new Set([...module.parts.values()].flat())) if (part.text.includes(member)) walk.visit(part);
+    receivers.set(member, walk.receivers);
+    return walk.receivers;
+  }
   return {
     declarations,
     exports: module.exports,
@@ -88,6 +113,8 @@ export function outlineOf(dialect: Dialect, module: Module): Outline {
     ambient: false,
     tested: (module.tests?.size ?? 0) > 0,
     extended: module.extended,
+    receivers: (member) => receivers.get(member) ?? receiversOf(member),
+    refer: (chain, binding) => refer(module, chain, binding),
     imports: lazy(() => importsOf(module, walks)),
   };
 }

@@ -9,6 +9,9 @@ const BULK = 2 ** 21;
 /** The syntax check and the graph read the same texts, one after the other. */
 const KEPT = 6;
 
+/** Its message follows "it", as `Reading.unread` does. */
+export class Unparsed extends Error {}
+
 export interface Parsed {
   path: string;
   text: string;
@@ -62,7 +65,7 @@ function errorsIn(root: Node): Node[] {
   return errors;
 }
 
-/** Returns a function that parses, and throws a RangeError for a text that is too much for it. */
+/** Returns a function that parses, or throws `Unparsed`. */
 export function parserFor({ grammar, mend }: Dialect): (path: string, text: string) => Parsed {
   const recent: (Parsed & { source: Source })[] = [];
   let engine: Engine | undefined;
@@ -72,7 +75,7 @@ export function parserFor({ grammar, mend }: Dialect): (path: string, text: stri
     const edited = like ? editedCopy(like, text) : 0;
     const address = on.parse(text, edited, PATIENCE_MS);
     if (edited) on.calls.ts_tree_delete(edited);
-    if (address === 0) throw new RangeError('the parser gave up');
+    if (address === 0) throw new Unparsed('takes too long to parse');
     const source = { engine: on, address, text };
     const root = Node.rootOf(source);
     // What the parser makes of an error depends on what it reuses, and the same text must always get the same answer.
@@ -85,9 +88,9 @@ export function parserFor({ grammar, mend }: Dialect): (path: string, text: stri
     const known = recent.find((parsed) => parsed.path === path && parsed.text === text);
     if (known) return known;
     read += text.length;
-    if (!engine || (read > BULK && !engine.optimised)) engine = new Engine(grammar, read > BULK);
-    const like = recent.find((other) => other.path === path && other.source.engine === engine && !other.errors[0]);
     try {
+      if (!engine || (read > BULK && !engine.optimised)) engine = new Engine(grammar, read > BULK);
+      const like = recent.find((other) => other.path === path && other.source.engine === engine && !other.errors[0]);
       let made = run(engine, text, like?.source);
       const mended = made.errors[0] && mend?.(text);
       if (mended && mended !== text) {
@@ -100,9 +103,9 @@ export function parserFor({ grammar, mend }: Dialect): (path: string, text: stri
       if (dropped && descendants(dropped.root)) dropped.source.engine.calls.ts_tree_delete(dropped.source.address);
       return parsed;
     } catch (error) {
-      // A trap leaves the parser's memory in no known state.
+      // WebAssembly may be switched off, or get no memory. A trap leaves that memory in no known state.
       engine = undefined;
-      throw error instanceof WebAssembly.RuntimeError ? new RangeError('the parser gave up') : error;
+      throw error instanceof Unparsed ? error : new Unparsed(`could not be parsed (${(error as Error).message})`);
     }
   };
 }

@@ -29,6 +29,8 @@ export function typeShape(node: Node | undefined, takes?: Literal, named?: strin
   return shape({ form, alternatives: [takes ?? `<${form}>`], named, names: namesIn(node) });
 }
 
-/** A value whose type is not written. */
-export const inferredShape = (value: Node | undefined): Shape =>
-  shape({ inferred: fingerprint(value), infers: namesIn(value) });
+export const textsOf = (chain: Node[] | undefined): string[] | undefined => chain?.map(({ text }) => text);
+
+/** A value whose type is not written. `origin` is the type, function or variable that it comes from. */
+export const inferredShape = (value: Node | undefined, origin?: Node[]): Shape =>
+  shape({ type: textsOf(origin), inferred: fingerprint(value), infers: namesIn(value) });

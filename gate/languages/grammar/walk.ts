@@ -1,4 +1,4 @@
-import type { Site } from '../language.ts';
+import type { Receiver, Site } from '../language.ts';
 import type { Dialect, Module, Taken } from './dialect.ts';
 import type { Node } from './node.ts';
 
@@ -18,9 +18,18 @@ export interface Mention {
 /** What is known of a local name. */
 export interface Local {
   /** The chain that names its type (`value`), or the function or class whose call gave it (`result`). */
-  type?: { chain: Node[]; via: 'value' | 'result' };
+  type?: {
+    chain: Node[];
+    via: 'value' | 'result';
+    /** The members that lead on from there, as in `a.b().c`. With them, only the files on the way can say what it is. */
+    steps?: Node[];
+  };
   binding?: { specifier: string; name: string };
 }
+
+/** The type of a member, or of what calling it gives. */
+export const onward = (type: Local['type'], member: Node | undefined): Local['type'] =>
+  type && member && { ...type, steps: [...(type.steps ?? []), member] };
 
 /** The site of the symbol at one place in a mention's chain. None if a variable is used, and that is not its type. */
 export function siteOf({ chain, how, through }: Mention, index: number): Site | undefined {
@@ -35,6 +44,8 @@ export class Walk {
   readonly mentions: Mention[] = [];
   /** What imports inside functions take. */
   readonly taken: Taken[] = [];
+  /** The uses of the member that was asked for. */
+  readonly receivers: Receiver[] = [];
   branches = 0;
   /** The innermost is the last. A language whose scopes do not simply nest may swap them. */
   scopes: Map<string, Local>[] = [];
@@ -42,6 +53,7 @@ export class Walk {
   constructor(
     private readonly dialect: Pick<Dialect, 'rules' | 'branches'>,
     readonly module: Module,
+    private readonly wanted?: string,
   ) {}
 
   visit(node: Node | undefined): void {
@@ -67,9 +79,17 @@ export class Walk {
 
   /** Outside every scope it does nothing, since the name is then one of the file's. */
   declare(name: string, local: Local = {}): void {
-    const head = local.type?.chain[0];
-    const hidden = head && this.local(head.text);
-    this.scopes.at(-1)?.set(name, hidden && !hidden.binding ? {} : local);
+    const type = this.rooted(local.type);
+    this.scopes.at(-1)?.set(name, type === local.type ? local : { type });
+  }
+
+  /** A type whose chain may start at a local variable, as one whose chain does not. */
+  rooted(type: Local['type']): Local['type'] {
+    const local = type?.chain[0] && this.local(type.chain[0].text);
+    if (!type || !local || local.binding) return type;
+    const steps = [...type.chain.slice(1), ...(type.steps ?? [])];
+    if (!local.type || (type.via === 'result' && type.chain.length === 1)) return undefined;
+    return { ...local.type, steps: [...(local.type.steps ?? []), ...steps] };
   }
 
   local(name: string): Local | undefined {
@@ -87,11 +107,16 @@ export class Walk {
     const local = this.local(head.text);
     if (!local || local.binding) this.mentions.push({ chain, how, binding: local?.binding });
     else if (member) this.member(local.type, member, further ? {} : how);
+    for (let at = local && !local.binding ? 2 : 1; this.wanted !== undefined && at < chain.length; at++)
+      this.member(this.rooted({ chain: chain.slice(0, at), via: 'value', steps: [] }), chain[at] as Node);
   }
 
   /** Notes the use of a member on a value of this type. */
   member(type: Local['type'], member: Node, how: How = {}): void {
-    if (type) this.through(type, { line: member.line, member: member.text }, how);
+    if (type && !type.steps) this.through(type, { line: member.line, member: member.text }, how);
+    if (!type || member.text !== this.wanted) return;
+    const [chain = [], steps = []] = [type.chain, type.steps].map((nodes) => nodes?.map(({ text }) => text));
+    this.receivers.push({ line: member.line, chain, steps, binding: this.local(chain[0] ?? '')?.binding });
   }
 
   /** Notes a use of a type in a place that does not spell its name. */

@@ -19,5 +19,4 @@ declare namespace WebAssembly {
   class Global {
     constructor(type: { value: 'i32'; mutable: boolean }, value: number);
   }
-  class RuntimeError extends Error {}
 }

@@ -1,9 +1,9 @@
 import type { Node } from '../grammar/node.ts';
-import { inferredShape, namesIn, shape } from '../grammar/shapes.ts';
+import { inferredShape, namesIn, shape, textsOf } from '../grammar/shapes.ts';
 import { fingerprint } from '../grammar/tokens.ts';
 import type { Parameter, Shape, Signature } from '../language.ts';
 import { functionShape, ofType, signatureOf } from './signatures.ts';
-import { attributesOf, basesOf, classIn, coreOf, decoratorsOf, membersOf, namesOf } from './statements.ts';
+import { attributesOf, basesOf, chainOf, classIn, coreOf, decoratorsOf, membersOf, namesOf } from './statements.ts';
 
 /** Bases that bring no member which a class could have had of its own. */
 const PLAIN = /^(object|ABC|Protocol|Generic|NamedTuple|(Int|Str)?(Enum|Flag))$/;
@@ -15,7 +15,8 @@ function valueShape(statements: Node[], inClass: boolean): Shape {
   const [type, value] = [first.get('type'), first.get('right')];
   if (first.type === 'class_definition') return shape({ form: 'class' });
   if (type) return inClass ? { ...ofType(type), named: undefined } : ofType(type);
-  if (value?.type !== 'lambda' || statements.length > 1) return inferredShape(value);
+  if (value?.type !== 'lambda' || statements.length > 1)
+    return inferredShape(value, value?.type === 'call' ? chainOf(value.get('function')) : chainOf(value));
   return shape({ form: 'def', signatures: [signatureOf(value, inClass, inClass)] });
 }
 
@@ -41,14 +42,16 @@ function classShape(statement: Node, parts: Map<string, Node[]>, seen: string[])
   const definition = coreOf(statement);
   const bases = basesOf(definition);
   const whole = shape({ form: `class ${bases.map(fingerprint)}`, names: namesIn(...bases) });
-  const names = bases.map((base) => classIn(base)?.at(-1)?.text ?? '');
+  whole.bases = bases.map((base) => textsOf(classIn(base)) ?? ['Any']);
+  const names = whole.bases.map((chain) => chain.join('.').replace(/^(abc|enum|pydantic|t|typing)\./, ''));
   for (const name of names.toReversed()) {
     const base = parts.has(name) && !seen.includes(name) ? shapeOf(name, parts, seen) : undefined;
     whole.open ||= base?.form.startsWith('class') ? base.open : !PLAIN.test(name);
-    for (const [member, inherited] of base?.members ?? []) whole.members.set(member, inherited);
+    for (const [member, inherited] of base?.members ?? []) whole.members.set(member, { ...inherited, inherited: true });
     if (base?.signatures[0]) whole.signatures = base.signatures;
   }
-  for (const name of attributesOf(definition)) if (!whole.members.has(name)) whole.members.set(name, shape());
+  for (const [name, type] of attributesOf(definition))
+    if (!whole.members.has(name)) whole.members.set(name, shape({ type }));
   const own = new Map<string, Node[]>();
   for (const node of membersOf(definition))
     for (const name of namesOf(node) ?? []) own.set(name, [...(own.get(name) ?? []), node]);

@@ -16,6 +16,7 @@ import {
 
 /** The class whose methods are being read. */
 export interface Owner {
+  name: Node;
   bases: Node[][];
   /** What it defines itself, and so does not inherit. */
   own: Set<string>;
@@ -75,9 +76,9 @@ export const functionRule: Rule = (node, walk) => {
         type: item.text.startsWith('*') ? undefined : ofAnnotation(item.get('type')),
       });
     if (isBound) {
-      const local: Local = {};
+      const local: Local = { type: { chain: [owner.name], via: 'value', steps: [] } };
       receivers.set(local, owner);
-      for (const name of [SUPER, parameterName(parameters[0])?.text ?? '']) walk.declare(name, local);
+      for (const name of [SUPER, parameterName(parameters[0])?.text ?? '']) walk.scopes.at(-1)?.set(name, local);
     }
     walk.visit(node.get('body'));
     walk.scopes = outer;
@@ -119,9 +120,9 @@ export const classRule: Rule = (node, walk) => {
       if (!classIn(item)) walk.visit(item);
       else if (item.type === 'subscript') walk.inside(item, 'value');
     }
-    const own = new Set(implementer && [...implementer.methods.map(([name]) => name), ...attributesOf(node)]);
+    const own = new Set(implementer && [...implementer.methods.map(([name]) => name), ...attributesOf(node).keys()]);
     walk.scoped(() => {
-      classes.set(walk.scopes.at(-1) as Map<string, Local>, { bases, own });
+      classes.set(walk.scopes.at(-1) as Map<string, Local>, { name: node.get('name') as Node, bases, own });
       walk.visit(node.get('body'));
     });
   });

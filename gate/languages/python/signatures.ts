@@ -1,5 +1,5 @@
 import type { Node } from '../grammar/node.ts';
-import { shape, typeShape } from '../grammar/shapes.ts';
+import { shape, textsOf, typeShape } from '../grammar/shapes.ts';
 import type { Parameter, Shape, Signature } from '../language.ts';
 import { classIn, coreOf, decoratorsOf, parameterName } from './statements.ts';
 
@@ -14,7 +14,8 @@ const INJECTING =
 
 export function ofType(type: Node | undefined): Shape {
   const chain = classIn(type);
-  return typeShape(type, TAKES.get(type?.text ?? ''), chain?.length === 1 ? chain[0]?.text : undefined);
+  const own = typeShape(type, TAKES.get(type?.text ?? ''), chain?.length === 1 ? chain[0]?.text : undefined);
+  return { ...own, type: textsOf(chain) };
 }
 
 export function signatureOf(definition: Node, bound: boolean, receiver: boolean): Signature {

@@ -1,4 +1,5 @@
 import type { Node } from '../grammar/node.ts';
+import { type Local, onward } from '../grammar/walk.ts';
 
 /** A statement, or for one such as `if` or `try`, its conditions and the statements inside, which share its scope. */
 export function statementsOf(node: Node): Node[] {
@@ -51,6 +52,15 @@ export function chainOf(node: Node | undefined): Node[] | undefined {
   return chain && name && [...chain, name];
 }
 
+/** As much as the text says of an expression's type. */
+export function typeOf(value: Node | undefined): Local['type'] {
+  if (value?.type === 'await' || value?.type === 'parenthesized_expression') return typeOf(value.items[0]);
+  const named = value?.type === 'call' ? value.get('function') : value;
+  const chain = chainOf(named);
+  if (chain) return named === value ? { chain, via: 'value', steps: [] } : { chain, via: 'result' };
+  return named?.type === 'attribute' ? onward(typeOf(named.get('object')), named.get('attribute')) : undefined;
+}
+
 /** The names in a type that is written as a string, each with those after its dots. */
 export const chainsIn = (string: Node): Node[][] =>
   [...string.text.matchAll(/[A-Za-z_][\w.]*/g)].map(({ 0: text, index }) =>
@@ -85,6 +95,16 @@ export const basesOf = (definition: Node): Node[] =>
 
 export const membersOf = (definition: Node): Node[] => definition.get('body')?.items.flatMap(statementsOf) ?? [];
 
-/** The attributes that a class's methods assign. */
-export const attributesOf = ({ text }: Node): string[] =>
-  [...text.matchAll(/\bself\.(\w+)(?=(?:, [\w., ]+|: [^=\n]+)? ?=(?!=))/g)].map(([, name = '']) => name);
+/** The attributes that a class's methods assign, each with the class that its first assignment names, or gets from a parameter. */
+export function attributesOf({ text }: Node): Map<string, string[] | undefined> {
+  const found = new Map<string, string[] | undefined>();
+  for (const { 1: name = '', 2: declared, 3: value, 4: call, index } of text.matchAll(
+    /\bself\.(\w+)(?=(?:, [\w., ]+|: (?:Optional\[)?["']?([\w.]+)[^=\n]*)? ?=(?!=) ?(?:([\w.]+)(?:(\()|\r?\n))?)/g,
+  )) {
+    if (found.get(name)) continue;
+    const head = declared || call || !value ? '' : text.slice(text.lastIndexOf('def ', index), index);
+    const given = head && new RegExp(`[(,]\\s*${value}: (?:Optional\\[)?["']?([\\w.]+)`).exec(head)?.[1];
+    found.set(name, (declared || (call && value) || given || undefined)?.split('.'));
+  }
+  return found;
+}

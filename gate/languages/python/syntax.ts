@@ -1,26 +1,41 @@
 import type { Node } from '../grammar/node.ts';
+import { blank, respell } from '../grammar/respell.ts';
 import type { SyntaxProblem } from '../language.ts';
 import { codeOnly } from '../lexical.ts';
 
-/** The text with what the grammar does not know blanked or respelled. Every line keeps its number. */
-export function mend(text: string): string {
-  const code = codeOnly('.py', text);
-  const chars = text.split('');
-  const blank = (start: number, end: number): void => {
-    for (let at = start; at < end; at++) if (chars[at] !== '\n') chars[at] = ' ';
-  };
+const respelled = respell('py', [
   // The defaults of type parameters.
-  for (const { 1: head = '', 2: list = '', index } of code.matchAll(
-    /^([ \t]*(?:class|(?:async )?def|type) \w+\[)((?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*)\]/gm,
-  ))
-    for (const found of list.matchAll(/=(?:[^,[\]()]|[[(](?:[^[\]]|\[[^[\]]*\])*?[\])])*/g))
-      blank(index + head.length + found.index, index + head.length + found.index + found[0].length);
-  return chars.join('');
+  [
+    /(?<=^[ \t]*(?:class|(?:async )?def|type) \w+)\[(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*\]/gm,
+    (list) => list.replace(/=(?:[^,[\]()]|[[(](?:[^[\]]|\[[^[\]]*\])*?[\])])*/g, blank),
+  ],
+  [/(?<=\{\s*)\*\*(?=[\w.()[\]]+\s+for\b)/g, ' *'],
+]);
+
+/** Inside brackets a line may start anywhere, but the grammar can take one that starts further left for the end of a block. */
+function withBracketsIndented(text: string): string {
+  let [made, from, depth] = ['', 0, 0];
+  for (const { 0: token, index } of codeOnly('.py', text).matchAll(/"[^"]*"|[()[\]{}\n]/g)) {
+    if (token === '\n' && depth > 0)
+      [made, from] = [`${made}${text.slice(from, index + 1)}${' '.repeat(64)}`, index + 1];
+    else depth += Number('([{'.includes(token)) - Number(')]}'.includes(token));
+  }
+  return depth === 0 ? made + text.slice(from) : text;
 }
+
+export const mend = (text: string): string =>
+  withBracketsIndented(respelled(text))
+    .replace(/^([ \t]*)lazy +(?=import |from )/gm, '$1')
+    // In an f-string, this is a format that pads with `=`.
+    .replace(/(?<=\bfr?["'].*\{[\w.]+):=/gi, ':_');
 
 function indentFault(block: Node): SyntaxProblem | undefined {
   const statements = block.items;
-  if (block.parent && statements.length === 0)
+  if (
+    block.parent &&
+    (statements[0]?.column ?? -1) <= block.parent.column &&
+    (statements[0]?.line ?? 0) !== block.parent.line
+  )
     return { line: block.parent.line, message: 'Expected an indented block' };
   const column = block.parent ? statements[0]?.column : 0;
   const stray = statements.find((node, at) => {

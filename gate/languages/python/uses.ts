@@ -4,17 +4,11 @@ import type { How, Local, Walk } from '../grammar/walk.ts';
 import type { Literal } from '../language.ts';
 import { classRule, functionRule, ofAnnotation, receivers, SUPER } from './definitions.ts';
 import { boundBy } from './imports.ts';
-import { chainOf, chainsIn, targetsOf } from './statements.ts';
+import { chainOf, chainsIn, targetsOf, typeOf } from './statements.ts';
 
 function literalOf({ type, text }: Node): Literal {
   if (type === 'string') return /^[rf]*["']/i.test(text) ? 'string' : '';
   return type === 'list_splat' ? '...' : type === 'integer' || type === 'float' ? 'number' : '';
-}
-
-function typeOf(value: Node | undefined): Local['type'] {
-  if (value?.type === 'await' || value?.type === 'parenthesized_expression') return typeOf(value.items[0]);
-  const chain = value?.type === 'call' ? chainOf(value.get('function')) : undefined;
-  return chain && { chain, via: 'result' };
 }
 
 /** What a method does not find in its own class, it finds in a base. */
@@ -36,7 +30,7 @@ function use(node: Node | undefined, walk: Walk, how: How = {}): void {
     const type = typeOf(object);
     walk.visit(object);
     if (type?.chain[0]?.text === 'super') inherited(walk.local(SUPER), member, walk, how, true);
-    else if (type && !walk.local(type.chain[0]?.text ?? '')) walk.member(type, member, how);
+    else walk.member(walk.rooted(type), member, how);
   }
 }
 
@@ -51,7 +45,8 @@ const call: Rule = (node, walk) => {
 };
 
 const GLOBAL = (name: string): string => `global ${name}`;
-const nameOf = (type: Local['type']): string | undefined => type?.chain.map(({ text }) => text).join('.');
+const nameOf = (type: Local['type']): string | undefined =>
+  type && [...type.chain, ...(type.steps ?? [])].map(({ text }) => text).join('.');
 
 /** A variable keeps a type only while all that is assigned to it agrees. */
 function bind(target: Node | undefined, walk: Walk, type?: Local['type']): void {
@@ -63,7 +58,7 @@ function bind(target: Node | undefined, walk: Walk, type?: Local['type']): void 
   } else if (walk.local(GLOBAL(target.text))) walk.use([target]);
   else {
     const known = walk.scopes.at(-1)?.get(target.text);
-    if (!known || nameOf(known.type) !== nameOf(type) || known.binding)
+    if (!known || nameOf(known.type) !== nameOf(walk.rooted(type)) || known.binding)
       walk.declare(target.text, known ? {} : { type });
   }
 }

@@ -1,0 +1,15 @@
+import { blank, respell } from '../grammar/respell.ts';
+
+const respelled = respell('go', [
+  // `new` takes an expression since Go 1.26, and either name may be a variable's.
+  [
+    /\b(new|make)(?=\((?!\s*\**(\[[^\]]*\](?![\w.*]+\{)|(map|chan|struct|interface|func)\b|<-)))/g,
+    (name) => name.toUpperCase(),
+  ],
+  // The type parameters of a method.
+  [/(?<=^func \([^()]*\) \w+)\[.*?\](?=\()/gm, blank],
+]);
+
+/** The grammar wants a line end or a semicolon after the last declaration of a file, and of a group. */
+export const mend = (text: string): string =>
+  `${respelled(text).replace(/^([ \t]*(?:const|var|type|import) \(.*[^;\s(])\s?\)[ \t]*$/gm, '$1;)')}${text.endsWith('\n') ? '' : '\n'}`;
