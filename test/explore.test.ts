@@ -74,6 +74,37 @@ test('each kind of query finds its definition', () => {
   expect(places(folder(SHOP).json('explore total').definitions)).toEqual(['src/cart.ts:2 total']);
 });
 
+test.each([
+  [
+    'Go',
+    {
+      'go.mod': 'module example.com/shop\n',
+      'tax/tax.go': 'package tax\n\ntype Table struct{}\n\nfunc New() *Table { return nil }\n',
+      'tax/rate.go': 'package tax\n\n// Rate is per cent.\nfunc (t *Table) Rate() int { return 1 }\n',
+      'main.go': 'package main\n\nimport "example.com/shop/tax"\n\nvar table tax.Table\nvar rate = table.Rate()\n',
+    },
+    ['tax/tax.go:3 Table', 'main.go:5', 'tax/rate.go:4 Table.Rate', 'main.go:6'],
+  ],
+  [
+    'Python',
+    {
+      'tax.py': '# A Table has a Rate.\nclass Table:\n    @property\n    def Rate(self):\n        return 1\n',
+      'main.py': 'from tax import Table as T\n\ntable = T()\nprint(table.Rate)\n',
+    },
+    ['tax.py:2 Table', 'main.py:3', 'tax.py:4 Table.Rate', 'main.py:4'],
+  ],
+])('%s: a type and its member', (_, files, [type, typeUse, member, memberUse]) => {
+  const app = repo(files);
+  for (const [query, definition, use] of [
+    ['Table', type, typeUse],
+    ['Table.Rate', member, memberUse],
+  ]) {
+    const { definitions, callers } = app.json(['explore', query]);
+    expect([places(definitions), definitions[0].provenance]).toEqual([[definition], 'parser']);
+    expect(callers.map(({ path, line }) => `${path}:${line}`)).toContain(use);
+  }
+});
+
 test('without a parser it goes by the text, and says so', () => {
   expect(repo(SHOP).json('explore ship_now')).toMatchObject({
     definitions: [{ path: 'lib/order.rb', line: 2, provenance: 'text' }],

@@ -49,7 +49,7 @@ test.each([
     '\ufeffmodel = "é" # mine\r\n\r\n[mcp_servers.gateway]\r\ncommand = "db"\r\n',
     '\ufeff# Rules\r\n\r\nMention `<!-- gate:end -->` freely.\r\n\r\n',
   ],
-  ['Latin-1', '{ "other": [] }\n', '[features]\nx = true\n\n\n', Buffer.from('# Règles\n', 'latin1')],
+  ['Latin-1', '{ "other": [] }\n', '[features]\nx = true\n\n\n', Buffer.from('# Règles\r', 'latin1')],
 ])("people's own %s files keep their bytes", (_, json, toml, agents) => {
   const app = repo({ [JSON_FILE]: json, [TOML_FILE]: toml, 'AGENTS.md': agents });
   expect(app.gate('install --shared --mcp').status).toBe(0);

@@ -10,30 +10,31 @@ export interface Defined {
   name: string;
   owner?: string;
   exported: boolean;
+  /** Other files can use it, but it is not meant for all of them. */
+  hidden?: boolean;
   /** False when no parser read the file, and it only looks like a definition. */
   parsed: boolean;
   /** Its offset in the file. */
   at(): number;
 }
 
+export const isPublic = ({ exported, hidden }: Defined): boolean => exported && !hidden;
 export const symbolOf = ({ owner, name }: Defined): string => (owner ? `${owner}.${name}` : name);
 
 /** A declaration can be in several parts, such as a type and its methods, so a line of it is known by its text. */
 function offsetOf(text: string, { source }: Declaration, name: string, isMember: boolean): number {
   const whole = text.indexOf(source);
   const start = Math.max(0, whole === -1 ? text.indexOf(source.split('\n', 1)[0] ?? '') : whole);
-  const own = mentionsOf(whole === -1 ? text : source, name).map((found) => ({
-    ...found,
-    at: found.at + Math.max(0, whole),
-  }));
   const rank = ({ at, defines }: Mention): number => {
-    const line = text.slice(text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at) >>> 0);
-    const belongs = whole !== -1 || source.includes(line.trim());
+    const end = text.indexOf('\n', at) >>> 0;
+    const line = text.slice(text.lastIndexOf('\n', at) + 1, end);
+    const belongs =
+      whole === -1 ? source.includes(text.slice(at, end).trim()) : at >= whole && at < whole + source.length;
     // A member's definition is less indented than a call or a local of the same name.
     const depth = line.search(/\S/);
     return (belongs ? 1000 : 0) + (defines > 0 ? 100 - depth : 0) + (isMember ? 0 : defines * 10) + defines / 10;
   };
-  return own.sort((a, b) => rank(b) - rank(a))[0]?.at ?? start;
+  return mentionsOf(text, name).sort((a, b) => rank(b) - rank(a))[0]?.at ?? start;
 }
 
 /** What a file defines. Without a parser it is what looks defined: after a keyword, or with one of these terms in its name. */
@@ -47,13 +48,14 @@ export function definedIn(view: View, path: string, terms: string[] = []): Defin
       .reverse()
       .map(({ name, at }) => ({ path, name, exported: false, parsed: false, at: () => at }));
   }
-  const locals = new Set([...outline.exports.values()].map(({ local }) => local));
+  const exports = new Map([...outline.exports.values()].map((entry) => [entry.local, entry]));
   return [...outline.declarations].flatMap(([name, declaration]): Defined[] => {
     if (declaration.imported || !/^\S+$/.test(name)) return [];
-    const common = { path, exported: locals.has(name), parsed: true };
+    const common = { path, exported: exports.has(name), hidden: exports.get(name)?.hidden, parsed: true };
     const members = [...declaration.shape().members.keys()].map((member) => member.replace(/^.* /, ''));
     return [
-      { ...common, name, at: () => offsetOf(text, declaration, name, false) },
+      // A file that only adds members to a type does not define it.
+      ...(exports.get(name)?.adds ? [] : [{ ...common, name, at: () => offsetOf(text, declaration, name, false) }]),
       ...[...new Set(members)]
         .filter((member) => /^[\p{L}$_]/u.test(member) && declaration.source.includes(member))
         .map((member) => ({

@@ -6,10 +6,9 @@ import { lessonsFor } from '../learning/lessons.ts';
 import { isSource } from '../project/file-kind.ts';
 import { fields, git } from '../project/git.ts';
 import type { Project } from '../project/project.ts';
-import { maskSecrets } from '../text/mask.ts';
 import { count, listed, oneLine, shortId } from '../text/printable.ts';
 import { BUDGET, fit, section } from './budget.ts';
-import { type Defined, definedIn, headAt, symbolOf } from './definitions.ts';
+import { type Defined, definedIn, headAt, isPublic, symbolOf } from './definitions.ts';
 import { lineAt } from './mentions.ts';
 import { type Query, readQuery } from './query.ts';
 import { findSymbol, findWords } from './search.ts';
@@ -37,7 +36,7 @@ function sourcesOf(project: Project): string[] {
 }
 
 const outlineFirst = (defined: Defined[]): Defined[] =>
-  defined.toSorted((a, b) => Number(!!a.owner) - Number(!!b.owner) || Number(b.exported) - Number(a.exported));
+  defined.toSorted((a, b) => Number(!!a.owner) - Number(!!b.owner) || Number(isPublic(b)) - Number(isPublic(a)));
 
 function inFiles(view: View, { paths, name, line }: Extract<Query, { kind: 'file' }>): Found {
   const all = paths.slice(0, MAX_FILES).flatMap((path) => definedIn(view, path));
@@ -90,8 +89,6 @@ function find(view: View, query: Query, sources: string[]): Found {
   return { kind: 'words', defined: defined.slice(0, MAX_GUESSES), subjects: subjectOf(defined, false), missing: [] };
 }
 
-const excerpt = (text: string, width: number): string => oneLine(maskSecrets(text.trim().slice(0, 1000)), width);
-
 /** What an agent should know before it changes some code. `cwd` is where a relative path starts. */
 export function explore(project: Project, text: string, cwd: string, budget = BUDGET.usual) {
   const sources = sourcesOf(project);
@@ -125,11 +122,11 @@ export function explore(project: Project, text: string, cwd: string, budget = BU
     definitions: section(defined, kind === 'file' ? 6 : 3, (one) => {
       const { line, text: signature } = headAt(view.text(one.path) ?? '', one.at());
       const provenance = one.parsed ? ('parser' as const) : ('text' as const);
-      return { path: one.path, line, symbol: symbolOf(one), text: excerpt(signature, 200), provenance };
+      return { path: one.path, line, symbol: symbolOf(one), text: oneLine(signature, 200), provenance };
     }),
     callers: section(uses.callers, 3, (use) => ({
       ...use,
-      text: excerpt(lineOf(view, use), 100),
+      text: oneLine(lineOf(view, use).trim(), 100),
     })),
     dependents: section(uses.dependents, 2, same),
     tests: section(uses.tests, 2, same, direct + MAX_INDIRECT),

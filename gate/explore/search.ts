@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { textIn } from '../graph/files.ts';
 import type { View } from '../graph/view.ts';
 import { isTest } from '../project/file-kind.ts';
-import { type Defined, definedIn, headAt } from './definitions.ts';
+import { type Defined, definedIn, headAt, isPublic } from './definitions.ts';
 import { anyOf, mentionsIn, mentionsOf } from './mentions.ts';
 import { termsOf } from './query.ts';
 
@@ -47,7 +47,7 @@ export function findSymbol(view: View, sources: string[], name: string, owner?: 
   const owned = named.filter((one) => one.owner === owner);
   const fitting = !owner ? named : owned.length > 0 ? owned : named.filter((one) => !one.owner || !one.parsed);
   const rank = (one: Defined): number =>
-    (isAside(one.path) ? 1 : 9) + (one.parsed ? 4 : 0) + (one.owner ? 0 : 2) + (one.exported ? 3 : 0);
+    (isAside(one.path) ? 1 : 9) + (one.parsed ? 4 : 0) + (one.owner ? 0 : 2) + (isPublic(one) ? 3 : 0);
   return {
     defined: best(fitting, rank).map(([one]) => one),
     unparsed: likely.slice(MAX_PARSED).filter(([, score]) => score >= 2).length,

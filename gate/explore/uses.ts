@@ -5,7 +5,7 @@ import type { View } from '../graph/view.ts';
 import { languageOf } from '../languages/index.ts';
 import { isTest } from '../project/file-kind.ts';
 import type { Project } from '../project/project.ts';
-import { type Defined, symbolOf } from './definitions.ts';
+import { type Defined, isPublic, symbolOf } from './definitions.ts';
 import { lineAt, mentionsOf } from './mentions.ts';
 import { termsOf } from './query.ts';
 
@@ -36,8 +36,9 @@ const labelOf = (subject: Named): string => (subject.anyOwner ? `*.${subject.nam
 export const subjectName = (subject: Subject): string =>
   subject.name === undefined ? subject.path : `${subject.anyOwner ? '' : `${subject.path}#`}${labelOf(subject)}`;
 
+/** No import leads to its uses. A value of a private type can still travel, and take its members along. */
 const isUntraceable = (subject: Subject): boolean =>
-  subject.name !== undefined && (!subject.parsed || !!subject.anyOwner);
+  subject.name !== undefined && (!subject.parsed || !!subject.anyOwner || (!!subject.owner && !isPublic(subject)));
 
 function indexed(project: Project, subject: Subject): Dependents | undefined {
   if (subject.name !== undefined && subject.parsed && (subject.anyOwner || !subject.exported)) return undefined;
@@ -50,6 +51,14 @@ function indexed(project: Project, subject: Subject): Dependents | undefined {
   }
 }
 
+/** Judges a mention by the two characters before it. */
+function mayRefer({ owner, anyOwner, parsed, path }: Named, user: string, lead: string): boolean {
+  if (/["'`]$/.test(lead)) return false;
+  if (!parsed) return true;
+  const isAccess = /[^.]\.|::|->/.test(lead);
+  return owner ? isAccess || (!anyOwner && user === path) : !isAccess;
+}
+
 /** The index follows imports. Within the defining file, and in a language that it lacks, there is only the name to go by. */
 function byName(view: View, subject: Named, sources: string[]): Use[] {
   const alike = (path: string): boolean => languageOf(path) === languageOf(subject.path);
@@ -58,11 +67,11 @@ function byName(view: View, subject: Named, sources: string[]): Use[] {
     if (!text.includes(subject.name)) return [];
     const own = path === subject.path ? lineAt(text, subject.at()) : 0;
     const lines = mentionsOf(text, subject.name)
-      .filter(({ defines, at }) => (subject.anyOwner ? /[.:>]/.test(text.charAt(at - 1)) : defines < 2))
+      .filter(({ defines, at }) => defines < 2 && mayRefer(subject, path, text.slice(Math.max(0, at - 2), at)))
       .map(({ at }) => lineAt(text, at));
     const rows = lines.length > 0 ? text.split('\n') : [];
     return [...new Set(lines)]
-      .filter((line) => line !== own && !/^\s*(\*|\/[/*]|# )/.test(rows[line - 1] ?? ''))
+      .filter((line) => line !== own && !/^\s*(\*|\/[/*]|# |>>> )/.test(rows[line - 1] ?? ''))
       .map((line): Use => ({ path, line, symbol: labelOf(subject), provenance: 'name' }));
   });
 }

@@ -15,5 +15,5 @@ export function withBlock(text: string, span: Span | undefined, lines: string): 
 export function withoutBlock(text: string, [start, end]: Span): string[] {
   const [head, tail] = [text.slice(0, start), text.slice(end)];
   const closed = /^\S/.test(tail) ? head : head.replace(/(?<=\n)\r?\n$/, '');
-  return [closed + tail, closed.replace(/\r?\n$/, '') + tail];
+  return [closed, closed.replace(/\r?\n$/, ''), closed.replace(/\n$/, '')].map((rest) => rest + tail);
 }
