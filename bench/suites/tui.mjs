@@ -50,5 +50,6 @@ export default async function tui({ records = 100_000, rounds = 7 }) {
   for (const [at, [name]] of steps.entries())
     console.log(`| ${name} | ${cases.map(({ times }) => median(times[at]).toFixed(0)).join(' | ')} |`);
   const first = median(cases[1].times[0]);
+  if (first > TARGET_MS) process.exitCode = 1;
   console.log(`\nThe first view ${first <= TARGET_MS ? 'meets' : 'MISSES'} its target of ${TARGET_MS} ms.`);
 }

@@ -2,5 +2,5 @@ import { check } from '../commands/check.ts';
 import { hook } from '../commands/hook.ts';
 import { mcp } from '../commands/mcp.ts';
 
-export const heading = 'Hook events:';
+export const heading = 'For the hosts:';
 export const commands = [check, hook, mcp];

@@ -4,6 +4,7 @@ import type { LogEntry } from '../../gate/report/log.ts';
 import { type AssessmentDetail, assessmentDetail } from '../../gate/views/assessments.ts';
 import type { Source } from '../../gate/views/source.ts';
 import { termsOf } from '../../math/terms.ts';
+import { learnedLines } from '../learned.ts';
 import { localTime } from '../painted.ts';
 import { diffLines, type Line, lines } from './lines.ts';
 
@@ -13,13 +14,13 @@ const indented = (rows: string[]): Line[] => rows.map((row) => ({ text: `  ${row
 
 function scoreRows({ inputs, assessment }: AssessmentDetail): string[] {
   const { events, expected_loss, gain, review_cost, margin, rau } = termsOf(inputs);
-  const [loss, ...parts] = [expected_loss, gain, review_cost, margin, rau].map((value) => value.toFixed(2));
+  const sum = Object.entries({ gain, loss: expected_loss, review: review_cost, uncertainty: margin });
   return [
     ...events.map(
       ({ event, p_event, disutility, loss: share }) =>
         `${event.padEnd(26)} chance ${p_event.toFixed(3)} x cost ${disutility.toFixed(2)} = ${share.toFixed(3)}`,
     ),
-    `gain ${parts[0]} - loss ${loss} - review ${parts[1]} - uncertainty ${parts[2]} = RAU ${parts[3]}`,
+    `${sum.map(([name, value]) => `${name} ${value.toFixed(2)}`).join(' - ')} = RAU ${rau.toFixed(2)}`,
     `confidence ${assessment.scores.confidence.toFixed(2)}`,
   ];
 }
@@ -37,7 +38,7 @@ function assessmentLines(detail: AssessmentDetail): Line[] {
       decision === 'proceed' ? 'good' : 'warn',
     ),
     ...indented([...fileRows, ...factLines(assessment)]),
-    ...section('Score', indented(scoreRows(detail))),
+    ...section('Score', [...indented(scoreRows(detail)), ...lines(learnedLines(assessment.learned))]),
     ...section(
       'History',
       indented(

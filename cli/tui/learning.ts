@@ -13,7 +13,9 @@ export function learningLines(source: Source): Line[] {
       rates.facts.length > 0 ? ['', `${name} facts about ${target}`, ...factTable(rates.facts)] : [],
     );
     const texts = [...describeScorecard(card), ...learned];
-    return texts.flatMap((text, at) => lines(text, texts[at - 1] === '' ? 'title' : 'plain'));
+    return texts.flatMap((text, at) =>
+      lines(text.replace('see --json', 'see `gate scorecard --json`'), texts[at - 1] === '' ? 'title' : 'plain'),
+    );
   } catch (error) {
     return lines(explainError(error), 'bad');
   }

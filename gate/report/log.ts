@@ -37,6 +37,8 @@ export function describe(entry: LedgerRecord): string {
       return `${entry.denied ? 'denied: ' : ''}${entry.command}`;
     case 'command-end':
       return `changed ${listed(entry.changed)}`;
+    case 'run':
+      return `${entry.passed ? 'passed' : 'failed'}: ${entry.command}`;
     case 'gap':
       return `${entry.event} was not checked: ${entry.cause}`;
     case 'switch':
