@@ -69,7 +69,11 @@ test('each kind of query finds its definition', () => {
     return [query, kind, places(definitions)[0]];
   });
   expect(found).toEqual(cases);
-  expect(places(app.json('explore round').callers)).toEqual(['src/price.ts:5 round']);
+  const { callers, tests } = app.json('explore round');
+  expect([places(callers), tests[0]]).toEqual([
+    ['src/price.ts:5 round'],
+    { path: 'test/price.test.ts', provenance: 'indirect' },
+  ]);
   expect(places(app.at(app.path('src')).json('explore ./cart.ts').callers)).toEqual(['test/cart.test.ts:2 total']);
   expect(places(folder(SHOP).json('explore total').definitions)).toEqual(['src/cart.ts:2 total']);
 });
@@ -93,6 +97,24 @@ test.each([
     },
     ['tax.py:2 Table', 'main.py:3', 'tax.py:4 Table.Rate', 'main.py:4'],
   ],
+  [
+    'Rust',
+    {
+      'Cargo.toml': '[package]\nname = "shop"\n',
+      'src/tax.rs': 'pub struct Table;\n\nimpl Table {\n    pub fn Rate(&self) -> u8 { 1 }\n}\n',
+      'src/lib.rs': 'mod tax;\nuse crate::tax::Table;\npub fn due(table: Table) -> u8 {\n    table.Rate()\n}\n',
+    },
+    ['src/tax.rs:1 Table', 'src/lib.rs:3', 'src/tax.rs:4 Table.Rate', 'src/lib.rs:4'],
+  ],
+  [
+    'Java',
+    {
+      'src/shop/Table.java':
+        'package shop;\npublic class Table {\n  public Table() { Rate(); }\n  public int Rate() { return 1; }\n}\n',
+      'src/shop/Main.java': 'package shop;\nclass Main {\n  Table table;\n  int due() { return table.Rate(); }\n}\n',
+    },
+    ['src/shop/Table.java:2 Table', 'src/shop/Main.java:3', 'src/shop/Table.java:4 Table.Rate', 'src/shop/Main.java:4'],
+  ],
 ])('%s: a type and its member', (_, files, [type, typeUse, member, memberUse]) => {
   const app = repo(files);
   for (const [query, definition, use] of [
@@ -103,6 +125,14 @@ test.each([
     expect([places(definitions), definitions[0].provenance]).toEqual([[definition], 'parser']);
     expect(callers.map(({ path, line }) => `${path}:${line}`)).toContain(use);
   }
+});
+
+test('a private method is found too', () => {
+  const app = repo({
+    'A.java': 'class A {\n  int a() { return readNext(); }\n  private int readNext() { return 1; }\n}\n',
+  });
+  const { definitions, callers } = app.json('explore readNext');
+  expect([places(definitions), places(callers)]).toEqual([['A.java:3 A.readNext'], ['A.java:2 A.readNext']]);
 });
 
 test('without a parser it goes by the text, and says so', () => {

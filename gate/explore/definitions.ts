@@ -1,6 +1,14 @@
 import type { View } from '../graph/view.ts';
 import type { Declaration } from '../languages/language.ts';
-import { anyOf, keywordDefinitions, lineAt, type Mention, mentionsIn, mentionsOf } from './mentions.ts';
+import {
+  anyOf,
+  keywordDefinitions,
+  lineAt,
+  type Mention,
+  mentionsIn,
+  mentionsOf,
+  methodDefinitions,
+} from './mentions.ts';
 
 const MAX_HEAD_LINES = 8;
 
@@ -12,7 +20,7 @@ export interface Defined {
   exported: boolean;
   /** Other files can use it, but it is not meant for all of them. */
   hidden?: boolean;
-  /** False when no parser read the file, and it only looks like a definition. */
+  /** False when no parser vouches for it, and it only looks like a definition. */
   parsed: boolean;
   /** Its offset in the file. */
   at(): number;
@@ -49,7 +57,7 @@ export function definedIn(view: View, path: string, terms: string[] = []): Defin
       .map(({ name, at }) => ({ path, name, exported: false, parsed: false, at: () => at }));
   }
   const exports = new Map([...outline.exports.values()].map((entry) => [entry.local, entry]));
-  return [...outline.declarations].flatMap(([name, declaration]): Defined[] => {
+  const listed = [...outline.declarations].flatMap(([name, declaration]): Defined[] => {
     if (declaration.imported || !/^\S+$/.test(name)) return [];
     const common = { path, exported: exports.has(name), hidden: exports.get(name)?.hidden, parsed: true };
     const members = [...declaration.shape().members.keys()].map((member) => member.replace(/^.* /, ''));
@@ -66,6 +74,16 @@ export function definedIn(view: View, path: string, terms: string[] = []): Defin
         })),
     ];
   });
+  // An outline is about what other files can use, so it may leave out a private method.
+  const names = new Set(listed.map(({ name }) => name));
+  const unlisted = methodDefinitions(text).flatMap(({ name, at }): Defined[] => {
+    if (names.has(name)) return [];
+    names.add(name);
+    const rest = text.slice(at, text.indexOf('\n', at) >>> 0);
+    const [owner] = [...outline.declarations].find(([, { source }]) => source.includes(rest)) ?? [];
+    return owner ? [{ path, name, owner, exported: false, parsed: false, at: () => at }] : [];
+  });
+  return [...listed, ...unlisted];
 }
 
 /** The line at an offset and those that its open brackets carry it on to, as one line. */

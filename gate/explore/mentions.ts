@@ -54,6 +54,12 @@ export const mentionsOf = (text: string, name: string): Mention[] =>
 export const keywordDefinitions = (text: string): Mention[] =>
   mentionsIn(text, /(?<=^ {0,4}(?:[a-z]+ ){1,4})[\p{L}_]/gmu).filter(({ defines }) => defines === 2);
 
+/** The names that stand as methods do: one level in, after a modifier or a type, and before their parameters. */
+export const methodDefinitions = (text: string): Mention[] =>
+  mentionsIn(text, /\b(?=\w+(?:<[^>\n]*>)?\()(?<=^(?: {1,4}|\t)\w[^\n=(]{0,120} )\w/gm).filter(
+    ({ defines }) => defines > 0,
+  );
+
 export function lineAt(text: string, at: number): number {
   let line = 1;
   for (let end = text.indexOf('\n'); end !== -1 && end < at; end = text.indexOf('\n', end + 1)) line++;

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { InputError } from '../errors.ts';
 import { type Dependents, dependentsOf } from '../graph/dependents.ts';
 import type { View } from '../graph/view.ts';
 import { languageOf } from '../languages/index.ts';
@@ -41,14 +40,11 @@ const isUntraceable = (subject: Subject): boolean =>
   subject.name !== undefined && (!subject.parsed || !!subject.anyOwner || (!!subject.owner && !isPublic(subject)));
 
 function indexed(project: Project, subject: Subject): Dependents | undefined {
-  if (subject.name !== undefined && subject.parsed && (subject.anyOwner || !subject.exported)) return undefined;
-  try {
-    return dependentsOf(project, subject.path, subject.name === undefined ? undefined : symbolOf(subject));
-  } catch (error) {
-    // A name that only looked like a definition is not among the exports.
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  if (subject.name === undefined) return dependentsOf(project, subject.path);
+  if (subject.anyOwner) return undefined;
+  // A private name is tested through its file's exports.
+  if (!subject.exported) return { ...dependentsOf(project, subject.path), dependents: [] };
+  return dependentsOf(project, subject.path, symbolOf(subject));
 }
 
 /** Judges a mention by the two characters before it. */

@@ -5,7 +5,7 @@ const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\
 
 /** Puts these lines in place of a span, or else last, after a blank line. They take the text's own line ends. */
 export function withBlock(text: string, span: Span | undefined, lines: string): string {
-  const end = lineEndOf(text);
+  const end = lineEndOf(span ? text.slice(...span) : text);
   const block = lines.replaceAll('\n', end);
   if (span) return text.slice(0, span[0]) + block + text.slice(span[1]);
   return text + (text === '' ? '' : text.endsWith('\n') ? end : end + end) + block;
