@@ -62,6 +62,7 @@ test('it says what the commands say, changes nothing, and shows a copy with no r
   });
   expect(vat.files.find(({ path }) => path === 'src/cart/gift.ts')).toMatchObject({ light: 'dependent', steps: 1 });
   expect(vat.reach.dependents).toBe(app.json('dependents src/money/tax.ts#vat').blast_radius);
+  expect(round.reach.dependents).toBe(app.json('dependents src/money/round.ts').blast_radius);
   expect(round.files.map(({ path }) => path)).not.toContain('src/cart/cart.test.ts');
 
   const elsewhere = folder();
@@ -179,6 +180,11 @@ test('damaged lines of the ledger are counted and left out, and a replaced ledge
   await expect.poll(server.stderr, { timeout: 30_000 }).toBe(`gate: 3 damaged lines of ${path} left out\n`);
   expect((await server.api('status')).damaged).toBe(3);
   expect((await server.api('sessions')).rows.map(({ id }) => id)).toEqual([session]);
+  writeFileSync(app.path(`.git/gate/sessions/${session}/session.json`), '{');
+  expect(await server.api('session?id=latest')).toMatchObject({
+    total: 2,
+    problem: expect.stringContaining('session.json is damaged'),
+  });
   writeFileSync(path, whole);
   expect(await server.api('status')).toMatchObject({ damaged: 0, records: app.ledger().length });
 });

@@ -1,7 +1,6 @@
 import { withIndex } from '../graph/open.ts';
 import { DamagedIndex, Store } from '../graph/store.ts';
 import { View } from '../graph/view.ts';
-import { ALL } from '../languages/language.ts';
 import { type Edge, edgesIn, grouped } from './edges.ts';
 import { refresh, type Source } from './source.ts';
 
@@ -14,32 +13,47 @@ export interface CodeGraph {
   /** By the file that is used, and by the file that uses. */
   into: Map<string, Edge[]>;
   outOf: Map<string, Edge[]>;
+  /** Null in a copy. */
+  worktree: View | null;
   /** Why there is no graph, or why it may be incomplete. */
   missing?: string;
 }
 
-function graphOf(store: Store | null, root: string, missing?: string): CodeGraph {
+function graphOf(store: Store | null, { project, copy }: Source, missing?: string): CodeGraph {
   const files =
     store
       ?.all('keys')
       .map(([path]) => path)
       .sort() ?? [];
-  const view = new View(root);
+  const view = new View(project.root);
   view.use(store);
   const edges = store ? edgesIn(store, files, view) : [];
-  return { files, into: grouped(edges, ({ to }) => [to]), outOf: grouped(edges, ({ from }) => [from]), missing };
+  return {
+    files,
+    into: grouped(edges, ({ to }) => [to]),
+    outOf: grouped(edges, ({ from }) => [from]),
+    worktree: copy ? null : view,
+    missing,
+  };
 }
 
-function read({ project, copy }: Source): CodeGraph {
+function gapIn(copied: Store | null): string | undefined {
+  if (!copied) return 'this copy has no index that this version of gate reads';
+  const needsSource = copied.all('links').some(([, links]) => links.some(({ loose }) => loose));
+  return needsSource ? 'a copy lacks the source, which tells which file of a package declares a name' : undefined;
+}
+
+function read(source: Source): CodeGraph {
+  const { project, copy } = source;
   const fresh = { touched: [], supplied: [], thorough: true };
   // The state is dry, so what this brings up to date stays in memory.
-  if (!copy) return withIndex(project, fresh, ({ store, missing }) => graphOf(store, project.root, missing));
+  if (!copy) return withIndex(project, fresh, ({ store, missing }) => graphOf(store, source, missing));
   try {
     const store = Store.open(project);
-    return graphOf(store, project.root, store ? undefined : 'this copy has no index that this version of gate reads');
+    return graphOf(store, source, gapIn(store));
   } catch (error) {
     if (!(error instanceof DamagedIndex)) throw error;
-    return graphOf(null, project.root, "this copy's index is damaged");
+    return graphOf(null, source, "this copy's index is damaged");
   }
 }
 
@@ -53,33 +67,4 @@ export function codeGraph(source: Source): { graph: CodeGraph; behind: boolean }
   const graph = read(source);
   kept.set(source, { graph, revision, made: Date.now(), cost: Date.now() - start });
   return { graph, behind: false };
-}
-
-/** Some symbols of each of some files. ALL stands for every one. */
-export type Symbols = Map<string, Set<string>>;
-
-export function include(symbols: Symbols, path: string, names: string[]): void {
-  symbols.set(path, new Set([...(symbols.get(path) ?? []), ...names]));
-}
-
-export const covers = (names: Set<string> | undefined, symbol: string): boolean =>
-  names !== undefined && (names.has(ALL) || symbol === ALL || names.has(symbol));
-
-/** The files that depend on these symbols, each with its number of steps away, and the uses by which they do. */
-export function dependentsIn({ into }: CodeGraph, start: Symbols): { steps: Map<string, number>; edges: Set<Edge> } {
-  const steps = new Map<string, number>();
-  const edges = new Set<Edge>();
-  for (let [reached, depth] = [start, 1]; reached.size > 0; depth++) {
-    const next: Symbols = new Map();
-    for (const [path, names] of reached) {
-      for (const edge of into.get(path) ?? []) {
-        if (edges.has(edge) || !covers(names, edge.symbol)) continue;
-        edges.add(edge);
-        if (!start.has(edge.from) && !steps.has(edge.from)) steps.set(edge.from, depth);
-        if (edge.via.length > 0) include(next, edge.from, edge.via);
-      }
-    }
-    reached = next;
-  }
-  return { steps, edges };
 }

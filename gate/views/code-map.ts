@@ -1,7 +1,8 @@
 import { ALL } from '../languages/language.ts';
 import { isTest } from '../project/file-kind.ts';
-import { type CodeGraph, codeGraph, covers, dependentsIn, include, type Symbols } from './code-graph.ts';
+import { type CodeGraph, codeGraph } from './code-graph.ts';
 import { type Edge, grouped } from './edges.ts';
+import { covers, include, reachOf, type Symbols } from './reach.ts';
 import type { Source } from './source.ts';
 import { type Selection, touchedBy } from './touched.ts';
 
@@ -114,7 +115,7 @@ export function codeMap(source: Source, options: MapOptions = {}): CodeMap {
     (graph.into.get(path) ?? []).filter(({ from, test }) => visible.has(from) && (tests || !test));
   const selected = touchedBy(source, options);
   const { touched = new Map(), broken = new Set() } = selected ?? {};
-  const { steps, edges: lit } = dependentsIn(graph, touched);
+  const { steps, edges: lit } = reachOf(graph, touched);
   const affected: Symbols = new Map();
   for (const { from, via } of lit) include(affected, from, via);
 
@@ -129,7 +130,7 @@ export function codeMap(source: Source, options: MapOptions = {}): CodeMap {
       light: lightOf(path),
       uses: graph.outOf.get(path)?.length ?? 0,
     }))
-    .filter(({ fan_in, light, uses }) => fan_in > 0 || uses > 0 || light)
+    .filter(({ fan_in, light, uses }) => fan_in > 0 || uses > 0 || (light && light !== 'dependent'))
     .sort((a, b) => distance(a.path) - distance(b.path) || b.fan_in - a.fan_in || b.uses - a.uses);
 
   const files = ranked.slice(0, limit).map(({ path, fan_in, light }): MapFile => {

@@ -1,7 +1,7 @@
 import type { AssessedFile } from '../decision/assess.ts';
 import { ALL, TOP_LEVEL } from '../languages/language.ts';
 import { findAssessment } from './assessments.ts';
-import { include, type Symbols } from './code-graph.ts';
+import { include, type Symbols } from './reach.ts';
 import { sessionRecords } from './session.ts';
 import { sessionNamed } from './sessions.ts';
 import type { Source } from './source.ts';
