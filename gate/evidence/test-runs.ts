@@ -5,7 +5,7 @@ import type { Project } from '../project/project.ts';
 import { classify } from '../shell/classify.ts';
 
 const isTestFile = (word: string): boolean =>
-  !word.startsWith('-') && /[._-](test|spec)\.\w+$/.test(word) && !word.includes('*');
+  !word.startsWith('-') && /[._-](test|spec)\.\w+$|(^|\/)test_[^/]*\.py(::|$)/.test(word) && !word.includes('*');
 
 /**
  * Whether the session has tried to run any of these tests, whatever came of it. A run counts unless it names only other test

@@ -6,7 +6,7 @@ const OTHER_SOURCE =
 const PROSE = ['md', 'markdown', 'rst', 'adoc'];
 const PROSE_NAMES = ['readme', 'licence', 'license', 'changelog', 'notice', 'authors'];
 const TEST =
-  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|spec|e2e|testdata)\/|[._-](test|spec)(-d)?\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|Tests?\.(java|kt|cs)$/;
+  /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|spec|e2e|testdata)\/|[._-](test|spec)(-d)?\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$|Tests?\.(java|kt|cs)$/;
 const LOCKFILE =
   /(^|\/)((package-lock|npm-shrinkwrap|packages\.lock)\.json|pnpm-lock\.yaml|bun\.lockb|go\.(work\.)?sum|Package\.resolved|gradle\.lockfile|(yarn|bun|deno|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer|mix|pubspec|Podfile|flake)\.lock)$/;
 
