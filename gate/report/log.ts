@@ -39,6 +39,14 @@ export function describe(entry: LedgerRecord): string {
       return `changed ${listed(entry.changed)}`;
     case 'run':
       return `${entry.passed ? 'passed' : 'failed'}: ${entry.command}`;
+    case 'outcome': {
+      const labels = Object.entries(entry.labels).map(([name, value]) => `${name}=${value}`);
+      return [shortId(entry.id), entry.status, ...labels, `(${entry.source})`, entry.lesson].filter(Boolean).join('  ');
+    }
+    case 'promotion':
+      return `${shortId(entry.id)}  learned rates are in force`;
+    case 'rollback':
+      return `back to ${entry.to ? shortId(entry.to) : 'the priors'}`;
     case 'gap':
       return `${entry.event} was not checked: ${entry.cause}`;
     case 'switch':
