@@ -5,6 +5,7 @@ import { join } from 'node:path';
 // WebAssembly is linked here. Structures cross through one buffer in its memory, as 32-bit words.
 
 const PAGE = 2 ** 16;
+const FIRST_PAGES = 128;
 const DATA_START = 1024;
 const STACK_BYTES = 2 ** 20;
 /** The parser's input buffer holds 10 KiB, of which it reads all but the last character. */
@@ -58,13 +59,33 @@ function unoptimised<T>(action: () => T): T {
   }
 }
 
+/** A function is compiled at its first call, under the flags of that moment. */
+function firstUnoptimised(exports: Record<string, Call>): Record<string, Call> {
+  const calls = { ...exports };
+  for (const [name, call] of Object.entries(exports))
+    calls[name] = (...words) => {
+      calls[name] = call;
+      return unoptimised(() => call(...words));
+    };
+  return calls;
+}
+
+/** The parser asks for 32 MiB to start with, which is just enough to make V8 collect garbage twice. It can grow on need. */
+function askingLess(bytes: Buffer): Buffer {
+  const asked = Buffer.from('\x06memory\x02\x01\x80\x04', 'latin1');
+  const at = bytes.indexOf(asked);
+  if (at === -1) throw new Error('tree-sitter.wasm does not import its memory as it did');
+  bytes[at + asked.length - 1] = FIRST_PAGES >> 7;
+  return bytes;
+}
+
 /** tree-sitter with one grammar. */
 export class Engine {
   readonly calls: Calls;
   /** Where the shared buffer starts in `words`. */
   readonly buffer: number;
   words: Int32Array;
-  private readonly memory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
+  private readonly memory = new WebAssembly.Memory({ initial: FIRST_PAGES, maximum: 32768 });
   private readonly language: number;
   private readonly parser: [number, number];
   private readonly types: { type: string; named: boolean }[] = [];
@@ -78,21 +99,22 @@ export class Engine {
     readonly optimised: boolean,
   ) {
     const { memory } = this;
-    const compile = (name: string): WebAssembly.Module => {
-      const bytes = readFileSync(join(__dirname, `${name}.wasm`));
+    const read = (name: string): Buffer => readFileSync(join(__dirname, `${name}.wasm`));
+    const prepared = optimised ? (exports: Record<string, Call>) => exports : firstUnoptimised;
+    const compile = (bytes: Buffer): WebAssembly.Module => {
       // V8 shares the code of modules with equal bytes, so the optimised ones get an empty section more.
       return optimised
         ? new WebAssembly.Module(Buffer.concat([bytes, Buffer.of(0, 1, 0)]))
         : unoptimised(() => new WebAssembly.Module(bytes));
     };
-    const [core, rules] = [compile('tree-sitter'), compile(`tree-sitter-${grammar}`)];
+    const [core, rules] = [compile(askingLess(read('tree-sitter'))), compile(read(`tree-sitter-${grammar}`))];
     const [own, added] = [needsOf(core), needsOf(rules)];
     const table = new WebAssembly.Table({ initial: 1 + own.table + added.table, element: 'anyfunc' });
     const link = (module: WebAssembly.Module, env: object, others = {}): Record<string, Call> => {
       const imports = { env: { ...env, memory, __indirect_function_table: table }, ...others };
       const exports = new WebAssembly.Instance(module, imports).exports as Record<string, Call>;
-      exports.__wasm_apply_data_relocs?.();
-      exports.__wasm_call_ctors?.();
+      for (const name of ['__wasm_apply_data_relocs', '__wasm_call_ctors'])
+        if (exports[name]) unoptimised(exports[name]);
       return exports;
     };
     const low = Math.ceil((DATA_START + own.data) / 16) * 16;
@@ -131,7 +153,7 @@ export class Engine {
         wasi_snapshot_preview1: { fd_write: abort, fd_seek: abort, fd_close: abort },
       },
     );
-    this.calls = calls as Calls;
+    this.calls = prepared(calls) as Calls;
     this.buffer = this.calls.ts_init() >> 2;
     const start = Math.ceil(this.calls.calloc(added.data + 16, 1) / 16) * 16;
     const linked = link(rules, { ...calls, __memory_base: start, __table_base: 1 + own.table });
@@ -169,7 +191,6 @@ export class Engine {
   parse(text: string, edited: number, ms: number): number {
     [this.text, this.until] = [text, Date.now() + ms];
     const run = (): number => this.calls.ts_parser_parse_wasm(...this.parser, edited, 0, 0);
-    // Functions are compiled at their first call, under the flags of that moment.
     const tree = this.optimised ? run() : unoptimised(run);
     if (tree === 0) this.calls.ts_parser_reset(this.parser[0]);
     return tree;
