@@ -92,8 +92,10 @@ function measure(versions: Versions, opened: Opened, { path, old, now, unread, c
     }),
   );
   const kinds = [...listed.map(({ kind }) => kind), ...(old && changed.includes(AMBIENT) ? ['contract'] : [])];
-  const complexity = (outline: Outline | undefined): number =>
-    changed.reduce((sum, name) => sum + (outline?.declarations.get(name)?.complexity() ?? 0), 0);
+  const addedComplexity = (name: string): number => {
+    const [was, is] = [old?.declarations.get(name), now?.declarations.get(name)];
+    return (was && is?.complexityOver?.(was)) ?? (is?.complexity() ?? 0) - (was?.complexity() ?? 0);
+  };
   const gaps = old || unread ? gapsIn(opened, after, path, users.uses) : [];
   const global = changed.includes(AMBIENT) || (old?.ambient === true && old.exports.size === 0);
   const blind = !opened.store || (unread !== undefined && direct.size > 0) || global;
@@ -113,7 +115,7 @@ function measure(versions: Versions, opened: Opened, { path, old, now, unread, c
     breaks,
     publicBreaks: publicBreaks(versions, path, byName, users),
     tests: [...new Set([...(now?.tested ? [path] : []), ...radius.tests])],
-    complexityDelta: complexity(now) - complexity(old),
+    complexityDelta: changed.reduce((sum, name) => sum + addedComplexity(name), 0),
     missing: [...(unread ? [`symbols of ${path}: it ${unread}`] : []), ...gaps],
   };
 }

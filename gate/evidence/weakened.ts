@@ -70,12 +70,21 @@ function successors(files: { old: TestCase[]; now: TestCase[] }[]): Map<TestCase
   return pairs;
 }
 
+/** Most edits of a Rust file end above its tests. */
+function sparesTests({ path, before, after }: Change): boolean {
+  const testsIn = (text: string): string => {
+    const at = text.search(/#\[(cfg\(|[\w:]*)test\b/);
+    return at === -1 ? '' : text.slice(Math.max(0, text.lastIndexOf('\n\n', at)));
+  };
+  return path.endsWith('.rs') && testsIn(textOf(before)) === testsIn(textOf(after));
+}
+
 /** What the changes do to the tests. `retired` are the tests that went along with their subject. */
 export function compareTests(changes: Change[]): { weakened: Weakening[]; retired: Weakening[] } {
   const weakened = changes.flatMap(narrowed);
   const retired: Weakening[] = [];
   const files = changes
-    .filter(({ path, after }) => holdsTests(path) && (after?.length ?? 0) <= MAX_BYTES)
+    .filter((change) => holdsTests(change.path) && (change.after?.length ?? 0) <= MAX_BYTES && !sparesTests(change))
     .map(({ path, before, after }) => {
       const [was, is] = [textOf(before), textOf(after)];
       const lost = countAssertions(codeOnly(path, was)) - countAssertions(codeOnly(path, is));

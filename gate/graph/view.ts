@@ -12,7 +12,7 @@ import {
 import { listFolder } from '../state/disk.ts';
 import { linksTo } from './buckets.ts';
 import { statIn, textIn } from './files.ts';
-import { type Link, linksOf, readSafely } from './links.ts';
+import { type Link, linksOf, readSafely, ungrouped } from './links.ts';
 import type { Store } from './store.ts';
 import { layoutIn } from './update.ts';
 
@@ -151,13 +151,17 @@ export class View {
     return [
       ...(this.store ? linksTo(this.store, key, [TOP_LEVEL]) : []).filter(({ from }) => !this.overlay.has(from)),
       ...[...this.overlay.keys()].flatMap((from) => this.linksFrom(from)),
-    ].filter(({ keys }) => keys.includes(key));
+    ]
+      .filter(({ keys }) => keys.includes(key))
+      .map(ungrouped);
   }
 
-  /** The imports of a file, at least those of these names. `former` is the view in which a file that is gone from this one still exists. */
+  /** The imports of a file, of these names or of the whole. `former` is the view in which a file that is gone from this one still exists. */
   importers(path: string, names: string[], former: View = this): Link[] {
     const view = this.overlay.get(path) === null ? former : this;
-    const own = view.keysOf(path);
+    // A key may depend on the text, and the users were written against the old one.
+    const own = [...new Set([...view.keysOf(path), ...(former === view ? [] : former.keysOf(path))])];
+    const wanted = new Set(names);
     const [means, files] = [languageOf(path)?.load()?.means, view.files(path)];
     const stored = own.flatMap((key) =>
       (this.store ? linksTo(this.store, key, names) : []).filter(
@@ -166,11 +170,14 @@ export class View {
     );
     // The imports of a file that changes alone matter only to a cycle through itself.
     const changed = this.overlay.size > 1 ? [...this.overlay.keys()].flatMap((from) => this.linksFrom(from)) : [];
-    return [...stored, ...changed.filter(({ keys }) => keys.some((key) => own.includes(key)))].filter(
-      (link) =>
-        link.from !== path &&
-        (means ? means(link, path, files) : link.keys[0] === own[0] || view.resolve(link).includes(path)),
-    );
+    return [...stored, ...changed.filter(({ keys }) => keys.some((key) => own.includes(key)))]
+      .filter(
+        (link) =>
+          link.from !== path &&
+          (link.name === ALL || wanted.has(ALL) || wanted.has(link.name)) &&
+          (means ? means(link, path, files) : link.keys[0] === own[0] || view.resolve(link).includes(path)),
+      )
+      .map(ungrouped);
   }
 
   /** The file that a specifier in `from` stands for. */

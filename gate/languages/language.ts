@@ -134,6 +134,8 @@ export interface Declaration {
   references(): Set<string>;
   /** Only its difference between two versions means anything. */
   complexity(): number;
+  /** Its complexity less that of another version, where that is quicker to find than both. */
+  complexityOver?(old: Declaration): number;
   shape(): Shape;
 }
 

@@ -13,7 +13,9 @@ function tokensOf(path: string): RegExp {
 }
 
 const isComment = (token: string): boolean => /^(#|\/[/*])/.test(token);
-const blank = (token: string): string => token.replace(/[^\n]/g, ' ');
+const spaces = ({ length }: string): string => ' '.repeat(length);
+export const blank = (token: string): string =>
+  token.includes('\n') ? token.split('\n').map(spaces).join('\n') : spaces(token);
 
 /** The text with comments and the insides of strings blanked. Every offset stays where it was. */
 export const codeOnly = (path: string, text: string): string =>

@@ -50,7 +50,7 @@ export function moduleOf(root: Node): Module {
       exports.set(local, {
         local,
         adds: !isDeclared(local) || undefined,
-        hidden: !/^\p{Lu}/u.test(local) || undefined,
+        hidden: local[0] === local[0]?.toLowerCase() || undefined,
       });
   let misnamed: string[] | undefined;
 

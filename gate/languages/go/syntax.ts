@@ -1,4 +1,5 @@
-import { blank, respell } from '../grammar/respell.ts';
+import { respell } from '../grammar/respell.ts';
+import { blank } from '../lexical.ts';
 
 const respelled = respell('go', [
   // `new` takes an expression since Go 1.26, and either name may be a variable's.

@@ -1,6 +1,5 @@
 import type { Site } from '../language.ts';
-import { codeOnly } from '../lexical.ts';
-import { blank } from './respell.ts';
+import { blank, codeOnly } from '../lexical.ts';
 
 const MAX_CALL_LENGTH = 8000;
 
@@ -30,7 +29,7 @@ function callIn(code: string, hasKeywords: boolean): Pick<Site, 'args' | 'keywor
 
 /** Every place that reads or calls a member of this name. It is found in the text, as parsing each user would take seconds. */
 export function accesses(extension: string, text: string, member: string): Site[] {
-  const pattern = new RegExp(`(?<!\\.)\\.(\\s*)${member.replace(/\W/g, '\\$&')}(?![\\p{L}\\d_])(\\()?`, 'gu');
+  const pattern = new RegExp(`(?<!\\.)\\.(\\s*)${member.replace(/\W/g, '\\$&')}(?![\\w\\u0080-\\uffff])(\\()?`, 'g');
   if (text.search(pattern) === -1) return [];
   const code = codeOnly(`.${extension}`, text).replace(/^[ \t]*(from|import|package) [\w. ]+/gm, blank);
   let [next, line] = [text.indexOf('\n'), 1];

@@ -7,10 +7,11 @@ import {
   type Reference,
   TOP_LEVEL,
 } from '../language.ts';
+import { codeOnly } from '../lexical.ts';
 import type { Dialect, Module, Taken } from './dialect.ts';
 import { Node } from './node.ts';
 import { shape } from './shapes.ts';
-import { sameNodes } from './tokens.ts';
+import { differingNodes, sameNodes } from './tokens.ts';
 import { Walk } from './walk.ts';
 
 const MAX_SITES = 400;
@@ -23,6 +24,11 @@ function lazy<T>(make: () => T): () => T {
 
 const headsOf = ({ mentions }: Walk): Set<string> =>
   new Set(mentions.flatMap(({ chain: [head], binding }) => (head && !binding ? head.text : [])));
+
+function wordsIn({ extension }: Dialect, parts: Node[]): Set<string> {
+  const code = codeOnly(`.${extension}`, parts.map(({ text }) => text).join('\n'));
+  return new Set(code.match(/(?<![\w$\u0080-\uffff]|[^.]\.)[\w$\u0080-\uffff]+/g));
+}
 
 function importsOf(module: Module, walks: Map<string, () => Walk>): Import[] {
   const imports = new Map<string, { made: Import; users: Set<string> }>();
@@ -69,6 +75,11 @@ function refer(module: Module, names: string[], binding: Receiver['binding']): R
 export function outlineOf(dialect: Dialect, module: Module): Outline {
   const walks = new Map<string, () => Walk>();
   const declarations = new Map<string, Declaration>();
+  function walkOf(nodes: Node[]): Walk {
+    const walk = new Walk(dialect, module);
+    for (const node of nodes) walk.visit(node);
+    return walk;
+  }
   for (const [local, imported] of module.bindings) {
     const source = `${imported.specifier}#${imported.name}`;
     declarations.set(local, {
@@ -82,18 +93,18 @@ export function outlineOf(dialect: Dialect, module: Module): Outline {
     });
   }
   for (const [name, parts] of module.parts) {
-    const walked = lazy(() => {
-      const walk = new Walk(dialect, module);
-      for (const part of parts) walk.visit(part);
-      return walk;
-    });
+    const walked = lazy(() => walkOf(parts));
     walks.set(name, walked);
     declarations.set(name, {
       source: parts.map(({ text }) => text).join('\n'),
       tree: parts,
       sameAs: ({ tree }) => Array.isArray(tree) && sameNodes(parts, tree as Node[], dialect.matters),
-      references: lazy(() => headsOf(walked())),
+      references: lazy(() => (dialect.byWords ? wordsIn(dialect, parts) : headsOf(walked()))),
       complexity: () => walked().branches,
+      complexityOver({ tree }) {
+        const [old, now] = differingNodes(Array.isArray(tree) ? (tree as Node[]) : [], parts);
+        return walkOf(now).branches - walkOf(old).branches;
+      },
       shape: lazy(() => (name === TOP_LEVEL ? shape() : module.shape(name, parts))),
     });
   }

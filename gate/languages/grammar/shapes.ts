@@ -14,9 +14,12 @@ export const shape = (given: Partial<Shape> = {}): Shape => ({
   ...given,
 });
 
+/** A class of Unicode's letters would take longer to compile than an edit takes to parse. */
+const WORD = /[\w\u0080-\uffff]+/g;
+
 /** The words of some code, which include every name that it mentions. */
 export const namesIn = (...nodes: (Node | undefined)[]): Set<string> =>
-  new Set(nodes.flatMap((node) => node?.text.match(/[\p{L}_][\p{L}\d_]*/gu) ?? []));
+  new Set(nodes.flatMap((node) => node?.text.match(WORD) ?? []));
 
 /**
  * A type as it is written. `takes` is the one kind of literal that is a value of it, if that is certain. `named` is for a type

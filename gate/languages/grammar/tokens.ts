@@ -39,3 +39,22 @@ export function fingerprint(node: Node | undefined): string {
     .map(fingerprint)
     .reduce((text, token) => (/\w$/.test(text) && /^\w/.test(token) ? `${text} ${token}` : text + token), '');
 }
+
+/** Down to this size, a node is opened to leave out what its two versions share. */
+const SMALL_NODE = 300;
+
+/** Two versions of some nodes, without the statements and members that both have. */
+export function differingNodes(old: Node[], now: Node[]): [old: Node[], now: Node[]] {
+  const waiting = new Map<string, Node[]>();
+  for (const node of old) waiting.get(node.text)?.push(node) ?? waiting.set(node.text, [node]);
+  const added = now.filter(({ text }) => !waiting.get(text)?.pop());
+  const removed = [...waiting.values()].flat().sort((a, b) => a.start - b.start);
+  const isOpened = (node: Node, at: number): boolean =>
+    removed.length === added.length && removed[at]?.type === added[at]?.type && node.end - node.start > SMALL_NODE;
+  const pairs = added.map((node, at): [Node[], Node[]] =>
+    isOpened(node, at)
+      ? differingNodes(removed[at]?.children ?? [], node.children)
+      : [removed.slice(at, at + 1), [node]],
+  );
+  return [[...pairs.flatMap(([was]) => was), ...removed.slice(added.length)], pairs.flatMap(([, is]) => is)];
+}

@@ -11,7 +11,7 @@ export interface JavaImport {
   line: number;
 }
 
-export const isTypeName = (name: string): boolean => /^[_$]*\p{Lu}/u.test(name);
+export const isTypeName = (name: string): boolean => /^[_$]*[A-Z]/.test(name);
 
 /** By convention a package's names are in lower case. If all are, the last `least` of them are taken to be no part of it. */
 export function splitName(path: string[], least: number): Pick<JavaImport, 'specifier' | 'names'> {
@@ -20,7 +20,7 @@ export function splitName(path: string[], least: number): Pick<JavaImport, 'spec
   return { specifier: path.slice(0, at).join('.'), names: path.slice(at) };
 }
 
-const STATEMENT = /\b(package|import)\s+(static\s+)?([\p{L}\d_$]+(?:\s*\.\s*[\p{L}\d_$*]+)*)\s*;/gu;
+const STATEMENT = /\b(package|import)\s+(static\s+)?([\w\u0080-\uffff$]+(?:\s*\.\s*[\w\u0080-\uffff$*]+)*)\s*;/g;
 
 /** A file's package and imports. They are read from its text, as they are needed for files that are never parsed. */
 export function headerOf(text: string): { own: string; line: number; imports: JavaImport[] } {

@@ -1,4 +1,5 @@
-import { blank, respell } from '../grammar/respell.ts';
+import { respell } from '../grammar/respell.ts';
+import { blank } from '../lexical.ts';
 
 /** The grammar knows one pattern to a case, with no `final` and no dot in a record's name. */
 const plainPattern = (found: string): string =>

@@ -7,7 +7,7 @@ import { headerOf, UNNAMED } from './imports.ts';
 
 const PREFIX = 'java:';
 /** Nearly every file uses these, and the uses would fill the index. They count only within their own sources. */
-const ELSEWHERE = /^(javax?|org\.(junit|mockito|assertj|hamcrest|slf4j))(?=\.|$)/;
+const ELSEWHERE = /^(javax?|org\.(junit|mockito|assertj|hamcrest|slf4j)|com\.google\.common\.truth)(?=\.|$)/;
 
 /** From `public`, which is 0. */
 export const PRIVACY = { protected: 1, package: 2, private: 3 };
@@ -20,7 +20,11 @@ export const readLayout = (configs: string[]): Layout => ({
 });
 
 const folderOf = (name: string): string => (name === UNNAMED ? '' : `${name.replaceAll('.', '/')}/`);
-const packageOf = (path: string, { read }: Files): string => headerOf(read(path) ?? '').own;
+function packageOf(path: string, { read }: Files): string {
+  const text = read(path) ?? '';
+  return /^package ([\w.]+);/m.exec(text)?.[1] ?? headerOf(text).own;
+}
+
 /** The folder above `src`, or else the file's own. */
 const moduleAt = (path: string): string => /^(.*\/)?(?=src\/)/.exec(path)?.[0] ?? path.replace(/[^/]*$/, '');
 
@@ -73,7 +77,7 @@ function fileOf([name = '', ...rest]: string[], path: string, files: Files): str
   const text = files.read(path) ?? '';
   if (new RegExp(`\\b(class|interface)\\s+${escaped(name)}\\b`).test(text)) return path;
   const { own, imports } = headerOf(text);
-  const qualified = rest.findIndex((part) => /^\p{Lu}/u.test(part));
+  const qualified = rest.findIndex((part) => /^[A-Z]/.test(part));
   const candidates = [
     ...imports.filter(({ names }) => names.at(-1) === name),
     ...[own, ...imports.filter(({ wildcard }) => wildcard).map(({ specifier }) => specifier)].map((specifier) => ({

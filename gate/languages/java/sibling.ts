@@ -14,6 +14,7 @@ export const language = languageFrom({
   moduleOf,
   rules,
   branches: new Set(['if', 'for', 'while', 'case', 'catch', 'ternary_expression', '&&', '||']),
+  byWords: true,
   mend,
   skim,
   layout: readLayout,

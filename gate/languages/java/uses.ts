@@ -55,7 +55,7 @@ function name(chain: Node[], walk: Walk, how?: How): void {
   if (
     walk.local(head.text) ||
     walk.module.bindings.has(head.text) ||
-    (isTypeName(head.text) && /\p{Ll}/u.test(head.text))
+    (isTypeName(head.text) && /[a-z]/.test(head.text))
   )
     return;
   for (const type of inherited(walk)) walk.member(type, head, member ? {} : how);

@@ -1,7 +1,7 @@
 import type { Node } from '../grammar/node.ts';
-import { blank, respell } from '../grammar/respell.ts';
+import { respell } from '../grammar/respell.ts';
 import type { SyntaxProblem } from '../language.ts';
-import { codeOnly } from '../lexical.ts';
+import { blank, codeOnly } from '../lexical.ts';
 
 const respelled = respell('py', [
   // The defaults of type parameters.

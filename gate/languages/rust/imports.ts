@@ -20,7 +20,7 @@ export function leavesOf(text: string, firstLine: number): Leaf[] {
   let [path, line, at]: [Path, number, number] = [[], firstLine, firstLine];
   let alias: string | undefined;
   let state: 'before' | 'path' | 'alias' = 'before';
-  for (const [token] of code.matchAll(/\bextern\s+crate\b|[\p{L}\d_$#]+|[{},;*\n]/gu)) {
+  for (const [token] of code.matchAll(/\bextern\s+crate\b|[\w\u0080-\uffff$#]+|[{},;*\n]/g)) {
     if (token === '\n') line++;
     else if (state === 'before') state = token === 'use' || /^extern\s/.test(token) ? 'path' : state;
     else if (token === 'as') state = 'alias';

@@ -72,16 +72,20 @@ export function keysFor(layout: () => Layout, from: string, specifier: string): 
 }
 
 /** The modules inside a text that pass names on, as a prelude does. Their file passes those names on for them. */
-const preludesIn = (text: string | null): string[] =>
-  [...(text ?? '').matchAll(/^(?:pub\S* )?mod (\w+) \{\r?\n(?:(?:[ \t].*)?\r?\n)*?[ \t]+pub\S* use /gm)].map(
-    ([, name = '']) => name,
-  );
+function preludesIn(text: string | null): string[] {
+  if (!text || !/[ \t]pub\S* use /.test(text)) return [];
+  const found = text.matchAll(/^(?:pub\S* )?mod (\w+) \{\r?\n(?:(?:[ \t].*)?\r?\n)*?[ \t]+pub\S* use /gm);
+  return [...found].map(([, name = '']) => name);
+}
 
 export function keysOf(path: string, { layout, read }: Files): string[] {
-  const own = packageAt(layout(), path);
+  const [own, text] = [packageAt(layout(), path), read(path)];
   const { stem, folders } = placeOf(own, path);
-  const preludes = preludesIn(read(path)).map((name) => posix.join(folders.at(-1) ?? '', name));
-  return [...new Set([stem, ...folders, ...preludes].map(keyOf)), macrosOf(own)];
+  const preludes = preludesIn(text).map((name) => posix.join(folders.at(-1) ?? '', name));
+  return [
+    ...new Set([stem, ...folders, ...preludes].map(keyOf)),
+    ...(text?.includes('macro_rules!') ? [macrosOf(own)] : []),
+  ];
 }
 
 /** The source files of the package in this folder. */

@@ -1,4 +1,5 @@
-import { blank, respell } from '../grammar/respell.ts';
+import { respell } from '../grammar/respell.ts';
+import { blank } from '../lexical.ts';
 
 /** `macro name(..) { .. }` becomes a call of a macro. */
 function asCall(found: string): string {
@@ -19,7 +20,7 @@ export const mend = respell('rs', [
   // Patterns and expressions.
   [/\.\.(?=\s*\}\s*=[^=>])/g],
   [/(?<=[{,]\s{0,40})\d(?=\d*:[^:])/g, 'f'],
-  [/<[\w:]+ as [\w:]+>::(?=\p{Lu}\w*\s*\{)/gu],
+  [/<[\w:]+ as [\w:]+>::(?=[A-Z]\w*\s*\{)/g],
   [/(?<=[(,=|{]\s{0,80})#\[(cfg|allow|expect|rustfmt)\b[^\]]*\](?!\s*(#|(pub|fn|mod|use|impl|struct|enum|const)\b))/g],
   // Nightly.
   [

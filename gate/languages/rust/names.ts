@@ -33,7 +33,7 @@ export interface Target {
 const MAX_HOPS = 6;
 const STANDARD =
   /^(std|core|alloc|Self|Some|None|Ok|Err|Option|Vec|String|Box|[iuf](8|16|32|64|128|size)|str|char|bool|_)$/;
-const isType = (name: string): boolean => /^_*\p{Lu}/u.test(name);
+const isType = (name: string): boolean => /^_*[A-Z]/.test(name);
 
 function moduleAround(names: Names, depth: number): Names {
   return names.outer && names.outer.depth >= depth ? moduleAround(names.outer, depth) : names;

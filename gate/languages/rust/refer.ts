@@ -12,8 +12,7 @@ function note(walk: Walk, given: Node[], usage: Usage): void {
   const chain = own ? [...own, ...given.slice(1)] : given;
   const head = chain.find(({ text }) => text !== 'self' && text !== 'super');
   // A variable hides only a path of one name, and a type parameter any that starts with it.
-  if (!head || (head === chain[0] && walk.local(head.text) && (chain.length === 1 || /^\p{Lu}/u.test(head.text))))
-    return;
+  if (!head || (head === chain[0] && walk.local(head.text) && (chain.length === 1 || /^[A-Z]/.test(head.text)))) return;
   walk.mentions.push({ chain: [head], how: {} });
   for (const target of targetsOf(namesAt(walk), pathOf(chain))) walk.taken.push(...takenAt(target, usage));
 }

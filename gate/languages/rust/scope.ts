@@ -61,7 +61,7 @@ export function takenBy(names: Names, { name, path, line, module, privacy }: Bro
   const passing = passes && name !== '_' ? { as: [name], implied: module || privacy > 2 } : {};
   return (module ? [{ path }] : targetsOf(names, path, 1, name !== ALL)).flatMap((target): Taken[] => {
     const { specifier, name: item, at } = itemOf(target.path);
-    const isItem = at > 0 && item !== 'super' && (name !== ALL || /^\p{Lu}/u.test(item));
+    const isItem = at > 0 && item !== 'super' && (name !== ALL || /^[A-Z]/.test(item));
     if (module || !isItem) return [{ specifier: target.path.join('::'), name: ALL, line, as: [], ...passing }];
     const [own, ...others] = takenAt(target, { line });
     const isWhole = at === target.path.length - 1 && name !== ALL;

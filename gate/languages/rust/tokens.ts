@@ -43,10 +43,10 @@ export function visitTokens({ children }: Node, walk: Walk): void {
       const value = children[at - 3]?.type === '.' ? undefined : children[at - 2];
       if (isName(value)) referThrough(walk, walk.local(value.text)?.type, token, callOf(next));
     } else if (next?.type === '!' && children[at + 2]?.type === 'token_tree') referToMacro(walk, chain);
-    else if (/^(let|mut)/.test(before) && chain.length === 1 && /^\p{Ll}/u.test(token.text)) walk.declare(token.text);
+    else if (/^(let|mut)/.test(before) && chain.length === 1 && /^[a-z]/.test(token.text)) walk.declare(token.text);
     else if (
       !/^(fn|struct|enum|mod|'|\$)$/.test(before) &&
-      (chain.length > 1 || !/^[:=]$/.test(next?.type ?? '') || /^\p{Lu}/u.test(token.text))
+      (chain.length > 1 || !/^[:=]$/.test(next?.type ?? '') || /^[A-Z]/.test(token.text))
     )
       refer(walk, chain, callOf(next));
   }

@@ -27,7 +27,7 @@ function typeOf(value: Node | undefined, walk: Walk): Local['type'] {
     return type?.via === 'value' ? type : undefined;
   }
   const chain = chainOf(callee);
-  if (!chain || !/^\p{Lu}/u.test(chain.at(-2)?.text ?? '')) return chain && { chain, via: 'result' };
+  if (!chain || !/^[A-Z]/.test(chain.at(-2)?.text ?? '')) return chain && { chain, via: 'result' };
   return CONSTRUCTOR.test(chain.at(-1)?.text ?? '') ? typed(chain.slice(0, -1)) : undefined;
 }
 
@@ -62,7 +62,7 @@ function fields(type: Node | undefined, list: Node[], walk: Walk): void {
 function bind(pattern: Node | undefined, walk: Walk, type?: Local['type']): void {
   if (!pattern) return;
   const { type: kind, text } = pattern;
-  if (/^(shorthand_field_)?identifier$/.test(kind) && !/^\p{Lu}/u.test(text)) walk.declare(text, { type });
+  if (/^(shorthand_field_)?identifier$/.test(kind) && !/^[A-Z]/.test(text)) walk.declare(text, { type });
   else if (kind.endsWith('_pattern')) {
     const inner = pattern.children.filter(({ field, named, type: own }) => field !== 'type' && (named || own === '_'));
     const listed = inner.filter((node) => !node.type.endsWith('comment'));
