@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty';
-import { recover } from '../gate/candidate/transaction.ts';
+import { recover } from '../gate/candidate/recover.ts';
 import type { Context } from '../gate/context.ts';
 import { Fault, InputError } from '../gate/errors.ts';
 import { openProject } from '../gate/project/project.ts';
@@ -27,8 +27,8 @@ export function writingContext(cwd = process.cwd()): Context {
   const context = recordingContext(cwd);
   if (context.project.state.dry)
     throw new Fault(
-      `${context.project.state.dir} cannot be written`,
-      'Run this in your own terminal, outside any sandbox.',
+      `${context.project.state.dir} cannot be written: it is read-only here`,
+      'Make it writable, or run this in your own terminal, outside any sandbox.',
     );
   return context;
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Command } from 'commander';
-import { recover } from '../gate/candidate/transaction.ts';
+import { recover } from '../gate/candidate/recover.ts';
 import { openProject, type Project } from '../gate/project/project.ts';
 import { readStdin } from '../hooks/input.ts';
 

@@ -28,16 +28,28 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-const SYSTEM_FIXES: Record<string, string> = {
-  ENOSPC: 'Free some disk space and try again.',
-  EACCES: 'Check the permissions of that path.',
-  EPERM: 'Check the permissions of that path.',
-  EROFS: 'That path is read-only here. Run the command outside the sandbox.',
+export const isDiskFull = (error: unknown): boolean => ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '');
+
+const FULL = ['the disk is full', 'Free some space and try again.'];
+const DENIED = ['permission is denied', 'Check the owner and the permissions of that path.'];
+const SYSTEM: Record<string, string[]> = {
+  ENOSPC: FULL,
+  EDQUOT: FULL,
+  EACCES: DENIED,
+  EPERM: DENIED,
+  EROFS: ['the file system is read-only', 'Make it writable, or run the command outside the sandbox.'],
 };
+
+/** What went wrong. A temporary file or a lock goes by the name of the file that it is for. */
+export function causeOf(error: unknown): string {
+  const [known] = SYSTEM[errorCode(error) ?? ''] ?? [];
+  const path = (error as NodeJS.ErrnoException | undefined)?.path?.replace(/\.(\d+\.tmp|lock)$/, '');
+  if (known) return path ? `${known} at ${path}` : known;
+  return error instanceof Error ? error.message : String(error);
+}
 
 /** The cause and the fix of any thrown value, on one line. */
 export function explainError(error: unknown): string {
   if (error instanceof GateError) return `${error.message}. ${error.fix}`;
-  const cause = error instanceof Error ? error.message : String(error);
-  return `${cause}. ${SYSTEM_FIXES[errorCode(error) ?? ''] ?? 'Run `gate doctor` to check the installation.'}`;
+  return `${causeOf(error)}. ${SYSTEM[errorCode(error) ?? '']?.[1] ?? 'Run `gate doctor` to check the installation.'}`;
 }

@@ -1,4 +1,4 @@
-import { recover } from '../gate/candidate/transaction.ts';
+import { recover } from '../gate/candidate/recover.ts';
 import type { Caller, Context } from '../gate/context.ts';
 import { loadPolicy } from '../gate/policy/policy.ts';
 import type { Project } from '../gate/project/project.ts';

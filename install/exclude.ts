@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { realPath } from '../gate/project/paths.ts';
 import type { Project } from '../gate/project/project.ts';
-import { readBytes, writeAtomic } from '../gate/state/disk.ts';
+import { readBytes } from '../gate/state/disk.ts';
+import { replaceFile } from './replace.ts';
 
 const MARK = '# added by gate install';
 
@@ -15,5 +16,5 @@ export function setExcluded({ git }: Project, file: string, excluded: boolean): 
   // Going ahead of an unfinished last line adds no newline that would be left behind.
   const end = text.lastIndexOf('\n') + 1;
   const next = excluded ? text.slice(0, end) + entry + text.slice(end) : text.replace(entry, '');
-  writeAtomic(path, Buffer.from(next, 'latin1'), 0o644);
+  replaceFile(path, Buffer.from(next, 'latin1'));
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { simpleGit } from 'simple-git';
 import type { Context } from '../gate/context.ts';
@@ -7,7 +7,7 @@ import type { Mode } from '../gate/policy/config.ts';
 import { updateLocal } from '../gate/policy/local.ts';
 import { realPath } from '../gate/project/paths.ts';
 import type { Project } from '../gate/project/project.ts';
-import { readBytes, removeFile, statOf, writeAtomic } from '../gate/state/disk.ts';
+import { readBytes, removeFile, removeIfEmpty, writeAtomic } from '../gate/state/disk.ts';
 import { strayKey } from '../hooks/codex/settings.ts';
 import { gateRegistrations, type Level } from '../hooks/hook-table.ts';
 import type { HostName } from '../hooks/host.ts';
@@ -17,6 +17,7 @@ import type { ExtraChange } from './extras/extra.ts';
 import { planExtras, planRemoval, writeExtras } from './extras/plan.ts';
 import { serverFile, serverIn, serverTargets } from './extras/server.ts';
 import { groupsFor } from './registration.ts';
+import { replaceFile } from './replace.ts';
 import { copyRuntime, staleRuntime } from './runtime.ts';
 import {
   parseSettings,
@@ -83,11 +84,6 @@ function planInstall(project: Project, hosts: HostName[], level: Level): Planned
   });
 }
 
-function write(path: string, data: Buffer | string): void {
-  const real = realPath(path);
-  writeAtomic(real, data, (statOf(real)?.mode ?? 0o644) & 0o777);
-}
-
 const summary = ({ host, level, file, changed, kind }: SettingsChange): SettingsChange => ({
   host,
   level,
@@ -133,7 +129,7 @@ export function install(
     if (level !== 'user' && (host === 'codex' || change.level === 'clone'))
       setExcluded(project, cloneFile(host), !isShared(after));
     if (bytes && gateRegistrations(before).length === 0) writeAtomic(originalOf(project, change), bytes);
-    if (changed) write(path, printSettings(after, bytes));
+    if (changed) replaceFile(path, printSettings(after, bytes));
     writeAtomic(join(folder, INSTALLED, host), '');
   }
   if (level !== 'user' && hosts.includes('codex'))
@@ -165,14 +161,12 @@ function restore(project: Project, change: Planned): void {
   const undone =
     original && withoutGate(withGate(parseSettings(original, file), groupsFor(project, host, level), []), LEVELS);
   if (original && undone && sameSettings(undone, after)) {
-    write(path, original);
+    replaceFile(path, original);
   } else if (Object.keys(after).length > 0 || original) {
-    write(path, printSettings(after, bytes));
+    replaceFile(path, printSettings(after, bytes));
   } else {
     removeFile(realPath(path));
-    try {
-      rmdirSync(dirname(path));
-    } catch {}
+    removeIfEmpty(dirname(path));
   }
 }
 

@@ -26,19 +26,30 @@ export interface Group {
 }
 
 /**
+ * Starts a script in words that mean the same to Git Bash, PowerShell and cmd, any of which a host on Windows may use. No
+ * quoting keeps all three from expanding `$`, `%` and the like, so such a path goes as hex. Its last parts then follow as
+ * a word, which takes the script's place in `process.argv` and marks the entry as gate's.
+ */
+function startOnWindows(script: string): string {
+  const path = withSlashes(script);
+  if (!/[$`%!"“”„]/.test(path)) return `node "${path}"`;
+  return `node -e "require(String(Buffer.from('${Buffer.from(path).toString('hex')}','hex')))" gate/${RUNTIME}/hook.cjs`;
+}
+
+/**
  * The command that a host runs. It names the runtime by its full path, so that it works from any folder without starting
  * git or npm. Only if that path is gone, because the repository was moved, does it ask git where to look.
  */
 export function hookCommand({ state, git }: Project, host: HostName, platform = process.platform): string {
   const hook = join(state.dir, RUNTIME, 'hook.cjs');
-  if (platform === 'win32') return `node "${withSlashes(hook)}" --host ${host}`;
+  if (platform === 'win32') return `${startOnWindows(hook)} --host ${host}`;
   if (!git) return `node ${singleQuoted(hook)} --host ${host}`;
   return `hook=${singleQuoted(hook)}; [ -f "$hook" ] || hook="$(git rev-parse --git-common-dir)/gate/${RUNTIME}/hook.cjs"; exec node "$hook" --host ${host}`;
 }
 
 function userCommand(host: HostName): string {
   const hook = join(userFolder(), RUNTIME, 'hook.cjs');
-  const start = process.platform === 'win32' ? `node "${withSlashes(hook)}"` : `exec node ${singleQuoted(hook)}`;
+  const start = process.platform === 'win32' ? startOnWindows(hook) : `exec node ${singleQuoted(hook)}`;
   return `${start} --host ${host} --user`;
 }
 

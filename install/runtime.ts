@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Fault } from '../gate/errors.ts';
-import { listFolder, readBytes, removeFile, writeAtomic } from '../gate/state/disk.ts';
+import { listFolder, readBytes, removeFile, writeTogether } from '../gate/state/disk.ts';
+import { removeLeftovers } from '../gate/state/lock.ts';
 import { ORIGIN, RUNTIME } from '../hooks/installs.ts';
 
 /** The files beside the running CLI, the hook last, so that a new hook never runs without its siblings. */
@@ -22,7 +23,11 @@ export function copyRuntime(folder: string): void {
   const dir = join(folder, RUNTIME);
   if (dir === __dirname) return;
   const stale = staleRuntime(folder);
-  for (const name of stale) writeAtomic(join(dir, name), readBytes(join(__dirname, name)) ?? '', 0o644);
-  writeAtomic(join(dir, ORIGIN), join(__dirname, '..', 'package.json'), 0o644);
+  removeLeftovers(dir);
+  const files = stale.map((name): [string, Buffer | string] => [
+    join(dir, name),
+    readBytes(join(__dirname, name)) ?? '',
+  ]);
+  writeTogether([...files, [join(dir, ORIGIN), join(__dirname, '..', 'package.json')]], 0o644);
   if (stale.length > 0) for (const name of listFolder(dir)) if (name.endsWith('.cache')) removeFile(join(dir, name));
 }

@@ -1,18 +1,22 @@
 import { type Command, Option } from 'commander';
 import { buildIndex, type IndexResult } from '../../gate/graph/build.ts';
-import { Store } from '../../gate/graph/store.ts';
+import { indexPath, Store } from '../../gate/graph/store.ts';
 import { isBeingWritten } from '../../gate/graph/writer.ts';
 import { openProject, type Project } from '../../gate/project/project.ts';
 import { count, oneLine } from '../../gate/text/printable.ts';
 import { writingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
+import { type JsonOption, print, warn } from '../output.ts';
 import { withProgress } from '../progress.ts';
 
 const MAX_PROBLEMS = 10;
 
 /** Brings the index up to date, with a progress bar if stderr is a terminal. */
 export function indexWithProgress(project: Project): IndexResult {
+  if (isBeingWritten(project))
+    warn(
+      `waiting for another process to finish the index. If no gate is running, delete ${indexPath(project, 'writer.lock')}`,
+    );
   return withProgress('Indexing', (onProgress) => buildIndex(project, onProgress));
 }
 

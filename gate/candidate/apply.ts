@@ -2,12 +2,10 @@ import type { Context } from '../context.ts';
 import { wayOut } from '../decision/messages.ts';
 import { checkPaths, standingOf } from '../decision/standing.ts';
 import { Refusal } from '../errors.ts';
-import { record } from '../ledger/ledger.ts';
 import { realEntry } from '../project/paths.ts';
 import { absoluteOf } from '../project/place.ts';
 import { hasContent } from '../session/tree.ts';
 import { listed, shortId } from '../text/printable.ts';
-import { settleApprovals } from './approvals.ts';
 import { type Candidate, type CandidateFile, filesOf } from './candidate.ts';
 import { requireFresh, requireInside } from './inputs.ts';
 import { transact } from './transaction.ts';
@@ -54,8 +52,7 @@ export function applyCandidate(context: Context, whole: Candidate): CandidateFil
   transact(
     project,
     changes.map(({ file: { path, before }, after }) => ({ path, before, after, mode: modes.get(path) })),
+    { caller: context.caller, entry: { type: 'landed', id: whole.id, files, match: 'exact' } },
   );
-  settleApprovals(context, files);
-  record(project.state, { type: 'landed', id: whole.id, files, match: 'exact' }, context.caller?.session);
   return files;
 }

@@ -55,7 +55,11 @@ export function reserve(project: Project, id: string, files: CandidateFile[], ca
  * Ends a call: spends the approvals of the files that landed, releases the rest that it had reserved, and drops the holds
  * on those files, whose bytes before are now gone.
  */
-export function settleApprovals({ project, caller }: Context, landed: CandidateFile[], call?: string): void {
+export function settleApprovals(
+  { project, caller }: Pick<Context, 'project' | 'caller'>,
+  landed: CandidateFile[],
+  call?: string,
+): void {
   const paths = new Set(landed.map(({ path }) => path));
   const isOvertaken = (hold: Book['holds'][number]): boolean =>
     hold.worktree === project.worktree &&

@@ -1,7 +1,8 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { timeLeft } from '../deadline.ts';
 import { entryBytes } from '../project/entry.ts';
+import { folderCheck } from '../project/paths.ts';
 import { type Project, worktreeEntry } from '../project/project.ts';
 import type { TreeFile } from '../session/calls.ts';
 import { isContent, isUnsaved, statId } from '../session/tree.ts';
@@ -25,16 +26,6 @@ const CACHE: Format<Cache> = {
 };
 
 export const PRUNED = 'pruned';
-
-/** Whether a path's folders are all real folders. A file reached through a symlink is not at that path. */
-function folderCheck(root: string): (path: string) => boolean {
-  const known = new Map([['.', true]]);
-  const isFolder = (dir: string): boolean => {
-    if (!known.has(dir)) known.set(dir, isFolder(dirname(dir)) && statOf(join(root, dir))?.isDirectory() === true);
-    return known.get(dir) === true;
-  };
-  return (path) => isFolder(dirname(path));
-}
 
 /** Gives each path its content id and mode, and stores the contents that are new, in order, as far as the caps allow. */
 export function identify(project: Project, paths: string[]): TreeFile[] {

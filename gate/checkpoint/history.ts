@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Refusal } from '../errors.ts';
 import { git } from '../project/git.ts';
-import { isMerging, readHead } from '../project/head.ts';
+import { openOperation, readHead } from '../project/head.ts';
 import type { Project } from '../project/project.ts';
 import { statOf } from '../state/disk.ts';
 import { oneLine, shortId } from '../text/printable.ts';
@@ -16,15 +16,12 @@ export function requireSameHistory(project: Project, { head, branch }: Checkpoin
   const was = head === null ? 'there were no commits' : `HEAD was ${shortId(head)}`;
   const refuse = (cause: string, command: string): Refusal =>
     new Refusal(`${cause}; at the checkpoint ${was}`, `Run \`${command}\`, then rewind again. Nothing was changed.`);
-  if (isMerging(checkout)) {
-    const has = (name: string): boolean => statOf(join(checkout.gitDir, name)) !== null;
-    const operation = has('MERGE_HEAD')
-      ? 'merge'
-      : has('rebase-merge') || has('rebase-apply')
-        ? 'rebase'
-        : 'cherry-pick';
-    throw refuse(`a ${operation} is in progress`, `git ${operation} --abort`);
-  }
+  const operation = openOperation(checkout);
+  if (operation)
+    throw new Refusal(
+      `${operation === 'am' ? 'an' : 'a'} ${operation} is in progress; at the checkpoint ${was}`,
+      `Finish it, or give it up with \`git ${operation} --abort\`, which drops the conflicts resolved so far. Then rewind again. Nothing was changed.`,
+    );
   if (now.branch !== branch) {
     const exists =
       branch !== null && git(root, ['rev-parse', '-q', '--verify', `refs/heads/${branch}`], { accept: [1] }).length > 0;
@@ -45,6 +42,8 @@ export function requireSameHistory(project: Project, { head, branch }: Checkpoin
     git(root, ['merge-base', head, now.commit], { accept: [1, 128] })
       .toString()
       .trim();
+  if (!shared && statOf(join(checkout.commonDir, 'shallow')))
+    throw refuse('this shallow clone lacks the history that leads to HEAD', 'git fetch --unshallow');
   if (shared !== head) throw refuse('commits were dropped or rewritten', `git reset --keep ${head}`);
 }
 

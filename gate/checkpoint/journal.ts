@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import type { TreeFile } from '../session/calls.ts';
 import { SESSIONS, sessionEntry } from '../session/names.ts';
-import { listFolder } from '../state/disk.ts';
+import { listFolder, statOf } from '../state/disk.ts';
+import { fileNameFor } from '../state/file-name.ts';
 import { sha256 } from '../state/hash.ts';
 import { appendSealed, readSealed } from '../state/log.ts';
-import type { State } from '../state/state.ts';
+import { discard, type State, save } from '../state/state.ts';
 
 const VERSION = 1;
 const NAME = 'checkpoints.jsonl';
+/** Holds an empty file for each session with a recent checkpoint, so that the hook never has to list them all. */
+const RECENT = 'recent';
 
 /** One file's change, with what it takes to put it back. */
 export interface SavedStep {
@@ -51,19 +54,32 @@ export const checkpointId = (session: string, call: string, at: number): string 
   sha256(`${session} ${call} ${at}`).slice(0, 12);
 
 export function addCheckpoint(state: State, checkpoint: Checkpoint): void {
+  const marker = join(RECENT, fileNameFor(checkpoint.session));
+  if (!statOf(join(state.dir, marker))) save(state, marker, '');
   appendSealed(state, sessionEntry(checkpoint.session, NAME), { v: VERSION, ...checkpoint });
 }
 
-/** The checkpoints of every session, oldest first. */
-export function allCheckpoints(state: State): Checkpoint[] {
-  const all: Checkpoint[] = [];
-  for (const folder of listFolder(join(state.dir, SESSIONS))) {
-    readSealed(
-      state,
-      join(SESSIONS, folder, NAME),
-      0,
-      ({ v, ...checkpoint }) => v === VERSION && all.push(checkpoint as unknown as Checkpoint),
-    );
+/** Oldest first. A call that was settled again after a kill is there twice, and the first record saw more of it. */
+function checkpointsIn(state: State, folders: string[]): Checkpoint[] {
+  const all = new Map<unknown, Checkpoint>();
+  for (const folder of folders) {
+    readSealed(state, join(SESSIONS, folder, NAME), 0, ({ v, ...checkpoint }) => {
+      if (v === VERSION && !all.has(checkpoint.id)) all.set(checkpoint.id, checkpoint as unknown as Checkpoint);
+    });
   }
-  return all.sort((a, b) => a.at - b.at);
+  return [...all.values()].sort((a, b) => a.at - b.at);
+}
+
+export const allCheckpoints = (state: State): Checkpoint[] =>
+  checkpointsIn(state, listFolder(join(state.dir, SESSIONS)));
+
+export const recentCheckpoints = (state: State): Checkpoint[] =>
+  checkpointsIn(state, listFolder(join(state.dir, RECENT)));
+
+/** The sessions whose last checkpoint `isOld` stop counting as recent. */
+export function retireSessions(state: State, isOld: (time: number) => boolean): void {
+  for (const folder of listFolder(join(state.dir, RECENT))) {
+    const stat = statOf(join(state.dir, SESSIONS, folder, NAME));
+    if (!stat || isOld(stat.mtimeMs)) discard(state, join(RECENT, folder));
+  }
 }

@@ -4,13 +4,14 @@ import { CANDIDATES, readStored } from '../candidate/store.ts';
 import type { Project } from '../project/project.ts';
 import { owedContents } from '../session/broken-uses.ts';
 import { openCalls } from '../session/calls.ts';
-import { listSessions } from '../session/session.ts';
+import { CALLS } from '../session/names.ts';
 import { BLOBS, GROWTH, grownBy } from '../state/blobs.ts';
 import { listFolder, removeFile, statOf } from '../state/disk.ts';
+import { removeLeftovers } from '../state/lock.ts';
 import { discard, save } from '../state/state.ts';
 import { CAPS } from './caps.ts';
 import { PRUNED } from './contents.ts';
-import { allCheckpoints } from './journal.ts';
+import { recentCheckpoints, retireSessions } from './journal.ts';
 
 const KEEP_MS = 30 * DAY_MS;
 
@@ -21,7 +22,8 @@ function ranks(project: Project): Map<string | null, number> {
   const raise = (ids: (string | null)[], to: number): void => {
     for (const id of ids) rank.set(id, Math.max(to, rank.get(id) ?? 0));
   };
-  for (const { reason, destructive, steps, files = [] } of allCheckpoints(state)) {
+  const checkpoints = recentCheckpoints(state);
+  for (const { reason, destructive, steps, files = [] } of checkpoints) {
     raise(
       [...steps.map(({ before }) => before), ...files.map(([, id]) => id)],
       destructive || (reason !== 'command' && reason !== 'write') ? 2 : 1,
@@ -31,7 +33,7 @@ function ranks(project: Project): Map<string | null, number> {
       0.5,
     );
   }
-  for (const { id } of listSessions(state)) raise(owedContents(project, id), 2);
+  for (const id of new Set(checkpoints.map(({ session }) => session))) raise(owedContents(project, id), 2);
   const { approvals, holds } = readBook(state);
   const waiting = [...approvals, ...holds].flatMap(({ id }) => readStored(state, id)?.files ?? []);
   raise(
@@ -69,6 +71,8 @@ export function prune(project: Project, cap = CAPS.storeBytes): void {
   save(state, PRUNED, '');
   const isOld = (used: number): boolean => Date.now() - used > KEEP_MS;
   for (const { path, used } of entriesOf(project, CANDIDATES)) if (isOld(used)) removeFile(path);
+  retireSessions(state, isOld);
+  for (const folder of ['', BLOBS, CALLS]) removeLeftovers(join(state.dir, folder));
 
   // The room left is for what is stored before the next run.
   const room = cap * 0.625;

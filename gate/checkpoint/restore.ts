@@ -1,8 +1,9 @@
 import { rmdirSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+import { dirname, join } from 'node:path';
+import type { Sequel } from '../candidate/sequel.ts';
 import { transact } from '../candidate/transaction.ts';
 import { readEntry } from '../project/entry.ts';
-import { ancestors, inside } from '../project/paths.ts';
+import { ancestors, inside, parentsOf } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { saveBlob } from '../state/blobs.ts';
 import { listFolder, statOf } from '../state/disk.ts';
@@ -12,9 +13,6 @@ import type { Restore, RewindPlan } from './plan.ts';
 
 const TYPE_BITS = 0o170000;
 const SYMLINK = 0o120000;
-
-const parentsOf = (path: string): string[] =>
-  posix.dirname(path) === '.' ? [] : [posix.dirname(path), ...parentsOf(posix.dirname(path))];
 
 function filesUnder(root: string, path: string): string[] {
   if (!statOf(join(root, path))?.isDirectory()) return [path];
@@ -51,15 +49,8 @@ export function saveCurrent({ root, state }: Project, restore: Restore[]): Saved
   });
 }
 
-function removeEmptyFolders(root: string, path: string): void {
-  const folder = join(root, path);
-  if (!statOf(folder)?.isDirectory()) return;
-  for (const name of listFolder(folder)) removeEmptyFolders(root, `${path}/${name}`);
-  if (listFolder(folder).length === 0) rmdirSync(folder);
-}
-
-/** Puts the files back. It is one transaction, unless a file and a folder have to trade places. */
-export function restoreFiles(project: Project, restore: Restore[], steps: SavedStep[]): void {
+/** Puts the files back in one transaction, and removes the folders that this leaves empty. */
+export function restoreFiles(project: Project, restore: Restore[], steps: SavedStep[], sequel: Sequel): void {
   const { root } = project;
   const replacements = restore.map(({ path, bytes, mode }, index) => ({
     path,
@@ -68,13 +59,8 @@ export function restoreFiles(project: Project, restore: Restore[], steps: SavedS
     mode: mode & 0o7777,
     link: (mode & TYPE_BITS) === SYMLINK,
   }));
-  const removals = replacements.filter(({ after }) => after === null);
-  const writes = replacements.filter(({ after }) => after !== null);
-  const swaps = writes.some(({ path }) => obstacles(root, path).length > 0);
-  if (swaps) transact(project, removals);
-  for (const { path } of writes) removeEmptyFolders(root, path);
-  transact(project, swaps ? writes : replacements);
-  for (const { path } of removals) {
+  transact(project, replacements, sequel);
+  for (const { path } of replacements.filter(({ after }) => after === null)) {
     for (const folder of ancestors(dirname(join(root, path)))) {
       if (
         !inside(root, folder) ||

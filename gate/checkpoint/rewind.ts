@@ -1,14 +1,12 @@
 import type { Context, SessionContext } from '../context.ts';
 import { Refusal } from '../errors.ts';
 import { settleSession } from '../guard/settle.ts';
-import { record } from '../ledger/ledger.ts';
 import { readHead } from '../project/head.ts';
 import { openCalls } from '../session/calls.ts';
-import { trackSteps } from '../session/changes.ts';
 import { readSession } from '../session/session.ts';
 import { byPrefix } from '../text/id.ts';
 import { commitsSince, requireSameHistory } from './history.ts';
-import { addCheckpoint, allCheckpoints, type Checkpoint, checkpointId } from './journal.ts';
+import { allCheckpoints, type Checkpoint, checkpointId } from './journal.ts';
 import { checkpointOf } from './of-call.ts';
 import { planRewind, type RewindPlan, type Selection } from './plan.ts';
 import { restoreFiles, saveCurrent, withoutBlocked } from './restore.ts';
@@ -126,19 +124,15 @@ export function prepareRewind(context: Context, request: RewindRequest): Rewind 
     const { commit: head, branch } = readHead(project);
     const reason = request.undo ? 'undo' : 'rewind';
     const id = checkpointId(session, reason, at);
-    // The way back is on record before any file moves.
-    addCheckpoint(project.state, {
-      ...{ id, session, turn: null, at, worktree: project.worktree, head, branch, reason, steps },
-      ...{ label: `${request.undo ? 'of' : 'to'} ${target.id}`, destructive: true, skipped: [], lasting: [] },
-      target: request.paths.length === 0 ? target.id : undefined,
+    restoreFiles(project, plan.restore, steps, {
+      caller: asSession(context, session).caller,
+      entry: { type: 'rewind', id, reason, to: target.id, since: target.at, paths: steps.map(({ path }) => path) },
+      checkpoint: {
+        ...{ id, session, turn: null, at, worktree: project.worktree, head, branch, reason, steps },
+        ...{ label: `${request.undo ? 'of' : 'to'} ${target.id}`, destructive: true, skipped: [], lasting: [] },
+        target: request.paths.length === 0 ? target.id : undefined,
+      },
     });
-    restoreFiles(project, plan.restore, steps);
-    trackSteps(asSession(context, session), steps, !request.undo);
-    record(
-      project.state,
-      { type: 'rewind', id, reason, to: target.id, since: target.at, paths: steps.map(({ path }) => path) },
-      session,
-    );
     return id;
   }
   return { ...plan, target, lasting, perform };

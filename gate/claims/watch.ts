@@ -50,6 +50,7 @@ export interface Watch {
 const listOf = <T>(check: (value: unknown) => boolean) => z.array(z.custom<T>(check));
 const FORMAT: Format<Watch> = {
   version: 1,
+  rooted: true,
   shape: later(() =>
     z.object({
       runs: listOf<WatchedRun>(isRecord),

@@ -4,12 +4,15 @@ import { Fault } from '../errors.ts';
 import type { Layout } from '../languages/language.ts';
 import { type Project, worktreeEntry } from '../project/project.ts';
 import { listFolder, readText, statOf } from '../state/disk.ts';
+import { isRunning } from '../state/lock.ts';
 import { seal, unseal } from '../state/seal.ts';
 import { discard, save } from '../state/state.ts';
 import type { Link } from './links.ts';
 
 // The index is a cache, so a file of it that is damaged or has another version is never repaired, only rebuilt.
 const VERSION = 4;
+/** Holds a writer's pid while it replaces shards. If that process has gone, the tables no longer agree with each other. */
+const SAVING = 'saving';
 
 interface Tables {
   /** By module key: who imports it, and how they use it. */
@@ -80,6 +83,8 @@ export class Store {
   ) {}
 
   static open(project: Project): Store | null {
+    const saver = readText(indexPath(project, SAVING));
+    if (saver !== null && !isRunning(Number(saver))) return null;
     const summary = readSealed(indexPath(project, 'index.json'))?.summary as Summary | undefined;
     return summary ? new Store(project, summary, false) : null;
   }
@@ -136,7 +141,7 @@ export class Store {
     discard(this.project.state, indexEntry(this.project, 'index.json'));
   }
 
-  /** Stamps are written after links, so a crash leaves a file looking stale and never fresh. `lock` is the writer's. */
+  /** Stamps are written after links, so to a reader meanwhile a file looks stale and never fresh. `lock` is the writer's. */
   save(lock: string): void {
     const { project, summary, fresh } = this;
     // Shards read before another writer's save would undo it. What is dropped here still looks stale to the next call.
@@ -150,12 +155,19 @@ export class Store {
       save(project.state, join(folder, name), seal({ version: VERSION, ...data }));
     };
     const order = (name: string): number => TABLES.findIndex((table) => name.startsWith(table));
-    for (const name of fresh ? TABLES.flatMap(this.names) : [...this.changed].sort((a, b) => order(a) - order(b)))
-      write(join(summary.generation, name), { entries: [...this.shard(name)] });
-    write('index.json', { summary });
+    if (!fresh) save(project.state, join(folder, SAVING), String(process.pid));
+    try {
+      for (const name of fresh ? TABLES.flatMap(this.names) : [...this.changed].sort((a, b) => order(a) - order(b)))
+        write(join(summary.generation, name), { entries: [...this.shard(name)] });
+      write('index.json', { summary });
+    } catch (error) {
+      if (!fresh) this.forget();
+      throw error;
+    }
+    discard(project.state, join(folder, SAVING));
     this.changed.clear();
     this.fresh = false;
-    for (const name of fresh ? listFolder(indexPath(project)) : [])
+    for (const name of listFolder(indexPath(project)))
       if (name !== summary.generation && name.includes('-'))
         rmSync(indexPath(project, name), { recursive: true, force: true });
   }

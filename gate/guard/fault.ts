@@ -30,7 +30,10 @@ export function recordGap(context: Context, event: string, cause: string): void 
 function byRules(context: Context, { paths = [], classification }: Remains): Answer | undefined {
   const later = 'It needs a person, who can approve it once gate works again.';
   if (classification) {
-    const ruling = ruleOnCommand({ ...context, policy: { ...context.policy, mode: 'guard' } }, classification);
+    const ruling = ruleOnCommand(
+      { ...context, project: { ...context.project, unsaved: true }, policy: { ...context.policy, mode: 'guard' } },
+      classification,
+    );
     if (ruling.verdict === 'ask')
       return answer('ask', ruling.rule, `gate: ask (${ruling.rule}): ${ruling.reason}.\n${later}`);
     return ruling.verdict === 'deny' ? denial(ruling) : undefined;

@@ -1,7 +1,7 @@
 import { settleApprovals } from '../candidate/approvals.ts';
 import { readBook, updateBook } from '../candidate/book.ts';
 import { dropHold } from '../candidate/holds.ts';
-import { recover } from '../candidate/transaction.ts';
+import { recover } from '../candidate/recover.ts';
 import { changesSince } from '../checkpoint/compare.ts';
 import { addCheckpoint, type SavedStep } from '../checkpoint/journal.ts';
 import { checkpointOf } from '../checkpoint/of-call.ts';

@@ -25,8 +25,10 @@ function contextOf(context: SessionContext, call: OpenCall): SessionContext {
 export function settle(context: SessionContext, call: OpenCall, ending: Ending): string[] {
   // The policy is read while the call is still open, so that a change which the call made to it is not taken for the person's.
   const own = statOf(call.root) ? contextOf(context, call) : null;
-  if (!closeCall(context.project.state, call) || !own) return [];
-  return call.kind === 'write' ? settleWrite(own, call, ending) : settleCommand(own, call, ending);
+  const notes = closeCall(context.project.state, call, () => {
+    return own && (call.kind === 'write' ? settleWrite(own, call, ending) : settleCommand(own, call, ending));
+  });
+  return notes ?? [];
 }
 
 function endingInTranscript({ hosts }: SessionContext, call: OpenCall): Ending | null {

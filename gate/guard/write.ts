@@ -9,6 +9,7 @@ import { type Decision, isForPerson, isPlainProceed } from '../decision/decide.t
 import { askPerson, factLines, holdMessage, proceedNotes, wayOut } from '../decision/messages.ts';
 import { checkPaths, standingOf } from '../decision/standing.ts';
 import { keepHeld, logAssessment, REJECTED } from '../decision/submit.ts';
+import { guardedNames } from '../policy/aliases.ts';
 import { pathFacts, targetOf } from '../policy/path-rules.ts';
 import { absoluteOf, placeOf } from '../project/place.ts';
 import { openCall, readCall } from '../session/calls.ts';
@@ -103,6 +104,7 @@ export function guardWrite(context: SessionContext, call: Call, plan: Plan): Ans
   const isScratch = (change: Candidate['changes'][number]): boolean =>
     placeOf(context, change.file.path).zone === 'scratch' &&
     !change.file.via &&
+    guardedNames(context, absoluteOf(project, change.file.path)).length === 0 &&
     !pathFacts(context, targetOf(change)).protection;
   if (candidate.changes.every(isScratch)) return answer('pass', 'default.proceed', 'it changes nothing in the project');
 

@@ -46,6 +46,7 @@ function projectRulings(context: Context, rule: string, file: FileTarget, uncomm
     ];
   if (cut)
     return beyondCaps(
+      project,
       rule,
       paths.map((path) => nameOf(project, path)),
     );
@@ -61,7 +62,7 @@ function projectRulings(context: Context, rule: string, file: FileTarget, uncomm
       : names.filter((path) => !isRegenerated(path));
   const large =
     pastCaps(project, names).length > 0 ? pastCaps(project, untrackedAmong(context, names, uncommitted)) : [];
-  return [...discarding(project, rule, work), ...beyondCaps(rule, large)];
+  return [...discarding(project, rule, work), ...beyondCaps(project, rule, large)];
 }
 
 /** A target that cannot be resolved is the worst that it could be. In a task or a script, that is its author's care. */

@@ -117,6 +117,21 @@ export function discardsChanges(found: GitCase): Ruling[] {
   ];
 }
 
+/** Giving up a merge, a rebase or one of their kin drops the conflicts that were resolved so far. */
+export function abandonsResolutions(found: GitCase): Ruling[] {
+  const { root, kind } = found.repository;
+  if (kind !== 'own') return [];
+  const rows = fields(git(root, ['ls-files', '-z', '--unmerged', '--resolve-undo']));
+  const conflicted = new Set(rows.map((row) => row.slice(row.indexOf('\t') + 1)));
+  const isResolved = (path: string): boolean => !entryBytes(join(root, path))?.includes('<<<<<<< ');
+  const resolved = [...conflicted].filter(isResolved);
+  const dirty = resolved.length > 0 ? dirtyFiles(root).map(({ path }) => path) : [];
+  return losing(
+    found,
+    resolved.filter((path) => dirty.includes(path)),
+  );
+}
+
 /** git itself says what it would clean. A checkpoint holds no ignored file that a command does not name. */
 export function cleans(found: GitCase): Ruling[] {
   const { context, rule, subject, repository } = found;

@@ -7,6 +7,7 @@ import { nounOf, type RuleId } from '../shell/rules.ts';
 import { oneLine } from '../text/printable.ts';
 import { losesCommits, rewritesRemote, skipsHooks } from './git-refs.ts';
 import {
+  abandonsResolutions,
   cleans,
   discardsChanges,
   discardsSubmodule,
@@ -22,6 +23,7 @@ import { ask, type Ruling } from './ruling.ts';
 const JUDGES: Partial<Record<RuleId, (found: GitCase) => Ruling[]>> = {
   'git.reset-hard': discardsChanges,
   'git.discard': discardsChanges,
+  'git.integrate': abandonsResolutions,
   'git.clean': cleans,
   'git.stash': stashesSettings,
   'git.stash-drop': dropsStash,
@@ -54,7 +56,7 @@ export function gitRulings(context: Context, effect: Effect, subject: GitSubject
     const earlier = before.filter(({ git }) => git === undefined || git.cwd === subject.cwd);
     return judge({ context, rule, subject, repository, earlier });
   }
-  if (rule === 'git.stash') return [];
+  if (rule === 'git.stash' || rule === 'git.integrate') return [];
   const pushes = rule.startsWith('git.push');
   if (rule === 'git.push-lease' && !/\b(main|master|trunk)\b/.test(target)) return [];
   if (repository.kind === 'temporary' && (!pushes || pushesToScratch(context, repository.cwd, subject.names ?? [])))

@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import { isRegenerated } from '../checkpoint/caps.ts';
 import type { Context } from '../context.ts';
 import { decideByPath } from '../decision/decide.ts';
+import { guardedNames } from '../policy/aliases.ts';
 import { POLICY_PATHS } from '../policy/files.ts';
 import { pathFacts, type Target } from '../policy/path-rules.ts';
 import { findPattern, reachesInto } from '../policy/patterns.ts';
@@ -25,7 +26,9 @@ export function resolveTarget({ project }: Context, { path, action, through }: F
 }
 
 /** Whether any path rule could name this file. It saves working out the facts of every file in a large folder. */
-function mayBeGuarded({ policy, hosts, project }: Context, path: string): boolean {
+function mayBeGuarded(context: Context, { path, via }: Target): boolean {
+  const { policy, hosts, project } = context;
+  if (via !== undefined || guardedNames(context, absoluteOf(project, path)).length > 0) return true;
   const patterns = [...(policy.bounds?.forbidden ?? []), ...policy.config.criticality.C4, ...POLICY_PATHS];
   return findPattern(patterns, path) !== undefined || isSecretFile(path) || hosts.isSettings(absoluteOf(project, path));
 }
@@ -47,7 +50,11 @@ function guardedBelow(context: Context, file: FileTarget, folder: string): Targe
     : hosts.projectSettings
         .map((name) => join(absolute, name.replace(/^[^/]*\//, '')))
         .filter((path) => !file.from && statOf(path));
-  return names.filter((path) => mayBeGuarded(context, path)).map((path) => ({ path }));
+  // A copy writes through the symlinks that are already where its files go.
+  const targets = names.map((path) =>
+    file.from ? resolveTarget(context, { ...file, path: absoluteOf(project, path) }) : { path },
+  );
+  return targets.filter((target) => mayBeGuarded(context, target));
 }
 
 /** Every path that the targets stand for, as the path rules see it. */
@@ -60,7 +67,7 @@ function targetsOf(context: Context, file: FileTarget): Target[] {
   return paths.flatMap((path) => {
     const target = resolveTarget(context, { ...file, path });
     const plain =
-      paths.length > 50 && placeOf(context, target.path).zone === 'project' && !mayBeGuarded(context, target.path);
+      paths.length > 50 && placeOf(context, target.path).zone === 'project' && !mayBeGuarded(context, target);
     return [...(plain ? [] : [target]), ...guardedBelow(context, file, target.path)];
   });
 }

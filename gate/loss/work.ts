@@ -78,7 +78,7 @@ export function pastCaps(project: Project, paths: string[]): string[] {
     const size = isRegenerated(path) ? 0 : sizeOf(project, path);
     if (size > CAPS.fileBytes) return !isProgram(join(project.root, path));
     bytes += size;
-    return size > 0 && (++files > CAPS.newFiles || bytes > CAPS.newBytes);
+    return size > 0 && (project.unsaved || ++files > CAPS.newFiles || bytes > CAPS.newBytes);
   });
 }
 

@@ -1,3 +1,4 @@
+import { foldPath } from '../project/fold.ts';
 import { decodeText } from '../text/decode.ts';
 import { BOUNDS_PATHS, type Bounds, parseBounds } from './bounds.ts';
 import { CONFIG_PATH, type Config, parseConfig } from './config.ts';
@@ -7,9 +8,8 @@ export const POLICY_PATHS = [CONFIG_PATH, ...BOUNDS_PATHS];
 /** The text of each policy file that exists, by its path. */
 export type PolicyTexts = Record<string, string>;
 
-/** The policy file that a path names, in any letter case. */
-export const policyPath = (path: string): string | undefined =>
-  POLICY_PATHS.find((name) => name === path.toLowerCase());
+/** The policy file that a path names, in any spelling. */
+export const policyPath = (path: string): string | undefined => POLICY_PATHS.find((name) => name === foldPath(path));
 
 export function withFile(texts: PolicyTexts, path: string, bytes: Buffer | null): PolicyTexts {
   const { [path]: _, ...others } = texts;

@@ -1,13 +1,17 @@
+import { join } from 'node:path';
 import { highest } from '../../math/criticality.ts';
 import type { FileChange } from '../candidate/candidate.ts';
+import { JOURNAL } from '../candidate/recover.ts';
 import type { Context } from '../context.ts';
 import type { PathFacts } from '../evidence/evidence.ts';
 import { isSecretFile } from '../project/file-kind.ts';
-import { inside, realPath } from '../project/paths.ts';
-import { type Place, placeOf } from '../project/place.ts';
+import { foldPath } from '../project/fold.ts';
+import { inside, realEntry, realPath } from '../project/paths.ts';
+import { absoluteOf, type Place, placeOf } from '../project/place.ts';
 import { userState } from '../project/project.ts';
 import { createdByAgent } from '../session/authorship.ts';
 import { statOf } from '../state/disk.ts';
+import { guardedNames } from './aliases.ts';
 import { stageOf } from './config.ts';
 import { policyPath, withFile } from './files.ts';
 import { loosening } from './loosening.ts';
@@ -31,17 +35,16 @@ export function targetOf({ file, before, after }: FileChange): Target {
   return { path: file.path, via: file.via, change: file.binding === 'input' ? undefined : { before, after } };
 }
 
-/** Every spelling under which a path rule could name the target. */
-function spellings({ via }: Target, place: Place): string[] {
-  return [place.relative, via].filter((name) => typeof name === 'string');
-}
-
-/** The forbidden area that the target lies in. */
-function forbiddenArea({ policy }: Context, target: Target, place: Place): string | undefined {
-  const areas = policy.bounds?.forbidden ?? [];
-  return spellings(target, place)
-    .map((name) => findPattern(areas, name))
-    .find((area) => area !== undefined);
+/**
+ * Every name in the worktree under which a path rule could know the target: its real one, the one that the call used, the
+ * symlink that this ends in, which some programs replace, and those of the guarded paths that lead to it.
+ */
+function spellings(context: Context, { via }: Target, place: Place): string[] {
+  const { root } = context.project;
+  const link = via === undefined ? [] : [realEntry(join(root, via))];
+  const aliases = [place.absolute, ...link].flatMap((absolute) => guardedNames(context, absolute));
+  const names = [place.relative, via, ...link.map((absolute) => inside(root, absolute)), ...aliases];
+  return [...new Set(names)].filter((name) => typeof name === 'string');
 }
 
 function policyProtection({ policy }: Context, path: string, { change }: Target): Protection | null {
@@ -57,24 +60,22 @@ function settingsProtection({ hosts }: Context, absolute: string, { change }: Ta
 }
 
 /** Why only a person may allow this write, or null. */
-function protection(context: Context, target: Target, place: Place): Protection | null {
+function protection(context: Context, target: Target, place: Place, names: string[]): Protection | null {
   const { project, hosts } = context;
   if (place.zone === 'git') {
     return inside(project.state.dir, place.absolute) === null && inside(realPath(userState()), place.absolute) === null
       ? { rule: 'protected.git', why: "it is one of git's own files" }
       : { rule: 'protected.state', why: "it is part of gate's state and runtime" };
   }
-  const policyFile = spellings(target, place)
-    .map(policyPath)
-    .find((path) => path !== undefined);
+  if (names.some((name) => foldPath(name) === JOURNAL))
+    return { rule: 'protected.state', why: 'it tells gate which files to put back' };
+  const policyFile = names.map(policyPath).find((path) => path !== undefined);
   if (policyFile) return policyProtection(context, policyFile, target);
 
-  const settings = [place, ...(target.via ? [placeOf(context, target.via)] : [])].find((p) =>
-    hosts.isSettings(p.absolute),
-  );
-  if (settings) return settingsProtection(context, settings.absolute, target);
+  const settings = [place.absolute, ...names.map((name) => absoluteOf(project, name))].find(hosts.isSettings);
+  if (settings) return settingsProtection(context, settings, target);
 
-  const secret = place.zone !== 'scratch' && [target.path, target.via ?? ''].some(isSecretFile);
+  const secret = [...(place.zone === 'scratch' ? [] : [target.path]), ...names].some(isSecretFile);
   if (secret && statOf(place.absolute) && !createdByAgent(project, target.path)) {
     return { rule: 'protected.secret', why: 'it is a secret file that the agent did not create' };
   }
@@ -83,11 +84,13 @@ function protection(context: Context, target: Target, place: Place): Protection 
 
 /** What the path alone says about a write. The kind of change is left unknown. */
 export function pathFacts(context: Context, target: Target, place = placeOf(context, target.path)): PathFacts {
+  const { config, bounds } = context.policy;
+  const names = spellings(context, target, place);
   return {
     path: target.path,
-    stage: highest(spellings(target, place).map((name) => stageOf(context.policy.config, name))) ?? 'C2',
+    stage: highest(names.map((name) => stageOf(config, name))) ?? 'C2',
     kind: 'unknown',
-    forbidden: forbiddenArea(context, target, place),
-    protection: protection(context, target, place) ?? undefined,
+    forbidden: names.map((name) => findPattern(bounds?.forbidden ?? [], name)).find((area) => area !== undefined),
+    protection: protection(context, target, place, names) ?? undefined,
   };
 }

@@ -1,3 +1,5 @@
+import { foldPath } from './fold.ts';
+
 const SCRIPT = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts'];
 const OTHER_SOURCE =
   'py pyi go rs java kt kts scala rb php swift c h cpp hpp cxx hxx cc hh m mm cs fs dart ex exs erl hs ml clj lua pl r zig vue svelte astro sh bash ps1 sql proto graphql'.split(
@@ -28,7 +30,7 @@ export const isMigration = (path: string): boolean => /(^|\/)(migrations?|migrat
 
 /** A file that by its name holds keys or credentials. Templates of such files hold none. */
 export function isSecretFile(path: string): boolean {
-  const name = nameOf(path);
+  const name = nameOf(foldPath(path));
   const secret = /^\.env(\.|$)|\.(pem|key|p12|pfx)$|^id_(rsa|dsa|ecdsa|ed25519)$|^\.netrc$/.test(name);
   return secret && !isScript(name) && !/\.(example|sample|template|dist|defaults|schema)(\.|$)/.test(name);
 }

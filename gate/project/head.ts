@@ -41,10 +41,21 @@ export function readHead({ git: checkout }: Project): Head {
   return { commit, branch: ref.replace(/^refs\/heads\//, '') };
 }
 
-/** Whether a merge, rebase or cherry-pick has stopped for conflicts. */
-export function isMerging({ gitDir }: Checkout): boolean {
-  return ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'rebase-merge', 'rebase-apply'].some((name) => statOf(join(gitDir, name)));
-}
+/** The git command that each file or folder shows to be under way. A rebase can have stopped in a merge of its own. */
+const OPERATIONS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply/applying': 'am',
+  'rebase-apply': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+};
+
+export const openOperation = ({ gitDir }: Checkout): string | undefined =>
+  Object.entries(OPERATIONS).find(([name]) => statOf(join(gitDir, name)))?.[1];
+
+/** Whether a merge, a rebase or one of their kin has stopped for conflicts. */
+export const isMerging = (checkout: Checkout): boolean => openOperation(checkout) !== undefined;
 
 const reflogOf = ({ gitDir }: Checkout): string => join(gitDir, 'logs', 'HEAD');
 

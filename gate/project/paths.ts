@@ -1,24 +1,38 @@
 import { readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { statOf } from '../state/disk.ts';
 
 const MAX_LINKS = 40;
 
 export const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
 
+/** On Windows `\\?\C:\a` is `C:\a`, and `\\?\UNC\host\a` is `\\host\a`. */
+const withoutPrefix = (path: string): string =>
+  path.replace(/^[\\/]{2}[?.][\\/](UNC[\\/])?/i, (_, share) => (share ? '\\\\' : ''));
+
 /** The path relative to `root` with forward slashes, '' for the root itself, or null if it lies outside. */
 export function inside(root: string, path: string): string | null {
-  const rest = relative(root, path);
+  const rest = sep === '/' ? relative(root, path) : relative(withoutPrefix(root), withoutPrefix(path));
   return rest === '..' || rest.startsWith(`..${sep}`) || isAbsolute(rest) ? null : withSlashes(rest);
+}
+
+/**
+ * As `resolve`, but `link/..` is the folder above where the link points. Windows drops `..` as text, like `resolve`.
+ * `follow` gives a folder's real path, and is asked only about those that a `..` leaves.
+ */
+export function resolveAsKernel(cwd: string, path: string, follow: (folder: string) => string = realPath): string {
+  if (sep !== '/' || !path.includes('..')) return resolve(cwd, path);
+  const step = (at: string, part: string): string => (part === '..' ? dirname(follow(at)) : join(at, part));
+  return path.split('/').reduce(step, isAbsolute(path) ? '/' : cwd);
 }
 
 /** Where a write to this absolute path ends up: symlinks are followed, dangling ones too, and the path need not exist. */
 export function realPath(path: string, links = 0): string {
   const stat = statOf(path);
   if (stat?.isSymbolicLink()) {
-    return links > MAX_LINKS
-      ? path
-      : realPath(resolve(realPath(dirname(path), links + 1), readlinkSync(path)), links + 1);
+    if (links > MAX_LINKS) return path;
+    const follow = (link: string): string => realPath(link, links + 1);
+    return follow(resolveAsKernel(follow(dirname(path)), readlinkSync(path), follow));
   }
   if (stat) return realpathSync.native(path);
   return dirname(path) === path ? path : join(realPath(dirname(path), links), basename(path));
@@ -32,4 +46,18 @@ export function* ancestors(path: string): Generator<string> {
     yield dir;
     if (dirname(dir) === dir) return;
   }
+}
+
+/** The folders of a path in the worktree, the innermost first. */
+export const parentsOf = (path: string): string[] =>
+  posix.dirname(path) === '.' ? [] : [posix.dirname(path), ...parentsOf(posix.dirname(path))];
+
+/** Whether a path's folders are all real folders. A file reached through a symlink is not at that path. */
+export function folderCheck(root: string): (path: string) => boolean {
+  const known = new Map([['.', true]]);
+  const isFolder = (dir: string): boolean => {
+    if (!known.has(dir)) known.set(dir, isFolder(dirname(dir)) && statOf(join(root, dir))?.isDirectory() === true);
+    return known.get(dir) === true;
+  };
+  return (path) => isFolder(dirname(path));
 }

@@ -1,6 +1,7 @@
 import { homedir, tmpdir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type { Context } from '../context.ts';
+import { foldPath } from './fold.ts';
 import { inside, realPath, withSlashes } from './paths.ts';
 import { findCheckout, type Project, userState } from './project.ts';
 
@@ -39,7 +40,8 @@ function findPlace({ project, hosts }: Pick<Context, 'project' | 'hosts'>, name:
   const own = inside(project.root, absolute);
   const internal = [project.state.dir, project.git?.commonDir].some((dir) => dir && inside(dir, absolute) !== null);
   const users = own === null && inside(realPath(userState()), absolute) !== null;
-  if (internal || users || (own !== null && /^\.git(\/|$)/i.test(own))) return { zone: 'git', absolute, relative: own };
+  if (internal || users || (own !== null && /^\.git(\/|$)/.test(foldPath(own))))
+    return { zone: 'git', absolute, relative: own };
 
   const checkout = findCheckout(dirname(absolute));
   if (checkout && checkout.root !== project.root && checkout.commonDir === project.git?.commonDir) {

@@ -19,6 +19,8 @@ export interface Project {
   /** git's name for a linked worktree, or '' for the main one. Unlike `root`, it survives a move. */
   worktree: string;
   state: State;
+  /** A fault has kept gate from taking a checkpoint for this call. */
+  unsaved?: boolean;
 }
 
 export function checkoutAt(root: string): Checkout | null {

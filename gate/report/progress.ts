@@ -32,7 +32,7 @@ export interface Progress {
 }
 
 /** It can be rebuilt from the transcript and the ledger, so a file that this version did not write is never accepted. */
-const FORMAT: Format<Progress> = { version: 2, shape: later(() => z.never()) };
+const FORMAT: Format<Progress> = { version: 2, rooted: true, shape: later(() => z.never()) };
 
 export function freshProgress(session: Session | null): Progress {
   return {

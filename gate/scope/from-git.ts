@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
-import { JOURNAL } from '../candidate/transaction.ts';
+import { JOURNAL } from '../candidate/recover.ts';
 import { Fault, InputError } from '../errors.ts';
 import { churn } from '../evidence/churn.ts';
 import { CONFIG_PATH } from '../policy/config.ts';

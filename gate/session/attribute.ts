@@ -82,6 +82,8 @@ export function attribute(
     const last = recorded.get(path);
     if (!call.writesAnywhere && last && (last.after === after || (last.after === before && last.before === after)))
       return null;
+    // The other session's program may have ended first.
+    if (known?.contested && known.at >= call.at) return 'unattributed';
     const mine = call.writesAnywhere && ran.to !== null && !contested && !others.some((other) => names(other, path));
     return mine ? 'session' : 'unattributed';
   }
@@ -89,7 +91,13 @@ export function attribute(
   const owned = steps.map((step) => ({ step, owner: ownerOf(step) }));
   for (const { step, owner } of owned) {
     if ((owner !== 'baseline' && owner !== 'unattributed') || step.before === step.after) continue;
-    remember(project, step.path, step.before, { hash: step.after, owner, session: caller.session, approved: false });
+    remember(project, step.path, step.before, {
+      hash: step.after,
+      owner,
+      session: caller.session,
+      approved: false,
+      contested: (contested && call.writesAnywhere) || undefined,
+    });
   }
   const unattributed = owned.filter(({ owner }) => owner === 'unattributed').map(({ step }) => step);
   if (unattributed.length > 0) {

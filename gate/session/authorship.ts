@@ -21,6 +21,8 @@ const version = later(() =>
     session: z.string(),
     /** A person approved these bytes. */
     approved: z.boolean(),
+    /** It is unattributed because programs of two sessions could each have written it. */
+    contested: z.optional(z.boolean()),
     at: z.number(),
   }),
 );

@@ -49,7 +49,7 @@ const shape = later(() =>
 );
 type Stored = z.infer<typeof shape>;
 type Owed = Stored['obligations'][number];
-const FORMAT: Format<Stored> = { version: 1, shape };
+const FORMAT: Format<Stored> = { version: 1, rooted: true, shape };
 
 const entryOf = (session: string): string => sessionEntry(session, 'obligations.json');
 const idOf = ({ root, files, symbols }: Owed): string => JSON.stringify([root, files, symbols]);

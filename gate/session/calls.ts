@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { candidateFileShape } from '../candidate/candidate.ts';
-import { Fault } from '../errors.ts';
+import { Fault, isDiskFull } from '../errors.ts';
 import type { Project } from '../project/project.ts';
 import { listFolder } from '../state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../state/document.ts';
 import { later } from '../state/later.ts';
+import { unlessLocked } from '../state/lock.ts';
 import { discard, type State } from '../state/state.ts';
 import { CALLS, callEntry, callKey } from './names.ts';
 
@@ -87,22 +88,49 @@ export type WriteCall = z.infer<typeof writeCall>;
 export type CommandCall = z.infer<typeof commandCall>;
 /** A call that gate let through and has not yet seen end. */
 export type OpenCall = WriteCall | CommandCall;
-const FORMAT: Format<OpenCall> = { version: 1, shape: later(() => z.union([writeCall, commandCall])) };
+const FORMAT: Format<OpenCall> = { version: 1, rooted: true, shape: later(() => z.union([writeCall, commandCall])) };
 
 export const keyOf = ({ session, id }: Pick<OpenCall, 'session' | 'id'>): string => callKey(session, id);
 
+/** Longer than a host lets a hook run. */
+const SETTLING_MS = 60_000;
+/** The key of the call that this process is settling, which to itself is no longer open. */
+let settling: string | undefined;
+
 export function openCall(state: State, call: OpenCall): void {
+  if (settling === keyOf(call)) settling = undefined;
   writeDocument(state, callEntry(keyOf(call)), FORMAT, call);
 }
 
 export const readCall = (state: State, key: string): OpenCall | null => readDocument(state, callEntry(key), FORMAT);
 
-/** Only one process succeeds in closing a call, and that one settles it. */
-export const closeCall = (state: State, call: OpenCall): boolean => discard(state, callEntry(keyOf(call)));
+/**
+ * Settles a call and closes it, unless `settle` opens it anew. Of several processes that try, one does it. The call holds the
+ * checkpoint until then, so after a kill or on a full disk it stays open, and is settled again.
+ */
+export function closeCall<T>(state: State, call: OpenCall, settle: () => T): T | null {
+  if (state.dry) return null;
+  const key = keyOf(call);
+  return unlessLocked(join(state.dir, callEntry(key)), SETTLING_MS, () => {
+    if (readCall(state, key)?.at !== call.at) return null;
+    settling = key;
+    try {
+      return settle();
+    } catch (error) {
+      if (isDiskFull(error)) settling = undefined;
+      throw error;
+    } finally {
+      if (settling === key) discard(state, callEntry(key));
+      settling = undefined;
+    }
+  });
+}
 
 /** The open calls of every session and worktree, oldest first. */
 export function openCalls({ state }: Project): OpenCall[] {
-  const names = listFolder(join(state.dir, CALLS)).filter((name) => name.endsWith('.json'));
+  const names = listFolder(join(state.dir, CALLS)).filter(
+    (name) => name.endsWith('.json') && name !== `${settling}.json`,
+  );
   const calls = names.flatMap((name) => {
     try {
       return readCall(state, name.slice(0, -'.json'.length)) ?? [];

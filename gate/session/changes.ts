@@ -8,7 +8,7 @@ import type { Project } from '../project/project.ts';
 import { readBlob } from '../state/blobs.ts';
 import type { State } from '../state/state.ts';
 import { remember } from './authorship.ts';
-import { type Session, type SessionChange, updateSession } from './session.ts';
+import { type InSession, type Session, type SessionChange, updateSession } from './session.ts';
 import { hasContent } from './tree.ts';
 
 const KEEP_PASSED = 20;
@@ -38,7 +38,7 @@ const changesIn = ({ root }: Project, session: Session): Map<string, SessionChan
 function addStep(change: SessionChange, { before, after, passed }: OwnStep): void {
   const last = change.steps.at(-1);
   if (last?.after === before) last.after = after;
-  else change.steps.push({ before, after });
+  else if (last?.after !== after) change.steps.push({ before, after });
   change.steps = change.steps.filter((step) => step.before !== step.after);
   if (passed) change.passed = [...change.passed, after].slice(-KEEP_PASSED);
 }
@@ -47,13 +47,14 @@ function addStep(change: SessionChange, { before, after, passed }: OwnStep): voi
 export function recordOwn(context: SessionContext, steps: OwnStep[], committed: string[] = []): void {
   const { project, caller } = context;
   if (steps.length === 0 && committed.length === 0) return;
+  // A call that is settled again after a kill skips the contents that are remembered, so those come last.
+  track(context, steps, committed, false);
   for (const { path, before, after, approved } of steps) {
     remember(project, path, before, { hash: after, owner: 'session', session: caller.session, approved });
   }
-  track(context, steps, committed, false);
 }
 
-function track(context: SessionContext, steps: OwnStep[], committed: string[], knownOnly: boolean): void {
+function track(context: InSession, steps: OwnStep[], committed: string[], knownOnly: boolean): void {
   const { project } = context;
   updateSession(context, (session) => {
     const changes = changesIn(project, session);
@@ -73,7 +74,7 @@ function track(context: SessionContext, steps: OwnStep[], committed: string[], k
 }
 
 /** Keeps the session's changes in step with a rewind, which with `takesBack` only ever shortens them. It names no author. */
-export function trackSteps(context: SessionContext, steps: Step[], takesBack: boolean): void {
+export function trackSteps(context: InSession, steps: Step[], takesBack: boolean): void {
   track(
     context,
     steps.map(({ path, before, after }) => ({ path, before, after, passed: false, approved: false })),

@@ -50,12 +50,14 @@ const shape = later(() =>
 export type Session = z.infer<typeof shape>;
 export type SessionChange = z.infer<typeof change>;
 export type Obligation = z.infer<typeof obligation>;
-const FORMAT: Format<Session> = { version: 1, shape };
+const FORMAT: Format<Session> = { version: 1, rooted: true, shape };
 
 export const readSession = (state: State, id: string): Session | null => readDocument(state, sessionEntry(id), FORMAT);
 
+export type InSession = Pick<SessionContext, 'project' | 'caller'>;
+
 /** Changes the caller's session, and starts it if gate has not seen it before. */
-export function updateSession<R>({ project, caller }: SessionContext, edit: (session: Session) => R): R {
+export function updateSession<R>({ project, caller }: InSession, edit: (session: Session) => R): R {
   const { session: id, host, transcript } = caller;
   const lists = { changes: [], unattributed: [], obligations: [], findings: [], tries: [], once: [] };
   const empty: Session = { id, host, transcript, started: Date.now(), ledger: ledgerSize(project.state), ...lists };

@@ -1,5 +1,5 @@
 import { isAbsolute, resolve, sep } from 'node:path';
-import { inside } from '../project/paths.ts';
+import { inside, realPath, resolveAsKernel } from '../project/paths.ts';
 import {
   type Classification,
   type Effect,
@@ -95,13 +95,14 @@ export class Invocation {
   }
 
   /** The absolute path that a word names on this machine, or null if that depends on the running shell. */
-  path(word: string): string | null {
+  path(word: string, asText = false): string | null {
     const { cwd, remote } = this.setting;
     if (remote || !isKnown(word)) return null;
     const text = plain(word);
     if (sep === '/' && DRIVE.test(text)) return resolve('/', text.replaceAll('\\', '/'));
     if (sep !== '/' && /^\/[a-z](\/|$)/i.test(text)) return resolve(`${text[1]}:/${text.slice(3)}`);
-    return cwd === null && !isAbsolute(text) ? null : resolve(cwd ?? '/', text);
+    if (cwd === null && !isAbsolute(text)) return null;
+    return resolveAsKernel(cwd ?? '/', text, (folder) => (asText ? folder : this.followed(folder)));
   }
 
   /** The same call with other arguments, or in another setting. */
@@ -141,6 +142,10 @@ export class Invocation {
     if (DISK.test(spelled) || DISK.test(word)) this.effect('disk.wipe', word);
     else if (this.setting.remote) this.remoteFileEffect(word, manner);
     else this.localFileEffect(rule, word, action, manner);
+    // Some programs drop `link/..` as text before they open the path, so they write somewhere else.
+    const asText = word.includes('..') && !manner.literal && !isGlob(word) ? this.path(word, true) : null;
+    if (asText !== null && action === 'write' && this.followed(asText) !== this.followed(spelled))
+      this.localFileEffect(rule, asText, action, manner);
   }
 
   private remoteFileEffect(word: string, { fate, recursive }: Manner): void {
@@ -150,12 +155,24 @@ export class Invocation {
       this.effect(recursive || isGlob(word) ? 'files.delete-remote' : 'files.delete', word.replace(/^\/~/, '~'));
   }
 
-  private linked(path: string | null, followLast: boolean): string | null {
-    for (const [link, pointed] of this.classifier.links) {
-      const rest = path === null ? null : inside(link, path);
-      if (rest !== null && (rest !== '' || followLast)) return resolve(pointed, rest);
+  /** Follows the links that earlier parts of the command line make, each at most once. */
+  private linked(path: string | null, followLast: boolean, left = [...this.classifier.links]): string | null {
+    for (const entry of left) {
+      const rest = path === null ? null : inside(entry[0], path);
+      const others = (): typeof left => left.filter((other) => other !== entry);
+      if (rest !== null && (rest !== '' || followLast))
+        return this.linked(resolve(entry[1], rest), followLast, others());
     }
     return path;
+  }
+
+  /** Where a folder really is. One that cannot be looked at cannot be entered either. */
+  private followed(folder: string): string {
+    try {
+      return realPath(this.linked(folder, true) ?? folder);
+    } catch {
+      return folder;
+    }
   }
 
   private localFileEffect(rule: RuleId, word: string, action: FileTarget['action'], manner: Manner): void {

@@ -91,7 +91,7 @@ function changeFolder(shell: Shell, call: Invocation): void {
   shell.variables.set('OLDPWD', shell.cwd ?? unknown('$OLDPWD'));
   // Wherever `/tmp/run-$id` is, it is a temp folder.
   const temporary = /^\/tmp\/[^.]*$/.test(knownStart(word)) && !word.includes('..') && (!isKnown(word) || isGlob(word));
-  shell.cwd = temporary ? '/tmp/tmp.XXXXXXXXXX' : isGlob(word) ? null : call.path(word);
+  shell.cwd = temporary ? '/tmp/tmp.XXXXXXXXXX' : isGlob(word) ? null : call.path(word, !call.args.includes('-P'));
 }
 
 function read({ variables }: Shell, args: string[], stdin: string | null): void {

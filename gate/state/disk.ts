@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
+  rmdirSync,
   type Stats,
   unlinkSync,
   writeFileSync,
@@ -36,6 +37,12 @@ export const listFolder = (path: string): string[] => (statOf(path) && unlessAbs
 /** Whether this process was the one to remove the file. */
 export const removeFile = (path: string): boolean => unlessAbsent(() => unlinkSync(path)) !== null;
 
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {}
+}
+
 /** Runs `create`, making the folder of `path` first if that turns out to be missing. */
 export function inFolder<T>(path: string, create: () => T): T {
   try {
@@ -47,15 +54,23 @@ export function inFolder<T>(path: string, create: () => T): T {
   }
 }
 
-/** Replaces a file in one step, so that a reader or a crash finds the old bytes or the new. */
-export function writeAtomic(path: string, data: Buffer | string, mode = 0o600): void {
-  const temporary = `${path}.${process.pid}.tmp`;
+const temporaryOf = (path: string): string => `${path}.${process.pid}.tmp`;
+
+/** Writes every file before it renames the first into place, so that a full disk leaves them all as they were. */
+export function writeTogether(files: [path: string, data: Buffer | string][], mode = 0o600): void {
   try {
-    inFolder(path, () => writeFileSync(temporary, data, { mode }));
-    if (mode !== 0o600) chmodSync(temporary, mode);
-    renameSync(temporary, path);
+    for (const [path, data] of files) {
+      inFolder(path, () => writeFileSync(temporaryOf(path), data, { mode }));
+      if (mode !== 0o600) chmodSync(temporaryOf(path), mode);
+    }
+    for (const [path] of files) renameSync(temporaryOf(path), path);
   } catch (error) {
-    removeFile(temporary);
+    for (const [path] of files) if (statOf(temporaryOf(path))) removeFile(temporaryOf(path));
     throw error;
   }
+}
+
+/** Replaces a file in one step, so that a reader or a crash finds the old bytes or the new. */
+export function writeAtomic(path: string, data: Buffer | string, mode?: number): void {
+  writeTogether([[path, data]], mode);
 }

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { LowSync } from 'lowdb';
 import type * as z from 'zod/mini';
 import { Fault } from '../errors.ts';
@@ -13,6 +13,18 @@ import { type State, save } from './state.ts';
 export interface Format<T> {
   version: number;
   shape: z.ZodMiniType<T>;
+  /** It has absolute paths under `root` or `cwd`, which must follow the repository when that is moved or copied. */
+  rooted?: boolean;
+}
+
+/** The data as it would have been written in the state folder `to`. Each folder is `.git/gate` in its repository. */
+function moved(data: object, from: string, to: string): unknown {
+  const [old = '', now = ''] = [from, to].map((dir) => dirname(dirname(dir)));
+  return JSON.parse(JSON.stringify(data), (key, value) =>
+    (key === 'root' || key === 'cwd') && typeof value === 'string' && `${value}${sep}`.startsWith(`${old}${sep}`)
+      ? now + value.slice(old.length)
+      : value,
+  );
 }
 
 export function readDocument<T>(state: State, name: string, format: Format<T>): T | null {
@@ -20,8 +32,8 @@ export function readDocument<T>(state: State, name: string, format: Format<T>): 
   const text = readText(path);
   if (text === null) return null;
   // What this version wrote, and nothing has touched since, needs no second look.
-  const { version, ...sealed } = unseal(text) ?? {};
-  if (version === format.version) return sealed as T;
+  const { version, written_in: from = state.dir, ...sealed } = unseal(text) ?? {};
+  if (version === format.version) return (from === state.dir ? sealed : moved(sealed, String(from), state.dir)) as T;
   const stored = tryJson(text);
   if (isRecord(stored) && Number(stored.version) > format.version) {
     throw new Fault(`${path} was written by a newer gate`, 'Upgrade gate-hook, then run `gate install`.');
@@ -32,7 +44,7 @@ export function readDocument<T>(state: State, name: string, format: Format<T>): 
 }
 
 export function writeDocument<T>(state: State, name: string, format: Format<T>, data: T): void {
-  save(state, name, seal({ version: format.version, ...data }));
+  save(state, name, seal({ version: format.version, written_in: format.rooted ? state.dir : undefined, ...data }));
 }
 
 /** Reads, changes and writes a document under its lock. `change` edits the data in place. */

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { foldPath } from '../../gate/project/fold.ts';
 import { inside, realPath, withSlashes } from '../../gate/project/paths.ts';
 import { isRecord } from '../../gate/text/json.ts';
 import { canonical, gateRegistrations, lostRegistration, settingsOf } from '../hook-table.ts';
@@ -9,7 +10,7 @@ export const CLAUDE_SETTINGS = ['.claude/settings.local.json', '.claude/settings
 export const claudeHome = (): string => realPath(resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')));
 
 export function isClaudeSettings(absolute: string): boolean {
-  const path = withSlashes(absolute).toLowerCase();
+  const path = foldPath(withSlashes(absolute));
   return (
     path.endsWith('.json') &&
     (/\/\.claude\/settings(\.local)?\.json$|\/managed-settings\.json$/.test(path) ||

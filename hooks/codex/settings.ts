@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { foldPath } from '../../gate/project/fold.ts';
 import { inside, realPath, withSlashes } from '../../gate/project/paths.ts';
 import { decodeText } from '../../gate/text/decode.ts';
 import { isRecord } from '../../gate/text/json.ts';
@@ -10,7 +11,7 @@ export const CODEX_SETTINGS = ['.codex/hooks.json', '.codex/config.toml'];
 export const codexHome = (): string => realPath(resolve(process.env.CODEX_HOME || join(homedir(), '.codex')));
 
 export function isCodexSettings(absolute: string): boolean {
-  const path = withSlashes(absolute).toLowerCase();
+  const path = foldPath(withSlashes(absolute));
   if (!/\.(json|toml)$/.test(path)) return false;
   return CODEX_SETTINGS.some(
     (name) => path.endsWith(`/${name}`) || absolute === realPath(join(codexHome(), name.slice('.codex/'.length))),

@@ -7,6 +7,7 @@ import { readBytes, readText, removeFile, statOf, writeAtomic } from '../../gate
 import { fileNameFor } from '../../gate/state/file-name.ts';
 import { sha256 } from '../../gate/state/hash.ts';
 import { isUtf8 } from '../../gate/text/decode.ts';
+import { replaceFile } from '../replace.ts';
 import { folderOf, type Target } from '../targets.ts';
 
 /** gate's part of a file besides the hooks': an MCP entry, or the guide. The rest of the file keeps its bytes. */
@@ -39,8 +40,7 @@ const traceOf = (project: Project, { level, path }: Target): string =>
   join(folderOf(project, level), 'before-install', `${fileNameFor(path)}.sha256`);
 
 function save({ path, level }: Target, bytes: Buffer): void {
-  const real = realPath(path);
-  writeAtomic(real, bytes, (statOf(real)?.mode ?? (level === 'user' ? 0o600 : 0o644)) & 0o777);
+  replaceFile(path, bytes, level === 'user' ? 0o600 : 0o644);
 }
 
 export function adding(project: Project, { add, remove, ...extra }: Extra): ExtraChange {

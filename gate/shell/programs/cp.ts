@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Invocation, Program } from '../invocation.ts';
 import { parseOptions } from '../options.ts';
 import { namesSecret } from '../secrets.ts';
@@ -46,7 +47,7 @@ export const copy: Program = (call) => {
     // A write through a link that this same command line makes would otherwise escape the path rules.
     if (name === 'ln' && path !== null) {
       const pointed = options.has('-s', '--symbolic')
-        ? call.within(`${destination}/..`).path(source)
+        ? call.with({ cwd: dirname(path) }).path(source)
         : call.path(source);
       if (pointed !== null) call.classifier.links.set(path, pointed);
     }

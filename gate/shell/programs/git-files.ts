@@ -16,8 +16,14 @@ export function gitEffect(
   call.effect(rule, target, { git: { cwd: call.setting.cwd, names: known, flags, source: source && plain(source) } });
 }
 
-export function moveBaseline(call: Invocation, rule: 'git.switch' | 'git.integrate', target: string): void {
-  call.effect(rule, target);
+export function moveBaseline(
+  call: Invocation,
+  rule: 'git.switch' | 'git.integrate',
+  target: string,
+  flags?: string[],
+): void {
+  if (flags) gitEffect(call, rule, target, [], flags);
+  else call.effect(rule, target);
   call.reach('targets');
   call.classifier.result.movesBaseline ||= !call.setting.remote;
 }

@@ -97,6 +97,8 @@ function subcommand(call: Invocation, verb: string, args: string[], settings: st
   if (verb === 'rebase') for (const text of options.values('-x', '--exec')) call.run(['eval', text]);
   if (verb === 'bisect' && args[0] === 'run') call.run(args.slice(1));
   if (worktreeCommand(call, verb, options, args) || refCommand(call, verb, options)) return;
+  if (among(verb, 'merge rebase cherry-pick revert am') && options.has('--abort', '--skip'))
+    return moveBaseline(call, 'git.integrate', target, ['abort']);
   if (among(verb, 'pull merge rebase cherry-pick bisect')) return moveBaseline(call, 'git.integrate', target);
   if (verb === 'commit') {
     call.effect('git.commit', options.values('-m', '--message')[0]?.split('\n')[0] ?? 'HEAD');
