@@ -1,8 +1,8 @@
 import { appendFileSync, copyFileSync, mkdirSync, readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Agent, agent } from './support/agent.ts';
-import { fixture, HOOK, readFixture, repo } from './support/repo.ts';
+import { Agent, agent } from '../support/agent.ts';
+import { fixture, HOOK, readFixture, repo } from '../support/repo.ts';
 
 const FILES = { 'a.txt': 'a\n', 'bounds.json': { forbidden_areas: ['infra/'] } };
 const STRICT = { ...FILES, '.gate/config.json': { mode: 'strict' } };
