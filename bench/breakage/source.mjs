@@ -13,6 +13,7 @@ const EXPORTS = {
   'gate/evidence/deep.ts': 'withCompiler',
   'gate/evidence/syntax.ts': 'compareSyntax',
   'gate/graph/build.ts': 'buildIndex',
+  'gate/graph/dependents.ts': 'dependentsOf',
   'gate/learning/history.ts': 'pastChanges',
   'gate/learning/scratch.ts': 'fileCandidate, versionsOf, withScratch',
   'gate/project/file-kind.ts': 'isProse, isScript, isTest',

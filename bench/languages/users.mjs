@@ -44,18 +44,30 @@ export async function truthOf(repository, isTest, seed, answers) {
   return truth;
 }
 
-/** gate's answer. A symbol that it says is not exported has no users, and any other failure ends the run. */
-function dependentsOf(bench, root, symbol) {
+/** Asks the command. A symbol that it says is not exported has no users, and any other failure ends the run. */
+export const byCommand = (bench, root) => (symbol) => {
   const cli = join(PROJECT, 'dist', 'cli.cjs');
   const { status, stdout, stderr } = bench.run(root, [process.execPath, cli, 'dependents', targetOf(symbol), '--json']);
   if (status === 0) return JSON.parse(stdout).dependents;
   if (/does not export/.test(stdout + stderr)) return [];
   throw new Error(`gate dependents ${targetOf(symbol)} exited with ${status}: ${stdout}${stderr}`);
-}
+};
+
+/** Asks the function behind the command. Each method has many files parsed, which a warm process does far sooner. */
+export const byFunction =
+  (gate, root) =>
+  ({ path, name }) => {
+    try {
+      return gate.dependentsOf(gate.openProject(root), path, name).dependents;
+    } catch (error) {
+      if (/does not export/.test(error.message)) return [];
+      throw error;
+    }
+  };
 
 /** Precision and recall over pairs of a symbol and another file that uses it, among the files that the tooling read. */
-export function scoreUsers(bench, root, drawn, seen) {
-  const answers = drawn.map((symbol) => dependentsOf(bench, root, symbol));
+export function scoreUsers(ask, drawn, seen) {
+  const answers = drawn.map(ask);
   const pairsOf = (lists) =>
     new Map(
       drawn.flatMap((symbol, index) =>

@@ -11,7 +11,7 @@ import { loadGate } from '../breakage/source.mjs';
 import { mainLanguage } from '../languages/languages.mjs';
 import { replayHistory } from '../languages/replay.mjs';
 import { timeCalls } from '../languages/time.mjs';
-import { scoreUsers, truthOf } from '../languages/users.mjs';
+import { byCommand, byFunction, scoreUsers, truthOf } from '../languages/users.mjs';
 import { printTimes, workbench } from '../measure.mjs';
 import { judged, table } from '../table.mjs';
 
@@ -38,13 +38,9 @@ async function users({ bench, gate, options, explain }, repositories) {
   for (const repository of repositories) {
     const truth = await truthOf(repository, gate.isTest, options.seed ?? '1', options.answers ?? bench.base);
     bench.gate(repository.root, ['index']);
-    const cells = ['symbols', 'methods'].flatMap((kind) => {
-      const { drawn, real, precision, recall, misses, exact } = scoreUsers(
-        bench,
-        repository.root,
-        truth[kind],
-        truth.seen,
-      );
+    const ways = { symbols: byCommand(bench, repository.root), methods: byFunction(gate, repository.root) };
+    const cells = Object.entries(ways).flatMap(([kind, ask]) => {
+      const { drawn, real, precision, recall, misses, exact } = scoreUsers(ask, truth[kind], truth.seen);
       explain(repository, misses);
       const met = kind === 'methods' || Math.min(precision, recall) >= TARGETS.users;
       return [

@@ -172,6 +172,23 @@ test('a method may move up to a supertype, a class to a file of its own, and a d
   expect(broken({ [A]: null })).toEqual([`${USER}:3`, `${SAME}:2`]);
 });
 
+test('declared types lead to the owner of a method', () => {
+  const made = repo({
+    [A]: lib('class A { public static A make() {} public B other() {} public void send() {} }'),
+    [`${MAIN}/lib/B.java`]: lib('class B { public void send() {} }'),
+    [`${MAIN}/lib/C.java`]: lib('class C extends A {}'),
+    [USER]: user('A.make().send();\na.other().send();\nnew C().send();\n"".send();\nString s; s.send();'),
+  });
+  expect(usersOf(made, `${A}#A.send`)).toEqual([`${USER}:4`, `${USER}:6`, `${USER}:7?`]);
+});
+
+test('complexity counts the paths that a change adds', () => {
+  const file = (body) => lib(`class A { void f(int n) {\n${'g();\n'.repeat(80)}${body} }\nvoid g() { if (a) {} } }`);
+  const made = repo({ [A]: file('if (n > 0) {}') });
+  const branching = 'if (n > 0 || n < 9) {} for (int a : b) {} try {} catch (E e) { n = n > 0 ? 1 : 2; }';
+  expect(assess(made, { [A]: file(branching) }).complexity_delta).toBe(4);
+});
+
 test('what Lombok may write is not taken to be gone', () => {
   const made = repo({
     [A]: lib('class A { public A(int n) {} public int getN() { return 1; } }'),

@@ -170,6 +170,41 @@ test('items and methods may move between files, and a deleted module breaks its 
   expect(broken({ 'src/a/two.rs': null })).toEqual(['src/a.rs:2', 'src/user.rs:3']);
 });
 
+test('declared types lead to the owner of a method', () => {
+  const made = repo({
+    ...CRATE,
+    'src/a.rs':
+      'pub struct T;\npub struct U;\npub trait S { fn stop(&self); }\nimpl S for U { fn stop(&self) {} }\n' +
+      'impl T {\n  pub fn open() -> Result<Self> {}\n  pub fn other(&self) -> U {}\n  pub fn run(&self) {}\n}\nimpl U { pub fn run(&self) {} }\n',
+    'src/user.rs': [
+      'use crate::a::{S, T};',
+      'struct Own { t: Box<T> }',
+      'impl Own { fn f<X: S>(&self, x: X, v: Vec<u8>) {',
+      'self.t.run();',
+      'T::open()?.run();',
+      'self.t.other().run();',
+      'v.run();',
+      'x.stop();',
+      'self.t.other().stop();',
+      '} }',
+    ].join('\n'),
+  });
+  expect(usersOf(made, 'src/a.rs#T.run')).toEqual(['src/user.rs:4', 'src/user.rs:5']);
+  expect(usersOf(made, 'src/a.rs#S.stop')).toEqual(['src/user.rs:8', 'src/user.rs:9']);
+});
+
+test("a file's own tests are affected by it, and can be weakened", () => {
+  const file = (body, mark = '') =>
+    `pub fn f(n: u8) {\n${'g();\n'.repeat(80)}${body}\n}\n\n#[cfg(test)]\nmod tests {\n${mark}#[test]\nfn a() { assert!(f(r#"")"#)); }\n}\n`;
+  const made = repo({ ...CRATE, 'src/a.rs': file('if n > 0 {}') });
+  const branching = 'if n > 0 && n < 9 {}\nfor _ in 0..n {}\nmatch n { 0 => 1, 1 => 2, _ => 3 };';
+  const changed = assess(made, { 'src/a.rs': file(branching) });
+  expect([changed.affected_tests, changed.complexity_delta, changed.decision]).toEqual([['src/a.rs'], 4, 'proceed']);
+  expect(assess(made, { 'src/a.rs': file('if n > 0 {}', '#[ignore]\n') }).weakened_tests).toMatchObject([
+    { what: 'skips "a"' },
+  ]);
+});
+
 test('a crate outside loses what is kept within the crate', () => {
   const made = repo({ ...CRATE, 'src/a.rs': 'pub fn f() {}', 'tests/t.rs': 'fn t() { app::a::f() }' });
   expect(assess(made, { 'src/a.rs': 'pub(crate) fn f() {}' }).breaks).toMatchObject([

@@ -25,6 +25,8 @@ export interface Module {
   imports(): Taken[];
   /** What a name that is no local variable stands for in other modules. None if the file declares it. */
   resolve(mention: Mention): Taken[];
+  /** For a language whose chains `resolve` does not tell apart name by name. */
+  refer?: Outline['refer'];
   shape(name: string, parts: Node[]): Shape;
 }
 

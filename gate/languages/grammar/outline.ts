@@ -65,6 +65,7 @@ function importsOf(module: Module, walks: Map<string, () => Walk>): Import[] {
 function refer(module: Module, names: string[], binding: Receiver['binding']): Reference[] {
   const [name = ''] = names;
   if (!binding && module.parts.has(name) && !module.exports.get(name)?.adds) return [{ index: 0, name }];
+  if (module.refer) return module.refer(names);
   // Each name's line is its place in the chain, so the site of a use tells which of them it is.
   const chain = names.map((text, index) => Node.word(text, index));
   return module

@@ -37,3 +37,14 @@ export const textsOf = (chain: Node[] | undefined): string[] | undefined => chai
 /** A value whose type is not written. `origin` is the type, function or variable that it comes from. */
 export const inferredShape = (value: Node | undefined, origin?: Node[]): Shape =>
   shape({ type: textsOf(origin), inferred: fingerprint(value), infers: namesIn(value) });
+
+const KEPT_SHAPES = 2000;
+const byText = new Map<string, Shape>();
+
+/** Two versions of a type share most of their members, whose shapes are then made once. They must not be changed. */
+export function sharedShape({ type, text }: Node, make: () => Shape): Shape {
+  if (byText.size > KEPT_SHAPES) byText.clear();
+  const made = byText.get(type + text) ?? make();
+  byText.set(type + text, made);
+  return made;
+}

@@ -53,7 +53,7 @@ export class Walk {
   constructor(
     private readonly dialect: Pick<Dialect, 'rules' | 'branches'>,
     readonly module: Module,
-    private readonly wanted?: string,
+    readonly wanted?: string,
   ) {}
 
   visit(node: Node | undefined): void {

@@ -31,17 +31,21 @@ export function declareVariables(node: Node, walk: Walk, typeOf: (value: Node | 
 }
 
 /** Walks a class's body, whose members are known throughout it. */
-export function visitBody(body: Node | undefined, supertypes: Node[], walk: Walk): void {
+export function visitBody(body: Node | undefined, supertypes: Node[], walk: Walk, name?: Node): void {
   const members = membersIn(body);
+  const results = new Map<string, Node | undefined>();
   walk.scoped(() => {
-    walk.declare('this');
+    walk.declare('this', { type: name && { chain: [name], via: 'value', steps: [] } });
     for (const [index, type] of supertypes.entries()) walk.declare(supertypeKey(index), { type: ofType(type) });
     for (const member of members)
       if (isTypeDeclaration(member) || member.type === 'enum_constant') walk.declare(nameOf(member));
     for (const member of members) {
       if (isField(member)) declareVariables(member, walk, () => undefined);
-      if (member.type === 'method_declaration')
-        walk.declare(methodKey(nameOf(member)), { type: ofType(member.get('type')) });
+      if (member.type !== 'method_declaration') continue;
+      // Which overload a call means is not known, so its result is only when they agree.
+      const [key, type] = [methodKey(nameOf(member)), member.get('type')];
+      results.set(key, results.has(key) && results.get(key)?.text !== type?.text ? undefined : type);
+      walk.declare(key, { type: ofType(results.get(key)) });
     }
     for (const member of members) walk.visit(member);
   });

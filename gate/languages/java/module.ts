@@ -1,7 +1,7 @@
 import type { Module, Taken } from '../grammar/dialect.ts';
-import type { Node } from '../grammar/node.ts';
+import { Node } from '../grammar/node.ts';
 import type { Mention } from '../grammar/walk.ts';
-import { ALL, type Site, TOP_LEVEL } from '../language.ts';
+import { ALL, type Reference, type Site, TOP_LEVEL } from '../language.ts';
 import { headerOf, isTypeName, type JavaImport, splitName } from './imports.ts';
 import { shapeOf } from './shapes.ts';
 import { isTypeDeclaration, nameOf, privacyOf } from './types.ts';
@@ -68,7 +68,22 @@ export function moduleOf(root: Node): Module {
     ];
   }
 
+  /** A name that stands for a member or a nested type is reached from the top-level type, which lies before the chain. */
+  function refer(names: string[]): Reference[] {
+    const [head = ''] = names;
+    const taken = resolve({ chain: names.map((text) => Node.word(text, 0)), how: {} });
+    const references = taken.map(({ specifier, name }) => ({
+      specifier,
+      name,
+      loose: true,
+      index: names.indexOf(name),
+    }));
+    // What is neither imported nor built in may be inherited, or a type parameter.
+    return bindings.has(head) || BUILT_IN.test(head) ? references : [...references, { index: 0, name: head }];
+  }
+
   return {
+    refer,
     parts,
     exports,
     bindings,

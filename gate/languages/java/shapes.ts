@@ -1,5 +1,5 @@
 import type { Node } from '../grammar/node.ts';
-import { namesIn, shape, typeShape } from '../grammar/shapes.ts';
+import { namesIn, shape, sharedShape, textsOf, typeShape } from '../grammar/shapes.ts';
 import { fingerprint } from '../grammar/tokens.ts';
 import type { Literal, Shape, Signature } from '../language.ts';
 import { PRIVACY } from './packages.ts';
@@ -12,6 +12,7 @@ import {
   parametersOf,
   privacyOf,
   supertypesOf,
+  typeChain,
 } from './types.ts';
 
 /** Every class has them. */
@@ -22,7 +23,10 @@ function literalFor(type: string): Literal | undefined {
   return /^[bB]oolean$/.test(type) ? 'boolean' : /^(String|CharSequence)$/.test(type) ? 'string' : undefined;
 }
 
-const ofType = (type: Node | undefined): Shape => typeShape(type, literalFor(type?.text ?? ''));
+const ofType = (type: Node | undefined): Shape => ({
+  ...typeShape(type, literalFor(type?.text ?? '')),
+  type: textsOf(typeChain(type)),
+});
 
 function signatureOf(node: Node, returns = node.get('type')): Signature {
   const result = returns ? ofType(returns) : shape({ alternatives: ['<>'] });
@@ -36,7 +40,7 @@ function signatureOf(node: Node, returns = node.get('type')): Signature {
 
 const formOf = (node: Node): string =>
   modifiersOf(node)
-    .filter((word) => word === 'static' || (word === 'final' && !node.parent?.type.startsWith('interface')))
+    .filter((word) => word === 'static' || word === 'final')
     .sort()
     .join(' ');
 
@@ -83,6 +87,7 @@ export function shapeOf(node: Node, generated: boolean): Shape {
     generics: (node.get('type_parameters')?.items ?? []).map((own) => ({ text: fingerprint(own), optional: false })),
     signatures: generated ? [] : constructorsOf(node, members),
     names: namesIn(...supertypes),
+    bases: supertypes.map((type) => textsOf(typeChain(type)) ?? []),
     privacy: privacyOf(node),
     open: generated,
   });
@@ -101,7 +106,8 @@ export function shapeOf(node: Node, generated: boolean): Shape {
           form: formOf(member) + fingerprint(member.get('type')),
           privacy,
         });
-    else if (member.get('type')) add(whole, nameOf(member), { ...methodOf(member), privacy });
+    else if (member.get('type'))
+      add(whole, nameOf(member), { ...sharedShape(member, () => methodOf(member)), privacy });
   }
   return whole;
 }

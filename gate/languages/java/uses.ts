@@ -1,6 +1,6 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
-import type { How, Local, Walk } from '../grammar/walk.ts';
+import { type How, type Local, onward, type Walk } from '../grammar/walk.ts';
 import type { Literal } from '../language.ts';
 import {
   declareParameters,
@@ -27,38 +27,50 @@ function chainOf(node: Node | undefined): Node[] | undefined {
   return chain && field?.type === 'identifier' ? [...chain, field] : undefined;
 }
 
+/** A variable that nothing in the file declares or imports comes from a supertype. */
+const isInherited = ({ text }: Node, { module }: Walk): boolean =>
+  !module.bindings.has(text) && !(isTypeName(text) && /[a-z]/.test(text));
+
 function typeOf(value: Node | undefined, walk: Walk): Local['type'] {
+  const self = walk.local('this')?.type;
   switch (value?.type) {
-    case 'identifier':
-      return walk.local(value.text)?.type;
+    case 'this':
+      return self;
+    case 'identifier': {
+      const local = walk.local(value.text);
+      if (local) return local.type;
+      return isInherited(value, walk) && !isTypeName(value.text)
+        ? onward(self, value)
+        : { chain: [value], via: 'value', steps: [] };
+    }
     case 'parenthesized_expression':
       return typeOf(value.items[0], walk);
     case 'cast_expression':
     case 'object_creation_expression':
-      return value.find('class_body') ? undefined : ofType(value.get('type'));
+      return value.find('class_body') ? undefined : walk.rooted(ofType(value.get('type')));
     case 'field_access': {
-      const fields =
-        value.get('object')?.type === 'this' ? walk.scopes.findLast((scope) => scope.has('this')) : undefined;
-      return fields?.get(value.get('field')?.text ?? '')?.type;
+      const [object, field] = [value.get('object'), value.get('field')];
+      const fields = object?.type === 'this' ? walk.scopes.findLast((scope) => scope.has('this')) : undefined;
+      return fields?.has(field?.text ?? '') ? fields.get(field?.text ?? '')?.type : onward(typeOf(object, walk), field);
     }
-    case 'method_invocation':
-      return value.get('object') ? undefined : walk.local(methodKey(nameOf(value)))?.type;
+    case 'method_invocation': {
+      const [object, own] = [value.get('object'), value.get('name') as Node];
+      const local = object ? undefined : walk.local(methodKey(own.text));
+      if (local) return local.type;
+      if (!object && walk.module.bindings.has(own.text)) return { chain: [own], via: 'result', steps: [] };
+      return onward(object ? typeOf(object, walk) : self, own);
+    }
     default:
       return undefined;
   }
 }
 
-/** A name that nothing in the file declares may be inherited. */
 function name(chain: Node[], walk: Walk, how?: How): void {
   const [head, member] = chain as [Node, Node?];
   walk.use(chain, how);
-  if (
-    walk.local(head.text) ||
-    walk.module.bindings.has(head.text) ||
-    (isTypeName(head.text) && /[a-z]/.test(head.text))
-  )
-    return;
+  if (walk.local(head.text) || !isInherited(head, walk)) return;
   for (const type of inherited(walk)) walk.member(type, head, member ? {} : how);
+  if (member) walk.member(typeOf(head, walk), member);
 }
 
 function member(object: Node | undefined, own: Node | undefined, walk: Walk, how?: How): void {
@@ -68,9 +80,8 @@ function member(object: Node | undefined, own: Node | undefined, walk: Walk, how
   else if (object?.type === 'super' || (object?.type === 'this' && !walk.local(how ? methodKey(own.text) : own.text)))
     for (const type of inherited(walk, true)) walk.member(type, own, how);
   else {
-    const type = typeOf(object, walk);
     walk.visit(object);
-    if (!walk.local(type?.chain[0]?.text ?? '')) walk.member(type, own, how);
+    walk.member(typeOf(object, walk), own, how);
   }
 }
 
@@ -104,7 +115,7 @@ const declaration: Rule = (node, walk) => {
     for (const own of supertypes) type(own, walk, { implementer: implementerOf(node, body, supertypes, own) });
     walk.inside(node, 'name', 'body', 'superclass', 'interfaces');
     declareParameters(node, walk);
-    visitBody(body, supertypes, walk);
+    visitBody(body, supertypes, walk, node.get('name'));
   });
 };
 

@@ -63,8 +63,9 @@ export function typeChain(type: Node | undefined): Node[] | undefined {
   const inner = /^(reference|dynamic|abstract)_type$/.test(type?.type ?? '') ? type?.items.at(-1) : undefined;
   if (inner) return typeChain(inner);
   const chain = chainOf(type);
-  const isPointer = /^(Box|Rc|Arc)$/.test(chain?.at(-1)?.text ?? '');
-  return isPointer ? typeChain(type?.get('type_arguments')?.items[0]) : chain;
+  const target = type?.get('type_arguments')?.items.find((item) => item.type !== 'lifetime');
+  const isPointer = target && /^(Box|Rc|Arc|Cow|Pin|Ref(Mut)?|\w+Guard)$/.test(chain?.at(-1)?.text ?? '');
+  return isPointer ? typeChain(target) : chain;
 }
 
 const DECLARED =

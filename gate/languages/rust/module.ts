@@ -4,7 +4,7 @@ import { ALL, type Export, TOP_LEVEL } from '../language.ts';
 import { plainName } from './imports.ts';
 import { bodyOf, type Item, isImport, itemsOf, marked, nameOf, privacyOf, typeChain } from './items.ts';
 import { PRIVACY } from './keys.ts';
-import { emptyNames, itemOf, type Names, targetsOf } from './names.ts';
+import { emptyNames, itemOf, type Names, referencesOf, targetsOf } from './names.ts';
 import { type Brought, fill, namesOf, takenBy } from './scope.ts';
 import { shapeOf } from './shapes.ts';
 
@@ -110,6 +110,7 @@ export function moduleOf(root: Node): RustModule {
     imports: () => own.flatMap(([scope, brought]) => takenBy(scope, brought, brought.privacy <= shown)),
     // The rules resolve each path as they meet it, while its scope is at hand.
     resolve: () => [],
+    refer: (path) => referencesOf(names, path),
     shape: (name, nodes) => shapeOf(name, itemsOf(nodes), shown),
   };
 }

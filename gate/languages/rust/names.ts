@@ -1,5 +1,5 @@
 import type { Taken } from '../grammar/dialect.ts';
-import type { Site } from '../language.ts';
+import type { Reference, Site } from '../language.ts';
 import type { Path } from './imports.ts';
 import { FILE, MACROS } from './keys.ts';
 
@@ -63,6 +63,18 @@ export function targetsOf(names: Names, path: Path, hops = 0, globbed = true): T
       for (const target of targetsOf(scope, glob, hops + 1, false))
         if (!isType(target.path.at(-1) ?? '')) guesses.push({ path: [...target.path, ...path], loose: true });
   return isType(head) || (rest.length === 0 && hops === 0) ? guesses : [{ path }, ...guesses];
+}
+
+/** What the names of a path in a file may stand for. One that leads nowhere known may be a type parameter. */
+export function referencesOf(names: Names, path: Path): Reference[] {
+  const [head = ''] = path;
+  if (STANDARD.test(head) && head !== 'Self') return [];
+  const targets = head ? targetsOf(names, path) : [];
+  const references = targets.map((target) => {
+    const { specifier, name, at } = itemOf(target.path);
+    return { specifier, name, loose: target.loose, index: at - (target.path.length - path.length) };
+  });
+  return targets[0] && !targets[0].loose ? references : [...references, { index: 0, name: head }];
 }
 
 /** How a path is used. `through` is set where the line uses a value of that type and does not spell it. */

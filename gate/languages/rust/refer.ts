@@ -25,7 +25,14 @@ export function refer(walk: Walk, chain: Node[] | undefined, how?: How): void {
 
 /** Notes the use of a field or method on a value of this type. */
 export function referThrough(walk: Walk, type: Local['type'], { line, text }: Node, how?: How): void {
-  if (type) note(walk, type.chain, { line, how, through: { member: plainName(text), via: type.via } });
+  if (!type) return;
+  if (!type.steps) note(walk, type.chain, { line, how, through: { member: plainName(text), via: type.via } });
+  if (text !== walk.wanted) return;
+  // A receiver is read from the top of the file, where the imports of this scope are not known.
+  const [written, names] = [pathOf(type.chain), namesAt(walk)];
+  const [target] = names.outer ? targetsOf(names, written) : [];
+  const chain = target && !target.loose ? target.path : written.filter((name) => name !== 'super' || !names.outer);
+  walk.receivers.push({ line, chain, steps: pathOf(type.steps ?? []) });
 }
 
 export function referToMacro(walk: Walk, chain: Node[] | undefined): void {

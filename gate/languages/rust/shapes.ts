@@ -1,8 +1,8 @@
 import type { Node } from '../grammar/node.ts';
-import { namesIn, shape, typeShape } from '../grammar/shapes.ts';
+import { namesIn, shape, sharedShape, textsOf, typeShape } from '../grammar/shapes.ts';
 import { fingerprint } from '../grammar/tokens.ts';
 import type { Literal, Shape, Signature } from '../language.ts';
-import { bodyOf, type Item, isImport, marked, nameOf, privacyOf, typeChain } from './items.ts';
+import { bodyOf, chainOf, type Item, isImport, marked, nameOf, privacyOf, typeChain } from './items.ts';
 import { PRIVACY } from './keys.ts';
 import { namesOf } from './scope.ts';
 
@@ -11,9 +11,17 @@ function literalFor(type: string): Literal | undefined {
   return type === 'bool' ? 'boolean' : /^&('\w+ )?str$/.test(type) ? 'string' : undefined;
 }
 
+/** A `Result` is nearly always unwrapped at once, so it stands for what it holds. An `Option` has too many methods for that. */
+function heldBy(type: Node | undefined): string[] | undefined {
+  const path = textsOf(typeChain(type));
+  if (path?.at(-1) === 'Result') return heldBy(type?.get('type_arguments')?.items[0]);
+  return path?.at(-1) === 'Option' ? undefined : path;
+}
+
 function ofType(type: Node | undefined): Shape {
   const chain = typeChain(type);
-  return typeShape(type, literalFor(type?.text ?? ''), chain?.length === 1 ? chain[0]?.text : undefined);
+  const named = chain?.length === 1 ? chain[0]?.text : undefined;
+  return { ...typeShape(type, literalFor(type?.text ?? ''), named), type: heldBy(type) ?? [] };
 }
 
 const isReceiver = (node: Node): boolean => node.type === 'self_parameter' || node.get('pattern')?.type === 'self';
@@ -92,15 +100,29 @@ function add({ members }: Shape, name: string, member: Shape): void {
 /** That a type has a trait, whether derived or written out. No use names it, and a type that loses it is changed for all. */
 const implemented = (): Shape => shape({ form: 'impl', optional: true });
 
-function addImpl(whole: Shape, { node }: Item, shown: number): void {
+function withSelf(member: Shape, name: string): Shape {
+  const signatures = member.signatures.map((own) =>
+    own.returns.type?.join() === 'Self' ? { ...own, returns: { ...own.returns, type: [name] } } : own,
+  );
+  return { ...member, signatures };
+}
+
+function addImpl(whole: Shape, name: string, { node }: Item, shown: number): void {
   const trait = node.get('trait');
   if (trait) whole.members.set(`impl ${fingerprint(trait)}`, implemented());
+  whole.bases = [...(whole.bases ?? []), ...(trait ? [textsOf(chainOf(trait)) ?? []] : [])];
   whole.open ||= /\bDeref\b/.test(trait?.text ?? '');
   for (const item of bodyOf(node)) {
     const privacy = trait ? 0 : privacyOf(item.node);
     if (item.node.type === 'macro_invocation') whole.open ||= !trait;
     else if (privacy <= shown)
-      add(whole, nameOf(item.node), { ...declared(item, shown), privacy, optional: true, overrides: !!trait });
+      add(whole, nameOf(item.node), {
+        ...withSelf(declared(item, shown), name),
+        privacy,
+        optional: true,
+        overrides: !!trait,
+        inherited: !!trait,
+      });
   }
 }
 
@@ -110,7 +132,7 @@ function declared(item: Item, shown: number): Shape {
   switch (node.type) {
     case 'function_item':
     case 'function_signature_item':
-      return callable(node);
+      return { ...sharedShape(node, () => callable(node)) };
     case 'struct_item':
     case 'union_item':
       return withFields(node, shown);
@@ -151,8 +173,8 @@ function declared(item: Item, shown: number): Shape {
     case 'macro_invocation':
       return shape({ inferred: fingerprint(node), open: true });
     default: {
-      const { form, alternatives, named, names } = ofType(node.get('type'));
-      return { ...whole, form: `${whole.form} ${form}`, alternatives, named, names };
+      const { form, alternatives, named, names, type } = ofType(node.get('type'));
+      return { ...whole, form: `${whole.form} ${form}`, alternatives, named, names, type };
     }
   }
 }
@@ -170,7 +192,7 @@ export function shapeOf(name: string, items: Item[], shown: number): Shape {
   if (first && !first.node.type.startsWith('macro_')) whole.privacy = privacyOf(first.node);
   // The others are for other platforms or features, and a use may be meant for any of them.
   for (const other of others.map((item) => declared(item, shown))) {
-    whole.signatures.push(...other.signatures);
+    whole.signatures = [...whole.signatures, ...other.signatures];
     whole.structural = false;
     for (const [key, member] of other.members) add(whole, key, member);
   }
@@ -182,6 +204,6 @@ export function shapeOf(name: string, items: Item[], shown: number): Shape {
     }
   for (const item of all)
     if (item.node.type === 'impl_item' && typeChain(item.node.get('type'))?.at(-1)?.text === name)
-      addImpl(whole, item, shown);
+      addImpl(whole, name, item, shown);
   return whole;
 }

@@ -10,26 +10,7 @@ import { namesAt, refer, referThrough, referToMacro } from './refer.ts';
 import { fill, takenBy } from './scope.ts';
 import { parametersOf } from './shapes.ts';
 import { literalOf, visitTokens } from './tokens.ts';
-
-const CONSTRUCTOR = /^(new|default|(new|from|with)_\w+|from)$/;
-const typed = (chain: Node[] | undefined): Local['type'] => chain && { chain, via: 'value' };
-
-function typeOf(value: Node | undefined, walk: Walk): Local['type'] {
-  if (value?.type === 'identifier' || value?.type === 'self') return walk.local(value.text)?.type;
-  if (value?.type === 'struct_expression') return typed(chainOf(value.get('name')));
-  if (value?.type === 'reference_expression') return typeOf(value.get('value'), walk);
-  const callee = value?.type === 'call_expression' ? value.get('function') : undefined;
-  const isUnwrapped = value?.type === 'try_expression' || /^(unwrap|expect)$/.test(callee?.get('field')?.text ?? '');
-  // By convention a constructor gives its type, in a `Result` or `Option` if it can fail.
-  if (isUnwrapped) {
-    const inner = (callee ?? value)?.items[0];
-    const type = inner?.type === 'call_expression' ? typeOf(inner, walk) : undefined;
-    return type?.via === 'value' ? type : undefined;
-  }
-  const chain = chainOf(callee);
-  if (!chain || !/^[A-Z]/.test(chain.at(-2)?.text ?? '')) return chain && { chain, via: 'result' };
-  return CONSTRUCTOR.test(chain.at(-1)?.text ?? '') ? typed(chain.slice(0, -1)) : undefined;
-}
+import { boundOf, declare, typed, typeOf } from './values.ts';
 
 /** A path, a field or any other expression, with what is done to it. */
 function use(node: Node | undefined, walk: Walk, how?: How): void {
@@ -55,14 +36,14 @@ function fields(type: Node | undefined, list: Node[], walk: Walk): void {
   const names = given.map((field) => field.get('field') ?? field.get('name') ?? (field.items.at(-1) as Node));
   const isWhole = !list.at(-1)?.text.startsWith('..');
   use(type, walk, isWhole ? { value: `{${names.map(({ text }) => plainName(text))}}` } : undefined);
-  for (const name of isWhole ? [] : names) referThrough(walk, typed(chainOf(type)), name);
+  for (const name of isWhole ? [] : names) referThrough(walk, typed(chainOf(type), walk), name);
 }
 
 /** Declares the variables of a pattern, and notes the constants and types in it. */
 function bind(pattern: Node | undefined, walk: Walk, type?: Local['type']): void {
   if (!pattern) return;
   const { type: kind, text } = pattern;
-  if (/^(shorthand_field_)?identifier$/.test(kind) && !/^[A-Z]/.test(text)) walk.declare(text, { type });
+  if (/^(shorthand_field_)?identifier$/.test(kind) && !/^[A-Z]/.test(text)) declare(walk, text, type);
   else if (kind.endsWith('_pattern')) {
     const inner = pattern.children.filter(({ field, named, type: own }) => field !== 'type' && (named || own === '_'));
     const listed = inner.filter((node) => !node.type.endsWith('comment'));
@@ -77,7 +58,7 @@ function bind(pattern: Node | undefined, walk: Walk, type?: Local['type']): void
 const binding: Rule = (node, walk) => {
   walk.inside(node, 'pattern');
   const declared = node.get('type');
-  bind(node.get('pattern'), walk, declared ? typed(typeChain(declared)) : typeOf(node.get('value'), walk));
+  bind(node.get('pattern'), walk, declared ? typed(typeChain(declared), walk) : typeOf(node.get('value'), walk));
 };
 
 /** Walks a block or an inline module, whose items and imports are known throughout it. */
@@ -97,7 +78,8 @@ function within(items: Item[], walk: Walk, action: () => void, module?: Node): v
 
 function generic(node: Node, walk: Walk, action = (): void => walk.inside(node, 'name')): void {
   walk.scoped(() => {
-    for (const parameter of node.get('type_parameters')?.items ?? []) walk.declare(nameOf(parameter));
+    for (const parameter of node.get('type_parameters')?.items ?? [])
+      declare(walk, nameOf(parameter), boundOf(parameter, node));
     action();
   });
 }
@@ -180,8 +162,8 @@ export const rules: Record<string, Rule> = {
   mod_item: (node, walk) => within(bodyOf(node), walk, () => walk.visit(node.get('body')), node),
   impl_item: (node, walk) =>
     generic(node, walk, () => {
-      const own = { type: typed(typeChain(node.get('type'))) };
-      for (const name of ['Self', 'self']) walk.declare(name, own);
+      const own = typed(typeChain(node.get('type')), walk);
+      for (const name of ['Self', 'self']) declare(walk, name, own);
       use(node.get('trait'), walk, node.find('!') ? undefined : { implementer: implementerOf(node) });
       walk.inside(node, 'trait');
     }),
