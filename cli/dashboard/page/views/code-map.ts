@@ -38,6 +38,8 @@ function reachLine({ reach }: CodeMap, params: URLSearchParams): Child {
   );
 }
 
+const tail = (path: string): string => ([...path].length > 30 ? `…${[...path].slice(-28).join('')}` : path);
+
 /** The same files as on the canvas, for the keyboard and for screen readers. */
 function fileList({ files, matches, drawable }: CodeMap, params: URLSearchParams): Child {
   const row = (path: string, symbol: string | undefined, fanIn: number, mark?: Child): HTMLElement => {
@@ -47,7 +49,7 @@ function fileList({ files, matches, drawable }: CodeMap, params: URLSearchParams
       'a.grow',
       { href, 'data-row': true, 'data-path': path },
       symbol ?? path.slice(split),
-      h('p.quiet', symbol ? path : path.slice(0, split)),
+      h('p.quiet', { title: path }, tail(symbol ? path : path.slice(0, split))),
     );
     return h(
       'li',
