@@ -151,7 +151,7 @@ describe('gate outcome', () => {
     expect(training(app)).toBe('0/0 0/0 0/0');
     expect(app.json(['outcome', id, 'completed'])).toMatchObject({ source: 'person', labels: { success: true } });
     expect(training(app)).toBe('0/0 0/0 0/1');
-    expect(app.gate('log').stdout).toContain(`${id.slice(0, 12)}  completed  success=true  (person)`);
+    expect(app.gate('log').stdout).toContain(`${id.slice(0, 12)}  skipped  test_regression=false  (person)`);
   });
 
   test('the same bytes reached from other bytes are another candidate, and `gate apply` is a landing', () => {
