@@ -24,7 +24,6 @@ const REASONS: Partial<Record<RuleId, string>> = {
   'infra.destroy': 'it tears down infrastructure, or the record of it',
   'cloud.delete': 'it deletes hosted resources or data',
   'secrets.send': 'it sends a secret off this machine',
-  'shell.unreadable': 'gate cannot tell what it does. Split it, or put it in a script',
 };
 
 /** The ruling on an effect that lies beyond the project's files and history. */
@@ -32,6 +31,8 @@ export function beyondRulings({ rule, target }: Effect, strict: boolean): Ruling
   const name = (): string => oneLine(maskSecrets(target.slice(0, 1000)));
   const reason = REASONS[rule];
   if (reason) return [ask(rule, `${reason}: ${name()}`)];
+  if (rule === 'shell.unreadable')
+    return [ask(rule, `gate cannot tell what it does: ${name()}. Split it, or put it in a script`)];
   if (rule === 'gate.control')
     return [deny(rule, `only the person may run \`${name()}\``, 'Tell them what you need, and go on with other work.')];
   if (rule === 'gate.setup') return [ask(rule, `\`${name()}\` is the person's decision`)];

@@ -1,7 +1,9 @@
 import type { Assignment, Command, Redirection, SyntaxNode, Word } from 'unbash';
+import { spend } from './budget.ts';
 import { type Expander, expandText, expandWord, substitutedInput } from './expand.ts';
 import { Invocation } from './invocation.ts';
 import { among } from './options.ts';
+import { Scope } from './scope.ts';
 import { assign, builtin, type Flow, type Shell, setPositionals, settingOf } from './shell.ts';
 import { asSource, BREAK, isKnown, isSecret, plain, quoted, unknown } from './words.ts';
 
@@ -79,6 +81,7 @@ function callFunction(walker: Walker, shell: Shell, [name = '', ...args]: string
   const body = shell.functions.get(name);
   if (!body) return undefined;
   const outer = (shell.variables.get('@') ?? unknown('$@')).split(BREAK);
+  spend(shell.classifier, 0, shell.variables.get('@')?.length);
   setPositionals(shell.variables, args);
   shell.calling = [...shell.calling, name];
   const output = walker.walk(shell, body, flow);
@@ -93,6 +96,7 @@ export function walkCommand(walker: Walker, shell: Shell, command: Command, flow
   const since = flow.since ?? classifier.guesses;
   const expander = walker.expander(shell, flow);
   const text = shell.source.slice(command.pos, command.end);
+  spend(classifier, 0, text.length);
   const words = command.name ? expandWord(command.name, expander) : [];
   const declares = among(words[0], 'export declare local readonly typeset');
   const own: [string, string][] = [];
@@ -101,11 +105,11 @@ export function walkCommand(walker: Walker, shell: Shell, command: Command, flow
     if (part.type !== 'Assignment') continue;
     const value = assigned(shell, part, expander);
     if (!command.name || declares) assign(shell, part.name, value, flow);
-    else if (command.args.includes(part)) words.push(`${part.name}=${value}`);
+    else if (part.pos > command.name.pos) words.push(`${part.name}=${value}`);
     else own.push([part.name, value]);
   }
   const around = settingOf(shell, flow, text);
-  if (own.length > 0) around.variables = new Map([...shell.variables, ...own]);
+  if (own.length > 0) around.variables = new Scope(shell.variables, own);
   const call = new Invocation('', [], around, classifier);
 
   return redirected(shell, command.redirects, call, expander, since, (stdin) => {
@@ -113,6 +117,7 @@ export function walkCommand(walker: Walker, shell: Shell, command: Command, flow
     const setting = { ...around, stdin };
     if (name === undefined) return stdin ?? '';
     if (shell.calling.includes(name)) {
+      spend(classifier, 0, shell.source.length);
       if (shell.source.replace(/\s/g, '').includes(`${name}|${name}&`)) call.effect('system.halt', 'a fork bomb');
     } else if (shell.functions.has(name)) {
       return callFunction(walker, shell, words, { ...flow, stdin });

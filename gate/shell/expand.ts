@@ -82,17 +82,36 @@ export function substitutedInput(word: string): string | undefined {
   return start === 1 ? word.slice(3, -1) : derived('$INPUT', word);
 }
 
+/** `{1..3}` and `{a..c}`. Braces around anything else stay as they are. */
+function rangeChoices(text: string): string[] {
+  const [, from = '', to = ''] = /^\{(\d{1,6}|[a-z])\.\.(\d{1,6}|[a-z])\}$/.exec(text) ?? [];
+  const [lettered, alike] = [from >= 'a', from >= 'a' === to >= 'a'];
+  if (!from || !alike) return [/\.\.|.\{/.test(text) ? unknown(text) : asGlob(text)];
+  const [first = 0, last = 0] = [from, to].map((end) => Number.parseInt(end, lettered ? 36 : 10));
+  const length = Math.abs(last - first) + 1;
+  if (!lettered && (length > 16 || /\b0\d/.test(text))) return [asGlob('[0-9]*')];
+  return Array.from({ length }, (_, step) => (first + step * Math.sign(last - first)).toString(lettered ? 36 : 10));
+}
+
+/** In the shell's order: the outermost braces first, from the left. */
 function braceChoices(text: string): string[] {
-  const [, from, to] = /^\{(\d{1,6})\.\.(\d{1,6})\}$/.exec(text) ?? [];
-  if (from && to) {
-    const length = Number(to) - Number(from) + 1;
-    if (length < 1 || length > 16 || /^0./.test(from)) return [asGlob('[0-9]*')];
-    return Array.from({ length }, (_, index) => String(Number(from) + index));
+  const start = text.indexOf('{');
+  if (start === -1) return [asGlob(text)];
+  const cuts = [start];
+  let end = start;
+  for (let depth = 1; depth > 0; ) {
+    const char = text[++end];
+    if (char === undefined) return [unknown(text)];
+    if (char === ',' && depth === 1) cuts.push(end);
+    depth += char === '{' ? 1 : char === '}' ? -1 : 0;
   }
-  const inner = /\{([^{}]*,[^{}]*)\}/.exec(text);
-  if (!inner) return [asGlob(text)];
-  const [head, tail] = [text.slice(0, inner.index), text.slice(inner.index + inner[0].length)];
-  return [...new Set((inner[1] ?? '').split(',').flatMap((choice) => braceChoices(head + choice + tail)))];
+  const middles =
+    cuts.length > 1
+      ? cuts.flatMap((cut, index) => braceChoices(text.slice(cut + 1, cuts[index + 1] ?? end)))
+      : rangeChoices(text.slice(start, end + 1));
+  const [head, tails] = [asGlob(text.slice(0, start)), braceChoices(text.slice(end + 1))];
+  if (middles.length * tails.length > MAX_WORDS) return [unknown(text)];
+  return middles.flatMap((middle) => tails.map((tail) => head + middle + tail));
 }
 
 function choices(part: WordPart, expander: Expander, split: boolean): string[] {
@@ -117,9 +136,9 @@ export function expandWord(word: Word, expander: Expander, split = true): string
   let words = word.parts ? [''] : [word.value];
   for (const part of word.parts ?? []) {
     const endings = choices(part, expander, split);
+    if (words.length * endings.length > MAX_WORDS) return [unknown(word.text)];
     const ended = (start: string): string[] => endings.map((ending) => start + ending);
     words = words.length === 1 ? ended(words[0] ?? '') : words.flatMap(ended);
-    if (words.length > MAX_WORDS) return [unknown(word.text)];
   }
   if (word.text[0] === '~' || word.text[0] === '{')
     words = words.map((text) => (text.startsWith('~') ? withTilde(text, expander) : text));

@@ -1,8 +1,10 @@
 import { parse } from 'unbash';
 import { inside } from '../project/paths.ts';
+import { spend, TooMuch } from './budget.ts';
 import { type Classification, noEffects, type Surroundings } from './effect.ts';
 import { type Classifier, Invocation, type Program, type Setting } from './invocation.ts';
 import { among } from './options.ts';
+import { Scope } from './scope.ts';
 import { flowOf, newShell } from './shell.ts';
 import { walkScript } from './walk.ts';
 import { derived, isKnown } from './words.ts';
@@ -32,11 +34,11 @@ function keepSoleLiterals({ effects, reach, movesBaseline }: Classification): vo
 function makeClassifier(surroundings: Surroundings, programFor: (name: string) => Program): Classifier {
   let nesting = 0;
   let runs = 0;
-  const nested = <T>(action: () => T): T => {
-    if (++nesting > MAX_NESTING || ++runs > MAX_RUNS) {
-      nesting--;
-      throw new RangeError('too much to follow');
-    }
+  const nested = <T>(characters: number, action: () => T): T => {
+    if (nesting >= MAX_NESTING) throw new TooMuch(`it is nested more than ${MAX_NESTING} programs deep`);
+    if (++runs > MAX_RUNS) throw new TooMuch('it runs more than 20,000 commands');
+    spend(classifier, 0, characters);
+    nesting++;
     try {
       return action();
     } finally {
@@ -55,14 +57,17 @@ function makeClassifier(surroundings: Surroundings, programFor: (name: string) =
     run([word, ...args], setting) {
       if (word === undefined) return undefined;
       if (args.length > MAX_WORDS || classifier.result.effects.length > MAX_WORDS)
-        throw new RangeError('too much to follow');
+        throw new TooMuch('it has more than 5,000 arguments or effects');
       const call = new Invocation(word, args, setting, classifier);
-      nested(() => programFor(call.name)(call));
+      const characters = args.reduce((sum, arg) => sum + arg.length, setting.stdin?.length ?? 0);
+      nested(characters, () => programFor(call.name)(call));
       classifier.doubtful ||= !among(call.name, 'mkdir echo printf cat tee touch chmod true :');
       return call.output ?? derived('$INPUT', setting.stdin, ...args.filter((arg) => !isKnown(arg)));
     },
     script: (source, setting, args) =>
-      nested(() => walkScript(newShell(classifier, source, setting, args), parse(source), flowOf(setting))),
+      nested(source.length, () =>
+        walkScript(newShell(classifier, source, setting, args), parse(source), flowOf(setting)),
+      ),
   };
   return classifier;
 }
@@ -81,7 +86,7 @@ export function follow(
     stdin: null,
     text: command,
     link: { decisive: true, conditional: false, chained: false },
-    variables: new Map([
+    variables: new Scope(undefined, [
       ['HOME', surroundings.home],
       ['TMPDIR', '/tmp'],
       ['IFS', ' '],
@@ -95,7 +100,7 @@ export function follow(
     else classifier.script(command.replaceAll('\0', ''), setting);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    result.problem = 'it is nested too deeply, or has too many commands or arguments';
+    result.problem = error instanceof TooMuch ? error.message : 'it is nested too deeply';
     unread = true;
   }
   if (result.problem) {

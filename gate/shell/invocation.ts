@@ -1,5 +1,6 @@
 import { isAbsolute, resolve, sep } from 'node:path';
 import { inside, realPath, resolveAsKernel } from '../project/paths.ts';
+import { spend } from './budget.ts';
 import {
   type Classification,
   type Effect,
@@ -11,6 +12,7 @@ import {
 } from './effect.ts';
 import { among } from './options.ts';
 import { gradesOf, type RuleId } from './rules.ts';
+import { Scope } from './scope.ts';
 import { namesSecret } from './secrets.ts';
 import { asGlob, isGlob, isKnown, knownStart, plain, secret } from './words.ts';
 
@@ -28,7 +30,7 @@ export interface Setting {
   /** Its source text. */
   text: string;
   link: Link;
-  variables: ReadonlyMap<string, string>;
+  variables: Scope;
   /** The machine or container that it runs on. A `disposable` one has no files worth keeping. */
   remote?: { name: string; disposable?: boolean };
   /** The typed command that ran the task or script file in which this one stands. */
@@ -49,7 +51,7 @@ export interface Classifier {
   following: Set<string>;
   /** Counts the values used that the running shell might not share. Text is literal only if this stood still. */
   guesses: number;
-  /** Counts the nodes walked, since loops and functions can multiply a short text. */
+  /** The work so far, which `spend` counts. */
   steps: number;
   /** Some command so far may well have failed, so what follows `&&` may not run. */
   doubtful: boolean;
@@ -117,7 +119,11 @@ export class Invocation {
 
   /** The same call on another machine, or in a container. */
   on(name: string, disposable = false): Invocation {
-    return this.with({ cwd: null, remote: { name: plain(name), disposable }, variables: new Map([['HOME', '/~']]) });
+    return this.with({
+      cwd: null,
+      remote: { name: plain(name), disposable },
+      variables: new Scope().set('HOME', '/~'),
+    });
   }
 
   effect(rule: RuleId, target: string, more: Pick<Effect, 'file' | 'git' | 'unresolved'> = {}): void {
@@ -157,6 +163,7 @@ export class Invocation {
 
   /** Follows the links that earlier parts of the command line make, each at most once. */
   private linked(path: string | null, followLast: boolean, left = [...this.classifier.links]): string | null {
+    spend(this.classifier, left.length / 4);
     for (const entry of left) {
       const rest = path === null ? null : inside(entry[0], path);
       const others = (): typeof left => left.filter((other) => other !== entry);

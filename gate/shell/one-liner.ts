@@ -14,9 +14,9 @@ interface Code {
 }
 
 const TOKENS =
-  /(?<![\w$\\])(?:#|\/\/ )[^\n]*|(?:\b([rbf]{1,2}))?("""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`)/g;
+  /(?<![\w$\\])(?:#|\/\/ )[^\n]*|(?:\b([rbf]{1,2}))?("""[\s\S]*?"""|'''[\s\S]*?'''|(?<!\\)"(?:[^"\\\n]|\\.)*"|(?<!\\)'(?:[^'\\\n]|\\.)*'|(?<!\\)`(?:[^`\\]|\\.)*`)/g;
 const SHELLS_OUT =
-  /\b(?:system|popen|Popen|exec|exec[lv]p?e?|script|execSync|execFile|execFileSync|execa\w*|spawn|spawnSync|shell_exec|passthru|getoutput|check_call|check_output|execute|(?:subprocess|sp|§\d+\))\.(?:run|call)|(?<![.\w])run)\b\s*\(?\s*(?=[[§\w])/g;
+  /\b(?:system|popen|Popen|exec|exec[lv]p?e?|script|execSync|execFile|execFileSync|execa\w*|spawn|spawnSync|shell_exec|passthru|getoutput|check_call|check_output|execute|(?:subprocess|sp|§\d+\))\.(?:run|call)|(?<![.\w])run)\b\s*(?:\(\s*)?(?=[[§\w])/g;
 const DELETES =
   /\b(rmtree|rm_rf|rm_r|remove_dir|remove_entry\w*|remove_tree|removedirs|rimraf(?:\.sync|Sync)?|rmSync|rmdirSync|removeSync|emptyDirSync|unlinkSync|unlink|(?:os|Deno|fse?|§\d+\))\.remove|(?:fsp?|promises|FileUtils|§\d+\))\.rm(?:dir|_f)?|File\.delete|(?<![.\w])rm(?=\s*\())\b\s*\(?\s*/g;
 const WRITES =
@@ -136,7 +136,7 @@ export function followCode(call: Invocation, source: string): void {
     call,
     asSource(source)
       .slice(0, 200_000)
-      .replace(/(?:\bqx|%x)[({]([^)}]*)[)}]/g, '`$1`'),
+      .replace(/(?:\bqx|%x)[({]([^)}]{0,2000})[)}]/g, '`$1`'),
   );
   const { text, strings } = code;
   if (isKnown(source) && isPure(code)) return;

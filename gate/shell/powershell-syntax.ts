@@ -1,4 +1,8 @@
+import { TooMuch } from './budget.ts';
 import { downloaded, GLOB, unknown } from './words.ts';
+
+export const MAX_DEPTH = 50;
+export const TOO_DEEP = `it is nested more than ${MAX_DEPTH} brackets deep`;
 
 /** What the reader needs from the shell that it reads for. */
 export interface Reader {
@@ -11,7 +15,7 @@ export interface Reader {
 function closeOf(text: string, start: number, depth = 0): number {
   const open = text[start] ?? '';
   const close = { '(': ')', '{': '}' }[open] ?? open;
-  if (depth > 100) throw new RangeError('too much to follow');
+  if (depth > 2 * MAX_DEPTH) throw new TooMuch(TOO_DEEP);
   for (let at = start + 1; at < text.length; at++) {
     const char = text[at] ?? '';
     if (char === '`' && open !== "'") at++;
@@ -31,21 +35,25 @@ export function splitAt(text: string, separator: RegExp): string[] {
     const found = separator.exec(text.slice(at, at + 2))?.[0];
     if (char === '`') at++;
     else if ('({"\''.includes(char)) at = closeOf(text, at) - 1;
-    else if (found || (char === '#' && /^\s?$/.test(text[at - 1] ?? ''))) {
+    else if (found) {
       parts.push(text.slice(start, at));
-      const end = found ? at + found.length - 1 : text.indexOf('\n', at);
-      at = end === -1 ? text.length : end;
+      at += found.length - 1;
       start = at + 1;
     }
   }
   return [...parts, text.slice(start)].map((part) => part.trim()).filter(Boolean);
 }
 
-/** Here-strings become plain strings, and continued lines one line. */
+/** A here-string, then what is as good as a space, then the strings and escapes inside which neither can start. */
+const TOKEN =
+  /@(['"])\r?\n([\s\S]*?)(?:\r?\n\1@|$)|(<#[\s\S]*?(?:#>|$)|(?<![^\s;({])#[^\n]*|`\r?\n)|`.|'[^']*'?|"(?:[^"`]|`[\s\S])*"?/g;
+
+/** Comments go, here-strings become plain strings, and continued lines one line. */
 export const normalised = (script: string): string =>
   script
-    .replace(/@(['"])\r?\n([\s\S]*?)\r?\n\1@/g, (_, __, body: string) => `'${body.replaceAll("'", '’')}'`)
-    .replace(/<#[\s\S]*?#>|`\r?\n/g, ' ')
+    .replace(TOKEN, (token, _, here?: string, space?: string) =>
+      here === undefined ? (space ? ' ' : token) : `'${here.replaceAll("'", "''")}'`,
+    )
     .replace(/\|\s*\n/g, '| ');
 
 /** The value of one token. */
@@ -67,7 +75,7 @@ export function wordValue(token: string, reader: Reader, inString = false): stri
       const start = subexpression ? at + 1 : at;
       at = closeOf(token, start);
       const body = token.slice(start + 1, at - 1);
-      if (char === "'") value += body;
+      if (char === "'") value += token[at] === "'" ? `${body}'` : body;
       else if (char === '"') value += wordValue(body, reader, true);
       else value += reader.nested(body, char === '{');
     } else {

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { spend } from './budget.ts';
 import type { Invocation } from './invocation.ts';
 import { isKnown } from './words.ts';
 
@@ -18,12 +19,15 @@ export function smallText(path: string | null): string | undefined {
 /** What a file will hold when this call reads it: what the command line has put there, or else what it holds now. */
 export function textOf(call: Invocation, word: string): string | undefined {
   const path = call.path(word);
-  return call.classifier.written.get(path ?? '') ?? smallText(path);
+  const text = call.classifier.written.get(path ?? '') ?? smallText(path);
+  spend(call.classifier, 0, text?.length);
+  return text;
 }
 
 /** Follows the inside of a task or a script once. One that is too much to follow is treated as an unknown program. */
 export function followInside(call: Invocation, key: string, action: (inner: Invocation) => void, typed = false): void {
   const { following } = call.classifier;
+  spend(call.classifier, 1);
   if (following.has(key)) return;
   following.add(key);
   try {

@@ -1,9 +1,11 @@
 import type { SyntaxNode } from 'unbash';
+import { spend, TooMuch } from './budget.ts';
 import type { Link } from './effect.ts';
 import { type Classifier, Invocation, type Setting } from './invocation.ts';
+import { Scope } from './scope.ts';
 import { BREAK, isGlob, isKnown, knownStart, unknown } from './words.ts';
 
-/** One shell process. A subshell gets a copy, so its `cd` and assignments stay inside it. */
+/** One shell process. A subshell gets scopes of its own, so its `cd` and assignments stay inside it. */
 export interface Shell {
   classifier: Classifier;
   source: string;
@@ -11,8 +13,8 @@ export interface Shell {
   outer: Setting;
   cwd: string | null;
   folders: (string | null)[];
-  variables: Map<string, string>;
-  functions: Map<string, SyntaxNode>;
+  variables: Scope;
+  functions: Scope<SyntaxNode>;
   aliases: Map<string, string>;
   /** The functions that are running. */
   calling: string[];
@@ -34,18 +36,18 @@ export const flowOf = ({ link: { decisive, conditional, chained }, stdin }: Sett
   since: undefined,
 });
 
-export function setPositionals(variables: Map<string, string>, args: string[]): void {
+export function setPositionals(variables: Scope, args: string[]): void {
   for (let index = 1; index < 10; index++) variables.set(String(index), args[index - 1] ?? '');
   variables.set('@', args.join(BREAK)).set('*', args.join(BREAK)).set('#', String(args.length));
 }
 
 export function newShell(classifier: Classifier, source: string, outer: Setting, args?: string[]): Shell {
-  const variables = new Map(outer.variables);
+  const variables = new Scope(outer.variables);
   if (args) {
     const [script = 'sh', ...rest] = args;
     setPositionals(variables.set('0', script).set('BASH_SOURCE', script), rest);
   }
-  const [functions, aliases] = [new Map(), new Map()];
+  const [functions, aliases] = [new Scope<SyntaxNode>(), new Map()];
   return {
     classifier,
     source,
@@ -63,8 +65,8 @@ export function newShell(classifier: Classifier, source: string, outer: Setting,
 export const subshell = (shell: Shell): Shell => ({
   ...shell,
   folders: [...shell.folders],
-  variables: new Map(shell.variables),
-  functions: new Map(shell.functions),
+  variables: new Scope(shell.variables),
+  functions: new Scope(shell.functions),
 });
 
 export function settingOf(shell: Shell, { stdin, decisive, conditional, chained }: Flow, text: string): Setting {
@@ -75,13 +77,15 @@ export function settingOf(shell: Shell, { stdin, decisive, conditional, chained 
 /** After an assignment that may not happen, only the start that both values share is known. */
 export function assign(shell: Shell, name: string, value: string, { conditional }: Flow): void {
   const old = shell.variables.get(name);
-  if (value.length > 2 ** 20) throw new RangeError('too much to follow');
+  if (value.length > 2 ** 20) throw new TooMuch('it gives a variable more than 1 MiB');
   if (!conditional || !old || old === value || !isKnown(value)) {
     shell.variables.set(name, value);
     return;
   }
+  spend(shell.classifier, 0, old.length);
+  const { length } = knownStart(old);
   let shared = 0;
-  while (shared < knownStart(old).length && old[shared] === value[shared]) shared++;
+  while (shared < length && old[shared] === value[shared]) shared++;
   shell.variables.set(name, value.slice(0, shared) + unknown(`$${name}`));
 }
 
@@ -104,11 +108,13 @@ function read({ variables }: Shell, args: string[], stdin: string | null): void 
 /** Runs a builtin that changes the shell itself, and says whether the words were one. */
 export function builtin(shell: Shell, [name = '', ...args]: string[], setting: Setting): boolean {
   const { variables } = shell;
+  const handled = name === 'shift' ? variables.get('@') : name === 'read' ? setting.stdin : shell.cwd;
+  spend(shell.classifier, 0, handled?.length);
   if (name === 'pushd') shell.folders.push(shell.cwd);
   if (name === 'cd' || name === 'pushd') changeFolder(shell, new Invocation(name, args, setting, shell.classifier));
   else if (name === 'popd') shell.cwd = shell.folders.pop() ?? null;
   else if (name === 'read' || name === 'mapfile' || name === 'readarray') read(shell, args, setting.stdin);
-  else if (name === 'unset') for (const arg of args) variables.delete(arg);
+  else if (name === 'unset') for (const arg of args) variables.set(arg, undefined);
   else if (name === 'set' && args[0] === '--') setPositionals(variables, args.slice(1));
   else if (name === 'shift' && variables.has('@'))
     setPositionals(variables, (variables.get('@') ?? '').split(BREAK).slice(Number(args[0] ?? 1)));

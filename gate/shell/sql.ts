@@ -1,10 +1,19 @@
 export type DatabaseRule = 'db.destroy' | 'db.write';
 
-/** Comments and quoted values are data. MySQL runs a comment that starts with `!`. */
-const bare = (sql: string): string =>
-  sql.replace(/'(?:[^'\\]|\\.)*(?:'|$)|--[^\n]*|\/\*(?!!).*?(?:\*\/|$)/gs, (text) =>
-    text.startsWith("'") ? (/^'\w'$/.test(text) ? text : "'…'") : ' ',
-  );
+const STANDARD_VALUE = "[^']*";
+
+/** Comments and quoted values are data, and a quoted name starts neither. MySQL runs a comment that starts with `!`. */
+function bare(sql: string, value = String.raw`(?:[^'\\]|\\.)*`): string {
+  let unclosed = false;
+  const tokens = new RegExp(String.raw`'${value}(')?|--[^\n]*|/\*(?!!).*?(?:\*/|$)|"[^"\n]*"|\x60[^\x60\n]*\x60`, 'gs');
+  const text = sql.replace(tokens, (token, closed?: string) => {
+    if (!token.startsWith("'")) return /^["`]/.test(token) ? token : ' ';
+    unclosed ||= !closed;
+    return /^'\w'$/.test(token) ? token : "'…'";
+  });
+  // A backslash escapes a quote in MySQL and not in standard SQL, so the reading that closes every value is taken.
+  return unclosed && value !== STANDARD_VALUE ? bare(sql, STANDARD_VALUE) : text;
+}
 
 function gradeStatement(statement: string): DatabaseRule | undefined {
   const text = statement.replace(/^[\s(]*(\/\*!\d*\s*)?((begin|do\s+\$\w*\$)\s+)*/i, '').trim();
@@ -31,14 +40,17 @@ export function gradeSql(sql: string): [DatabaseRule, string][] {
   return bare(sql)
     .split(/;|^[ \t]*(?:go[ \t]*|\\.*|\.\w.*)$/im)
     .flatMap((statement): [DatabaseRule, string][] => {
-      const rule = gradeStatement(statement.slice(0, 20_000));
-      return rule ? [[rule, statement.trim().replace(/\s+/g, ' ').slice(0, 120)]] : [];
+      const text = statement.replace(/\s+/g, ' ').trimStart();
+      const rule = gradeStatement(text.slice(0, 20_000));
+      return rule ? [[rule, text.trimEnd().slice(0, 120)]] : [];
     });
 }
 
 /** The same for the JavaScript of a MongoDB shell. */
 export function gradeMongo(code: string): DatabaseRule | undefined {
-  const text = code.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/gs, '""');
+  const text = code.replace(/"(?:[^"\\]|\\.)*("?)|'(?:[^'\\]|\\.)*('?)/gs, (token, double, single) =>
+    double || single ? '""' : token,
+  );
   if (
     /\.(drop\w*|shutdownServer)\s*\(|\.(deleteMany|remove|updateMany)\s*\(\s*(\{\s*\}\s*)?[,)]|\bdrop(Database)?\s*:/.test(
       text,

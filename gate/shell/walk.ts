@@ -1,4 +1,5 @@
 import { type Case, type For, forEachChild, type ParsedScript, type Statement, type SyntaxNode } from 'unbash';
+import { spend, TooMuch } from './budget.ts';
 import { redirected, walkCommand } from './command.ts';
 import { type Expander, expandWord } from './expand.ts';
 import { Invocation } from './invocation.ts';
@@ -7,18 +8,19 @@ import { derived, isExact, isKnown, unknown } from './words.ts';
 
 const MAX_LOOP_PASSES = 64;
 const MAX_DEPTH = 200;
-const MAX_STEPS = 100_000;
 
 function expander(shell: Shell, flow: Flow): Expander {
   const aside: Flow = { ...flow, decisive: false, stdin: null, since: undefined };
   return {
     variable(name) {
       shell.classifier.guesses++;
-      return name === 'PWD' ? (shell.cwd ?? undefined) : shell.variables.get(name);
+      const value = name === 'PWD' ? (shell.cwd ?? undefined) : shell.variables.get(name);
+      spend(shell.classifier, 0, value?.length);
+      return value;
     },
     substitute(script) {
       shell.classifier.guesses++;
-      return script && walkScript(subshell(shell), script, aside)?.replace(/\n+$/, '');
+      return script && walkScript(subshell(shell), script, aside)?.replace(/(?<!\n)\n+$/, '');
     },
     scan: (part) => forEachChild(part, (child) => walk(shell, child, aside)),
   };
@@ -73,7 +75,8 @@ function walkCase(shell: Shell, node: Case, flow: Flow): void {
 
 /** Follows a node as the shell would run it, and returns what is known of its output. */
 function walk(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
-  if (shell.depth > MAX_DEPTH || ++shell.classifier.steps > MAX_STEPS) throw new RangeError('too much to follow');
+  if (shell.depth > MAX_DEPTH) throw new TooMuch(`it is nested more than ${MAX_DEPTH} constructs deep`);
+  spend(shell.classifier, 1);
   shell.depth++;
   const output = visit(shell, node, flow);
   shell.depth--;

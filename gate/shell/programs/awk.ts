@@ -7,7 +7,7 @@ export const awk: Program = (call) => {
   const [program = '', ...files] = options.has('-f') ? ['', ...options.operands] : options.operands;
   if (options.values('-i', '--include').includes('inplace')) for (const file of files) call.writes(file);
   const inputs = files.map((file) => call.reads(file));
-  const code = program.replace(/"(?:[^"\\]|\\.)*"/g, '""');
+  const code = program.replace(/"(?:[^"\\]|\\.)*"?/g, '""');
   if (options.has('-f') || /system\s*\(|printf?\b[^;}]{0,500}[>|]|\|\s*getline/.test(code)) {
     call.opaque();
     for (const [, text = '', end] of program.matchAll(/system\s*\(\s*"((?:[^"\\]|\\.)*)"\s*(\))?/g))

@@ -27,11 +27,12 @@ export const cmdBuiltin: Program = (call) => {
 function runLine(start: Invocation, line: string): void {
   let call = start;
   for (const command of line.match(/(?:"[^"]*"?|\^.|>&|[^"&|\n])+/g) ?? []) {
-    const words = (command.replace(/^[\s@(]+|[\s)]+$/g, '').match(/\d?>>?(?:&\d)?|(?:"[^"]*"?|[^\s">])+/g) ?? []).map(
-      (word) =>
-        asGlob(word.replace(/\^(.)|"/g, '$1').replaceAll(GLOB, ''))
-          .replace(/%(\w+)%/g, (whole, name: string) => windowsVariable(call, name.toLowerCase()) ?? unknown(whole))
-          .replace(/^\$/, unknown('$')),
+    const words = (
+      command.replace(/^[\s@(]+|(?<![\s)])[\s)]+$/g, '').match(/\d?>>?(?:&\d)?|(?:"[^"]*"?|[^\s">])+/g) ?? []
+    ).map((word) =>
+      asGlob(word.replace(/\^(.)|"/g, '$1').replaceAll(GLOB, ''))
+        .replace(/%(\w+)%/g, (whole, name: string) => windowsVariable(call, name.toLowerCase()) ?? unknown(whole))
+        .replace(/^\$/, unknown('$')),
     );
     for (let at = words.length - 1; at >= 0; at--) {
       if (!/^\d?>/.test(words[at] ?? '')) continue;

@@ -13,7 +13,7 @@ export function isFolder(call: Invocation, word: string): boolean {
   }
 }
 
-export const lastPart = (word: string): string => word.replace(/\/+$/, '').replace(/^.*\//s, '');
+export const lastPart = (word: string): string => word.replace(/(?<!\/)\/+$/, '').replace(/^.*\//s, '');
 
 /** `cp`, `mv`, `ln` and `install`. */
 export const copy: Program = (call) => {

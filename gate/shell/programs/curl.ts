@@ -38,7 +38,7 @@ export function request(call: Invocation, method: string, url: string, { texts, 
   call.output = isLocal(url) ? undefined : downloaded();
 }
 
-export const remoteName = (url: string): string => url.replace(/[?#].*/, '').replace(/.*\//, '');
+export const remoteName = (url: string): string => url.replace(/[?#].*/, '').replace(/^.*\//s, '');
 
 export const curl: Program = (call) => {
   const options = parseOptions(call.args, VALUED);

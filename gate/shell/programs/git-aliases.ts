@@ -3,7 +3,7 @@ import type { Invocation } from '../invocation.ts';
 import { smallText } from '../script-file.ts';
 
 function aliasIn(config: string | undefined, verb: string): string | undefined {
-  const sections = (config ?? '').split(/^\s*\[/m).filter((section) => /^alias\]/i.test(section));
+  const sections = (config ?? '').split(/^[ \t]*\[/m).filter((section) => /^alias\]/i.test(section));
   const line = sections
     .flatMap((section) => section.split('\n'))
     .findLast((text) => text.split('=')[0]?.trim() === verb);
@@ -16,10 +16,13 @@ export function aliasOf(call: Invocation, verb: string, settings: string[]): str
   const { root, home } = call.classifier.surroundings;
   const { variables } = call.setting;
   const key = `alias.${verb}`;
-  const numbered = [...variables].find(([name, value]) => name.startsWith('GIT_CONFIG_KEY_') && value === key);
+  // git numbers these from 0 with no gaps, and the last one wins.
+  let numbered: string | undefined;
+  for (let index = 0; variables.has(`GIT_CONFIG_KEY_${index}`); index++)
+    if (variables.get(`GIT_CONFIG_KEY_${index}`) === key) numbered = variables.get(`GIT_CONFIG_VALUE_${index}`);
   return (
     settings.findLast((setting) => setting.startsWith(`${key}=`))?.slice(key.length + 1) ??
-    (numbered && variables.get(numbered[0].replace('KEY', 'VALUE'))) ??
+    numbered ??
     call.classifier.written.get(key) ??
     [join(root, '.git', 'config'), join(home, '.gitconfig'), join(home, '.config', 'git', 'config')]
       .map((path) => aliasIn(smallText(path), verb))

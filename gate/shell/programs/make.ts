@@ -1,5 +1,7 @@
+import { spend } from '../budget.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { parseOptions } from '../options.ts';
+import { Scope } from '../scope.ts';
 import { textOf } from '../script-file.ts';
 import { findTaskFile, runTask, type TaskFile } from '../task.ts';
 import { asSource } from '../words.ts';
@@ -12,20 +14,26 @@ interface Recipe {
 
 interface Recipes {
   recipes: Map<string, Recipe>;
-  variables: Map<string, string>;
+  variables: Scope;
 }
+
+const MAKE_DEFAULTS = Object.entries({ RM: 'rm -f', MAKE: 'make', CURDIR: '.', HOME: '~' });
 
 /** Makefiles and justfiles share a form: `name: needs`, then indented lines. */
 function readRecipes(text: string, just: boolean): Recipes {
-  const found: Recipes = { recipes: new Map(), variables: new Map() };
+  const found: Recipes = {
+    recipes: new Map(),
+    variables: new Scope(just ? undefined : new Scope(undefined, MAKE_DEFAULTS)),
+  };
   let current: Recipe | undefined;
   for (const line of text.replace(/\\\r?\n/g, ' ').split(/\r?\n/)) {
     if (current && (just ? /^\s/ : /^\t/).test(line)) {
       current.lines.push(line.trim().replace(/^[@+-]+/, ''));
       continue;
     }
-    const [, name, value = ''] = /^(?:export\s+)?([\w-]+)\s*[:?]*=\s*(.*?)\s*$/.exec(line) ?? [];
-    if (name) found.variables.set(name, just ? value.replace(/^(["'])(.*)\1$/, '$2') : value.replace(/\s*#.*/, ''));
+    const [, name, value = ''] = /^(?:export\s+)?([\w-]+)\s*[:?]*=\s*(.*)/.exec(line.trimEnd()) ?? [];
+    if (name)
+      found.variables.set(name, just ? value.replace(/^(["'])(.*)\1$/, '$2') : value.replace(/#.*/, '').trimEnd());
     const [, head, needs = '', inline] = (name ? null : /^@?([\w.][^:#]*)::?([^;#]*)(?:;(.*))?/.exec(line)) ?? [];
     if (head === undefined) continue;
     const words = head.trim().split(/\s+/);
@@ -41,27 +49,28 @@ function readRecipes(text: string, just: boolean): Recipes {
 }
 
 /** Fills in a line's variables. One that the file does not plainly set becomes a shell variable, and so unknown. */
-function filled(line: string, variables: Map<string, string>, just: boolean, depth = 0): string {
-  const reference = just ? /\{\{\s*(.*?)\s*\}\}/g : /\$\$|\$[({]((?:[^(){}]|\([^()]*\))*)[)}]|\$[@<^*?]/g;
+function filled(call: Invocation, line: string, variables: Scope, depth = 0): string {
+  spend(call.classifier, 1, line.length);
+  const reference =
+    call.name === 'just' ? /\{\{((?:(?!\{\{).)*?)\}\}/g : /\$\$|\$[({]((?:[^(){}]|\([^()]*\))*)[)}]|\$[@<^*?]/g;
   return line.replace(reference, (whole, name: string | undefined) => {
-    const value = variables.get(name ?? '');
+    const value = variables.get(name?.trim() ?? '');
     if (whole === '$$') return '$';
-    return value === undefined || depth > 4 ? '$UNKNOWN' : filled(value, variables, just, depth + 1);
+    return value === undefined || depth > 4 ? '$UNKNOWN' : filled(call, value, variables, depth + 1);
   });
 }
 
 function runRecipe(call: Invocation, file: TaskFile | undefined, book: Recipes, name: string, args: string[]): void {
   const recipe = book.recipes.get(name);
   if (!recipe || !file) return runTask(call, name);
-  const just = call.name === 'just';
-  const variables = new Map(book.variables);
+  const variables = new Scope(book.variables);
   for (const [index, parameter] of recipe.parameters.entries()) {
     const [key = '', fallback = ''] = parameter.replace(/^[+*$]/, '').split('=');
     variables.set(key, asSource(args[index] ?? fallback.replace(/["']/g, '')));
   }
   runTask(call, name, file.folder, (inner) => {
     for (const need of recipe.needs) if (book.recipes.has(need)) runRecipe(inner, file, book, need, []);
-    const lines = recipe.lines.map((line) => filled(line, variables, just));
+    const lines = recipe.lines.map((line) => filled(call, line, variables));
     for (const text of lines[0]?.startsWith('#!') ? [lines.join('\n')] : lines) inner.script(text);
   });
 }
@@ -82,8 +91,6 @@ export const make: Program = (typed) => {
   const nearest = named === undefined ? findTaskFile(call, names) : text && { folder: call.setting.cwd ?? '', text };
   const file = nearest && (just || nearest.folder === call.setting.cwd) ? nearest : undefined;
   const book = readRecipes(file?.text ?? '', just);
-  if (!just)
-    book.variables = new Map([['RM', 'rm -f'], ['MAKE', 'make'], ['CURDIR', '.'], ['HOME', '~'], ...book.variables]);
   const goals = options.operands.filter((word) => !/^\w+=|^\d+$/.test(word));
   for (const [, key, value] of options.operands.map((word) => /^(\w+)=(.*)/s.exec(word) ?? []))
     if (key && value !== undefined) book.variables.set(key, asSource(value).replaceAll('$', '$$$$'));

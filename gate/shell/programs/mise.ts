@@ -38,7 +38,7 @@ function run(call: Invocation, name: string, args: string[]): void {
   const { run: lines, depends, dir, file: path } = isRecord(task) ? task : ({ run: task } as Record<string, unknown>);
   runTask(call, name, file?.folder, (inner) => {
     for (const need of strings(depends)) run(inner, need, []);
-    const texts = strings(lines).map((text) => text.replace(/\{\{.*?\}\}/g, '$UNKNOWN'));
+    const texts = strings(lines).map((text) => text.replace(/\{\{(?:(?!\{\{).)*?\}\}/g, '$UNKNOWN'));
     for (const text of [...texts, ...strings(path)])
       inner
         .within(strings(dir)[0])

@@ -1,6 +1,7 @@
+import { spend, TooMuch } from '../budget.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { among } from '../options.ts';
-import { normalised, type Reader, splitAt, wordValue } from '../powershell-syntax.ts';
+import { MAX_DEPTH, normalised, type Reader, splitAt, TOO_DEEP, wordValue } from '../powershell-syntax.ts';
 import { followFile } from '../script-file.ts';
 import { asSource, BREAK, derived, plain, unknown } from '../words.ts';
 import { cmdlet, windowsPath } from './cmdlets.ts';
@@ -28,6 +29,7 @@ function readerOf(session: Session, input: string | null): Reader {
       if (name === '_' || name === 'psitem') return input ?? session.variables.get('_');
       if (name === 'pwd') return session.call.setting.cwd ?? undefined;
       if (among(name, 'true false null')) return `$${name}`;
+      spend(session.call.classifier, 0, session.variables.get(name)?.length);
       return session.variables.get(name) ?? windowsVariable(session.call, name.replace(/^env:/, ''));
     },
     nested(script, isBlock) {
@@ -63,7 +65,7 @@ function runCommand(session: Session, text: string, stdin: string | null): strin
     session.call = session.call.within(windowsPath(call, args.find((arg) => !arg.startsWith('-')) ?? '~'));
   } else if (among(lower, 'iex invoke-expression')) {
     const code = args.find((arg) => !arg.startsWith('-')) ?? stdin ?? '';
-    if (!runsDownload(call, code)) runScript(session, asSource(code));
+    if (!runsDownload(call, code)) runScript(session, normalised(asSource(code)));
   } else if (!/^(if|else|elseif|foreach|for|while|try|catch|finally|function|switch|do|param)\b(?!-)/i.test(text)) {
     call.classifier.result.links++;
     if (!cmdlet(call, lower, args))
@@ -73,7 +75,8 @@ function runCommand(session: Session, text: string, stdin: string | null): strin
 }
 
 function runScript(session: Session, script: string): string | undefined {
-  if (++session.depth > 50 || ++session.call.classifier.steps > 100_000) throw new RangeError('too much to follow');
+  if (++session.depth > MAX_DEPTH) throw new TooMuch(TOO_DEEP);
+  spend(session.call.classifier, 1, script.length);
   let output: string | undefined;
   for (const statement of splitAt(script, /^([;\n]|&&|\|\|)/)) {
     const [, name, value = statement] = /^\$([\w:]+)\s*(?:=|\sin\s)\s*(.*)/s.exec(statement) ?? [];

@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { spend } from '../budget.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { among, parseOptions } from '../options.ts';
 import { derived, isExact, isGlob, isKnown, isSecret, plain, secret } from '../words.ts';
@@ -78,6 +79,7 @@ function printf(call: Invocation): string | undefined {
   const pattern = unescaped(format);
   let [output, used] = ['', 0];
   do {
+    spend(call.classifier, 0, pattern.length);
     output += pattern.replace(/%([sb%])/g, (_, kind) => (kind === '%' ? '%' : (values[used++] ?? '')));
   } while (used > 0 && used < values.length);
   return output;

@@ -15,7 +15,7 @@ export const permissions: Program = (call) => {
   const { root, home } = call.classifier.surroundings;
   const recursive = options.hasStart('-R', '--recursive');
   const opens =
-    call.name === 'chmod' && /^0?(777|666|000)$|^[2467]\d{3}$|(^|,)[ugo]*[ao][ugo]*[+=][rx]*w|\+[rwx]*s/.test(mode);
+    call.name === 'chmod' && /^0?(777|666|000)$|^[2467]\d{3}$|(^|,)[ug]*[ao][ugo]*[+=][rx]*w|\+[rwx]*s/.test(mode);
   for (const file of files) {
     const path = call.path(file) ?? plain(file);
     if (!isKnown(file)) call.reach('anywhere');
