@@ -18,10 +18,12 @@ export function readLayout(configs: string[], read: ReadFile): Layout {
   const layout = { settings: [] as Modules, sources: configs, problems: [] as Layout['problems'] };
   for (const config of configs) {
     const [text, folder] = [read(config) ?? '', posix.dirname(config)];
-    const name = /^\s*module\s+(?:\(\s*)?["`]?([^\s"`]+)/m.exec(text)?.[1];
+    const name = /^[ \t]*module\s+(?:\(\s*)?["`]?([^\s"`]+)/m.exec(text)?.[1];
     if (name) layout.settings.push([name, folder]);
     else if (/\S/.test(codeOnly('.go', text))) layout.problems.push({ folder, text: `${config} names no module` });
-    for (const [, from = '', to = ''] of text.matchAll(/^\s*(?:replace\s+)?([^\s/]\S*)(?: v\S+)?\s+=>\s+(\.\S*)/gm))
+    for (const [, from = '', to = ''] of text.matchAll(
+      /^[ \t]*(?:replace[ \t]+)?([^\s/]\S*)(?: v\S+)?[ \t]+=>[ \t]+(\.\S*)/gm,
+    ))
       layout.settings.push([from, posix.join(folder, to, '.').replace(/\/$/, '')]);
   }
   layout.settings.sort(([a], [b]) => b.length - a.length);

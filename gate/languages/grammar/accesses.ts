@@ -1,14 +1,13 @@
+import { callReader } from '../calls.ts';
 import type { Site } from '../language.ts';
 import { blank, codeOnly } from '../lexical.ts';
-
-const MAX_CALL_LENGTH = 8000;
 
 /** The arguments in code that starts just inside a call's parenthesis. What cannot be counted stands as a spread. */
 function callIn(code: string, hasKeywords: boolean): Pick<Site, 'args' | 'keywords'> {
   const [args, keywords]: [string[], string[]] = [[], []];
   let [depth, start] = [0, 0];
   for (const { 0: token, index } of code.matchAll(
-    /\w<|::<|\blambda\b|\bfor\b|(?<=(?:^|,)\s*(?:move )?)\||[()[\]{},]/g,
+    /\w<|::<|\blambda\b|\bfor\b|\|(?<=(?:^|,)\s*(?:move )?\|)|[()[\]{},]/g,
   )) {
     if ('([{'.includes(token)) depth++;
     else if (depth > 0) depth -= Number(')]}'.includes(token));
@@ -32,11 +31,12 @@ export function accesses(extension: string, text: string, member: string): Site[
   const pattern = new RegExp(`(?<!\\.)\\.(\\s*)${member.replace(/\W/g, '\\$&')}(?![\\w\\u0080-\\uffff])(\\()?`, 'g');
   if (text.search(pattern) === -1) return [];
   const code = codeOnly(`.${extension}`, text).replace(/^[ \t]*(from|import|package) [\w. ]+/gm, blank);
+  const callAt = callReader(code, (inside) => callIn(inside, extension === 'py'));
   let [next, line] = [text.indexOf('\n'), 1];
   return [...code.matchAll(pattern)].map(({ 0: found, 2: call, index }) => {
     const end = index + found.length;
     for (; next !== -1 && next < end; next = text.indexOf('\n', next + 1)) line++;
-    const how = call ? callIn(code.slice(end, end + MAX_CALL_LENGTH), extension === 'py') : {};
+    const how = call ? callAt(end) : {};
     return { line, member, via: 'value', ...how };
   });
 }

@@ -1,8 +1,9 @@
+import { callReader } from '../calls.ts';
 import type { Literal, Site } from '../language.ts';
 import { stringLiteral } from './sites.ts';
 
-const MAX_CALL_LENGTH = 8000;
-const TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[\s\S]|[^`\\])*`|\w<|[()[\]{},]/g;
+const TOKEN =
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\\.|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[\s\S]|[^`\\])*`|\w<|[()[\]{},]/g;
 
 function literalOf(text: string): Literal {
   if (text.startsWith('...')) return '...';
@@ -44,6 +45,7 @@ const isInCommentOrString = (lineSoFar: string): boolean =>
 export function accesses(text: string, member: string): Site[] {
   const sites: Site[] = [];
   const destructured = /(?:[,:][\w$\s,:]{0,200})?\s*\} = /y;
+  const callAt = callReader(text, (inside) => ({ args: argumentsIn(inside) }));
   let inherits: boolean | undefined;
   let [next, line] = [text.indexOf('\n'), 1];
   for (let at = member ? text.indexOf(member) : -1; at !== -1; at = text.indexOf(member, at + member.length)) {
@@ -52,12 +54,13 @@ export function accesses(text: string, member: string): Site[] {
     const dotted = text[at - 1] === '.';
     destructured.lastIndex = end;
     if (!dotted && !destructured.test(text)) continue;
-    const before = text.slice(Math.max(text.lastIndexOf('\n', at) + 1, at - 300), dotted ? at - 1 : at);
+    const near = text.slice(Math.max(0, at - 300), dotted ? at - 1 : at);
+    const before = near.slice(near.lastIndexOf('\n') + 1);
     if (isInCommentOrString(before) || before.endsWith('..')) continue;
     if (before.endsWith('this')) inherits ??= /\bclass \w+(<.*>)?\s+extends\b/.test(text);
     if (before.endsWith('this') && !inherits) continue;
     for (; next !== -1 && next < at; next = text.indexOf('\n', next + 1)) line++;
-    const args = text[end] === '(' ? argumentsIn(text.slice(end + 1, end + MAX_CALL_LENGTH)) : undefined;
+    const args = text[end] === '(' ? callAt(end + 1).args : undefined;
     sites.push({ line, member, args });
   }
   return sites;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isRecord, tryJson } from '../../text/json.ts';
+import { isRecord, MAX_NESTING, tryJson } from '../../text/json.ts';
 import type { Published, ReadFile } from '../language.ts';
 import { keysOf, type Mapping, stemOf, substitute } from './keys.ts';
 
@@ -13,9 +13,10 @@ export interface Package {
 const BUILT = /^(?:(?:dist|lib|build|out|output|esm?|cjs|mjs|umd|commonjs|types|typings|dts)(?:[-_.]\w+)?\/)+/;
 
 /** Every file that a field names, under any condition. */
-function leaves(value: unknown): string[] {
+function leaves(value: unknown, depth = 0): string[] {
   if (typeof value === 'string') return [value];
-  return Array.isArray(value) || isRecord(value) ? Object.values(value).flatMap(leaves) : [];
+  if (typeof value !== 'object' || value === null || depth >= MAX_NESTING) return [];
+  return Object.values(value).flatMap((inner) => leaves(inner, depth + 1));
 }
 
 /** A manifest names built files, and edits are made to sources, so each file also stands for its likely sources. */

@@ -13,7 +13,7 @@ const STANDARD =
   /^(__future__|abc|argparse|asyncio|base64|collections|contextlib|copy|dataclasses|datetime|decimal|enum|functools|hashlib|importlib|inspect|io|itertools|json|logging|math|operator|os|pathlib|pickle|random|re|shutil|socket|struct|subprocess|sys|tempfile|textwrap|threading|time|traceback|typing|unittest|urllib|uuid|warnings)(\.|$)/;
 /** The settings by which build tools, pytest and type checkers name a folder of sources. */
 const ROOT_SETTING =
-  /\b(?:where|from|package[-_]dir|python[-_]?paths?|python-source|module-root|sources|extraPaths|mypy_path)["']?\s*[=:]\s*(\[[^\]]*\]|\{[^}]*\}|=?[ \t]*["']?[\w./ -]+)|\bfind_(?:namespace_)?packages\(\s*["']([\w./-]+)/g;
+  /\b(?:where|from|package[-_]dir|python[-_]?paths?|python-source|module-root|sources|extraPaths|mypy_path)["']?\s*[=:]\s*(\[[^[\]]*\]|\{[^{}]*\}|=?[ \t]*["']?[\w./ -]+)|\bfind_(?:namespace_)?packages\(\s*["']([\w./-]+)/g;
 
 const foldersAbove = (path: string): string[] =>
   path === '.' || path === '/' ? [] : [posix.dirname(path), ...foldersAbove(posix.dirname(path))];
