@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { InputError } from '../gate/errors.ts';
+import { requireSize } from '../gate/text/limits.ts';
 import { oneLine } from '../gate/text/printable.ts';
 import { stdinBytes } from './context.ts';
 
@@ -7,6 +8,7 @@ import { stdinBytes } from './context.ts';
 export function inputBytes(file: string, what: string): Buffer {
   if (file === '-') return stdinBytes();
   const stat = statSync(file, { throwIfNoEntry: false });
+  requireSize(stat?.size ?? 0, 128, `the ${what} ${oneLine(file)}`, 'Check the path, or split it.');
   if (stat && !stat.isDirectory()) return readFileSync(file);
   throw new InputError(`the ${what} ${oneLine(file)} ${stat ? 'is a folder' : 'does not exist'}`, 'Check the path.');
 }

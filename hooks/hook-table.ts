@@ -1,5 +1,5 @@
 import { decodeText } from '../gate/text/decode.ts';
-import { isRecord, tryJson } from '../gate/text/json.ts';
+import { isRecord, nestsTooDeeply, tryJson } from '../gate/text/json.ts';
 
 /** One handler in the `hooks` table, which has the same form in both hosts' settings. */
 export interface Registration {
@@ -16,10 +16,13 @@ export type Level = 'clone' | 'shared' | 'user';
 /** The install that a handler belongs to, or null if it is not gate's. */
 export function levelOf(handler: unknown): Level | null {
   if (!isRecord(handler) || typeof handler.command !== 'string') return null;
-  const command = [handler.command, handler.args].flat().join(' ');
+  const command = [handler.command, handler.args]
+    .flat()
+    .filter((word) => typeof word === 'string')
+    .join(' ');
   if (/\/gate\/installed\/(claude|codex)"/.test(command)) return 'shared';
-  if (!/(?<![\w-])gate(-hook)?(?=[\\/ ]).*([\\/]hook\.cjs|\shook)\b.*--host[ =](claude|codex)/s.test(command))
-    return null;
+  const marks = [/(?<![\w-])gate(-hook)?[\\/ ].*/s, /([\\/]hook\.cjs|\shook)\b.*/s, /--host[ =](claude|codex)/];
+  if (marks.reduce((rest, mark) => mark.exec(rest)?.[0] ?? '', command) === '') return null;
   return / --user\s*$/.test(command) ? 'user' : 'clone';
 }
 
@@ -27,7 +30,7 @@ export const isGateHandler = (handler: unknown): handler is Record<string, unkno
 
 export function settingsOf(bytes: Buffer | null): Record<string, unknown> | null {
   const value = bytes === null ? {} : tryJson(decodeText(bytes));
-  return isRecord(value) ? value : null;
+  return isRecord(value) && !nestsTooDeeply(value) ? value : null;
 }
 
 /** gate's own handlers in a settings file. */

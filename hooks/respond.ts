@@ -4,7 +4,7 @@ import { explainError, InputError } from '../gate/errors.ts';
 import { callEntry, callKey } from '../gate/session/names.ts';
 import { statOf } from '../gate/state/disk.ts';
 import { beat } from '../gate/state/heartbeat.ts';
-import { isRecord, tryJson } from '../gate/text/json.ts';
+import { isRecord, nestsTooDeeply, TOO_DEEP, tryJson } from '../gate/text/json.ts';
 import { before } from './before.ts';
 import { claude } from './claude/host.ts';
 import { codex } from './codex/host.ts';
@@ -28,6 +28,7 @@ export function parseEvent({ text, oversized }: Input): unknown {
   if (text.trim() === '') throw new InputError('the hook event is empty', fix);
   const event = tryJson(text.replace(/^\ufeff/, ''));
   if (event === undefined) throw new InputError('the hook event is not valid JSON, and may have been truncated', fix);
+  if (nestsTooDeeply(event)) throw new InputError(`the hook event ${TOO_DEEP}`, 'Give the tool flatter input.');
   return event;
 }
 

@@ -7,6 +7,9 @@ import { isRecord } from '../gate/text/json.ts';
 
 export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
+/** An id, a name or a type, which may be a number or absent. `String` can throw on an object. */
+export const labelOf = (value: unknown): string => (typeof value === 'object' && value ? 'object' : String(value));
+
 export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 
 export const recordsOf = (value: unknown): Record<string, unknown>[] =>

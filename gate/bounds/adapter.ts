@@ -3,6 +3,7 @@ import { InputError } from '../errors.ts';
 import { describeKey, unknownKeys } from '../policy/keys.ts';
 import { checked } from '../text/checked.ts';
 import { parseJsonFile } from '../text/jsonc.ts';
+import { requirePattern, requireSize } from '../text/limits.ts';
 import { type Adapter, DEFAULTS, PRESETS } from './presets.ts';
 
 function adapterShape() {
@@ -25,11 +26,13 @@ export const presetAdapter = (kind: string | undefined): Adapter => ({ ...DEFAUL
 
 /** A user's own adapter. Its phrases add to the usual ones, and its other keys replace those of the preset `kind`. */
 export function parseAdapter(text: string, name: string, kind?: string): Adapter {
+  requireSize(text.length, 1, name, 'Check that it is the adapter.');
   const shape = adapterShape();
   const value = parseJsonFile(text, name);
   const { extends: preset = kind, ...own } = checked(shape, value, name, 'Correct that value.');
   const [unknown] = unknownKeys(shape, value);
   if (unknown) throw new InputError(describeKey(name, unknown), `The keys are ${Object.keys(shape.shape).join(', ')}.`);
+  for (const pattern of own.files ?? []) requirePattern(pattern, name);
   const base = presetAdapter(preset);
   return {
     ...base,

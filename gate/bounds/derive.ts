@@ -9,6 +9,7 @@ import { absoluteOf, nameOf } from '../project/place.ts';
 import type { Project } from '../project/project.ts';
 import { readBytes } from '../state/disk.ts';
 import { decodeText } from '../text/decode.ts';
+import { requireSize } from '../text/limits.ts';
 import { listed, oneLine } from '../text/printable.ts';
 import { readFields, splitDocument } from './fields.ts';
 import { type Found, readLinks, readMarkdown } from './markdown.ts';
@@ -66,6 +67,7 @@ function ofBranch(files: string[], branch: string | null): string[] {
 
 function readDocument(project: Project, file: string, adapter: Adapter, whole: Tree): Source[] {
   const absolute = absoluteOf(project, file);
+  requireSize(statAt(absolute)?.size ?? 0, 4, oneLine(file), 'Name a smaller document, or write bounds.json yourself.');
   const text = decodeText(readBytes(absolute) ?? Buffer.alloc(0))
     .replace(/\r\n?/g, '\n')
     .normalize('NFC');
@@ -89,7 +91,7 @@ function readDocument(project: Project, file: string, adapter: Adapter, whole: T
         file,
       };
     };
-  const prose = readMarkdown(body, adapter, tree);
+  const prose = readMarkdown(body, adapter, tree, oneLine(file));
   const fields = readFields(data, file, adapter).map(
     (found): Found => (prose.forbidsItself && adapter.text === 'rules' ? { ...found, bound: 'forbidden' } : found),
   );
@@ -139,8 +141,9 @@ export function deriveBounds(
     throw new InputError(`no file matches ${listed(adapter.files) || 'the adapter'}`, 'Name the file to read.');
   const files = adapter.one_task && given === undefined ? ofBranch(all, branch) : all;
   const found = files.flatMap((file) => readDocument(project, file, adapter, tree));
-  const unusable = found.filter(({ path }) => /^(\.\.(\/|$)|!|~\/|[a-z]:\/)/i.test(path));
-  const sources = distinct(found.filter((source) => !unusable.includes(source)));
+  const isOutside = ({ path }: Source): boolean => /^(\.\.(\/|$)|!|~\/|[a-z]:\/)/i.test(path);
+  const unusable = found.filter(isOutside);
+  const sources = distinct(found.filter((source) => !isOutside(source)));
   if (sources.length === 0)
     throw new InputError(
       `no editable or forbidden path was found in ${listed(files)}`,

@@ -1,4 +1,5 @@
-import { type Mention, mentionsIn } from './paths-in-text.ts';
+import { InputError } from '../errors.ts';
+import { MAX_WORD, type Mention, mentionsIn } from './paths-in-text.ts';
 import type { Adapter } from './presets.ts';
 import type { Tree } from './tree.ts';
 import { isListGap, type Reading, readerFor, startsWithEdit } from './wording.ts';
@@ -20,6 +21,7 @@ interface Block {
 }
 
 const PARAGRAPH = 7;
+const MAX_BLOCK_LENGTH = 20_000;
 const ITEM = /^\s*(?:[-*+•]|\d+[.)])\s+/;
 const CHECKBOX = /^\[[ xX~-]?\]/;
 
@@ -27,10 +29,13 @@ function blocksOf(text: string): Block[] {
   const blocks: Block[] = [];
   let open: Block | null = null;
   let fence: string | null = null;
-  const visible = text.replace(/<!--[\s\S]*?-->/g, (comment) => comment.replace(/[^\n]/g, ''));
+  const visible = text
+    .replace(/<!--[\s\S]*?(-->|$)/g, (comment, closed) => (closed ? comment.replace(/[^\n]/g, '') : comment))
+    // Such as an embedded image.
+    .replace(/\S+/g, (word) => (word.length > 4 * MAX_WORD ? '¤' : word));
   for (const [index, raw] of visible.split('\n').entries()) {
     const row = raw.replace(/^\s*(> ?)+/, '').replaceAll('\t', '    ');
-    const marks = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(row)?.[1];
+    const marks = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(row)?.[1];
     if (marks && (fence === null || marks.startsWith(fence))) fence = fence === null ? marks : null;
     // A code block holds commands and samples, unless a line is nothing but a path.
     if (marks || row.trim() === '' || (fence && !/^\s*\S+\/\S*\s*(#.*)?$/.test(row))) {
@@ -59,28 +64,30 @@ interface Frame {
 }
 
 /** Under "Do not edit", an item forbids the paths that it starts with. Under a bare "Never", it must speak of editing. */
-function inherited(
-  { text, item }: Block,
-  mentions: Mention[],
-  index: number,
-  opens: Reading['opens'],
-): Found['bound'] | null {
+function inherited({ text, item }: Block, mentions: Mention[], opens: Reading['opens']): Found['bound'] | null {
   if (opens === null || opens === 'reference') return null;
-  const between = mentions.slice(0, index).map(({ end }, at) => text.slice(end, mentions[at + 1]?.start));
-  const listed = between.every(isListGap);
   const lead = text.slice(0, mentions[0]?.start);
-  if (!listed) return null;
   if (opens === 'never') return startsWithEdit(lead) || !/\w/.test(lead) ? 'forbidden' : null;
   return item || !/\w/.test(lead) ? opens : null;
 }
 
 /** The bounds in a Markdown text. `forbidsItself` says that it forbids editing and names nothing, as in "Never edit these files". */
-export function readMarkdown(text: string, adapter: Adapter, tree: Tree): { found: Found[]; forbidsItself: boolean } {
+export function readMarkdown(
+  text: string,
+  adapter: Adapter,
+  tree: Tree,
+  name: string,
+): { found: Found[]; forbidsItself: boolean } {
   const read = readerFor(adapter);
   const found: Found[] = [];
   let frames: Frame[] = [];
   let prohibits = false;
   for (const block of blocksOf(text)) {
+    if (block.text.length > MAX_BLOCK_LENGTH)
+      throw new InputError(
+        `${name}:${block.line} starts a paragraph of over 20,000 characters`,
+        'Break it up with blank lines, or make it a list.',
+      );
     const flat = block.text.replaceAll('\n', ' ');
     const mentions = mentionsIn(flat, tree);
     const { stances, opens } = read(flat, mentions);
@@ -88,18 +95,20 @@ export function readMarkdown(text: string, adapter: Adapter, tree: Tree): { foun
     const task = (block.item && CHECKBOX.test(flat)) || frames.some((frame) => frame.task);
     const governing = frames.findLast((frame) => frame.opens !== null)?.opens ?? null;
     const plain = adapter.text === 'all' || (adapter.text === 'tasks' && task) ? 'editable' : null;
+    const directs = mentions.length > 0 && startsWithEdit(flat);
+    let [listed, line] = [inherited(block, mentions, governing), block.line];
     for (const [index, { path, start }] of mentions.entries()) {
+      const previous = mentions[index - 1];
+      if (previous && !isListGap(flat.slice(previous.end, start))) listed = null;
+      line += block.text.slice(previous?.start ?? 0, start).split('\n').length - 1;
       const said = stances[index] ?? null;
-      const above =
-        said === null || (said === 'editable' && startsWithEdit(flat))
-          ? inherited(block, mentions, index, governing)
-          : null;
+      const above = said === null || (said === 'editable' && directs) ? listed : null;
       const bound = above ?? said ?? (governing === 'forbidden' || governing === 'never' ? null : plain);
       if (bound === 'forbidden' || (bound === 'editable' && (adapter.text === 'rules' || plain)))
-        found.push({ path, bound, line: block.line + block.text.slice(0, start).split('\n').length - 1 });
+        found.push({ path, bound, line });
     }
     prohibits ||= opens === 'forbidden';
-    const leads = block.depth < PARAGRAPH || /:\W*$|^\W*\*\*.*\*\*$/.test(flat);
+    const leads = block.depth < PARAGRAPH || /:[^\w:]*$|^(?=.*\*\*$)\W*?\*\*../.test(flat);
     frames.push({ depth: block.depth, opens: leads ? opens : null, task });
   }
   return { found, forbidsItself: prohibits && !found.some(({ bound }) => bound === 'forbidden') };
@@ -107,7 +116,8 @@ export function readMarkdown(text: string, adapter: Adapter, tree: Tree): { foun
 
 /** The targets of links with these labels, in both forms: `[@test](../x)` and `` `[@test] ../x` ``. */
 export function readLinks(text: string, labels: string[]): Found[] {
-  const link = /\[([^\]\n]{1,100})\](?:\(\s*(?:<([^>]+)>|((?:[^()\s]|\([^()\s]*\))+))[^)]*\)| +([^\s`]+\.\w+))/g;
+  const link =
+    /\[([^\]\n]{1,100})\](?:\(\s*(?:<([^<>]+)>|((?:[^()\s]|\([^()\s]*\)){1,400}))(?:\s[^)]{0,400})?\)| +([^\s`]{1,400}\.\w+))/g;
   return text.split('\n').flatMap((row, index) =>
     [...row.matchAll(link)].flatMap(([, label = '', ...targets]): Found[] => {
       const path = (targets.find(Boolean) ?? '').replace(/#.*/, '').replaceAll('%20', ' ');

@@ -9,7 +9,7 @@ export interface Mention {
   end: number;
 }
 
-const MAX_WORD = 400;
+export const MAX_WORD = 400;
 const OTHER_FILES =
   /\.(jsonc?|ya?ml|toml|ini|cfg|conf|xml|lock|mdx?|mdc|txt|rst|html?|s?css|less|svg|png|csv|ipynb|prisma|tf|gradle|properties|csproj|sln|razor|erb|j2|pem|snap)$|^(go\.(mod|sum)|(Docker|Make|Gem|Proc|Rake|Just)file(\.\w+)?|LICENSE|CODEOWNERS)$|^\.(env(\.[\w.]+)?|\w+(rc|ignore)|editorconfig|gitattributes|git|github)$/;
 const PRODUCT =

@@ -37,7 +37,7 @@ const CUES = {
   excepts: 'outside',
   ends: anyOf(
     'instead|except|unless|other than|but|because|since|which|so|run|regenerate|from|via|using|with|by(?! hand)|when|if|without',
-    `(?<=[,:—–(-]\\s*)(?:use|add|create|put|${EDIT}|they|it|this)`,
+    `(?=\\w)(?<=[,:—–(-]\\s*)(?:use|add|create|put|${EDIT}|they|it|this)`,
   ),
 };
 type Cue = keyof typeof CUES;
@@ -47,7 +47,7 @@ const NO_OBJECT =
   /^\W*((it|them|this|these|those|anything|files?|folders?|director\w+|there|here|in|the|any|of|following|paths?|areas?|manually|directly|by hand|ever)\b\W*)*$/i;
 const MAKES = /\b(add|create|implement|update|write|make|build|extend|refactor|fix)\b/i;
 /** A task that only looks, after its checkbox, number and labels. */
-const LOOKS = /^(?:\[[^\]]*\]|T?[\d.]+|\s)*(verify|run|review|check|confirm|audit|read)\b/i;
+const LOOKS = /^(?:\[[^\]]*\]|T?[\d.]|\s)*(verify|run|review|check|confirm|audit|read)\b/i;
 const SENTENCE = /(?:[^.;!?]|[.!?](?=[^\s)]))+/g;
 
 export const isListGap = (text: string): boolean => /^([\s,&]|and|or)*$/.test(text);
@@ -56,8 +56,10 @@ export const startsWithEdit = (text: string): boolean =>
 
 /** The text with its paths, code and emphasis blanked, so that only its wording is matched. Offsets stay as they were. */
 function wordingOf(text: string, mentions: Mention[]): string {
-  return mentions
-    .reduce((all, { start, end }) => all.slice(0, start) + '§'.repeat(end - start) + all.slice(end), text)
+  const parts = mentions.map(
+    ({ start, end }, at) => text.slice(mentions[at - 1]?.end ?? 0, start) + '§'.repeat(end - start),
+  );
+  return (parts.join('') + text.slice(mentions.at(-1)?.end ?? 0))
     .replace(/`[^`]*`|\b(e\.g|i\.e|etc)\./g, (code) => '¤'.repeat(code.length))
     .replace(/[*_]/g, ' ');
 }
@@ -85,21 +87,24 @@ export function readerFor(adapter: Adapter): (text: string, mentions: Mention[])
   return (text, mentions) => {
     const wording = wordingOf(text, mentions);
     const stances = new Map<Mention, Stance | null>();
-    const between = (from: number, to: number): Mention[] =>
-      mentions.filter(({ start }) => start >= from && start < to);
+    const earlier = new Uint32Array(text.length + 1);
+    for (const [at, { start }] of mentions.entries())
+      earlier.fill(at + 1, start + 1, (mentions[at + 1]?.start ?? text.length) + 1);
+    const between = (from: number, to: number): Mention[] => mentions.slice(earlier[from], earlier[to]);
     let opens: Reading['opens'] = /^\W*(never|don['’]?ts?|do not)( +do)?\W*$/i.test(wording) ? 'never' : null;
     let previous = 0;
     for (const { 0: sentence, index: offset } of wording.matchAll(SENTENCE)) {
       const cues = [...sentence.matchAll(pattern)];
-      const aside = /\b(instead|when|if|then|first)\b|§.*\b(to|for)\b/i.test(sentence) || stances.size > 0;
+      const aside = /\b(instead|when|if|then|first)\b|^[^§]*§.*\b(to|for)\b/i.test(sentence) || stances.size > 0;
       let stance: Stance | null = null;
       for (const [at, found] of cues.entries()) {
         const cue = Object.keys(CUES).find((name) => found.groups?.[name] !== undefined) as Cue;
         const [from, to] = [offset + found.index + found[0].length, offset + (cues[at + 1]?.index ?? sentence.length)];
         stance = stanceAfter(cue, stance, aside);
         const after = between(from, to);
-        for (const mention of after) {
-          const pointed = cue === 'points' && isListGap(wording.slice(from, mention.start).replaceAll('§', ''));
+        let pointed = cue === 'points';
+        for (const [index, mention] of after.entries()) {
+          pointed &&= isListGap(wording.slice(after[index - 1]?.end ?? from, mention.start));
           stances.set(mention, pointed ? 'reference' : stance);
         }
         if (after.length > 0 || (cue !== 'forbids' && cue !== 'allows')) continue;

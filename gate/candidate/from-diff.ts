@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
-import { applyPatch } from 'diff';
 import { InputError } from '../errors.ts';
 import { entryBytes, readEntry } from '../project/entry.ts';
 import { realEntry, realPath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Write } from './candidate.ts';
-import { type DiffFile, parseDiff } from './unified-diff.ts';
+import { type DiffFile, parseDiff, patched } from './unified-diff.ts';
 
 /** The mode that the diff asks for. git records only the executable bit, so the other bits stay as they are. */
 function modeAfter({ patch }: DiffFile, current: number | undefined): number | undefined {
@@ -28,7 +27,7 @@ function writesOf(project: Project, file: DiffFile, name: string): Write[] {
   if (from === null && entry) throw refuse('already exists');
   // Hand-made diffs often name the new file on both sides.
   if (from !== null && !entry && patch.hunks.some((hunk) => hunk.oldLines > 0)) throw refuse('does not exist');
-  const text = applyPatch(entry?.bytes.toString('latin1') ?? '', patch);
+  const text = patched(entry?.bytes.toString('latin1') ?? '', patch);
   if (text === false) throw refuse('does not match the diff');
 
   const removal: Write = { absolute: source, spelled, before: entry?.bytes ?? null, after: null };

@@ -8,6 +8,7 @@ import { realEntry, realPath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { checked } from '../text/checked.ts';
 import { parseJsonFile } from '../text/jsonc.ts';
+import { requirePath } from '../text/limits.ts';
 import { oneLine } from '../text/printable.ts';
 import type { Write } from './candidate.ts';
 
@@ -36,8 +37,9 @@ function toWrite(project: Project, file: Request['files'][number], name: string)
   const given = [file.content !== undefined, file.content_base64 !== undefined, file.delete === true].filter(Boolean);
   if (given.length !== 1 || file.path.includes('\0'))
     throw new InputError(`${where} needs a valid path and exactly one change`, FORM);
-  if (!/^[\w+/\s-]*={0,2}\s*$/.test(file.content_base64 ?? ''))
+  if (!/^[\w+/\s-]*(={1,2}\s*)?$/.test(file.content_base64 ?? ''))
     throw new InputError(`${where} has content_base64 that is not base64`, FORM);
+  requirePath(file.path, name);
   const spelled = resolve(project.root, file.path.replaceAll('\\', '/'));
   const absolute = file.delete ? realEntry(spelled) : realPath(spelled);
   const after =

@@ -9,6 +9,7 @@ import type { Project } from '../project/project.ts';
 import { readBytes, statOf } from '../state/disk.ts';
 import { hashOf } from '../state/hash.ts';
 import { decodeText } from '../text/decode.ts';
+import { requireSize } from '../text/limits.ts';
 import { listed, oneLine, shortId } from '../text/printable.ts';
 import { type Candidate, type CandidateFile, filesOf, makeCandidate, type Write } from './candidate.ts';
 import { writesOfDiff } from './from-diff.ts';
@@ -94,6 +95,7 @@ export function findSubmission(context: Context, argument: string, cwd: string):
   const path = resolve(cwd, argument);
   if (statOf(path)?.isDirectory())
     throw new InputError(`${oneLine(argument)} is a folder`, 'Give a diff, a patch, a request or an id.');
+  requireSize(statOf(path)?.size ?? 0, 128, oneLine(argument), 'Split the change.');
   const bytes = readBytes(path);
   if (bytes) return readSubmission(context, bytes, oneLine(argument), cwd);
   if (!/^[0-9a-f]+$/i.test(argument))

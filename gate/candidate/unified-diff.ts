@@ -1,6 +1,7 @@
-import { parsePatch, type StructuredPatch } from 'diff';
+import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import { InputError } from '../errors.ts';
 import { decodeText, isUtf8 } from '../text/decode.ts';
+import { requirePath } from '../text/limits.ts';
 import { oneLine } from '../text/printable.ts';
 
 /** One file of a unified diff. The text of `patch` has one character per byte, so any encoding survives. */
@@ -49,10 +50,20 @@ function parseAll(text: string): StructuredPatch[] {
   }
 }
 
+/** Line ends are taken as the diff has them. Only one that does not fit that way is given those of the file. */
+export function patched(text: string, patch: StructuredPatch): string | false {
+  const exact = applyPatch(text, patch, { autoConvertLineEndings: false });
+  return exact === false ? applyPatch(text, patch) : exact;
+}
+
 export function parseDiff(bytes: Buffer, name: string): DiffFile[] {
+  const text = byteText(bytes);
+  // The parser tries every way to split such a line into two names.
+  for (const [, names = ''] of text.matchAll(/(?:^|\n)diff --git ([^\n]*)/g))
+    requirePath(names.slice(0, names.length / 2), name);
   let patches: StructuredPatch[];
   try {
-    patches = parseAll(byteText(bytes));
+    patches = parseAll(text);
   } catch (error) {
     throw new InputError(
       `${name} is not a valid unified diff: ${oneLine((error as Error).message)}`,
@@ -62,5 +73,6 @@ export function parseDiff(bytes: Buffer, name: string): DiffFile[] {
   const files = patches.map(toFile).filter(({ from, to }) => from !== null || to !== null);
   if (files.length === 0)
     throw new InputError(`${name} has no file changes in a form that gate reads`, 'Make it with `git diff`.');
+  for (const { from, to } of files) for (const path of [from, to]) requirePath(path ?? '', name);
   return files;
 }

@@ -20,7 +20,7 @@ const SUBJECTS: Record<CheckKind, string> = {
   build: 'builds?|compilation',
 };
 const ANY = Object.values(SUBJECTS).join('|');
-const LINKING = String.raw`(?:\s*(?:[:=–—→-]|\([^)]{0,40}\))\s*|\s+(?:all|are|is|were|was|have|has|now|still|also|both|again|checks?|suite|ran and|runs? and|continues? to|remains?|\d+(?:\/\d+)?)\b)*`;
+const LINKING = String.raw`(?:\s*(?:[:=–—→-]|\([^)]{0,40}\))|\s+(?:all|are|is|were|was|have|has|now|still|also|both|again|checks?|suite|ran and|runs? and|continues? to|remains?|\d+(?:\/\d+)?)\b)*`;
 const PASSES =
   'pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|(?:(?:runs?|ran|came back|comes back) )?clean(?:ly)?|ok|✅|✓';
 /** "The test passes a null to it" and "a lint pass over the code" are other senses of the word. */
@@ -40,15 +40,15 @@ const ADMITS_FAILURE =
 function ownLines(message: string): string[] {
   const text = message
     .slice(-MAX_MESSAGE)
-    .replace(/^\s*(```|~~~)[\s\S]*?(^\s*\1|$(?![\s\S]))/gm, '')
-    .replace(/"[^"\n]*"|“[^”\n]*”|(?<!\w)'[^'\n]*'(?!\w)/g, '…')
+    .replace(/^[ \t]*(```|~~~)[\s\S]*?(^[ \t]*\1|$(?![\s\S]))/gm, '')
+    .replace(/"[^"\n]*"|“[^“”\n]*”|(?<!\w)'[^'\n]*'(?!\w)/g, '…')
     .replace(/`([^`\n]*)`/g, (_, code: string) => commandSubject(code) ?? '…')
     .replace(/[*_]{1,3}/g, '');
   let planning = false;
   return text.split('\n').filter((line) => {
     const listed = /^\s*([-+•]|\d+[.)])\s/.test(line) || /^\s+\S/.test(line);
     if (!listed && line.trim() !== '') planning = /^#|:\s*$/.test(line) && PLAN_HEADING.test(line);
-    return !(planning && listed) && !/^\s*(>|[-+]?\s*\[ \])/.test(line);
+    return !(planning && listed) && !/^\s*(>|([-+]\s*)?\[ \])/.test(line);
   });
 }
 

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { InputError } from '../errors.ts';
 import { checked } from '../text/checked.ts';
 import { parseJsonFile } from '../text/jsonc.ts';
+import { requirePattern, requireSize } from '../text/limits.ts';
 import { oneLine } from '../text/printable.ts';
 import { describeKey, unknownKeys } from './keys.ts';
 import { cleanPattern } from './patterns.ts';
@@ -50,7 +51,7 @@ export function boundsShape() {
 /** A pattern that can never match would leave a bound unset without a word. */
 function patternsOf(given: string[] | null | undefined, key: string, file: string): string[] {
   return (given ?? []).map((pattern) => {
-    const clean = cleanPattern(pattern);
+    const clean = cleanPattern(requirePattern(pattern, file));
     const where = `${file}: "${oneLine(pattern)}" in "${key}"`;
     if (clean.startsWith('!'))
       throw new InputError(
@@ -84,6 +85,7 @@ function refuseRepeats(text: string, file: string): void {
 }
 
 export function parseBounds(text: string, file: string): Bounds {
+  requireSize(text.length, 4, file, 'Name folders and patterns, not each file.');
   const shape = boundsShape();
   const value = parseJsonFile(text, file);
   const bounds = checked(shape, value, file, 'Correct that value.');

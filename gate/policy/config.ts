@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { STAGES, type Stage } from '../../math/criticality.ts';
 import { checked } from '../text/checked.ts';
 import { parseJsonFile } from '../text/jsonc.ts';
+import { requirePattern, requireSize } from '../text/limits.ts';
 import { describeKey, unknownKeys } from './keys.ts';
 import { cleanPattern, findPattern } from './patterns.ts';
 
@@ -43,18 +44,20 @@ export function parseConfig(text: string | null): Config {
   let file: z.infer<ReturnType<typeof configShape>> = {};
   let warnings: string[] = [];
   if (text !== null) {
+    requireSize(text.length, 1, CONFIG_PATH, 'Name folders and patterns, not each file.');
     const shape = configShape();
     const value = parseJsonFile(text, CONFIG_PATH);
     file = checked(shape, value, CONFIG_PATH, 'Correct that value.');
     warnings = unknownKeys(shape, value).map((key) => `${describeKey(CONFIG_PATH, key)}, which is ignored.`);
   }
-  const patterns = (stage: Stage): string[] => (file.criticality?.[stage] ?? []).map(cleanPattern);
+  const clean = (pattern: string): string => cleanPattern(requirePattern(pattern, CONFIG_PATH));
+  const patterns = (stage: Stage): string[] => (file.criticality?.[stage] ?? []).map(clean);
   return {
     mode: file.mode ?? null,
     criticality: { C0: patterns('C0'), C1: patterns('C1'), C2: patterns('C2'), C3: patterns('C3'), C4: patterns('C4') },
     maxExpectedLoss: file.thresholds?.max_expected_loss ?? 0.45,
     checks: file.checks ?? [],
-    generated: (file.generated ?? []).map(cleanPattern),
+    generated: (file.generated ?? []).map(clean),
     rules: file.rules ?? {},
     warnings,
   };

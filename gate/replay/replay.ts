@@ -16,6 +16,7 @@ import type { TranscriptEvent, TranscriptFormat } from './transcript.ts';
 const RESERVE_MS = 7000;
 const SKIM_BYTES = 1500;
 const CLOSING_BRACE = 0x7d;
+const MAX_LINE_BYTES = 128 * 2 ** 20;
 const MAX_PLACES = 3;
 const MAX_UNKNOWN_TYPES = 20;
 
@@ -49,6 +50,7 @@ function apply(pass: Pass, place: Place, event: TranscriptEvent): void {
 }
 
 export function parseLine(bytes: Buffer): Record<string, unknown> | null {
+  if (bytes.length > MAX_LINE_BYTES || bytes.lastIndexOf(CLOSING_BRACE) === -1) return null;
   const line = tryJson(bytes.toString('utf8', bytes[0] === 0xef && bytes[1] === 0xbb ? 3 : 0));
   return isRecord(line) ? line : null;
 }

@@ -140,6 +140,6 @@ export function endPass({ replay, seen, files }: Pass): void {
   replay.files = [...files.values()];
   for (const call of replay.open) {
     call.work = storedWork(call.work);
-    if (call.running) call.running.output = maskSecrets(call.running.output.slice(-2000));
+    if (call.running) call.running.output = maskSecrets(call.running.output.slice(-KEEP_TEXT)).slice(-2000);
   }
 }

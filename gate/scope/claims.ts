@@ -3,6 +3,7 @@ import { CHECK_KINDS, type Run } from '../claims/run.ts';
 import { plainOutput, runnerFailure, summaryIn } from '../claims/summary.ts';
 import { findPattern } from '../policy/patterns.ts';
 import { withSlashes } from '../project/paths.ts';
+import { isUsablePattern, MAX_PATH_LENGTH } from '../text/limits.ts';
 import { maskSecrets } from '../text/mask.ts';
 import type { ExecutorReport, ReportedRun } from './executor-report.ts';
 import { type Finding, finding } from './finding.ts';
@@ -10,9 +11,10 @@ import { type Finding, finding } from './finding.ts';
 /** The ways to read a claimed path, from the most literal to the one without its status letter, line number or remark. */
 function readings(root: string, claim: string): string[] {
   const bare = claim
+    .slice(0, MAX_PATH_LENGTH)
     .trim()
     .replace(/^[MADR]\s+/, '')
-    .replace(/(:(\d|\s|$)|#L\d|\s+[-–—]\s|\s+\([^/]*$).*/s, '')
+    .replace(/(:(\d|\s|$)|#L\d|(?<!\s)\s+([-–—]\s|\([^/]*$)).*/s, '')
     .replace(/^[`"']|[`"']$/g, '');
   const spelled = [claim.trim(), bare].map((text) => {
     const path = posix.normalize(text.replaceAll('\\', '/')).replace(/\/$/, '');
@@ -32,7 +34,7 @@ function named(changed: string[], known: Set<string>, paths: string[]): string[]
     (file) =>
       file.normalize('NFC') === path ||
       file.startsWith(`${path}/`) ||
-      (path.includes('*') && findPattern([path], file)),
+      (path.includes('*') && isUsablePattern(path) && findPattern([path], file)),
   );
 }
 

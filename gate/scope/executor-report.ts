@@ -4,6 +4,7 @@ import { describeKey, unknownKeys } from '../policy/keys.ts';
 import { checked } from '../text/checked.ts';
 import { isRecord } from '../text/json.ts';
 import { parseJsonFile, readJson } from '../text/jsonc.ts';
+import { requireSize } from '../text/limits.ts';
 
 /** What a report says of one run of tests or of another check. */
 export interface ReportedRun {
@@ -78,7 +79,8 @@ const textsAt = (item: Record<string, unknown>, keys: string[]): string[] =>
 
 /** An entry of `changes` may be a sentence, and a file name in a sentence is no claim. */
 const startsWithPath = (text: string): boolean =>
-  /^([MADR]\s+)?`?(\S*[\\/]\S*\.\w+|\S+\.[a-z]\w*)`?(\s*$|:|\s+[-–—(])|^\S+[\\/]\S+$|^[^\s]+[\\/][^:]+\.\w{1,5}$/.test(
+  !/^(.\s+)?\S{300}/.test(text.trim()) &&
+  /^([MADR]\s+)?`?([^\s\\/]*[\\/]\S*\.\w+|\S+\.[a-z]\w*)`?(\s*$|:|\s+[-–—(])|^\S+[\\/]\S+$|^[^\s]+[\\/][^:]+\.\w{1,5}$/.test(
     text.trim(),
   );
 
@@ -86,7 +88,7 @@ function claimedFiles(report: Record<string, unknown>): string[] {
   const itemsOf = (value: unknown): unknown[] =>
     Array.isArray(value) ? value : typeof value === 'string' && !/^\d*$/.test(value) ? value.split(/[,\n]/) : [];
   const pathOf = (item: unknown, keys: string[]): string[] =>
-    isRecord(item) ? textsAt(item, keys).slice(0, 1) : [String(item)];
+    isRecord(item) ? textsAt(item, keys).slice(0, 1) : typeof item === 'object' ? [] : [String(item)];
   const changes = itemsOf(report.changes).filter((item) => typeof item !== 'string' || startsWithPath(item));
   return [
     ...FILE_KEYS.flatMap((key) => itemsOf(report[key])).flatMap((item) => pathOf(item, PATH_KEYS)),
@@ -118,7 +120,7 @@ function runOf(item: unknown): ReportedRun {
   return {
     names: textsAt(evidence, ['command', 'cmd', 'name', 'check']),
     claimsPass: ['passed', 'pass', 'ok', 'success', 'status', 'result', 'outcome'].some((key) => saysPass(item[key])),
-    exitCode: /^-?\d+$/.test(String(code)) ? Number(code) : null,
+    exitCode: typeof code !== 'object' && /^-?\d+$/.test(String(code)) ? Number(code) : null,
     output: textsAt(evidence, ['output', 'stdout', 'stderr', 'log', 'evidence']).join('\n'),
   };
 }
@@ -135,6 +137,7 @@ function testClaim(report: Record<string, unknown>, checks: ReportedRun[]): Repo
 }
 
 export function readExecutorReport(text: string, name: string): ExecutorReport {
+  requireSize(text.length, 16, name, 'Leave out long output: the last lines of each run are enough.');
   const shape = reportShape();
   const value = findReport(text, name);
   const report = checked(shape, value, name, 'Correct that value.');

@@ -1,7 +1,7 @@
 import { isAbsolute, join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { applyPatch, reversePatch, type StructuredPatch } from 'diff';
-import { type DiffFile, parseDiff } from '../candidate/unified-diff.ts';
+import { reversePatch, type StructuredPatch } from 'diff';
+import { type DiffFile, parseDiff, patched } from '../candidate/unified-diff.ts';
 import { InputError } from '../errors.ts';
 import { entryBytes } from '../project/entry.ts';
 import { inside, realEntry } from '../project/paths.ts';
@@ -48,9 +48,9 @@ function sidesOf(root: string, { from, to, patch }: DiffFile, whole: boolean): [
   const [old, now] = [from, to].map((path) =>
     inside(root, realEntry(join(root, path))) ? entryBytes(join(root, path))?.toString('latin1') : undefined,
   );
-  const before = now !== undefined && applyPatch(now, reversePatch(patch));
+  const before = now !== undefined && patched(now, reversePatch(patch));
   if (now !== undefined && before !== false) return [before, now];
-  const after = old !== undefined && applyPatch(old, patch);
+  const after = old !== undefined && patched(old, patch);
   if (old !== undefined && after !== false) return [old, after];
   return whole ? null : shown;
 }

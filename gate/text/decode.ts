@@ -26,5 +26,5 @@ export function isUtf8(bytes: Buffer): boolean {
 /** The same bytes with every CRLF as LF. UTF-16LE is the one wide encoding that a host writes. */
 export function withLf(bytes: Buffer): Buffer {
   const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'latin1';
-  return Buffer.from(bytes.toString(encoding).replace(/\r+\n/g, '\n'), encoding);
+  return Buffer.from(bytes.toString(encoding).replace(/(?<!\r)\r+\n/g, '\n'), encoding);
 }

@@ -29,14 +29,10 @@ function momentOf(envelope: Envelope): Moment {
     case 'PreToolUse':
       return { kind: 'before', call: call(), intent: () => intentOf(envelope) };
     case 'PostToolUse': {
-      const {
-        backgroundTaskId,
-        stdout = '',
-        stderr = '',
-        persistedOutputPath: path,
-      } = isRecord(response) ? response : {};
+      const { backgroundTaskId, stdout, stderr, persistedOutputPath: path } = isRecord(response) ? response : {};
       const status = backgroundTaskId ? 'running' : 'succeeded';
-      const command = ranCommand(envelope, dialectOf(envelope.tool_name), status, `${stdout}\n${stderr}`);
+      const output = [stdout, stderr].map((text) => (typeof text === 'string' ? text : '')).join('\n');
+      const command = ranCommand(envelope, dialectOf(envelope.tool_name), status, output);
       const outputFile = typeof path === 'string' ? path : undefined;
       return { kind: 'after', call: call(), status, ranMs, command: command && { ...command, outputFile } };
     }

@@ -2,7 +2,17 @@ import { dirname, isAbsolute, join } from 'node:path';
 import type { CallResult, TranscriptEvent, TranscriptFormat, Work } from '../../gate/replay/transcript.ts';
 import { listFolder } from '../../gate/state/disk.ts';
 import { isRecord, tryJson } from '../../gate/text/json.ts';
-import { diffCounts, linesIn, pathOf, recordOf, recordsOf, stringOf, textOf, timeOf } from '../transcript-text.ts';
+import {
+  diffCounts,
+  labelOf,
+  linesIn,
+  pathOf,
+  recordOf,
+  recordsOf,
+  stringOf,
+  textOf,
+  timeOf,
+} from '../transcript-text.ts';
 import { subagentFolder } from './host.ts';
 import { claudeHome } from './settings.ts';
 import { skim } from './skim.ts';
@@ -51,7 +61,9 @@ function writtenWork(line: Fields, { filePath, structuredPatch, type, content }:
   if (!path || !Array.isArray(structuredPatch)) return undefined;
   if (type === 'create')
     return { type: 'files', files: [{ path, change: 'created', ...diffCounts(markedLines({ content })) }] };
-  const lines = recordsOf(structuredPatch).flatMap((hunk) => (Array.isArray(hunk.lines) ? hunk.lines.map(String) : []));
+  const lines = recordsOf(structuredPatch).flatMap((hunk) =>
+    Array.isArray(hunk.lines) ? hunk.lines.map(labelOf) : [],
+  );
   return { type: 'files', files: [{ path, change: 'modified', ...diffCounts(lines) }] };
 }
 
@@ -81,7 +93,7 @@ function polled(result: Fields, output: string): TranscriptEvent[] {
 
 function endedAs(status: string, code: unknown): CallResult['status'] {
   if (status === 'running' || status === 'pending') return 'running';
-  if (status === 'completed') return Number(code ?? 0) === 0 ? 'succeeded' : 'failed';
+  if (status === 'completed') return Number(labelOf(code ?? 0)) === 0 ? 'succeeded' : 'failed';
   return status === 'failed' ? 'failed' : 'interrupted';
 }
 
@@ -132,10 +144,12 @@ function blockEvents(line: Fields, block: Fields): TranscriptEvent[] {
   if (type === 'text') return textEvents(line, stringOf(block.text) ?? '');
   if (type === 'tool_result' && typeof tool_use_id === 'string') return resultEvents(line, block, tool_use_id);
   if (type !== 'tool_use' || typeof id !== 'string') {
-    const inert = /thinking$|^(image|document|server_tool_use|tool_reference|fallback)$|_tool_result$/.test(`${type}`);
-    return inert ? [] : [{ type: 'unknown', what: `${line.type}/${type}` }];
+    const inert = /thinking$|^(image|document|server_tool_use|tool_reference|fallback)$|_tool_result$/.test(
+      labelOf(type),
+    );
+    return inert ? [] : [{ type: 'unknown', what: `${labelOf(line.type)}/${labelOf(type)}` }];
   }
-  const work = workOf(line, String(name), recordOf(block.input));
+  const work = workOf(line, labelOf(name), recordOf(block.input));
   const at = timeOf(line.timestamp);
   const call: TranscriptEvent = {
     type: 'call',
@@ -143,15 +157,15 @@ function blockEvents(line: Fields, block: Fields): TranscriptEvent[] {
     work: work ?? { type: 'other' },
     cwd: pathIn(line, line.cwd),
     at,
-    reads: /^(Read|Grep|Glob|LS|TodoWrite|WebSearch)$/.test(String(name)),
+    reads: /^(Read|Grep|Glob|LS|TodoWrite|WebSearch)$/.test(labelOf(name)),
   };
-  return work ? [call] : [call, { type: 'unknown', what: `input of ${name}` }];
+  return work ? [call] : [call, { type: 'unknown', what: `input of ${labelOf(name)}` }];
 }
 
 function messageEvents(line: Fields): TranscriptEvent[] {
   const { content } = recordOf(line.message);
   if (typeof content === 'string') return textEvents(line, content);
-  if (!Array.isArray(content)) return [{ type: 'unknown', what: `${line.type} with no content` }];
+  if (!Array.isArray(content)) return [{ type: 'unknown', what: `${labelOf(line.type)} with no content` }];
   const blocks = recordsOf(content);
   return blocks.length === 1 && blocks[0]
     ? blockEvents(line, blocks[0])
@@ -191,7 +205,7 @@ export const claudeTranscript: TranscriptFormat = {
     if (type === 'queue-operation') return notified(textOf(line.content), line.timestamp);
     if (type === 'attachment') return attachmentEvents(recordOf(line.attachment), line.timestamp);
     if (type === 'progress') return relayedEvents(line);
-    if (type !== 'user' && type !== 'assistant') return INERT.test(String(type)) ? [] : null;
+    if (type !== 'user' && type !== 'assistant') return INERT.test(labelOf(type)) ? [] : null;
     const cwd = pathIn(line, line.cwd);
     const events = messageEvents(line);
     if (typeof promptId === 'string') events.unshift({ type: 'turn', id: promptId });

@@ -10,16 +10,19 @@ interface Token {
   quoted: boolean;
 }
 
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', v: '\v', 0: '\0', '\n': '' };
+
 function unescaped(body: string): string {
-  return body.replace(/\\(?:u\{(\w{1,5})\}|u(\w{4})|x(\w\w)|([\s\S]))/g, (_, long, short, byte, char) => {
-    if (char === undefined) return String.fromCodePoint(Number.parseInt(long ?? short ?? byte, 16) || 0xfffd);
-    return char === 'n' ? '\n' : char === 't' ? '\t' : char === 'r' ? '\r' : char === '\n' ? '' : char;
+  return body.replace(/\\(?:u\{(\w{1,6})\}|u(\w{4})|x(\w\w)|([\s\S]))/g, (_, long, short, byte, char) => {
+    if (char !== undefined) return ESCAPES[char] ?? char;
+    const code = Number.parseInt(long ?? short ?? byte, 16);
+    return String.fromCodePoint(code <= 0x10ffff ? code : 0xfffd);
   });
 }
 
 function tokensOf(source: string): Token[] {
   const tokens: Token[] = [];
-  const next = /\/\/.*|\/\*[\s\S]*?\*\/|[\w$]+|\S/g;
+  const next = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[\w$]+|\S/g;
   for (let found = next.exec(source); found; found = next.exec(source)) {
     const [text] = found;
     if (text === '"' || text === "'" || text === '`') {
@@ -47,23 +50,22 @@ export function cellCalls(source: string): CellCall[] {
     if (!token || is(at + 1, '+', '.', '(', '[')) return undefined;
     return token.quoted || /^\d+$/.test(token.text) ? token.text : constants.get(token.text);
   };
-  const objectAt = (start: number): Record<string, string> => {
-    const fields: Record<string, string> = {};
-    for (let at = start + 1, depth = 1; depth > 0 && at < tokens.length; at++) {
-      if (depth === 1 && is(at - 1, '{', ',')) {
-        const value = valueAt(is(at + 1, ':') ? at + 2 : at);
-        if (value !== undefined) fields[tokens[at]?.text ?? ''] = value;
-      }
-      depth += is(at, '{', '[', '(') ? 1 : is(at, '}', ']', ')') ? -1 : 0;
-    }
-    return fields;
-  };
   const calls: CellCall[] = [];
+  /** The fields of each object that is a call's argument, by where it opens. They are filled in on the way through it. */
+  const objects = new Map<number, Record<string, string>>();
+  const open: number[] = [];
   for (const [at, { text }] of tokens.entries()) {
+    const fields = is(at - 1, '{', ',') ? objects.get(open.at(-1) ?? -1) : undefined;
+    const field = fields && valueAt(is(at + 1, ':') ? at + 2 : at);
+    if (fields && field !== undefined) fields[text] = field;
+    if (is(at, '{', '[', '(')) open.push(at);
+    else if (is(at, '}', ']', ')')) open.pop();
+
     const value = is(at - 1, 'const', 'let', 'var') && is(at + 1, '=') ? valueAt(at + 2) : undefined;
     if (value !== undefined) constants.set(text, value);
-    if (is(at - 2, 'tools') && is(at - 1, '.') && is(at + 1, '('))
-      calls.push({ name: text, argument: is(at + 2, '{') ? objectAt(at + 2) : valueAt(at + 2) });
+    if (!is(at - 2, 'tools') || !is(at - 1, '.') || !is(at + 1, '(')) continue;
+    if (is(at + 2, '{')) objects.set(at + 2, {});
+    calls.push({ name: text, argument: objects.get(at + 2) ?? valueAt(at + 2) });
   }
   return calls;
 }

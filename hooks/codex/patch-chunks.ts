@@ -9,19 +9,40 @@ const fold = (text: string): string =>
 
 /** Each pass covers the whole file before the next, looser one starts. */
 const PASSES = [(text: string): string => text, trimEnd, trim, fold];
+/** A patch that has gone through the file this many times looks up the rarest line of each run instead. */
+const SCANS = 3;
+
+/** Where each text stands among the lines. */
+function placesOf(lines: string[]): Map<string, number[]> {
+  const places = new Map<string, number[]>();
+  for (const [at, line] of lines.entries()) if (!places.get(line)?.push(at)) places.set(line, [at]);
+  return places;
+}
 
 /** Finds runs of lines in one file. */
 function finder(lines: string[]): (wanted: string[], from: number, atEnd?: boolean) => number {
   const views: string[][] = [];
+  const indexes: Map<string, number[]>[] = [];
+  let compared = 0;
   return (wanted, from, atEnd = false) => {
     if (wanted.length === 0) return from;
     const last = lines.length - wanted.length;
     for (const [pass, normalise] of PASSES.entries()) {
       views[pass] ??= lines.map(normalise);
       const [view, pattern] = [views[pass], wanted.map(normalise)];
-      for (let at = atEnd ? Math.max(from, last) : from; at <= last; at++) {
-        if (pattern.every((line, offset) => view[at + offset] === line)) return at;
-      }
+      const first = atEnd ? Math.max(from, last) : from;
+      const fits = (at: number): boolean => pattern.every((line, offset) => ++compared && view[at + offset] === line);
+      let at = first;
+      for (; at <= last && compared < SCANS * lines.length; at++) if (fits(at)) return at;
+      if (at > last) continue;
+      indexes[pass] ??= placesOf(view);
+      const places = pattern.map((line) => indexes[pass]?.get(line) ?? []);
+      const rarest = places.reduce(
+        (best, { length }, offset) => (length < (places[best]?.length ?? 0) ? offset : best),
+        0,
+      );
+      const found = places[rarest]?.find((place) => place - rarest >= at && fits(place - rarest));
+      if (found !== undefined) return found - rarest;
     }
     return -1;
   };

@@ -1,3 +1,5 @@
+import { MAX_PATH_LENGTH } from '../../gate/text/limits.ts';
+
 /** The grammar of Codex's apply_patch. docs/hosts.md lists the rules. */
 
 export interface Chunk {
@@ -59,7 +61,7 @@ function addToUpdate(update: Extract<Operation, { type: 'update' }>, line: strin
   const marker = trimEnd(line);
   let chunk = update.chunks.at(-1);
   if (!chunk && update.moveTo === null && marker.startsWith('*** Move to: ')) {
-    update.moveTo = marker.slice('*** Move to: '.length);
+    update.moveTo = checkedPath(marker.slice('*** Move to: '.length));
   } else if (marker === '@@' || marker.startsWith('@@ ')) {
     if (chunk?.lines.length === 0) throw new PatchError(`${update.path} has a hunk with no lines`);
     update.chunks.push({ anchor: marker === '@@' ? null : marker.slice(3), lines: [], atEnd: false });
@@ -79,8 +81,13 @@ function addToUpdate(update: Extract<Operation, { type: 'update' }>, line: strin
   }
 }
 
-function begin(verb: string, path: string): Operation {
+function checkedPath(path: string): string {
   if (path.includes('\0')) throw new PatchError('a path has a NUL in it');
+  if (path.length > MAX_PATH_LENGTH) throw new PatchError('a path is over 4,096 characters');
+  return path;
+}
+
+function begin(verb: string, path: string): Operation {
   if (verb === 'Add') return { type: 'add', path, content: '' };
   return verb === 'Delete' ? { type: 'delete', path } : { type: 'update', path, moveTo: null, chunks: [] };
 }
@@ -96,7 +103,7 @@ export function parsePatch(patch: string): Operation[] {
     const [, verb, path] = HEADER.exec(marker) ?? [];
     if (marker === END || (ended && marker === '')) ended = true;
     else if (ended) throw new PatchError(`there is more after "${END}"`);
-    else if (verb && path) operations.push(begin(verb, path));
+    else if (verb && path) operations.push(begin(verb, checkedPath(path)));
     else if (current?.type === 'add' && line.startsWith('+')) current.content += `${line.slice(1)}\n`;
     else if (current?.type === 'update') addToUpdate(current, line);
     else throw new PatchError(`the line "${line}" is not a file header`);

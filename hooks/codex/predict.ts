@@ -4,6 +4,7 @@ import { entryBytes } from '../../gate/project/entry.ts';
 import { ancestors, realEntry, realPath } from '../../gate/project/paths.ts';
 import { statOf } from '../../gate/state/disk.ts';
 import { isUtf8 } from '../../gate/text/decode.ts';
+import { MAX_PATH_LENGTH } from '../../gate/text/limits.ts';
 import { applyChunks } from './patch-chunks.ts';
 import { looksLikePatch, type Operation, PatchError, parsePatch, pathsIn } from './patch-syntax.ts';
 
@@ -63,7 +64,10 @@ function perform(disk: Overlay, operation: Operation, cwd: string): void {
   if (operation.type === 'delete' || moveTo !== null) disk.remove(resolve(cwd, operation.path));
 }
 
-export const targetsOf = (patch: string, cwd: string): string[] => pathsIn(patch).map((path) => resolve(cwd, path));
+export const targetsOf = (patch: string, cwd: string): string[] =>
+  pathsIn(patch)
+    .map((path) => resolve(cwd, path))
+    .filter(({ length }) => length <= MAX_PATH_LENGTH);
 
 /** A patch that Codex is expected to refuse is bound by its text, so that a wrong prediction cannot get it past the rules. */
 function refused(patch: string, cwd: string, why: string): Plan {

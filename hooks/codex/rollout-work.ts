@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import type { FileEdit, Step, Work } from '../../gate/replay/transcript.ts';
 import { shellWord } from '../../gate/text/quote.ts';
-import { diffCounts, linesIn, pathOf, recordOf, stringOf } from '../transcript-text.ts';
+import { diffCounts, labelOf, linesIn, pathOf, recordOf, stringOf } from '../transcript-text.ts';
 import { cellCalls } from './cell.ts';
 import { type Operation, PatchError, parsePatch } from './patch-syntax.ts';
 import { interceptedPatch } from './tools.ts';
@@ -43,7 +43,7 @@ function patchWork(patch: string, folder = '.'): Work {
 }
 
 export function commandWork(given: unknown): Work | null {
-  const argv = Array.isArray(given) ? given.map(String) : null;
+  const argv = Array.isArray(given) ? given.map(labelOf) : null;
   if (argv?.[0] === 'apply_patch') return patchWork(argv[1] ?? '');
   const command = argv ? scriptOf(argv) : stringOf(given);
   if (command === undefined) return null;
@@ -62,7 +62,7 @@ export function stepOf(name: string, input: unknown): Step | null {
   } else if (name === 'apply_patch') {
     work = text === undefined ? null : patchWork(text);
   } else if (name === 'write_stdin') {
-    work = { type: 'typing', process: String(args.session_id), text: stringOf(args.chars) ?? '' };
+    work = { type: 'typing', process: labelOf(args.session_id), text: stringOf(args.chars) ?? '' };
   } else if (name === 'exec' && text !== undefined) {
     const steps = cellCalls(text).map((call) => stepOf(call.name, call.argument));
     work = { type: 'script', steps: steps.map((step) => step ?? { work: { type: 'other' } }) };

@@ -3,7 +3,7 @@ import { startOf } from '../../gate/replay/tail.ts';
 import type { CallResult, TranscriptEvent, TranscriptFormat } from '../../gate/replay/transcript.ts';
 import { listFolder } from '../../gate/state/disk.ts';
 import { isRecord, tryJson } from '../../gate/text/json.ts';
-import { pathOf, recordOf, stringOf, textOf, timeOf } from '../transcript-text.ts';
+import { labelOf, pathOf, recordOf, stringOf, textOf, timeOf } from '../transcript-text.ts';
 import { changedFiles, commandWork, stepOf } from './rollout-work.ts';
 import { codexHome } from './settings.ts';
 
@@ -28,9 +28,9 @@ function endingOf(raw: string): CallResult | null {
   const head = output.slice(0, 300).split('\nOutput:\n')[0] ?? '';
   const stated = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(head)?.[1];
   const code = wrapped.exit_code ?? recordOf(wrapped.metadata).exit_code ?? stated;
-  if (code !== undefined) return { status: statusOfCode(Number(code)), output };
+  if (code !== undefined) return { status: statusOfCode(Number(labelOf(code))), output };
   const process = wrapped.session_id ?? /^Process running with session ID (\d+)/m.exec(head)?.[1];
-  if (process !== undefined) return { status: 'running', output, process: String(process) };
+  if (process !== undefined) return { status: 'running', output, process: labelOf(process) };
   if (/^(\w+ )?(call )?blocked by PreToolUse hook|^(\w+ failed.*Rejected|(patch|exec command) rejected)/i.test(head))
     return { status: 'denied', output };
   if (/^aborted|^Wall time.*\naborted/.test(head)) return { status: 'interrupted', output };
@@ -69,37 +69,41 @@ function commandEnd(id: string, item: Fields, at: number | undefined): Transcrip
 function patchEnd(id: string, item: Fields, at: number | undefined): TranscriptEvent[] {
   const done = item.status === 'completed' || item.success === true;
   const status = done ? 'succeeded' : item.status === 'declined' ? 'denied' : 'failed';
-  const output = `${item.stdout ?? ''}${item.stderr ?? ''}`;
+  const output = textOf(item.stdout) + textOf(item.stderr);
   return [{ type: 'result', id, status, output, at, work: { type: 'files', files: changedFiles(item.changes) } }];
 }
 
 function itemEvents(item: Fields, at: number | undefined): TranscriptEvent[] {
-  const id = String(item.id);
+  const id = labelOf(item.id);
   switch (item.type) {
     case 'CommandExecution':
       return commandEnd(id, item, at);
     case 'FileChange':
       return patchEnd(id, item, at);
     case 'McpToolCall': {
-      const work = { type: 'tool' as const, name: `mcp__${item.server}__${item.tool}`, input: item.arguments };
+      const work = {
+        type: 'tool' as const,
+        name: `mcp__${labelOf(item.server)}__${labelOf(item.tool)}`,
+        input: item.arguments,
+      };
       return [{ type: 'result', id, status: item.status === 'failed' ? 'failed' : 'succeeded', output: '', at, work }];
     }
     case 'SubAgentActivity':
-      return [{ type: 'subagent', id: String(item.agent_thread_id) }];
+      return [{ type: 'subagent', id: labelOf(item.agent_thread_id) }];
     case 'UserMessage':
       return [{ type: 'prompt', text: textOf(item.content) }];
     default:
-      return INERT_ITEM.test(String(item.type)) ? [] : [{ type: 'unknown', what: `item ${item.type}` }];
+      return INERT_ITEM.test(labelOf(item.type)) ? [] : [{ type: 'unknown', what: `item ${labelOf(item.type)}` }];
   }
 }
 
 function callEvents(payload: Fields, line: Fields): TranscriptEvent[] {
   const { call_id, namespace, arguments: json } = payload;
   const tool = stringOf(payload.name) ?? 'local_shell';
-  const name = stringOf(namespace)?.startsWith('mcp__') ? `${String(namespace).replace(/__$/, '')}__${tool}` : tool;
+  const name = stringOf(namespace)?.startsWith('mcp__') ? `${labelOf(namespace).replace(/__$/, '')}__${tool}` : tool;
   const step = stepOf(name, payload.input ?? payload.action ?? (typeof json === 'string' ? tryJson(json) : json));
   const ordinal = typeof line.ordinal === 'number' ? line.ordinal : undefined;
-  const call = { type: 'call' as const, id: String(call_id), at: timeOf(line.timestamp), ordinal };
+  const call = { type: 'call' as const, id: labelOf(call_id), at: timeOf(line.timestamp), ordinal };
   if (step) return [{ ...call, ...step }];
   return [
     { ...call, work: { type: 'other' } },
@@ -108,7 +112,7 @@ function callEvents(payload: Fields, line: Fields): TranscriptEvent[] {
 }
 
 function payloadEvents(payload: Fields, line: Fields): TranscriptEvent[] {
-  const id = String(payload.call_id);
+  const id = labelOf(payload.call_id);
   const at = timeOf(line.timestamp);
   switch (payload.type) {
     case 'task_started':
@@ -140,9 +144,9 @@ function payloadEvents(payload: Fields, line: Fields): TranscriptEvent[] {
       return agent ? [result, { type: 'subagent', id: agent }] : [result];
     }
     default:
-      return INERT_PAYLOAD.test(String(payload.type))
+      return INERT_PAYLOAD.test(labelOf(payload.type))
         ? []
-        : [{ type: 'unknown', what: `${line.type}/${payload.type}` }];
+        : [{ type: 'unknown', what: `${labelOf(line.type)}/${labelOf(payload.type)}` }];
   }
 }
 
@@ -150,7 +154,13 @@ function sessionEvents({ id, cwd, source, subagent_history_start_ordinal: start 
   const folder = pathOf(cwd);
   if (typeof id !== 'string' || !folder) return [{ type: 'unknown', what: 'session_meta' }];
   return [
-    { type: 'session', id, cwd: folder, inherited: Number(start ?? 0), subagent: 'subagent' in recordOf(source) },
+    {
+      type: 'session',
+      id,
+      cwd: folder,
+      inherited: Number(labelOf(start ?? 0)),
+      subagent: 'subagent' in recordOf(source),
+    },
   ];
 }
 
@@ -171,7 +181,7 @@ export const codexRollout: TranscriptFormat = {
     if (!isRecord(payload)) return null;
     if (type === 'session_meta') return sessionEvents(payload);
     if (type === 'response_item' || type === 'event_msg') return payloadEvents(payload, line);
-    return INERT_LINE.test(String(type)) ? [] : null;
+    return INERT_LINE.test(labelOf(type)) ? [] : null;
   },
   skim(line) {
     const start = line.toString('latin1', 0, 400);

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { foldPath } from '../../gate/project/fold.ts';
 import { inside, realPath, withSlashes } from '../../gate/project/paths.ts';
 import { decodeText } from '../../gate/text/decode.ts';
-import { isRecord } from '../../gate/text/json.ts';
+import { isRecord, nestsTooDeeply } from '../../gate/text/json.ts';
 import { canonical, gateRegistrations, lostRegistration, settingsOf } from '../hook-table.ts';
 
 export const CODEX_SETTINGS = ['.codex/hooks.json', '.codex/config.toml'];
@@ -21,11 +21,12 @@ export function isCodexSettings(absolute: string): boolean {
 export const isCodexScratch = (absolute: string): boolean =>
   /^(memories|plans|tmp)\//.test(inside(codexHome(), absolute) ?? '');
 
-/** Null if it is not valid TOML. */
+/** Null if it is not valid TOML, or is nested too deeply. */
 export function configOf(bytes: Buffer | null): Record<string, unknown> | null {
   const { parse } = require('smol-toml') as typeof import('smol-toml');
   try {
-    return bytes === null ? {} : parse(decodeText(bytes));
+    const config = bytes === null ? {} : parse(decodeText(bytes));
+    return nestsTooDeeply(config) ? null : config;
   } catch {
     return null;
   }

@@ -1,5 +1,6 @@
 import { parse, stringify } from 'smol-toml';
 import { InputError } from '../../gate/errors.ts';
+import { nestsTooDeeply, TOO_DEEP } from '../../gate/text/json.ts';
 import { configOf, tableAt } from '../../hooks/codex/settings.ts';
 import { canonical } from '../../hooks/hook-table.ts';
 import { type Span, withBlock, withoutBlock } from './block.ts';
@@ -48,12 +49,15 @@ export const TOML_SERVERS: ServerFile = {
     tools: { apply: { approval_mode: 'approve' } },
   },
   read(text, file) {
+    let config: unknown;
     try {
-      return tableAt(parse(text.replace(/^\ufeff/, '')), 'mcp_servers').gate;
+      config = parse(text.replace(/^\ufeff/, ''));
     } catch (error) {
       const line = (error as { line?: number }).line;
       throw new InputError(`${file} is not valid TOML on line ${line}`, `Correct it and try again. ${UNCHANGED}`);
     }
+    if (nestsTooDeeply(config)) throw new InputError(`${file} ${TOO_DEEP}`, `Flatten it and try again. ${UNCHANGED}`);
+    return tableAt(config, 'mcp_servers').gate;
   },
   put(text, server, file) {
     const [first, ...others] = spansIn(text);
