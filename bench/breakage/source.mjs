@@ -27,12 +27,12 @@ const EXPORTS = {
 };
 
 /** gate's own functions in this process, beside the built siblings, since a process for each change would take too long. */
-export function loadGate(folder) {
+export function loadGate(folder, wanted = EXPORTS) {
   const dist = join(PROJECT, 'dist');
   for (const name of readdirSync(dist))
     if (/\.(cjs|wasm)$/.test(name)) symlinkSync(join(dist, name), join(folder, name));
   const outfile = join(folder, 'source.cjs');
-  const contents = Object.entries(EXPORTS).map(([file, names]) => `export { ${names} } from './${file}';`);
+  const contents = Object.entries(wanted).map(([file, names]) => `export { ${names} } from './${file}';`);
   buildSync({
     stdin: { contents: contents.join('\n'), resolveDir: PROJECT },
     outfile,
