@@ -23,6 +23,7 @@ for (const { heading, commands } of GROUPS) {
   program.commandsGroup(heading);
   for (const register of commands) register(program);
 }
+program.commandsGroup('Help:').helpCommand('help [command]', "show a command's arguments and options");
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

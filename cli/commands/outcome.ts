@@ -56,7 +56,7 @@ export function outcome(program: Command): void {
     .command('outcome')
     .description('record what became of an assessed candidate, or show it')
     .argument('<id>', "the candidate's id, or the start of it")
-    .addArgument(new Argument('[status]').choices(STATUSES))
+    .addArgument(new Argument('[status]', 'what became of it; without one, what is known is shown').choices(STATUSES))
     .option(
       '--label <name=yes|no>',
       `what happened, one of ${LABELS.join(', ')}; may be repeated`,

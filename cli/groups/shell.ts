@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
 import { explain } from '../commands/explain.ts';
 
-export const heading = 'Commands:';
+export const heading = 'Shell commands:';
 export const commands: ((program: Command) => void)[] = [explain];
