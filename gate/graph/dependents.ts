@@ -35,7 +35,8 @@ export function inOrder<T extends Dependent>(found: T[]): T[] {
 export function gapsIn({ store, missing }: Opened, view: View, path: string, uses: Use[]): string[] {
   const unread = new Set(uses.flatMap(({ link }) => (link.unread ? [`${link.from} ${link.unread}`] : [])));
   // Any package of a workspace may import this file, but a damaged fixture is no part of the project.
-  const problems = (store?.summary.problems ?? []).filter(
+  const own = store?.summary.problems[0] && languageOf(path)?.load() ? view.files(path).layout().problems : [];
+  const problems = own.filter(
     ({ folder }) =>
       path.startsWith(`${folder}/`) || !/(^|\/)_*(tests?|fixtures?|templates?|examples?)_*(\/|$)/.test(folder),
   );
@@ -47,6 +48,7 @@ export function gapsIn({ store, missing }: Opened, view: View, path: string, use
         2,
       )}, so some imports may be missed`,
     unread.size > 0 && `${listed([...unread], 2)}, so some uses are unknown`,
+    store && languageOf(path)?.load()?.gap?.(path, view.files(path)),
     view.reading(path)?.outline?.ambient && 'it has globals or exports that no import names',
   ].flatMap((gap) => (gap ? [`dependents of ${path}: ${gap}`] : []));
 }

@@ -256,6 +256,8 @@ export interface Language {
     change: { path: string; name: string; old: Shape; now: Shape; users: string[] },
     search: Search,
   ): { path: string; line: number; why: string; approximate?: boolean }[];
+  /** Why some users of a file cannot be found. */
+  gap?(path: string, files: Files): string | undefined;
   /** It matches a file that may pass on names which it does not spell. JavaScript's is the default. */
   starPattern?: RegExp;
   layout(configs: string[], read: ReadFile): Layout;

@@ -10,6 +10,7 @@ const MIXED = {
   'web/cart.ts': "import { price } from './price';\nprice();\n",
   'api/price.py': 'def price(): pass\n',
   'api/cart.py': 'from price import price\nprice()\n',
+  'api/go.mod': 'module api\n',
   'api/price.go': 'package api\nfunc price() {}\n',
   'api/cart.go': 'package api\nfunc cart() { price() }\n',
   'api/price.rb': 'def price; end\n',
@@ -25,6 +26,15 @@ test('each language of one candidate has its own users, and any other is missing
   const { breaks, missing_evidence } = assess(repo(MIXED), CHANGED);
   expect(places(breaks).sort()).toEqual(['api/cart.go:2', 'api/cart.py:2', 'web/cart.ts:2']);
   expect(missing_evidence).toEqual(['dependents of api/price.rb: gate does not index its language']);
+});
+
+test('configuration that is damaged or absent is missing evidence for its own language only', () => {
+  const made = repo(MIXED).write({ 'api/go.mod': null, 'tsconfig.json': '{' });
+  expect(assess(made, CHANGED).missing_evidence).toEqual([
+    expect.stringContaining('api/price.go: no go.mod lies above it'),
+    expect.stringContaining('api/price.rb'),
+    expect.stringContaining('web/price.ts: tsconfig.json:1'),
+  ]);
 });
 
 test.each([

@@ -52,6 +52,11 @@ export function filesFor(key: string, files: Files): string[][] {
   return [all.filter((path) => path.endsWith('.go') && keysOf(path, files)[0] === key)];
 }
 
+export const gap = (path: string, { layout }: Files): string | undefined =>
+  (layout().settings as Modules).some(([, folder]) => folder === '.' || path.startsWith(`${folder}/`))
+    ? undefined
+    : 'no go.mod lies above it, so its users in other packages are unknown';
+
 /** A method may stand in any file of its type's package. */
 export function supplies(type: string, member: string, path: string, files: Files): boolean {
   const method = new RegExp(`^func \\((\\w+ )?\\*?${type}(\\[.*\\])?\\) ${member}\\(`, 'm');

@@ -1,7 +1,7 @@
 import { languageFrom } from '../grammar/language.ts';
 import { implementers } from './implementers.ts';
 import { moduleOf } from './module.ts';
-import { filesFor, keysFor, keysOf, readLayout, skim, supplies } from './packages.ts';
+import { filesFor, gap, keysFor, keysOf, readLayout, skim, supplies } from './packages.ts';
 import { mend } from './syntax.ts';
 import { rules } from './uses.ts';
 
@@ -23,5 +23,6 @@ export const language = languageFrom({
   filesFor,
   implementers,
   supplies,
+  gap,
   isCommon: (member) => /^(String|Error|Len|Name|Close|Read|Write|Get|Set|Add|Done|Err|Lock|Unlock)$/.test(member),
 });
