@@ -72,6 +72,13 @@ const ROWS = {
     'contract',
     [3, 4, '6?'],
   ],
+  'an attribute that goes': [
+    'class f:\n    def __init__(self):\n        self.size = 1',
+    'class f:\n    def __init__(self): pass',
+    'f().size\nclass Other:\n    def __init__(self):\n        self.size = 2',
+    'contract',
+    [2],
+  ],
   'an abstract method': [
     base('a(self)'),
     base('a(self)', 'b(self)'),

@@ -28,12 +28,18 @@ function callIn(code: string, hasKeywords: boolean): Pick<Site, 'args' | 'keywor
 
 /** Every place that reads or calls a member of this name. It is found in the text, as parsing each user would take seconds. */
 export function accesses(extension: string, text: string, member: string): Site[] {
-  const pattern = new RegExp(`(?<!\\.)\\.(\\s*)${member.replace(/\W/g, '\\$&')}(?![\\w\\u0080-\\uffff])(\\()?`, 'g');
+  const name = member.replace(/\W/g, '\\$&');
+  const pattern = new RegExp(`(?<!\\.)\\.(\\s*)${name}(?![\\w\\u0080-\\uffff])(\\()?`, 'g');
   if (text.search(pattern) === -1) return [];
   const code = codeOnly(`.${extension}`, text).replace(/^[ \t]*(from|import|package) [\w. ]+/gm, blank);
   const callAt = callReader(code, (inside) => callIn(inside, extension === 'py'));
   let [next, line] = [text.indexOf('\n'), 1];
-  return [...code.matchAll(pattern)].map(({ 0: found, 2: call, index }) => {
+  // A class that defines the member means its own by `self`.
+  const isOwn = extension === 'py' && new RegExp(`\\bdef ${name}\\(|\\bself\\.${name}(: .*)? = `).test(code);
+  const others = [...code.matchAll(pattern)].filter(
+    ({ index }) => !isOwn || !/\bself$/.test(code.slice(Math.max(0, index - 5), index)),
+  );
+  return others.map(({ 0: found, 2: call, index }) => {
     const end = index + found.length;
     for (; next !== -1 && next < end; next = text.indexOf('\n', next + 1)) line++;
     const how = call ? callAt(end) : {};

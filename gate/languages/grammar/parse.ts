@@ -1,3 +1,4 @@
+import { commonTo } from '../../text/common.ts';
 import type { Dialect } from './dialect.ts';
 import { Engine } from './engine.ts';
 import { descendants, Node, type Source } from './node.ts';
@@ -22,18 +23,7 @@ export interface Parsed {
 
 /** The part of a text that differs from another: from `start` to `end`, where the other has `start` to `otherEnd`. */
 export function differingPart(text: string, other: string): { start: number; end: number; otherEnd: number } {
-  const longest = (most: number, passes: (length: number) => boolean): number => {
-    let [low, high] = [0, most];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (passes(middle)) low = middle;
-      else high = middle - 1;
-    }
-    return low;
-  };
-  const shorter = Math.min(text.length, other.length);
-  const start = longest(shorter, (length) => text.slice(0, length) === other.slice(0, length));
-  const suffix = longest(shorter - start, (length) => text.slice(-length) === other.slice(-length));
+  const { prefix: start, suffix } = commonTo(text, other);
   return { start, end: text.length - suffix, otherEnd: other.length - suffix };
 }
 
@@ -100,7 +90,8 @@ export function parserFor({ grammar, mend }: Dialect): (path: string, text: stri
       const parsed = { path, text, ...made };
       const dropped = recent.unshift(parsed) > KEPT ? recent.pop() : undefined;
       // Someone may still hold a node of it, so all of them are copied out first.
-      if (dropped && descendants(dropped.root)) dropped.source.engine.calls.ts_tree_delete(dropped.source.address);
+      if (dropped) descendants(dropped.root);
+      dropped?.source.engine.calls.ts_tree_delete(dropped.source.address);
       return parsed;
     } catch (error) {
       // WebAssembly may be switched off, or get no memory. A trap leaves that memory in no known state.

@@ -1,4 +1,5 @@
 import type { Node, Program } from '@babel/types';
+import { type Common, commonTo } from '../../text/common.ts';
 import type { SyntaxProblem } from '../language.ts';
 import { parseAround } from './hollow.ts';
 import { sameTree } from './nodes.ts';
@@ -38,29 +39,6 @@ function parseWhole(path: string, text: string): Script {
 export function readScript(path: string, text: string, withLines = true): Script {
   const known = recent.find((script) => script.path === path && script.text === text && !(withLines && script.patched));
   return known ?? parseWhole(path, text);
-}
-
-/** The greatest length up to `most` that passes a test which all shorter lengths pass too. */
-function longest(most: number, passes: (length: number) => boolean): number {
-  let [low, high] = [0, most];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (passes(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-/** The lengths of the start and the end that two texts have in common. */
-interface Common {
-  prefix: number;
-  suffix: number;
-}
-
-function commonTo(one: string, other: string): Common {
-  const shorter = Math.min(one.length, other.length);
-  const prefix = longest(shorter, (length) => one.slice(0, length) === other.slice(0, length));
-  return { prefix, suffix: longest(shorter - prefix, (length) => one.slice(-length) === other.slice(-length)) };
 }
 
 /**

@@ -72,7 +72,7 @@ function classShape(statement: Node, parts: Map<string, Node[]>, seen: string[])
     whole.signatures = [{ parameters: [], keywords: [], returns: shape() }];
   // A base from elsewhere may come first, with a constructor of its own.
   else if (hasFields || !parts.has(names[0] ?? '')) whole.signatures = [];
-  whole.open ||= own.has('__getattr__');
+  whole.open ||= own.has('__getattr__') || /\bsetattr\(self\b|\bself\.__dict__\b/.test(definition.text);
   return whole;
 }
 

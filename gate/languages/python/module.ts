@@ -1,7 +1,6 @@
 import type { Module, Taken } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
-import type { Mention } from '../grammar/walk.ts';
-import { siteOf } from '../grammar/walk.ts';
+import { type Mention, siteOf } from '../grammar/walk.ts';
 import { ALL, type Export, TOP_LEVEL } from '../language.ts';
 import { shapeOf } from './classes.ts';
 import { type Bound, boundBy, takenThrough } from './imports.ts';
