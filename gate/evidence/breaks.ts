@@ -91,7 +91,12 @@ export function brokenMembers(after: View, symbols: SymbolChange[], near: string
       const [was, is] = [owner(old), owner(now)];
       // Only a member that is gone or callable can be judged.
       if (is.declaration.shape().members.get(member)?.signatures.length === 0) return [];
-      return accessesOf(after, near, member).flatMap(({ path, site }) => {
+      const privacy = was.declaration.shape().members.get(member)?.privacy;
+      const reaches = languageOf(was.path)?.load()?.reaches;
+      const able = near.filter(
+        (path) => !privacy || (reaches?.(privacy, was.path, path, after.files(was.path)) ?? true),
+      );
+      return accessesOf(after, able, member).flatMap(({ path, site }) => {
         const why = newMisfit(was, is, site, undefined, () => after.supplies(is.path, through ?? name, member));
         return why ? [{ path, line: site.line, symbol, why, approximate: true }] : [];
       });

@@ -44,6 +44,13 @@ const ROWS = {
     'contract',
     ['5', '7'],
   ],
+  'an unexported field, whose name another package uses': [
+    'type T struct{ a int }',
+    'type T struct{}',
+    'var t lib.T\nother(t).a++',
+    'contract',
+    [],
+  ],
   'a method, on values of a known type and of an unknown one': [
     'type T struct{}\nfunc New() *T { return nil }\nfunc (t *T) Run() {}',
     'type T struct{}\nfunc New() *T { return nil }\nfunc (t *T) Run(n int) {}',

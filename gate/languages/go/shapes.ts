@@ -81,5 +81,6 @@ export function shapeOf(name: string, parts: Node[]): Shape {
   for (const part of parts)
     if (part.type === 'method_declaration') whole.members.set(part.get('name')?.text ?? '', callable(part, true));
     else addType(whole, part);
+  for (const [member, own] of whole.members) if (/^[a-z_]/.test(member)) own.privacy = 1;
   return whole;
 }

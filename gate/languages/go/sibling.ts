@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { languageFrom } from '../grammar/language.ts';
 import { implementers } from './implementers.ts';
 import { moduleOf } from './module.ts';
@@ -21,6 +22,7 @@ export const language = languageFrom({
   keysFor,
   keysOf,
   filesFor,
+  reaches: (_, path, user) => posix.dirname(path) === posix.dirname(user),
   implementers,
   supplies,
   gap,
