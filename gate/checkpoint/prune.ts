@@ -73,6 +73,9 @@ export function prune(project: Project, cap = CAPS.storeBytes): void {
   for (const { path, used } of entriesOf(project, CANDIDATES)) if (isOld(used)) removeFile(path);
   retireSessions(state, isOld);
   for (const folder of ['', BLOBS, CALLS]) removeLeftovers(join(state.dir, folder));
+  // No later process wants the lock of a call that is closed, so none would break it.
+  for (const { name, path, used } of entriesOf(project, CALLS))
+    if (!name.endsWith('.json') && Date.now() - used > DAY_MS) removeFile(path);
 
   // The room left is for what is stored before the next run.
   const room = cap * 0.625;
