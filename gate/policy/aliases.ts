@@ -7,7 +7,7 @@ import { POLICY_PATHS } from './files.ts';
 import { literalFolder } from './patterns.ts';
 
 /** A path that a rule names, and the real path that a symlink on the way takes it to. */
-export interface Alias {
+interface Alias {
   name: string;
   real: string;
 }
@@ -32,7 +32,7 @@ function findAliases({ project: { root }, policy, hosts }: Context): Alias[] {
 
 const found = new WeakMap<Project, { policy: Context['policy']; aliases: Alias[] }>();
 
-export function aliasesOf(context: Context): Alias[] {
+function aliasesOf(context: Context): Alias[] {
   const { project, policy } = context;
   const known = found.get(project);
   if (known?.policy === policy) return known.aliases;

@@ -2,7 +2,9 @@ import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { statOf } from '../state/disk.ts';
 
+/** The kernel gives up on a path with more links or characters than these. */
 const MAX_LINKS = 40;
+const MAX_PATH = 4096;
 
 export const withSlashes = (path: string): string => (sep === '/' ? path : path.replaceAll(sep, '/'));
 
@@ -21,17 +23,17 @@ export function inside(root: string, path: string): string | null {
  * `follow` gives a folder's real path, and is asked only about those that a `..` leaves.
  */
 export function resolveAsKernel(cwd: string, path: string, follow: (folder: string) => string = realPath): string {
-  if (sep !== '/' || !path.includes('..')) return resolve(cwd, path);
+  if (sep !== '/' || !path.includes('..') || path.length > MAX_PATH) return resolve(cwd, path);
   const step = (at: string, part: string): string => (part === '..' ? dirname(follow(at)) : join(at, part));
   return path.split('/').reduce(step, isAbsolute(path) ? '/' : cwd);
 }
 
 /** Where a write to this absolute path ends up: symlinks are followed, dangling ones too, and the path need not exist. */
-export function realPath(path: string, links = 0): string {
+export function realPath(path: string, links = { followed: 0 }): string {
   const stat = statOf(path);
   if (stat?.isSymbolicLink()) {
-    if (links > MAX_LINKS) return path;
-    const follow = (link: string): string => realPath(link, links + 1);
+    if (links.followed++ > MAX_LINKS) return path;
+    const follow = (link: string): string => realPath(link, links);
     return follow(resolveAsKernel(follow(dirname(path)), readlinkSync(path), follow));
   }
   if (stat) return realpathSync.native(path);

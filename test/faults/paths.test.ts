@@ -132,6 +132,13 @@ test('a command is denied exactly when running it changes a forbidden area', () 
   expect(denied).toEqual(commands.map((command) => [command, harms(command)]));
 });
 
+test('a link that leads back to itself is given up on, and the rest of the command is judged', () => {
+  const app = maze();
+  app.sh('ln -s loop/../loop/../loop loop');
+  const reply = agent(app).ask('touch loop/../loop/a vaults/key');
+  expect(reply).toMatchObject({ permission: 'deny', message: undefined });
+});
+
 test('no spelling carries a request, a diff or an MCP call past a path rule', async () => {
   const app = maze();
   const start = diskOf(app.root);
