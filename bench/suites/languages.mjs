@@ -4,6 +4,7 @@
 //   --answers DIR                 where the tooling's answers are kept between runs
 //   --seed N (1), --most N        the sample of symbols; changes for each repository (200)
 //   --rounds N                    timed runs of each call (20)
+//   --ask function                put the symbols too to the function behind `gate dependents`, which is far quicker
 //   --misses yes                  list what went wrong, except in the held-out repositories
 // For `users`, go, java, or cargo and rust-analyzer with rust-src, must be on PATH, unless their answers are kept.
 import { basename, join, resolve } from 'node:path';
@@ -38,7 +39,8 @@ async function users({ bench, gate, options, explain }, repositories) {
   for (const repository of repositories) {
     const truth = await truthOf(repository, gate.isTest, options.seed ?? '1', options.answers ?? bench.base);
     bench.gate(repository.root, ['index']);
-    const ways = { symbols: byCommand(bench, repository.root), methods: byFunction(gate, repository.root) };
+    const warm = byFunction(gate, repository.root);
+    const ways = { symbols: options.ask === 'function' ? warm : byCommand(bench, repository.root), methods: warm };
     const cells = Object.entries(ways).flatMap(([kind, ask]) => {
       const { drawn, real, precision, recall, misses, exact } = scoreUsers(ask, truth[kind], truth.seen);
       explain(repository, misses);

@@ -85,6 +85,14 @@ const ROWS = {
     ['3', '5'],
   ],
   'a macro': ['macro_rules! m { () => {} }', 'macro_rules! n { () => {} }', 'm!();\nm();', 'contract', ['3']],
+  'an item that a macro is now given by name': ['pub struct T;', 'define_id!(T);', 'T::new();', 'contract', []],
+  'an item that moves to an inline module': [
+    'pub fn f() {}',
+    'mod m { pub fn f() {} }\npub use m::*;',
+    'f();',
+    'contract',
+    [],
+  ],
   'an item that a macro now writes': ['pub struct T;', 'flags! { pub struct T: u8 {} }', 'T::A;', 'contract', []],
 };
 

@@ -13,101 +13,124 @@ export interface RustModule extends Module {
   names: Names;
 }
 
-const TEST = /^#\[(\w+::)*(rs)?test\b|^#\[cfg\((all\()?test\b/;
-const HAS_CHILDREN = /\bmod\s+[\w#]+\s*;|\binclude!/;
-
-/** An `impl` is part of its type. For a type from elsewhere, a trait's is part of whatever the file declares in its heading. */
-function ownerOf(node: Node, { declared }: Names): string {
-  const chain = typeChain(node.get('type'));
-  const type = plainName(chain?.at(-1)?.text ?? '');
-  if ((chain?.length === 1 && declared.has(type)) || (type && !node.get('trait'))) return type;
-  const heading = `${node.get('trait')?.text} for ${node.get('type')?.text}`;
-  return heading.split(/\W+/).find((word) => declared.has(word)) ?? `impl ${heading.replace(/\s+/g, ' ')}`;
+/** A module while it is being read. `shown` is the most private that another file can still use. */
+interface Draft extends Required<Pick<RustModule, 'names' | 'parts' | 'exports' | 'bindings' | 'stars' | 'tests'>> {
+  extended: NonNullable<Module['extended']>;
+  shown: number;
 }
 
-/** The names that a glob of an enum or inline module of this file brings in. */
-const namesInside = (item: Item): string[] =>
-  bodyOf(item.node).flatMap((inner) => (inner.node.type === 'enum_variant' ? nameOf(inner.node) : namesOf(inner)));
+const HAS_CHILDREN = /\bmod\s+[\w#]+\s*;|\binclude!/;
+
+const isTest = (item: Item): boolean =>
+  marked(item, /^#\[(\w+::)*(rs)?test\b/) ||
+  (marked(item, /^#\[cfg\((all\()?test\b/) && /test[\](]/.test(item.node.text));
+
+function offer({ exports, shown }: Draft, name: string, privacy: number, given: Export): void {
+  if (privacy <= shown) exports.set(name, privacy > 0 ? { ...given, hidden: true } : given);
+}
+
+function addPart({ parts, tests }: Draft, local: string, item: Item): void {
+  parts.set(local, [...(parts.get(local) ?? []), ...item.attributes, item.node]);
+  if (isTest(item)) tests.add(local);
+}
+
+/** An `impl` is part of its type. For a type from elsewhere, a trait's is part of whatever the file declares in its heading. */
+function addImpl(draft: Draft, item: Item): void {
+  const { names, extended } = draft;
+  const [trait, type] = [item.node.get('trait'), item.node.get('type')];
+  const path = typeChain(type)?.map(({ text }) => plainName(text)) ?? [];
+  const local = path.at(-1);
+  if (local && path.length === 1 && names.declared.has(local)) addPart(draft, local, item);
+  else if (local && !trait) {
+    const targets = draft.parts.has(local) || names.declared.has(local) ? [] : targetsOf(names, path);
+    extended.push(...targets.map((target) => ({ local, ...itemOf(target.path) })));
+    addPart(draft, local, item);
+  } else {
+    const heading = `${trait?.text} for ${type?.text}`.replace(/\s+/g, ' ');
+    addPart(draft, heading.split(/\W+/).find((word) => names.declared.has(word)) ?? `impl ${heading}`, item);
+  }
+}
+
+/** A call such as `define_id!(UserId)` declares that name, if nothing else can have. */
+function madeBy({ text }: Node, { declared, bindings, globs }: Names): string[] {
+  const [, name] = /^[\w:]+!\s*[({[]\s*(?:pub\S*\s+)?([A-Z]\w*)/.exec(text) ?? [];
+  return name && !declared.has(name) && !bindings.has(name) && globs.length === 0 ? [name] : [];
+}
+
+function addItem(draft: Draft, item: Item): void {
+  const { node } = item;
+  const isCall = node.type === 'macro_invocation';
+  const declared = [...namesOf(item), ...(isCall ? madeBy(node, draft.names) : [])];
+  if (declared.length === 0) addPart(draft, TOP_LEVEL, item);
+  for (const name of declared) {
+    const local = name.replace('!', '');
+    // What a macro writes may be public, for all that gate can tell.
+    const isUntold = isCall || node.type === 'foreign_mod_item' || node.type === 'macro_definition';
+    addPart(draft, local, item);
+    offer(draft, name, marked(item, /macro_export/) ? 0 : isUntold ? PRIVACY.crate : privacyOf(node), { local });
+  }
+}
+
+/** The `pub use` lines of an inline module, which its file passes on for it. */
+function passedBy({ node }: Item, outer: Names): [Names, Brought][] {
+  if (node.type !== 'mod_item' || !/\bpub\S* use /.test(node.text)) return [];
+  const names = emptyNames(outer, 1);
+  const brought = fill(names, bodyOf(node), [nameOf(node)]);
+  return brought.filter(({ privacy, module }) => privacy < PRIVACY.own && !module).map((found) => [names, found]);
+}
+
+const homeOf = (path: string[]): string => path.find((word) => word !== 'self' && word !== 'super') ?? ALL;
+
+/** A `use` of what an enum or inline module of the file itself holds. Such a name stands for that whole declaration. */
+function addOwnImport(draft: Draft, { name, path, privacy }: Brought): void {
+  const local = homeOf(path);
+  const holder = draft.parts.get(local)?.find(({ type }) => type === 'mod_item' || type === 'enum_item');
+  const inside = name === ALL && holder ? bodyOf(holder) : [];
+  const names = inside.flatMap((inner) => (inner.node.type === 'enum_variant' ? nameOf(inner.node) : namesOf(inner)));
+  for (const own of name === ALL ? names : [name]) if (!draft.exports.has(own)) offer(draft, own, privacy, { local });
+}
+
+function addImport(draft: Draft, scope: Names, brought: Brought): void {
+  const { name, path, privacy, module } = brought;
+  const [target] = module ? [{ path, loose: true }] : targetsOf(scope, path, 1, name !== ALL);
+  const isTaken = (module || scope !== draft.names) && (draft.exports.has(name) || draft.parts.has(name));
+  if (name === '_' || isTaken) return;
+  if (!target && draft.parts.has(homeOf(path))) addOwnImport(draft, brought);
+  else if (name === ALL) draft.stars.push(...(target && privacy <= draft.shown ? [target.path.join('::')] : []));
+  else {
+    const whole = target?.path ?? path;
+    const { at, ...item } = itemOf(whole);
+    // A variant, or a crate under another name, is nothing that gate can look up.
+    const imported =
+      at > 0 && at === whole.length - 1 && !target?.loose ? item : { specifier: whole.join('::'), name: ALL };
+    if (scope === draft.names && !module) draft.bindings.set(name, imported);
+    offer(draft, name, privacy, imported);
+  }
+}
 
 export function moduleOf(root: Node): RustModule {
   const [names, items] = [emptyNames(), itemsOf(root.items)];
   const own = fill(names, items).map((brought): [Names, Brought] => [names, brought]);
+  const imports = [...own, ...items.flatMap((item) => passedBy(item, names))];
   // Only the modules below a file can use what is private to it.
   const shown = HAS_CHILDREN.test(root.text) ? PRIVACY.own : PRIVACY.parent;
-  const parts: Module['parts'] = new Map();
-  const exports: Module['exports'] = new Map();
-  const bindings: Module['bindings'] = new Map();
-  const [stars, tests, extended] = [[] as string[], new Set<string>(), [] as NonNullable<Module['extended']>];
-  const offer = (name: string, privacy: number, given: Export): void => {
-    if (privacy <= shown) exports.set(name, privacy > 0 ? { ...given, hidden: true } : given);
-  };
-
-  for (const item of items.filter(({ node }) => !isImport(node))) {
-    const { node, attributes } = item;
-    const declared = node.type === 'impl_item' ? [ownerOf(node, names)] : namesOf(item);
-    const isMacro = node.type === 'macro_definition';
-    for (const name of declared.length > 0 ? declared : [TOP_LEVEL]) {
-      const local = isMacro ? name.slice(0, -1) : name;
-      parts.set(local, [...(parts.get(local) ?? []), ...attributes, node]);
-      if (marked(item, TEST) && (node.text.includes('test]') || marked(item, /test[\](]/))) tests.add(local);
-      if (isMacro) offer(name, marked(item, /macro_export/) ? 0 : PRIVACY.crate, { local });
-      else if (node.type === 'macro_invocation' || node.type === 'foreign_mod_item') {
-        if (name) offer(name, /\bpub\b/.test(node.text) ? PRIVACY.crate : PRIVACY.own, { local });
-      } else if (name && node.type !== 'impl_item') offer(name, privacyOf(node), { local });
-      else if (
-        name &&
-        !names.declared.has(name) &&
-        !name.includes(' ') &&
-        !extended.some((known) => known.local === name)
-      ) {
-        const path = typeChain(node.get('type'))?.map(({ text }) => plainName(text)) ?? [];
-        for (const target of targetsOf(names, path)) extended.push({ local, ...itemOf(target.path) });
-      }
-    }
-    if (node.type === 'mod_item' && /\bpub\S* use /.test(node.text)) {
-      const inner = emptyNames(names, 1);
-      for (const brought of fill(inner, bodyOf(node), [nameOf(node)]))
-        if (brought.privacy < PRIVACY.own && !brought.module) own.push([inner, brought]);
-    }
-  }
-
-  for (const [scope, { name, path, privacy, module }] of own) {
-    if (module || name === '_' || (scope !== names && (exports.has(name) || parts.has(name)))) {
-      if (module && !parts.has(name)) offer(name, privacy, { specifier: path.join('::'), name: ALL });
-      continue;
-    }
-    const [target] = targetsOf(scope, path, 1, name !== ALL);
-    const home = path.find((word) => word !== 'self' && word !== 'super') ?? '';
-    const inside =
-      !target && items.find(({ node }) => node.type !== 'impl_item' && !isImport(node) && nameOf(node) === home);
-    if (name === ALL && inside)
-      for (const inner of namesInside(inside)) exports.has(inner) || offer(inner, privacy, { local: home });
-    else if (inside) offer(name, privacy, { local: home });
-    else if (name === ALL) stars.push(...(privacy <= shown && target ? [target.path.join('::')] : []));
-    else {
-      const { specifier, name: item, at } = itemOf(target?.path ?? path);
-      const whole = target?.path ?? path;
-      // A variant, or a crate under another name, is nothing that gate can look up.
-      const imported =
-        at > 0 && at === whole.length - 1 && !target?.loose
-          ? { specifier, name: item }
-          : { specifier: whole.join('::'), name: ALL };
-      if (scope === names) bindings.set(name, imported);
-      offer(name, privacy, imported);
-    }
-  }
-  for (const { local } of extended) exports.set(local, { local, hidden: true });
-
-  return {
+  const draft: Draft = {
     names,
-    parts,
-    exports,
-    bindings,
-    stars,
-    tests,
-    extended,
+    shown,
+    parts: new Map(),
+    exports: new Map(),
+    bindings: new Map(),
+    stars: [],
+    tests: new Set(),
+    extended: [],
+  };
+  for (const item of items) if (!isImport(item.node)) (item.node.type === 'impl_item' ? addImpl : addItem)(draft, item);
+  for (const [scope, brought] of imports) addImport(draft, scope, brought);
+  for (const { local } of draft.extended) draft.exports.set(local, { local, hidden: true });
+  return {
+    ...draft,
     open: /\binclude!\s*\(\s*[^\s"]/.test(root.text),
-    imports: () => own.flatMap(([scope, brought]) => takenBy(scope, brought, brought.privacy <= shown)),
+    imports: () => imports.flatMap(([scope, brought]) => takenBy(scope, brought, brought.privacy <= shown)),
     // The rules resolve each path as they meet it, while its scope is at hand.
     resolve: () => [],
     refer: (path) => referencesOf(names, path),

@@ -2,7 +2,7 @@ import type { Taken } from '../grammar/dialect.ts';
 import { ALL } from '../language.ts';
 import { type Leaf, leavesOf, moduleIn, type Path, statementsIn } from './imports.ts';
 import { declaredIn, type Item, isImport, nameOf, privacyOf } from './items.ts';
-import { FILE } from './keys.ts';
+import { FILE, PRIVACY } from './keys.ts';
 import { itemOf, type Names, takenAt, targetsOf } from './names.ts';
 
 /** A name that a scope takes from another file: the leaf of a `use`, or a `mod x;`, whose path is then already its file's. */
@@ -58,7 +58,7 @@ export function fill(names: Names, items: Item[], inline: string[] = []): Brough
 /** What an import takes. `passes` says whether it is the file's to pass on, and then if only to the modules below it. */
 export function takenBy(names: Names, { name, path, line, module, privacy }: Brought, passes: boolean): Taken[] {
   // Private imports and `mod` lines are everywhere, and are followed only when a use could break.
-  const passing = passes && name !== '_' ? { as: [name], implied: module || privacy > 2 } : {};
+  const passing = passes && name !== '_' ? { as: [name], implied: module || privacy === PRIVACY.own } : {};
   return (module ? [{ path }] : targetsOf(names, path, 1, name !== ALL)).flatMap((target): Taken[] => {
     const { specifier, name: item, at } = itemOf(target.path);
     const isItem = at > 0 && item !== 'super' && (name !== ALL || /^[A-Z]/.test(item));
