@@ -134,6 +134,11 @@ export function moduleOf(root: Node): RustModule {
     // The rules resolve each path as they meet it, while its scope is at hand.
     resolve: () => [],
     refer: (path) => referencesOf(names, path),
-    shape: (name, nodes) => shapeOf(name, itemsOf(nodes), shown),
+    shape(name, nodes) {
+      const whole = shapeOf(name, itemsOf(nodes), shown);
+      // An inline module that stands for the names passed on from it says nothing certain of them.
+      const standsIn = nodes.at(-1)?.type === 'mod_item' && imports.some(([, { path }]) => homeOf(path) === name);
+      return standsIn ? { ...whole, privacy: 0, open: true } : whole;
+    },
   };
 }
