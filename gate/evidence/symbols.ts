@@ -34,8 +34,8 @@ function touchedBy(changed: string[], { declarations }: Outline): Set<string> {
   const touched = new Set(changed);
   for (const name of touched) {
     if (touched.size > MAX_FOLLOWED) return new Set([...touched, ...declarations.keys()]);
-    for (const [user, { source, references }] of name === TOP_LEVEL ? [] : declarations)
-      if (!touched.has(user) && source.includes(name) && references().has(name)) touched.add(user);
+    for (const [user, { source, refersTo }] of name === TOP_LEVEL ? [] : declarations)
+      if (!touched.has(user) && source.includes(name) && refersTo(name)) touched.add(user);
   }
   return touched;
 }

@@ -26,8 +26,8 @@ export function accessesOf(view: View, files: string[], member: string): { path:
 function carriersOf(view: View, path: string, name: string): string[] {
   const names = new Set([name]);
   for (const known of names)
-    for (const [user, { source, references }] of view.reading(path)?.outline?.declarations ?? [])
-      if (source.includes(known) && references().has(known)) names.add(user);
+    for (const [user, { source, refersTo }] of view.reading(path)?.outline?.declarations ?? [])
+      if (source.includes(known) && refersTo(known)) names.add(user);
   return [...names];
 }
 

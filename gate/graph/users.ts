@@ -25,7 +25,7 @@ export interface Users {
 }
 
 function useOf(link: Link, route: Route): Use | undefined {
-  if (route.member === undefined) return { ...route, link, sites: link.sites };
+  if (route.member === undefined) return { link, sites: link.sites, ...route };
   const sites = link.sites
     .filter(({ member }) => member === route.member)
     .map((site) => ({ ...site, member: site.inner, inner: undefined }));

@@ -77,7 +77,7 @@ export interface Declaration {
   tree: unknown;
   /** Whether the two differ only in comments and layout. */
   sameAs(other: Declaration): boolean;
-  references(): Set<string>;
+  refersTo(name: string): boolean;
   /** Only its difference between two versions means anything. */
   complexity(): number;
   /** Its complexity less that of another version, where that is quicker to find than both. */

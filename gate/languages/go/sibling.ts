@@ -12,6 +12,7 @@ export const language = languageFrom({
   moduleOf,
   rules,
   branches: new Set(['if', 'for', 'case', '&&', '||']),
+  byWords: /^[A-Z]/,
   // cgo compiles the comment above `import "C"`.
   matters: ({ type, text, parent }) =>
     type === 'comment' &&

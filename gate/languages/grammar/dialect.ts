@@ -43,8 +43,8 @@ export interface Dialect extends Omit<Language, 'read' | 'accesses' | 'compare' 
   rules: Record<string, Rule>;
   /** The types of node, keywords and operators among them, that each add one path through the code. */
   branches: Set<string>;
-  /** Variables so seldom share a name with a declaration that its words tell what it refers to, at far less cost than a walk. */
-  byWords?: boolean;
+  /** Names that variables so seldom have that a declaration's words tell whether it refers to one, at far less cost than a walk. */
+  byWords?: RegExp;
   /** Whether a comment or a trailing comma means something. */
   matters?(node: Node): boolean;
   /** For a text with errors: the same, with valid syntax that the grammar does not know respelled on the same lines. */

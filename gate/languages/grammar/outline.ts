@@ -88,7 +88,7 @@ export function outlineOf(dialect: Dialect, module: Module): Outline {
       imported,
       tree: source,
       sameAs: (other) => other.tree === source,
-      references: () => new Set(),
+      refersTo: () => false,
       complexity: () => 0,
       shape,
     });
@@ -96,11 +96,12 @@ export function outlineOf(dialect: Dialect, module: Module): Outline {
   for (const [name, parts] of module.parts) {
     const walked = lazy(() => walkOf(parts));
     walks.set(name, walked);
+    const [words, heads] = [lazy(() => wordsIn(dialect, parts)), lazy(() => headsOf(walked()))];
     declarations.set(name, {
       source: parts.map(({ text }) => text).join('\n'),
       tree: parts,
       sameAs: ({ tree }) => Array.isArray(tree) && sameNodes(parts, tree as Node[], dialect.matters),
-      references: lazy(() => (dialect.byWords ? wordsIn(dialect, parts) : headsOf(walked()))),
+      refersTo: (other) => (dialect.byWords?.test(other) ? words() : heads()).has(other),
       complexity: () => walked().branches,
       complexityOver({ tree }) {
         const [old, now] = differingNodes(Array.isArray(tree) ? (tree as Node[]) : [], parts);

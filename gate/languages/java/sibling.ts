@@ -14,7 +14,7 @@ export const language = languageFrom({
   moduleOf,
   rules,
   branches: new Set(['if', 'for', 'while', 'case', 'catch', 'ternary_expression', '&&', '||']),
-  byWords: true,
+  byWords: /./,
   mend,
   skim,
   layout: readLayout,

@@ -70,7 +70,7 @@ export function outlineOf({ path, statements }: Script): Outline {
       source: parts.map(sourceOf).join('\n'),
       tree,
       sameAs: (other) => sameTree(tree, other.tree),
-      references: lazy(() => new Set(found().flatMap(({ names }) => [...names]))),
+      refersTo: (other) => found().some(({ names }) => names.has(other)),
       complexity: () => tree.reduce((sum, node) => sum + branchesIn(node), 0),
       shape: lazy(() => (name === TOP_LEVEL ? blankShape() : shapeOf(path, parts))),
     });
@@ -82,7 +82,7 @@ export function outlineOf({ path, statements }: Script): Outline {
       imported: { specifier, name },
       tree: source,
       sameAs: (other) => other.tree === source,
-      references: () => new Set(),
+      refersTo: () => false,
       complexity: () => 0,
       shape: blankShape,
     });

@@ -21,7 +21,7 @@ export const language = languageFrom({
     type === ',' &&
     (!!parent?.type.startsWith('token_') ||
       (/^tuple_(?!struct)/.test(parent?.type ?? '') && parent?.items.length === 1)),
-  byWords: true,
+  byWords: /./,
   mend,
   skim,
   layout: readLayout,
