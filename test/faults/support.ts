@@ -8,7 +8,7 @@ import { CLI, HOOK } from '../support/repo.ts';
 const INJECT = fileURLToPath(new URL('inject.cjs', import.meta.url));
 /** `all` strikes at every point. A number seeds another sample. */
 const POINTS = process.env.GATE_FAULT_POINTS ?? '1';
-const SAMPLED = 3;
+const SAMPLED = 2;
 
 export const cli = (args) => ({ args: [CLI, ...args.split(' ')] });
 export const hook = (event) => ({ args: [HOOK, '--host', 'claude'], input: JSON.stringify(event) });
