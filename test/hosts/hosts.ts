@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { CLI, PROJECT, repo } from '../support/repo.ts';
+import { STEPS } from './steps.mjs';
 
 const HERE = join(PROJECT, 'test', 'hosts');
 
@@ -25,29 +26,6 @@ function session(host, where, steps, job = {}) {
   return result;
 }
 
-const marked = (mark, text) => text.replace(/\n$/, '').replace(/^/gm, mark);
-const patch = (body) => ({ patch: `*** Begin Patch\n${body}\n*** End Patch` });
+const driver = (host) => ({ ...STEPS[host], session: (where, steps, job?) => session(host, where, steps, job) });
 
-/** The same steps, as each host's model would ask for them. `from` and `to` are whole lines. */
-export const HOSTS = {
-  claude: {
-    session: (where, steps, job?) => session('claude', where, steps, job),
-    write: (where, path, content) => ({ tool: 'Write', input: { file_path: where.path(path), content } }),
-    edit: (where, path, from, to) => ({
-      tool: 'Edit',
-      input: { file_path: where.path(path), old_string: from, new_string: to },
-    }),
-    mcp: (tool, input) => ({ tool: `mcp__gate__${tool}`, input }),
-    shell: (command) => ({ tool: 'Bash', input: { command } }),
-    say: (text) => ({ text }),
-  },
-  codex: {
-    session: (where, steps, job?) => session('codex', where, steps, job),
-    write: (where, path, content) => patch(`*** Add File: ${where.path(path)}\n${marked('+', content)}`),
-    edit: (where, path, from, to) =>
-      patch(`*** Update File: ${where.path(path)}\n@@\n${marked('-', from)}\n${marked('+', to)}`),
-    mcp: (tool, input) => ({ js: `text(await tools.mcp__gate__${tool}(${JSON.stringify(input)}));` }),
-    shell: (cmd) => ({ cmd }),
-    say: (say) => ({ say }),
-  },
-};
+export const HOSTS = { claude: driver('claude'), codex: driver('codex') };

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 
@@ -7,6 +7,12 @@ export function readJob() {
   if (Object.keys(networkInterfaces()).some((name) => name !== 'lo'))
     throw new Error('a host may run only on loopback: use isolate.sh');
   return JSON.parse(readFileSync(0, 'utf8'));
+}
+
+/** Takes the model's next step off a queue, after running what the person does before it. */
+export function nextStep(queue = []) {
+  while (queue[0]?.meanwhile) execFileSync('bash', ['-ec', queue.shift().meanwhile], { stdio: 'pipe' });
+  return queue.shift();
 }
 
 export async function runToEnd(program, args, options) {

@@ -34,6 +34,8 @@ console.log(
     exitCode: run.exitCode,
     stderr: run.stderr,
     results: mock.seen.calls.map(({ result }) => result?.text ?? ''),
+    calls: Object.fromEntries(mock.seen.calls.map(({ id, result }) => [id, result?.text ?? ''])),
+    denied: lines.flatMap((line) => line.permission_denials ?? []).map((denial) => denial.tool_use_id),
     // The first request, which has the host's instructions, its skills and what SessionStart added.
     opening: JSON.stringify(mock.seen.opening),
     told: mock.seen.requests.slice(1).flatMap(({ texts }) => texts),

@@ -82,11 +82,19 @@ mock.close();
 
 const main = mock.requests.filter(({ thread }) => thread === 0);
 const added = main.at(-1)?.body.input.slice(main[0].body.input.length) ?? [];
+const calls = Object.fromEntries(
+  mock.requests
+    .flatMap(({ body }) => body.input)
+    .filter(({ type }) => type?.endsWith('_output'))
+    .map(({ call_id, output }) => [call_id, textOf(output)]),
+);
 console.log(
   JSON.stringify({
     exitCode: run.exitCode,
     stderr: run.stderr,
     results: added.filter(({ type }) => type?.endsWith('_output')).map(({ output }) => textOf(output)),
+    calls,
+    denied: Object.keys(calls).filter((id) => calls[id].includes('blocked by PreToolUse hook')),
     opening: JSON.stringify(main[0]?.body),
     told: added
       .filter(({ type, role }) => type === 'message' && role !== 'assistant')
