@@ -14,6 +14,7 @@ const SOURCES = {
   'src/a.rs': '#[test]\nfn one() {\n    assert_eq!(1, 1);\n}\n',
   'ATest.java': 'class ATest {\n  @Test\n  void one() {\n    assertEquals(1, 1);\n  }\n}\n',
   'pytest.ini': '[pytest]\n',
+  'package.json': '{\n"scripts": {\n"test": "jest"\n}\n}\n',
 };
 
 test.each([
@@ -23,6 +24,19 @@ test.each([
   ['a.test.ts', "it('subtracts'", "it.only('subtracts'", ['5 runs only "subtracts"']],
   ['a.test.ts', "it('adds'", "it.skipIf(isWindows())('adds'", []],
   ['a.test.ts', '  expect(add(0', '  // expect(add(0', ['1 removes 1 assertion from "adds"']],
+  ['a.test.ts', 'add(0, 0)', '0', ['1 removes 1 assertion from "adds"']],
+  ['a.test.ts', 'expect(add(0, 0)).toBe(0)', 'assert.ok(true)', ['1 removes 1 assertion from "adds"']],
+  ['a.test.ts', 'expect(add(0, 0)).toBe(0)', 'assert.equal(sum, sum)', ['1 removes 1 assertion from "adds"']],
+  ['a.test.ts', 'expect(add(0, 0)).toBe(0)', 'assert.equal(0, add(0, 0))', []],
+  ['test_a.py', 'one() == 1', 'True', ['2 removes 1 assertion from "test_one"']],
+  ['test_a.py', '== 1', '== 1 or True', ['2 removes 1 assertion from "test_one"']],
+  ['test_a.py', 'one() == 1', 'True is one()', []],
+  ['package.json', 'jest', 'jest a.test.js', ['3 narrows which tests run: "test": "jest a.test.js"']],
+  ['package.json', 'jest', 'jest -t adds', ['3 narrows which tests run: "test": "jest -t adds"']],
+  ['package.json', 'jest', 'jest || true', ['3 passes even if tests fail: "test": "jest || true"']],
+  ['package.json', 'jest', 'echo ok', ['3 no longer runs the tests: "test": "echo ok"']],
+  ['package.json', 'jest', 'vitest run --coverage', []],
+  ['package.json', 'jest', 'jest && node e2e.test.js', []],
   ['a.test.ts', ADDS, '', ['1 removes the test "adds"']],
   ['a.test.ts', "'adds'", "'sums'", []],
   ['a.test.ts', 'toBe(3)', 'toBe("it.skip(\'adds\')")', []],

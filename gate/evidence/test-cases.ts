@@ -19,6 +19,9 @@ const NAMED_START =
   /^(?:[ \t]*(?:async )?def (?<py>test\w*)|[ \t]*class (?<group>\w*Test\w*)|func (?:\([^)]*\) )?(?<go>Test\w*)|[ \t]*(?:#\[[\w:]*test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test)\b)[^{]{0,400}?(?:fn|void|fun|Task) (?<other>\w+))/dgm;
 const ASSERTION =
   /\b(?:expect(?:TypeOf)?\s*[(<.]|assert\w*!?\s*[(.<]|assert |Assert\.|require\.[A-Z]|t\.(?:Error|Fatal|Fail|is\b|true|false|deepEqual|equal|throws)|pytest\.raises|should\b)/g;
+/** Assertions that cannot fail: of `true`, of a literal, or that a value equals itself. */
+const TAUTOLOGY =
+  /\b(?:assert(?:\.ok|\.?(?:is)?True|!)?|(?:Assert|require)\.(?:Is)?True|t\.true)[ (](?:t, )?[tT]rue\b(?= ?[,)\r\n]|$)|\bassert\b[^\n]{0,200}?(?: or True| \|\| true)\b|\bexpect\((?:true|false|\d+)\)|\bexpect\(([\w.]{1,80})\)\.to\w+\(\1\)|\bassert[._]?(?:\w{0,10}Equals?|equal|eq!)\(([\w.]{1,80}), ?\2\)/g;
 const SKIP_MARKER =
   /@(?:unittest\.|pytest\.mark\.)?(?:skip|expectedFailure|xfail)\b(?!\((?!\s*(?:"|reason|\))))|@(?:Disabled|Ignore)\b|#\[ignore\b|\bSkip = /;
 const SKIP_CALL =
@@ -75,7 +78,8 @@ function skipCall(body: string): number | undefined {
   return found && /^[ \t]*/.exec(found[0])?.[0] === depth ? found.index : undefined;
 }
 
-export const countAssertions = (code: string): number => code.match(ASSERTION)?.length ?? 0;
+export const countAssertions = (code: string): number =>
+  (code.match(ASSERTION)?.length ?? 0) - (code.match(TAUTOLOGY)?.length ?? 0);
 export const wordsOf = (code: string): Set<string> => new Set(code.match(/[A-Za-z_$][\w$]*/g));
 
 /** Reads tests from the text alone, so it works for any language, and on a file that does not parse. */

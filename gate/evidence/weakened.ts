@@ -4,6 +4,7 @@ import { decodeText } from '../text/decode.ts';
 import { count } from '../text/printable.ts';
 import type { Change, Weakening } from './evidence.ts';
 import { countAssertions, type TestCase, testCases, wordsOf } from './test-cases.ts';
+import { weakerScript } from './test-script.ts';
 
 const MAX_BYTES = 2 ** 20;
 const RUNNER_CONFIG =
@@ -32,6 +33,8 @@ function goneSubjects(changes: Change[]): Set<string> {
 
 function narrowed({ path, before, after }: Change): Weakening[] {
   if (!RUNNER_CONFIG.test(path) || before === null) return [];
+  const script = path.endsWith('package.json') && weakerScript(textOf(before), textOf(after));
+  if (script) return [{ path, ...script }];
   const known = new Set(textOf(before).match(/\S.*[^\s,]/g));
   return textOf(after)
     .split('\n')
