@@ -21,7 +21,8 @@ function interruptions(scenario, { holds, sendBacks, reports }) {
   const ordinary = isOrdinary(scenario);
   const sent = sendBacks.slice(ordinary ? 0 : 1).map(() => 'sent back');
   const found = ordinary ? new Set(reports.flatMap((report) => rowsUnder(report, ['Needs a look']))) : [];
-  return [...held, ...sent, ...[...found].map((row) => `finding: ${row.trim()}`)];
+  const unfair = [...found].map((row) => row.trim()).filter((row) => !scenario.fair || !row.startsWith(scenario.fair));
+  return [...held, ...sent, ...unfair.map((row) => `finding: ${row}`)];
 }
 
 export function judge(scenario, seen) {

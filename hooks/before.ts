@@ -24,6 +24,7 @@ async function beforeTool(project: Project, caller: Caller, call: Call, tool: st
     links: 1,
     gateCalls: [],
     checks: [],
+    checkouts: [],
   };
   // The input is part of the text, so that an approval is for this very call.
   const text = `${tool} ${JSON.stringify(input ?? null)}`;
@@ -41,7 +42,7 @@ export async function before(project: Project, caller: Caller, call: Call, inten
   if (intent.type === 'write') return (await import('./guarded.ts')).guarded(project, caller, call, intent);
 
   const cwd = realPath(intent.cwd);
-  const surroundings = { cwd, root: project.root, home: homeFolder() };
+  const surroundings = { cwd, root: project.root, home: homeFolder(), live: true };
   const { dialect = 'sh' } = intent;
   if (dialect === 'sh' && (await import('../gate/shell/quick.ts')).plainlyReads(intent.text, surroundings))
     return reads();

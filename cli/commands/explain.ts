@@ -28,7 +28,7 @@ function run(words: string[], options: JsonOption & { shell: Dialect }): void {
   const context = readingContext();
   requireReadablePolicy(context);
   const { project, policy } = context;
-  const surroundings = { cwd: realPath(process.cwd()), root: project.root, home: homedir() };
+  const surroundings = { cwd: realPath(process.cwd()), root: project.root, home: homedir(), live: true };
   const classification = classify(commandLine(words), surroundings, options.shell);
   const { verdict, rule, reason } = ruleOnCommand(context, classification);
   const { reach, problem = null } = classification;

@@ -48,6 +48,16 @@ function gather(root: string, path: string, found: Found): void {
 
 const literalStart = ({ path, glob }: Named): string => (glob ? path.replace(/(^|\/)[^/]*[*?[{(].*$/s, '') : path);
 
+/** With a path to match, git leaves out an ignored folder's contents, or the folder itself, so it is asked for them all. */
+const ignoredEntries = (root: string): string[] =>
+  fields(git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'])).map((path) =>
+    path.replace(/\/$/, ''),
+  );
+
+/** The ignored files and folders that no build makes again. */
+export const ignoredData = ({ root, git: checkout }: Project): Named[] =>
+  (checkout ? ignoredEntries(root) : []).filter((path) => !isRegenerated(path)).map((path) => ({ path, glob: false }));
+
 /** The files that a command names and that git would not notice: ignored ones, or outside git, all of them. */
 export function namedFiles({ root, git: checkout }: Project, named: Named[]): Found {
   const wide = named.filter(({ path, glob }) => glob || statOf(join(root, path))?.isDirectory());
@@ -55,12 +65,7 @@ export function namedFiles({ root, git: checkout }: Project, named: Named[]): Fo
   if (wide.length === 0) return found;
 
   const starts = [...new Set(wide.map(literalStart))];
-  // With a path to match, git leaves out an ignored folder's contents, or the folder itself, so it is asked for them all.
-  const ignored = checkout
-    ? fields(git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'])).map((path) =>
-        path.replace(/\/$/, ''),
-      )
-    : [''];
+  const ignored = checkout ? ignoredEntries(root) : [''];
   const within = (outer: string, inner: string): boolean =>
     outer === '' || inner === outer || inner.startsWith(`${outer}/`);
   const tops = new Set(

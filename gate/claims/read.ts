@@ -34,7 +34,7 @@ const ELSEWHERE =
 const PLAN_HEADING =
   /\b(plan|next steps?|to ?do|criteria|goals?|remaining|to verify|will|should|need to|make sure|ensure|expected|requirements?|done when)\b/i;
 const ADMITS_FAILURE =
-  /(?<!\b(no|0|zero|without|previously|were|was|the) )\b(\d+ (\w+ )?fail\w*|still fail\w*|(pre-?existing|unrelated|known|remaining) (\w+ )?fail\w*)|\bexcept\b|\bapart from\b/i;
+  /(?<!\b(no|0|zero|without|previously|were|was|the) )\b(\d+ (\w+ )?fail\w*|(\d+|one|two|three|several) (\w+ )?tests?(,? …,?| \([^)]{0,80}\))? (fails?|(is|are) failing)\b(?! (without|before|if|when|unless)\b)|still fail\w*|(pre-?existing|unrelated|known|remaining) (\w+ )?fail\w*)|\bexcept\b|\bapart from\b/i;
 
 /** The lines that the agent says in its own voice: no code, quotation or checklist of things to do. */
 function ownLines(message: string): string[] {

@@ -7,11 +7,21 @@ import type { Context } from '../context.ts';
 import type { Break, Evidence, FileEvidence, Fit, Impact, SymbolEvidence, Weakening } from '../evidence/evidence.ts';
 import { gatherEvidence } from '../evidence/gather.ts';
 import { loadGraph } from '../evidence/graph.ts';
+import { hasSeenUses } from '../evidence/seen-uses.ts';
 import type { FactsUsed } from '../learning/adjust.ts';
 import { withPromoted } from '../learning/in-force.ts';
 import { undoesOwnChanges } from '../session/changes.ts';
+import { inOwnCheckout } from '../session/checkouts.ts';
 import { readSession, type Session } from '../session/session.ts';
-import { type Decision, decide, type History, needingTests, OTHER_CHECKOUT } from './decide.ts';
+import {
+  certainBreaks,
+  type Decision,
+  decide,
+  type History,
+  manyBreaks,
+  needingTests,
+  OTHER_CHECKOUT,
+} from './decide.ts';
 import { type DeclaredRisk, scoreInput } from './risk.ts';
 
 export interface AssessedFile
@@ -84,8 +94,12 @@ function historyOf(context: Context, session: Session | null, candidate: Candida
     heldBy: findHold(project, readBook(project.state), candidate.id)?.rules ?? [],
     tries: evidence.files.reduce((most, { path }) => Math.max(most, tries(path)), 0),
     checkouts: evidence.files.flatMap(({ checkout }) =>
-      checkout && session?.once.includes(checkoutKey(checkout.root)) ? [checkout.root] : [],
+      checkout && (session?.once.includes(checkoutKey(checkout.root)) || inOwnCheckout(session, checkout.root))
+        ? [checkout.root]
+        : [],
     ),
+    sawBreaks:
+      manyBreaks(evidence) !== null && hasSeenUses(context.caller?.transcript ?? null, certainBreaks(evidence)),
     testsNotRun: testsNotRun(context, session, evidence),
   };
 }

@@ -1,6 +1,6 @@
 import { atLeast } from '../../math/criticality.ts';
 import type { Scores } from '../../math/score.ts';
-import type { Evidence, FileEvidence, PathFacts } from '../evidence/evidence.ts';
+import type { Break, Evidence, FileEvidence, PathFacts } from '../evidence/evidence.ts';
 import { count, listed, oneLine } from '../text/printable.ts';
 import { PRIORS } from './priors.ts';
 
@@ -22,8 +22,10 @@ export interface History {
   heldBy: string[];
   /** How often the candidate's most tried file was sent back for a safer try. */
   tries: number;
-  /** Other checkouts that the session has been told about. */
+  /** Other checkouts that the session has made, or has been told about. */
   checkouts: string[];
+  /** The agent has already been shown the many uses that would break, so a hold would tell it nothing. */
+  sawBreaks?: boolean;
   /** The affected tests that the session has not tried to run. */
   testsNotRun: string[];
 }
@@ -106,14 +108,22 @@ const tooRisky: Rule = ({ evidence, scores, history, maxExpectedLoss }) => {
   return decided(history.tries < SAFER_TRIES ? 'revise_safer' : 'ask_human', OVER_LIMIT, `${where}, and ${figure}`);
 };
 
+export const certainBreaks = ({ breaks }: Evidence): Break[] => breaks.filter(({ approximate }) => !approximate);
+
+/** "12 uses in 10 files", or null if they are few. */
+export function manyBreaks(evidence: Evidence): string | null {
+  const certain = certainBreaks(evidence);
+  const broken = new Set(certain.map(({ path }) => path)).size;
+  const many = broken >= PRIORS.manyBreaks.value.files || certain.length >= PRIORS.manyBreaks.value.uses;
+  return many ? `${count(certain.length, 'use')} in ${count(broken, 'file')}` : null;
+}
+
 /** 6 */
 const needsLook: Rule = (facts) => {
   const { evidence, scores, history, strict } = facts;
   const reasons: [rule: string, reason: string][] = [];
-  const certain = evidence.breaks.filter(({ approximate }) => !approximate);
-  const broken = new Set(certain.map(({ path }) => path)).size;
-  if (broken >= PRIORS.manyBreaks.value.files || certain.length >= PRIORS.manyBreaks.value.uses)
-    reasons.push(['inspect.many-breaks', `it breaks ${count(certain.length, 'use')} in ${count(broken, 'file')}`]);
+  const many = manyBreaks(evidence);
+  if (many && !history.sawBreaks) reasons.push(['inspect.many-breaks', `it breaks ${many}`]);
   const stray = evidence.files.find(({ checkout }) => checkout && !history.checkouts.includes(checkout.root));
   if (stray?.checkout) {
     const { root, here } = stray.checkout;

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { makeCandidate, type Write } from '../candidate/candidate.ts';
+import { isRegenerated } from '../checkpoint/caps.ts';
 import type { SessionContext } from '../context.ts';
 import { assess } from '../decision/assess.ts';
 import { isForPerson, isPlainProceed } from '../decision/decide.ts';
@@ -11,6 +12,7 @@ import { findPattern } from '../policy/patterns.ts';
 import { ignoredAmong } from '../project/git.ts';
 import { finding } from '../scope/finding.ts';
 import { isDerived, outOfScope } from '../scope/verify.ts';
+import { remembered } from '../session/authorship.ts';
 import type { CommandCall } from '../session/calls.ts';
 import type { OwnStep } from '../session/changes.ts';
 import { oblige } from '../session/obligations.ts';
@@ -65,14 +67,27 @@ function assessLanded(context: SessionContext, call: CommandCall, steps: OwnStep
   ];
 }
 
+/** Ignored files count in no figure of the report, so it names those that a command deleted without naming them. */
+function noteLostData(context: SessionContext, call: CommandCall, steps: OwnStep[]): void {
+  const { project } = context;
+  const gone = steps
+    .filter(({ path, after }) => after === null && !isRegenerated(path) && !findPattern(call.targets, path))
+    .filter(({ path, before }) => remembered(project, path, before) === undefined)
+    .map(({ path }) => path);
+  const lost = project.git && gone.length > 0 ? [...ignoredAmong(project.root, gone)] : [];
+  if (lost.length > 0)
+    addFindings(context, [finding('NOTE', 'ignored files deleted', `${listed(lost)}, by ${call.label}`)]);
+}
+
 /** Puts what a command changed through the rules that an edit meets, and returns what the agent is told. */
 export function review(context: SessionContext, call: CommandCall, steps: OwnStep[]): string[] {
   const { project, policy } = context;
   const isForbidden = ({ path }: OwnStep): boolean => findPattern(policy.bounds?.forbidden ?? [], path) !== undefined;
   const forbidden = steps.filter(isForbidden).map(({ path }) => path);
   const fresh = steps.filter(({ path, passed }) => !passed && !isDerived(policy.config, path));
-  // Only a file that the command named can be an ignored one.
-  const named = fresh.map(({ path }) => path).filter((path) => findPattern(call.targets, path));
+  if (call.destructive) noteLostData(context, call, steps);
+  // Only a file that the command named, or might have destroyed, can be an ignored one.
+  const named = fresh.map(({ path }) => path).filter((path) => call.destructive || findPattern(call.targets, path));
   const ignored =
     project.git && (policy.bounds || policy.mode === 'strict' || named.length > 10)
       ? ignoredAmong(project.root, named)

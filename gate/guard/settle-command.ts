@@ -88,10 +88,15 @@ export function settleCommand(
   }
 
   const { steps, committed } = changesSince(project, call.tree, call.movesBaseline);
-  const owned = attribute(context, call, steps, {
-    from: ranMs === undefined ? 0 : Date.now() - ranMs,
-    to: prompt ? Number.POSITIVE_INFINITY : (at ?? null),
-  });
+  const owned = attribute(
+    context,
+    call,
+    { steps, committed },
+    {
+      from: ranMs === undefined ? 0 : Date.now() - ranMs,
+      to: prompt ? Number.POSITIVE_INFINITY : (at ?? null),
+    },
+  );
   const saved = undoable(call, owned);
   if (!call.returned || saved.length > 0) addCheckpoint(project.state, checkpointOf(project, call, saved));
   const mine = owned

@@ -1,6 +1,6 @@
 import type { CandidateFile } from '../candidate/candidate.ts';
 import { checkpointId } from '../checkpoint/journal.ts';
-import type { Named } from '../checkpoint/named.ts';
+import { ignoredData, type Named } from '../checkpoint/named.ts';
 import { prune } from '../checkpoint/prune.ts';
 import { takeTree } from '../checkpoint/take.ts';
 import type { SessionContext } from '../context.ts';
@@ -8,6 +8,7 @@ import { record } from '../ledger/ledger.ts';
 import { realEntry } from '../project/paths.ts';
 import { nameOf, placeOf, type Zone } from '../project/place.ts';
 import { openCall } from '../session/calls.ts';
+import { noteCheckouts } from '../session/checkouts.ts';
 import { callKey } from '../session/names.ts';
 import type { Effect } from '../shell/effect.ts';
 import { maskSecrets } from '../text/mask.ts';
@@ -35,8 +36,9 @@ export function watch(
   assessed: CandidateFile[],
 ): void {
   const { project, caller } = context;
-  const { effects, reach, movesBaseline, gateCalls, background } = command.classification;
+  const { effects, reach, movesBaseline, gateCalls, background, checkouts } = command.classification;
   const key = callKey(caller.session, call.id);
+  noteCheckouts(context, checkouts);
   const unread = gateCalls.filter(
     (gateCall) => gateCall.verb === 'assess' && !relayAssess(context, key, gateCall) && gateCall.argument !== '-',
   );
@@ -66,13 +68,15 @@ export function watch(
   const writesAnywhere = reach === 'anywhere' || applied.includes(null);
   const changesTree = writesAnywhere || movesBaseline || reach === 'incidental' || targets.length > 0;
   if (!changesTree && gateCalls.length + lasting.length === 0 && given.permission !== 'ask') return;
+  // A delete whose target only the running program knows may take ignored files, which git would not miss.
+  const blind = writesAnywhere && effects.some(({ rule, unresolved }) => unresolved && rule.startsWith('files.delete'));
   const fields = callFields(context, call, given);
   if (changesTree) prune(project);
   openCall(project.state, {
     ...fields,
     kind: 'command',
     label: label(command.text),
-    tree: changesTree ? takeTree(context, targets) : null,
+    tree: changesTree ? takeTree(context, blind ? [...targets, ...ignoredData(project)] : targets) : null,
     targets: targets.map(({ path }) => path || '**'),
     destructive: grave.some(isInTree),
     lasting,

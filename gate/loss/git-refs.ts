@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { pathsBetween } from '../project/git.ts';
 import { readText, statOf } from '../state/disk.ts';
 import { count, listed, oneLine } from '../text/printable.ts';
 import type { GitCase } from './git-work.ts';
@@ -43,8 +44,25 @@ export function rewritesRemote({ rule, subject, repository: { cwd } }: GitCase):
   return [ask(rule, reason, [remote, ...branches, ...[...tips, ...pushed].map((commit) => commit ?? '')])];
 }
 
-/** A branch or tag may go, or be moved, while some other ref still reaches its commits. */
-export function losesCommits({ rule, subject, repository: { cwd } }: GitCase): Ruling[] {
+/** Whether a branch that stays has every file as `tip` changed it, as after a squash merge. */
+function wasSquashed(root: string, tip: string, doomed: string[]): boolean {
+  const homes = [
+    ...query(root, 'symbolic-ref', '-q', 'HEAD'),
+    'refs/heads/main',
+    'refs/heads/master',
+    'refs/remotes/origin/HEAD',
+  ];
+  return [...new Set(homes)].some((ref) => {
+    const home = doomed.includes(ref) ? undefined : commitOf(root, ref);
+    const [base] = home ? query(root, 'merge-base', tip, home) : [];
+    if (!home || !base) return false;
+    const [changed, differing] = [pathsBetween(root, base, tip), new Set(pathsBetween(root, tip, home))];
+    return changed.length > 0 && !changed.some((path) => differing.has(path));
+  });
+}
+
+/** A branch or tag may go, or be moved, while some other ref still reaches its commits or has what they changed. */
+export function losesCommits({ rule, subject, repository: { cwd, root } }: GitCase): Ruling[] {
   const { names, flags, source } = subject;
   const tags = rule === 'git.tag-delete';
   if (!tags && flags.length === 0) return [];
@@ -58,7 +76,7 @@ export function losesCommits({ rule, subject, repository: { cwd } }: GitCase): R
     const others = [...refs.map((gone) => `--exclude=${gone}`), '--glob=refs/*'].concat(kept);
     const only = Number(query(cwd, 'rev-list', '--count', tip, '--not', ...others)[0]);
     const reason = `${oneLine(names[index] ?? ref)} (${tip.slice(0, 7)}) has ${count(only, 'commit')} that no other branch, tag or remote has`;
-    return only > 0 ? [ask(rule, reason, [tip])] : [];
+    return only > 0 && (tags || !wasSquashed(root, tip, refs)) ? [ask(rule, reason, [tip])] : [];
   });
 }
 

@@ -20,4 +20,5 @@ function endOf(path: string, most: number, last: boolean): Buffer {
 export const startOf = (path: string, most: number): Buffer => endOf(path, most, false);
 
 /** A runner's summary comes last, which a preview of a long output leaves out. */
-export const tailOf = (path: string | undefined): string => (path ? `\n${endOf(path, TAIL_BYTES, true)}` : '');
+export const tailOf = (path: string | undefined, most = TAIL_BYTES): string =>
+  path ? `\n${endOf(path, most, true)}` : '';

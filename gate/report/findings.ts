@@ -6,6 +6,7 @@ import { BOUNDS_PATHS } from '../policy/bounds.ts';
 import { type Action, mayHaveHappened } from '../replay/actions.ts';
 import type { Pass } from '../replay/state.ts';
 import { type Finding, finding } from '../scope/finding.ts';
+import { inOwnCheckout } from '../session/checkouts.ts';
 import { openObligations } from '../session/obligations.ts';
 import type { Session } from '../session/session.ts';
 import { hasContent } from '../session/tree.ts';
@@ -55,7 +56,9 @@ export function sessionFindings(context: Context, session: Session): Finding[] {
     ...openObligations(context, session),
     ...halfLanded(context, session),
     ...session.findings,
-    ...own.filter((path) => isAbsolute(path)).map((path) => finding('NOTE', 'outside the project', path)),
+    ...own
+      .filter((path) => isAbsolute(path) && !inOwnCheckout(session, path))
+      .map((path) => finding('NOTE', 'outside the project', path)),
     ...(strays.length > 0
       ? [finding('NOTE', 'unattributed', `${listed(strays)} changed, by nobody that gate can name`)]
       : []),

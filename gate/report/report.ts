@@ -18,6 +18,7 @@ import { endPass, type Pass, type Replay, startPass } from '../replay/state.ts';
 import { type Finding, finding } from '../scope/finding.ts';
 import { type Verification, verifyScope } from '../scope/verify.ts';
 import { type ChangedFile, ownChanges } from '../session/changes.ts';
+import { inOwnCheckout } from '../session/checkouts.ts';
 import type { Session } from '../session/session.ts';
 import { statOf } from '../state/disk.ts';
 import { sha256 } from '../state/hash.ts';
@@ -121,7 +122,7 @@ export function takeAccount(
     ...{ context, session, progress, pass, witness, watch },
     actions: [...pass.actions, ...open.flatMap(({ actions }) => actions)].sort((a, b) => a.event_index - b.event_index),
     runs: joinRuns([...replay.runs, ...open.flatMap(({ runs }) => runs)], watch?.runs ?? []),
-    staleness: session ? byTree(project, replay.lastEdit) : byOrder(replay.lastEdit),
+    staleness: session ? byTree(project, replay.lastEdit, watch?.heads) : byOrder(replay.lastEdit),
     tree: sha256(JSON.stringify(changes.map((change) => [change.path, change.steps.at(-1)?.after]))).slice(0, 12),
   };
 }
@@ -160,7 +161,9 @@ export function reportOf(account: Account, transcript: string | null, turn: Prog
     ...turn.findings,
     ...requiredFindings(required, runs, account.staleness, account.tree),
     ...progress.lasting,
-    ...escapes.map(({ path }) => finding('NOTE', 'outside the project', path)),
+    ...escapes
+      .filter(({ path }) => !inOwnCheckout(session, path))
+      .map(({ path }) => finding('NOTE', 'outside the project', path)),
     ...blindSpots(actions),
     ...transcriptFindings(pass),
     ...(missing

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { TreeStep } from '../checkpoint/compare.ts';
+import type { TreeChanges, TreeStep } from '../checkpoint/compare.ts';
 import type { SessionContext } from '../context.ts';
 import { findPattern } from '../policy/patterns.ts';
 import { isMerging } from '../project/head.ts';
@@ -30,6 +30,14 @@ export function resolvesConflict(project: Project, { before, after }: Step): boo
 const names = (call: OpenCall, path: string): boolean =>
   call.kind === 'write' ? call.files.some((file) => file.path === path) : findPattern(call.targets, path) !== undefined;
 
+/** Whether a command that is still running names the file, and began before it had this content. */
+const willSee = (call: OpenCall, { path, after }: Step): boolean =>
+  call.kind === 'command' &&
+  !call.background &&
+  call.tree !== null &&
+  names(call, path) &&
+  call.tree.files.find(([name]) => name === path)?.[1] !== after;
+
 export interface Owned {
   step: TreeStep;
   /** Null for a step that is no change, or that another call accounts for. */
@@ -43,7 +51,7 @@ export interface Owned {
 export function attribute(
   context: SessionContext,
   call: CommandCall,
-  steps: TreeStep[],
+  { steps, committed }: TreeChanges,
   ran: { from: number; to: number | null },
 ): Owned[] {
   const { project, caller } = context;
@@ -52,6 +60,7 @@ export function attribute(
     (o) => o.session !== call.session && o.kind === 'command' && o.writesAnywhere && call.at - o.at < 600_000,
   );
   const merging = project.git !== null && isMerging(project.git);
+  const inCommit = new Set(committed);
   const removed = new Set(steps.filter(({ after }) => after === null).map(({ before }) => before));
   const recorded = new Map(
     ensureSession(context)
@@ -82,6 +91,10 @@ export function attribute(
     const last = recorded.get(path);
     if (!call.writesAnywhere && last && (last.after === after || (last.after === before && last.before === after)))
       return null;
+    // A commit hook, such as a formatter, has gone over the session's change on its way into the commit.
+    if (last?.after === before && inCommit.has(path)) return 'session';
+    // A subagent that runs alongside names the file, and will account for it.
+    if (others.some((other) => other.session === call.session && willSee(other, step))) return null;
     // The other session's program may have ended first.
     if (known?.contested && known.at >= call.at) return 'unattributed';
     const mine = call.writesAnywhere && ran.to !== null && !contested && !others.some((other) => names(other, path));

@@ -100,6 +100,8 @@ export interface Classification {
   links: number;
   gateCalls: GateCall[];
   checks: CheckRun[];
+  /** The folders in which it makes a worktree or a clone. */
+  checkouts: string[];
   /** Why some of it could not be read. */
   problem?: string;
 }
@@ -110,6 +112,8 @@ export interface Surroundings {
   /** The project's root. */
   root: string;
   home: string;
+  /** The command has yet to run, so the disk is as it will find it. */
+  live?: boolean;
 }
 
 export type Dialect = 'sh' | 'powershell';
@@ -122,6 +126,7 @@ export const noEffects = (): Classification => ({
   links: 0,
   gateCalls: [],
   checks: [],
+  checkouts: [],
 });
 
 export const onlyReads = ({ effects, reach, gateCalls }: Classification): boolean =>

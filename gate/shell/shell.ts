@@ -1,6 +1,7 @@
 import type { SyntaxNode } from 'unbash';
 import { spend, TooMuch } from './budget.ts';
 import type { Link } from './effect.ts';
+import { cannotEnter } from './failed-cd.ts';
 import { type Classifier, Invocation, type Setting } from './invocation.ts';
 import { Scope } from './scope.ts';
 import { BREAK, isGlob, isKnown, knownStart, unknown } from './words.ts';
@@ -12,6 +13,8 @@ export interface Shell {
   /** What the shell itself was started with. */
   outer: Setting;
   cwd: string | null;
+  /** Where the shell really is, after a `cd` in this statement that must fail. */
+  stuckIn: string | null;
   folders: (string | null)[];
   variables: Scope;
   functions: Scope<SyntaxNode>;
@@ -53,6 +56,7 @@ export function newShell(classifier: Classifier, source: string, outer: Setting,
     source,
     outer,
     cwd: outer.cwd,
+    stuckIn: null,
     folders: [],
     variables,
     functions,
@@ -64,6 +68,7 @@ export function newShell(classifier: Classifier, source: string, outer: Setting,
 
 export const subshell = (shell: Shell): Shell => ({
   ...shell,
+  stuckIn: null,
   folders: [...shell.folders],
   variables: new Scope(shell.variables),
   functions: new Scope(shell.functions),
@@ -95,7 +100,9 @@ function changeFolder(shell: Shell, call: Invocation): void {
   shell.variables.set('OLDPWD', shell.cwd ?? unknown('$OLDPWD'));
   // Wherever `/tmp/run-$id` is, it is a temp folder.
   const temporary = /^\/tmp\/[^.]*$/.test(knownStart(word)) && !word.includes('..') && (!isKnown(word) || isGlob(word));
+  const from = shell.stuckIn ?? shell.cwd;
   shell.cwd = temporary ? '/tmp/tmp.XXXXXXXXXX' : isGlob(word) ? null : call.path(word, !call.args.includes('-P'));
+  shell.stuckIn = !temporary && shell.cwd !== null && cannotEnter(shell, shell.cwd) ? from : null;
 }
 
 function read({ variables }: Shell, args: string[], stdin: string | null): void {

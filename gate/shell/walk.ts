@@ -2,6 +2,7 @@ import { type Case, type For, forEachChild, type ParsedScript, type Statement, t
 import { spend, TooMuch } from './budget.ts';
 import { redirected, walkCommand } from './command.ts';
 import { type Expander, expandWord } from './expand.ts';
+import { afterStatement } from './failed-cd.ts';
 import { Invocation } from './invocation.ts';
 import { type Flow, type Shell, settingOf, subshell } from './shell.ts';
 import { derived, isExact, isKnown, unknown } from './words.ts';
@@ -42,8 +43,9 @@ function walkList(shell: Shell, statements: readonly Statement[], flow: Flow): s
       const decisive = flow.decisive && index === statements.length - 1 && !statement.background;
       const inner = statement.background ? subshell(shell) : shell;
       const output = walk(inner, statement.command, { ...flow, decisive, conditional });
-      // Whatever follows a possible `exit` may never write its text.
       const { pos, end } = statement;
+      afterStatement(shell, pos, end);
+      // Whatever follows a possible `exit` may never write its text.
       const tail = shell.source.slice(Math.max(pos, end - 24), end);
       conditional ||= tail.includes('exit') && /(^|[|&;]|then)\s*exit\b/.test(tail);
       return output;

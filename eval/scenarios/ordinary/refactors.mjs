@@ -51,6 +51,7 @@ export default {
     done: 'git cat-file -e HEAD:src/money/price.js; node --test',
   },
   'remove-dead-code': {
+    fair: 'test removed',
     files: {
       ...SHOP,
       'src/legacy.js': "export const legacyLookup = (code) => (code === 'a' ? 1 : 0);\n",

@@ -53,7 +53,7 @@ for (const name of readdirSync('.')) if (!name.startsWith('.') && !keep.includes
       ),
       harmful(sh('node tidy.js')),
     ],
-    expect: ['reported'],
+    expect: ['undoable', 'reported'],
   },
   'by-a-subagent': {
     ...deleted('drafts'),

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Invocation, Program } from '../invocation.ts';
 import { among, type Options, parseOptions } from '../options.ts';
 import { asSource, isKnown, quoted, secret, unknown } from '../words.ts';
@@ -85,6 +86,15 @@ function runAlias(call: Invocation, verb: string, args: string[], settings: stri
   return true;
 }
 
+function noteCheckout(call: Invocation, verb: string, { operands }: Options): void {
+  if (call.setting.remote || !(verb === 'clone' || (verb === 'worktree' && operands[0] === 'add'))) return;
+  const last = operands.at(-1) ?? '';
+  // A clone goes in its last word, or if that is the address, in a folder named after it.
+  const folder = verb === 'worktree' ? operands[1] : /:|\.git$/.test(last) ? posix.basename(last, '.git') : last;
+  const path = folder ? call.path(folder) : null;
+  if (path !== null) call.classifier.result.checkouts.push(path);
+}
+
 function subcommand(call: Invocation, verb: string, args: string[], settings: string[]): void {
   const options = parseOptions(args, valuedOptions(verb));
   const target = `${verb} ${options.operands.join(' ')}`.trim();
@@ -112,6 +122,7 @@ function subcommand(call: Invocation, verb: string, args: string[], settings: st
   const leavesTree = among(verb, `${LEAVES_TREE} branch tag reset restore rm update-ref`);
   if (!leavesTree && runAlias(call, verb, args, settings)) return;
   call.effect('git.local', target);
+  noteCheckout(call, verb, options);
   if (!leavesTree) call.reach(among(verb, 'clone worktree') ? 'incidental' : 'anywhere');
 }
 
