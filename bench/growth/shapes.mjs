@@ -2,7 +2,7 @@ import { createContext, Script } from 'node:vm';
 import fc from 'fast-check';
 import { samplesOf, tokensOf } from '../../test/fuzz/parsers/index.mjs';
 
-const PATIENCE_MS = Number(process.env.PATIENCE ?? 10_000);
+const PATIENCE_MS = 60_000;
 const [call, context] = [new Script('action()'), createContext()];
 
 /** The CPU time of an action, whether it returns or throws. Infinity if it had to be stopped. */

@@ -18,7 +18,7 @@ function byteText(bytes: Buffer): string {
   const marked = bytes[0] === 0xef || bytes[0] === 0xff || bytes[0] === 0xfe || bytes[0] === 0 || bytes[1] === 0;
   const text = (marked ? Buffer.from(decodeText(bytes)) : bytes).toString('latin1');
   // When the headers too end in CRLF, the whole diff was converted after it was made.
-  return /^(diff |@@ |\+\+\+ )[^\n]*\r\n/m.test(text) && !/(?<!\r)\n(?!$)/.test(text)
+  return /(^|\n)(diff |@@ |\+\+\+ )[^\n]*\r\n/.test(text) && !/(?<!\r)\n(?!$)/.test(text)
     ? text.replaceAll('\r\n', '\n')
     : text;
 }

@@ -112,6 +112,12 @@ test.each(
     ['claims', 'dashes', `Tests${' -'.repeat(100)} look okay`],
     ['Markdown', 'a long number', `- [ ] ${'1'.repeat(100)} src/a.ts`],
     ['executor report', 'slashes', JSON.stringify({ changes: [`${'a/'.repeat(MANY)} :`] })],
+    [
+      'unified diff, to verify',
+      'carriage returns',
+      `--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+${'\r@@ '.repeat(MANY)}\n`,
+    ],
+    ['Python, parsed', 'spaces in an error', `class K:\n    @${' '.repeat(MANY)}!`],
     ['code-mode cell', 'nested calls', 'tools.a({ b: '.repeat(50_000)],
     ['encodings and printable text', 'carriage returns', '\r'.repeat(2 * MANY)],
   ].map(([name, what, text]) => ({ name, what, text })),

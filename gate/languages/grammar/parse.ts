@@ -5,6 +5,8 @@ import { descendants, Node, type Source } from './node.ts';
 
 /** Recovering from errors can take minutes on text that is nothing like the language. */
 const PATIENCE_MS = 4000;
+/** A scanner can go over such a run again from each of its characters, and the parser looks at no clock meanwhile. */
+const LONG_BLANK = /(?<!\s)\s{2000}/;
 /** After this many characters, a process is reading a repository and not an edit. */
 const BULK = 2 ** 21;
 /** The syntax check and the graph read the same texts, one after the other. */
@@ -77,6 +79,7 @@ export function parserFor({ grammar, mend }: Dialect): (path: string, text: stri
   return (path, text) => {
     const known = recent.find((parsed) => parsed.path === path && parsed.text === text);
     if (known) return known;
+    if (LONG_BLANK.test(text)) throw new RangeError('the parser gave up');
     read += text.length;
     try {
       if (!engine || (read > BULK && !engine.optimised)) engine = new Engine(grammar, read > BULK);

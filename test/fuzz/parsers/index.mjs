@@ -4,6 +4,7 @@
 //   usual     [start, item(n), end]: an ordinary input, made as long as is wanted. A short one is a sample too.
 //   samples   more valid inputs, which between them reach its regular expressions
 //   nest      [start, open, middle, close, end], where the format nests
+//   short     it takes no long input, so there is no growth to measure
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadGate } from '../../../bench/breakage/source.mjs';

@@ -134,6 +134,7 @@ export function sessionParsers(kit) {
     },
     {
       name: 'explore query',
+      short: true,
       read: (text) => gate.readQuery(root, root, text, ['a.txt']),
       usual: ['cart ', (n) => `word${n} `],
       samples: ['a.txt#Cart.total', 'a.txt:12'],
