@@ -118,6 +118,7 @@ test.each(
       `--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+${'\r@@ '.repeat(MANY)}\n`,
     ],
     ['Python, parsed', 'spaces in an error', `class K:\n    @${' '.repeat(MANY)}!`],
+    ['Go, parsed', 'a long type', `package a\nfunc (k K) M(t *${'a'.repeat(MANY)}) {}\n`],
     ['code-mode cell', 'nested calls', 'tools.a({ b: '.repeat(50_000)],
     ['encodings and printable text', 'carriage returns', '\r'.repeat(2 * MANY)],
   ].map(([name, what, text]) => ({ name, what, text })),

@@ -14,7 +14,7 @@ const TELLING = 3;
 /** A method's types, as they read in any package. */
 const typesOf = ({ signatures: [first] }: Shape): string =>
   `${first?.parameters.map(({ shape, rest }) => (rest ? '...' : '') + shape.form)} ${first?.returns.form}`
-    .replace(/\w+\.(?=\w)/g, '')
+    .replace(/\b\w+\.(?=\w)/g, '')
     .replaceAll('interface{}', 'any');
 
 export const methodLink = (method: Node): Taken => ({
