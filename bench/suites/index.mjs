@@ -3,7 +3,7 @@
 //   --scales 1,10    how many copies of it to measure
 //   --rounds N       timed runs of each edit (30)
 //   --codegraph no   leave CodeGraph out
-import { rmSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { installTools } from '../../scripts/install-tools.mjs';
 import { editCase } from '../index/edit-case.mjs';
@@ -94,6 +94,14 @@ export default function index({ repo, scales = '1,10', rounds = 30, codegraph })
       target: TARGETS.edit,
       maxMb: TARGETS.mb,
     }));
+    // Once git's own index has moved, or some seconds have passed, a contract change has every file checked first.
+    cases.push({
+      ...editCase(bench, root, path, 'contract', (n) => EDITS.contract(files[path], n + 1000)),
+      name: `the same, checking all ${countScripts(all)} files`,
+      before: () => utimesSync(join(root, '.git', 'index'), new Date(), new Date()),
+      target: TARGETS.edit,
+      maxMb: TARGETS.mb,
+    });
     edits.push(...compare(bench, cases, Number(rounds)).slice(edits.length === 0 ? 0 : 1));
     cold.push({ times, ours, theirs: rival ? coldCodeGraph(bench, root) : undefined });
     rmSync(root, { recursive: true });
