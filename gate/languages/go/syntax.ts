@@ -8,7 +8,7 @@ const respelled = respell('go', [
     (name) => name.toUpperCase(),
   ],
   // The type parameters of a method.
-  [/(?<=^func \([^()]*\) \w+)\[.*?\](?=\()/gm, blank],
+  [/\[(?<=^func \([^()]*\) \w+\[).*?\](?=\()/gm, blank],
 ]);
 
 /** The grammar wants a line end or a semicolon after the last declaration of a file, and of a group. */

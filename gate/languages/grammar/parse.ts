@@ -79,7 +79,7 @@ export function parserFor({ grammar, mend }: Dialect): (path: string, text: stri
   return (path, text) => {
     const known = recent.find((parsed) => parsed.path === path && parsed.text === text);
     if (known) return known;
-    if (LONG_BLANK.test(text)) throw new RangeError('the parser gave up');
+    if (LONG_BLANK.test(text)) throw new Unparsed('has 2,000 blanks in a row');
     read += text.length;
     try {
       if (!engine || (read > BULK && !engine.optimised)) engine = new Engine(grammar, read > BULK);
