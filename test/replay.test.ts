@@ -289,6 +289,17 @@ describe('bad input', () => {
     });
   });
 
+  test('on Codex, a long result that names a subagent is read, and a record after a torn one is counted', () => {
+    const long = 'x'.repeat(2000);
+    const counted = JSON.stringify({ type: 'event_msg', payload: { type: 'token_count', info: long } });
+    const parent = jsonl([META, ...codexCall('spawn_agent', {}, `{"agent_id": "child", "note": "${long}"}`)]);
+    const report = folder({
+      't.jsonl': `${parent}${counted}\n${counted.slice(0, 60)}${counted}\n`,
+      'rollout-child.jsonl': jsonl([META, ...codexCall('exec_command', { cmd: 'ls' }, 'Exit code: 0')]),
+    }).json('report t.jsonl');
+    expect(report).toMatchObject({ tool_calls: 1, subagent_tool_calls: 1, unreadable_lines: 1 });
+  });
+
   test('long results are skimmed without losing an outcome, a count or a damaged line', () => {
     const long = 'x\n'.repeat(2000);
     const stdout = `${long}error: failed to push`;

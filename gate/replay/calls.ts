@@ -156,17 +156,16 @@ export function onResult(pass: Pass, place: Place, event: Event<'result'>): void
 }
 
 /** Ends a call without its result, if nothing in the result could matter. */
-export function skipsResult(pass: Pass, id: string): boolean {
+export function skipsResult(pass: Pass, id: string, bare = false): boolean {
   if (unreadRun(pass)) return false;
   if (pass.reading.delete(id)) return true;
   const call = byId(pass, id);
-  if (call?.work.type !== 'command' || call.typedInto || pass.required.length > 0 || pass.witness?.commands.has(id))
+  if (!call) return bare && pass.seen.has(id);
+  if (call.work.type !== 'command' || call.typedInto || pass.required.length > 0 || pass.witness?.commands.has(id))
     return false;
   const { reach, effects, checks } = classifyIn(sceneOf(pass), call.work, call.cwd);
   if (reach !== 'nothing' || effects.length + checks.length > 0) return false;
   pass.replay.open = pass.replay.open.filter((other) => other !== call);
-  // Codex logs the end of a command twice.
-  pass.reading.add(id);
   return true;
 }
 

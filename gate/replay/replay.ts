@@ -14,7 +14,7 @@ import type { TranscriptEvent, TranscriptFormat } from './transcript.ts';
 
 /** What a Stop keeps back for the rest of its work. The next one reads on from where it left off. */
 const RESERVE_MS = 7000;
-const SKIM_BYTES = 1500;
+const SKIM_BYTES = 400;
 const CLOSING_BRACE = 0x7d;
 const MAX_LINE_BYTES = 128 * 2 ** 20;
 const MAX_PLACES = 3;
@@ -86,9 +86,9 @@ function readFile(pass: Pass, path: string, main: boolean, formats: TranscriptFo
     cursor.line++;
     cursor.offset += bytes.length + 1;
     const long = bytes.length > SKIM_BYTES && bytes[bytes.length - 1] === CLOSING_BRACE;
-    const { inert, resultOf, lean } =
+    const { inert, resultOf, bare, lean } =
       (long && formats.find(({ host }) => host === pass.replay.host)?.skim(bytes)) || {};
-    if (inert || (resultOf !== undefined && skipsResult(pass, resultOf))) return;
+    if (inert || (resultOf !== undefined && skipsResult(pass, resultOf, bare))) return;
     const line = (lean && parseLine(lean())) ?? parseLine(bytes);
     if (line) readLine(pass, place, line, formats);
     else if (!isBlank(bytes) && ++unreadable.count <= MAX_PLACES) unreadable.places.push(nameOf(place));

@@ -75,6 +75,8 @@ export interface Skim {
   inert?: boolean;
   /** The line holds only the result of this call. */
   resultOf?: string;
+  /** It says nothing once that call has ended, as when a host logs the end twice. */
+  bare?: boolean;
   /** The line without the long fields that are never read. */
   lean?: () => Buffer;
 }

@@ -2,6 +2,9 @@ import type { Skim } from '../../gate/replay/transcript.ts';
 
 // Inside a JSON string every quote is escaped, so text with a bare quote in it can only be the line's own structure.
 
+/** Every line has some hundreds of bytes of header, and a shorter one than this is parsed as soon as skimmed. */
+const SHORT = 1500;
+
 /** A result repeats a command's output, and holds the whole of an edited file. */
 const UNREAD: [start: string, end: string][] = [
   ['toolUseResult":{"stdout":"', '","stderr":'],
@@ -26,6 +29,7 @@ function hasKey(line: Buffer, key: string, ending: string, from: number): boolea
 }
 
 export function skim(line: Buffer): Skim {
+  if (line.length < SHORT) return {};
   const start = line.toString('latin1', 0, 1000);
   const inert =
     /^\{"type":"(file-history-snapshot|api-request)|^[^[]*?"type":"progress","data":\{"type":"bash_progress"/;

@@ -104,7 +104,7 @@ function callEvents(payload: Fields, line: Fields): TranscriptEvent[] {
   const step = stepOf(name, payload.input ?? payload.action ?? (typeof json === 'string' ? tryJson(json) : json));
   const ordinal = typeof line.ordinal === 'number' ? line.ordinal : undefined;
   const call = { type: 'call' as const, id: labelOf(call_id), at: timeOf(line.timestamp), ordinal };
-  if (step) return [{ ...call, ...step }];
+  if (step) return [Object.assign(call, step)];
   return [
     { ...call, work: { type: 'other' } },
     { type: 'unknown', what: `input of ${name}` },
@@ -185,10 +185,11 @@ export const codexRollout: TranscriptFormat = {
   },
   skim(line) {
     const start = line.toString('latin1', 0, 400);
-    const inert = /^[^[]*?"type":"(reasoning|turn_context|world_state|compacted)"/.test(start);
+    const inert = /^[^[]*?"type":"(reasoning|token_count|turn_context|world_state|compacted)"/.test(start);
     const resultOf = /"type":"(?:function_call_output|exec_command_end)",[^{]*?"call_id":"([\w-]+)"/.exec(start)?.[1];
     // A record can have been appended to a half-written one.
-    return (inert || resultOf) && !line.includes('payload":', 400) ? { inert, resultOf } : {};
+    const whole = (inert || resultOf) && !line.includes('payload":', start.indexOf('payload":') + 1);
+    return whole ? { inert, resultOf, bare: !line.includes('agent_id') } : {};
   },
   subagents(transcript, ids) {
     if (ids.length === 0) return [];
