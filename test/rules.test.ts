@@ -80,6 +80,16 @@ test('rule 4: a syntax error lands the second time, with an obligation', () => {
   expect(worker.stop().sentBack).toContain('src/price.ts:4 does not parse');
 });
 
+test.each([
+  ['the agent', (worker) => worker.write('src/price.ts', NEEDS_MORE), 'src/cart.ts:2 no longer fits price'],
+  ['the person', (worker) => worker.repo.write({ 'src/price.ts': NEEDS_MORE }), undefined],
+])('rule 4: uses are checked across a syntax error, when %s mends it with a new contract', (_, mend, owed) => {
+  const worker = agent(repo(SHOP));
+  for (let tries = 0; tries < 2; tries++) worker.write('src/price.ts', `${PRICE}}`);
+  mend(worker);
+  expect(worker.stop().sentBack).toEqual(owed && expect.stringContaining(owed));
+});
+
 describe('rule 5', () => {
   test('a break at C3 is sent back twice, then goes to the person, whose approval lands it', () => {
     const made = repo(CRITICAL);

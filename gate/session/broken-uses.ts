@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { candidateId } from '../candidate/candidate.ts';
 import type { SessionContext } from '../context.ts';
 import { checkBreaks } from '../evidence/deep.ts';
-import type { Break, Change, Evidence } from '../evidence/evidence.ts';
+import type { Break, Change } from '../evidence/evidence.ts';
 import { touchedIn } from '../evidence/gather.ts';
 import { loadGraph } from '../evidence/graph.ts';
 import { record } from '../ledger/ledger.ts';
@@ -27,6 +27,7 @@ const shape = later(() =>
         root: z.string(),
         /** The candidate's source files as they were when the uses still fitted. */
         files: z.array(z.object({ path: z.string(), before: z.nullable(z.string()) })),
+        /** Those whose uses broke. With none, a file stopped parsing, and any of its symbols counts. */
         symbols: z.array(z.string()),
         /** The compiler's last verdict, and a hash of all that it was about. */
         verdict: z.optional(
@@ -56,11 +57,11 @@ const idOf = ({ root, files, symbols }: Owed): string => JSON.stringify([root, f
 const update = ({ state }: Project, session: string, edit: (stored: Stored) => void): void =>
   updateDocument(state, entryOf(session), FORMAT, { obligations: [] }, edit);
 
-export function obligeUses({ project, caller }: SessionContext, { sources, breaks }: Evidence): void {
+export function obligeUses({ project, caller }: SessionContext, sources: Change[], symbols: string[]): void {
   const owed: Owed = {
     root: project.root,
     files: sources.map(({ path, before }) => ({ path, before: before && saveBlob(project.state, before) })),
-    symbols: [...new Set(breaks.map(({ symbol }) => symbol))],
+    symbols,
   };
   update(project, caller.session, (stored) => {
     stored.obligations = [...stored.obligations.filter((known) => idOf(known) !== idOf(owed)), owed].slice(
@@ -79,6 +80,13 @@ function changesSince(project: Project, { files }: Owed): Change[] {
   if (changes.some(({ before }, index) => !before && files[index]?.before)) return [];
   return changes.filter(({ after }, index) => hashOf(after) !== files[index]?.before);
 }
+
+/** An obligation for any symbol covers a file only as the session left it, since a later change is someone else's. */
+const isOwed =
+  ({ changes }: Session, { root, symbols }: Owed) =>
+  ({ path, after }: Change): boolean =>
+    symbols.length > 0 ||
+    changes.find((change) => change.root === root && change.path === path)?.steps.at(-1)?.after === hashOf(after);
 
 /** Finding no break is no outcome: real ones get mended before Stop, so those left to check are mostly false alarms. */
 function recordBreak({ state }: Project, session: Session, changes: Change[], broken: string[]): void {
@@ -120,14 +128,14 @@ export function stillBroken(project: Project, session: Session): { breaks: Break
   const end = Date.now() + COMPILER_MS;
   const missing = new Set<string>();
   const breaks = obligations.flatMap((owed) => {
-    const changes = owed.root === project.root ? changesSince(project, owed) : [];
+    const changes = owed.root === project.root ? changesSince(project, owed).filter(isOwed(session, owed)) : [];
     if (changes.length === 0) return [];
     const impacts = loadGraph()?.impactOf(project, changes, touchedIn(session, project.root));
     if (!impacts || impacts.some(({ fit }) => fit === 'unknown'))
       for (const symbol of owed.symbols) missing.add(symbol);
     const suspected = (impacts ?? [])
       .flatMap((impact) => impact.breaks)
-      .filter(({ symbol }) => owed.symbols.includes(symbol));
+      .filter(({ symbol }) => owed.symbols.length === 0 || owed.symbols.includes(symbol));
     return suspected.length > 0 ? confirm(project, session, owed, changes, suspected, end - Date.now()) : [];
   });
   return {

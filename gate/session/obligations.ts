@@ -21,8 +21,11 @@ const STILL_BROKEN = 'still broken';
 export function oblige(context: Context, evidence: Evidence): void {
   const { project, caller } = context;
   if (!caller) return;
-  if (evidence.breaks.length > 0) obligeUses({ ...context, caller }, evidence);
   const broken = evidence.files.filter(({ syntax, operation }) => syntax && operation === 'modify');
+  // The edit that mends a file has nothing readable to be compared with, so its uses are checked against the bytes from here.
+  const symbols = broken.length > 0 ? [] : [...new Set(evidence.breaks.map(({ symbol }) => symbol))];
+  if (evidence.sources.length > 0 && broken.length + symbols.length > 0)
+    obligeUses({ ...context, caller }, evidence.sources, symbols);
   if (broken.length === 0) return;
   updateSession({ ...context, caller }, (session) => {
     const fresh = broken.filter(
