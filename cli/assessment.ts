@@ -1,6 +1,6 @@
 import type { AssessedFile, Assessment } from '../gate/decision/assess.ts';
 import { isPlainProceed } from '../gate/decision/decide.ts';
-import { factLines, wayOut } from '../gate/decision/messages.ts';
+import { decisionName, factLines, wayOut } from '../gate/decision/messages.ts';
 import { count, oneLine, shortId } from '../gate/text/printable.ts';
 import { learnedLines } from './learned.ts';
 
@@ -12,11 +12,11 @@ function reach({ fan_in, fan_in_percentile, blast_radius }: AssessedFile): strin
 
 /** An assessment as text. Only one that was `recorded` is an approval. */
 export function describeAssessment(assessment: Assessment, recorded: boolean): string[] {
-  const { decision, requires_confirmation, rule, reason, scores, files } = assessment;
+  const { rule, reason, scores, files } = assessment;
   const id = shortId(assessment.id);
   const approved = recorded ? [`Approved for a day. Make exactly this change, or run \`gate apply ${id}\`.`] : [];
   return [
-    `${decision}${requires_confirmation ? ', with confirmation' : ''}  ${id}  ${rule}: ${reason}`,
+    `${decisionName(assessment)}  ${id}  ${rule}: ${reason}`,
     ...files.map(
       (file) =>
         `  ${file.operation}  ${oneLine(file.path)}  +${file.added} -${file.removed}  ${file.criticality} ${file.kind}${file.out_of_scope ? ', outside scope' : ''}${reach(file)}`,

@@ -6,8 +6,3 @@ export function printPainted(options: JsonOption, data: object, lines: (paint: P
   if (options.json) print(options, data, () => []);
   else process.stdout.write(`${lines(paintFor(process.stdout.isTTY === true, process.env)).join('\n')}\n`);
 }
-
-/** A time as the person's clock showed it. */
-export function localTime(at: number): string {
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
-}

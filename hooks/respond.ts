@@ -24,7 +24,7 @@ export function parseEvent({ text, oversized }: Input): unknown {
       `the hook event is larger than ${MAX_INPUT_BYTES / 2 ** 20} MiB`,
       'Write the file in smaller parts.',
     );
-  const fix = 'The host sends one JSON event on stdin.';
+  const fix = 'gate reads one JSON event from stdin, as a host sends it.';
   if (text.trim() === '') throw new InputError('the hook event is empty', fix);
   const event = tryJson(text.replace(/^\ufeff/, ''));
   if (event === undefined) throw new InputError('the hook event is not valid JSON, and may have been truncated', fix);

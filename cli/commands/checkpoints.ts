@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Checkpoint } from '../../gate/checkpoint/journal.ts';
 import { listCheckpoints } from '../../gate/checkpoint/rewind.ts';
 import { count, listed, oneLine } from '../../gate/text/printable.ts';
+import { localTime } from '../../gate/text/time.ts';
 import { readingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
 import { type JsonOption, print } from '../output.ts';
@@ -27,7 +28,7 @@ function rows(shown: ReturnType<typeof summary>[]): string[] {
   return shown.flatMap(({ id, at, session, reason, label, changed, skipped }, index) => {
     const what =
       reason === 'start' ? 'session start' : `before ${reason === 'command' ? '$' : reason} ${oneLine(label, 70)}`;
-    const row = `${id}  ${at.slice(0, 19).replace('T', ' ')}  ${oneLine(session).slice(0, 8)}  ${what}${changed.length > 0 ? `  (${count(changed.length, 'file')})` : ''}`;
+    const row = `${id}  ${localTime(Date.parse(at))}  ${oneLine(session).slice(0, 8)}  ${what}${changed.length > 0 ? `  (${count(changed.length, 'file')})` : ''}`;
     const repeated = skipped.join() === (shown[index - 1]?.skipped.join() ?? '');
     return skipped.length > 0 && !repeated ? [row, `  not saved: ${listed(skipped, 5)}`] : [row];
   });

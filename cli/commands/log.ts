@@ -4,10 +4,11 @@ import { sessionLog } from '../../gate/report/log.ts';
 import { chooseSession } from '../../gate/report/sessions.ts';
 import { listSessions } from '../../gate/session/session.ts';
 import { count, oneLine } from '../../gate/text/printable.ts';
+import { localTime } from '../../gate/text/time.ts';
 import { readingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
 import { type JsonOption, warn } from '../output.ts';
-import { localTime, printPainted } from '../painted.ts';
+import { printPainted } from '../painted.ts';
 
 export function log(program: Command): void {
   program

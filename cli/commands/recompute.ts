@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { assessmentsOf, recompute as fromRecord, type Recomputed } from '../../gate/learning/recompute.ts';
 import { shortId } from '../../gate/text/printable.ts';
+import { localTime } from '../../gate/text/time.ts';
 import { readingContext } from '../context.ts';
 import { columns, learnedLines } from '../learned.ts';
 import { jsonOption } from '../options.ts';
 import { failIf, type JsonOption, print } from '../output.ts';
-import { localTime } from '../painted.ts';
 
 const fixed = (value: number): string => value.toFixed(4);
 

@@ -5,11 +5,12 @@ import type { Paint } from '../../gate/report/paint.ts';
 import { buildReport, type Report } from '../../gate/report/report.ts';
 import { type FoundSession, findSessions } from '../../gate/report/sessions.ts';
 import { count, oneLine } from '../../gate/text/printable.ts';
+import { localTime } from '../../gate/text/time.ts';
 import type { HostName } from '../../hooks/host.ts';
 import { readingContext } from '../context.ts';
 import { hostsOption, jsonOption } from '../options.ts';
 import type { JsonOption } from '../output.ts';
-import { localTime, printPainted } from '../painted.ts';
+import { printPainted } from '../painted.ts';
 
 interface Options extends JsonOption {
   all?: boolean;

@@ -1,11 +1,11 @@
 import { factLines } from '../../gate/decision/messages.ts';
 import { InputError } from '../../gate/errors.ts';
 import type { LogEntry } from '../../gate/report/log.ts';
+import { localTime } from '../../gate/text/time.ts';
 import { type AssessmentDetail, assessmentDetail } from '../../gate/views/assessments.ts';
 import type { Source } from '../../gate/views/source.ts';
 import { termsOf } from '../../math/terms.ts';
 import { learnedLines } from '../learned.ts';
-import { localTime } from '../painted.ts';
 import { diffLines, type Line, lines } from './lines.ts';
 
 const section = (title: string, body: Line[]): Line[] =>

@@ -1,7 +1,7 @@
 import type { Pending } from '../../gate/candidate/pending.ts';
 import type { LogEntry } from '../../gate/report/log.ts';
 import { listed, shortId } from '../../gate/text/printable.ts';
-import { localTime } from '../painted.ts';
+import { localTime } from '../../gate/text/time.ts';
 import type { Frame, Size } from './frame.ts';
 import { cut, type Line, type Tone, wrap } from './lines.ts';
 

@@ -7,7 +7,7 @@ import { absoluteOf } from '../project/place.ts';
 import { hasContent } from '../session/tree.ts';
 import { listed, shortId } from '../text/printable.ts';
 import { type Candidate, type CandidateFile, filesOf } from './candidate.ts';
-import { requireFresh, requireInside } from './inputs.ts';
+import { alreadyLanded, requireFresh, requireInside } from './inputs.ts';
 import { transact } from './transaction.ts';
 
 /** Refuses a candidate that `gate apply` could never write, whoever approves it. */
@@ -33,7 +33,7 @@ export function applyCandidate(context: Context, whole: Candidate): CandidateFil
   const changes = whole.changes.filter(
     ({ file }) => file.before === file.after || !hasContent(absoluteOf(project, file.path), file.after),
   );
-  if (changes.length === 0) throw new Refusal(`candidate ${id} has already landed`, 'There is nothing left to write.');
+  if (changes.length === 0) throw alreadyLanded(id);
   const candidate = { id: whole.id, changes };
   const files = filesOf(candidate);
   requireFresh(project, whole.id, files);

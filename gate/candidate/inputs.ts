@@ -36,9 +36,14 @@ export function staleFiles(project: Project, files: CandidateFile[]): string[] {
     .map(({ path }) => path);
 }
 
+export const alreadyLanded = (id: string): Refusal =>
+  new Refusal(`candidate ${shortId(id)} has already landed`, 'There is nothing left to write.');
+
 export function requireFresh(project: Project, id: string, files: CandidateFile[]): void {
   const stale = staleFiles(project, files);
   if (stale.length === 0) return;
+  if (files.every(({ path, after }) => hashOf(entryBytes(absoluteOf(project, path))) === after))
+    throw alreadyLanded(id);
   throw new Refusal(
     `${listed(stale)} changed after candidate ${shortId(id)} was made`,
     'Make the change again from the current file.',

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Context } from '../context.ts';
 import { assess } from '../decision/assess.ts';
-import { factLines, wayOut } from '../decision/messages.ts';
+import { decisionName, factLines, wayOut } from '../decision/messages.ts';
 import { approveAssessed, holdOf, logAssessment } from '../decision/submit.ts';
 import { Refusal } from '../errors.ts';
 import { record } from '../ledger/ledger.ts';
@@ -76,7 +76,7 @@ function writeQuestion(context: Context, id: string): Question {
     candidate,
     text: [
       renderDiff(candidate),
-      `${assessment.decision} (${assessment.rule}): ${assessment.reason}`,
+      `${decisionName(assessment)} (${assessment.rule}): ${assessment.reason}`,
       ...factLines(assessment),
     ].join('\n'),
     check() {

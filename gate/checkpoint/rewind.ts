@@ -5,6 +5,7 @@ import { readHead } from '../project/head.ts';
 import { openCalls } from '../session/calls.ts';
 import { readSession } from '../session/session.ts';
 import { byPrefix } from '../text/id.ts';
+import { oneLine } from '../text/printable.ts';
 import { commitsSince, requireSameHistory } from './history.ts';
 import { allCheckpoints, type Checkpoint, checkpointId } from './journal.ts';
 import { checkpointOf } from './of-call.ts';
@@ -28,6 +29,7 @@ export interface Rewind extends RewindPlan {
 }
 
 const LIST = '`gate checkpoints` lists them.';
+const SEE = '`gate checkpoints` lists the moments that you can go back to.';
 
 function asSession(context: Context, session: string): SessionContext {
   const { host = '', transcript = null } = readSession(context.project.state, session) ?? {};
@@ -95,8 +97,9 @@ function findTarget(all: Checkpoint[], { id, undo, paths }: RewindRequest): Chec
     : undo
       ? standingRewinds(all).at(-1)
       : lastTurn(all, paths.length > 0);
-  if (undo && target?.reason !== 'rewind') throw new Refusal('there is no such rewind to undo', LIST);
-  if (!target) throw new Refusal('no session has changed a file here that is not already rewound', LIST);
+  if (undo && target?.reason !== 'rewind')
+    throw new Refusal(id ? `checkpoint ${oneLine(id)} is not a rewind` : 'there is no rewind to undo', SEE);
+  if (!target) throw new Refusal("there is nothing to rewind: no agent's change is left in this worktree", SEE);
   return target;
 }
 

@@ -123,7 +123,11 @@ const needsLook: Rule = (facts) => {
   const { evidence, scores, history, strict } = facts;
   const reasons: [rule: string, reason: string][] = [];
   const many = manyBreaks(evidence);
-  if (many && !history.sawBreaks) reasons.push(['inspect.many-breaks', `it breaks ${many}`]);
+  if (many && !history.sawBreaks)
+    reasons.push([
+      'inspect.many-breaks',
+      `the change to ${listed(evidence.files.map(({ path }) => path))} breaks ${many}`,
+    ]);
   const stray = evidence.files.find(({ checkout }) => checkout && !history.checkouts.includes(checkout.root));
   if (stray?.checkout) {
     const { root, here } = stray.checkout;
@@ -157,7 +161,7 @@ const needsTests: Rule = ({ evidence, history: { testsNotRun } }) => {
   return decided(
     'test_first',
     'tests.not-run',
-    `${name(file)} is ${file.stage}, and ${listed(testsNotRun)} has not run in this session`,
+    `${name(file)} is ${file.stage}, and ${listed(testsNotRun)} ${testsNotRun.length > 1 ? 'have' : 'has'} not run in this session`,
   );
 };
 

@@ -7,8 +7,9 @@ import { type Decision, isForPerson } from './decide.ts';
 const MAX_FACTS = 8;
 const MAX_BREAKS = 12;
 
-export const askPerson = (id: string): string =>
-  `A person must allow it, at the host's prompt or with \`gate approve ${shortId(id)}\`. Until then it waits in \`gate pending\`: go on with other work, and send the same call again once it is approved.`;
+/** `prompted`: the host puts the question to the person itself. */
+export const askPerson = (id: string, prompted = false): string =>
+  `A person must allow it, ${prompted ? "at the host's prompt or " : ''}with \`gate approve ${shortId(id)}\`. Until then it waits in \`gate pending\`: go on with other work, and send the same call again once it is approved.`;
 
 /** The next step after a hold. `again` is how the same candidate is sent a second time. */
 export function wayOut(decision: Decision, id: string, again = 'send the same call again'): string {
@@ -56,9 +57,12 @@ export function factLines({ breaks, affected_tests, missing_evidence, weakened_t
   ];
 }
 
+export const decisionName = ({ decision, requires_confirmation }: Decision): string =>
+  requires_confirmation ? `${decision}, with confirmation` : decision;
+
 export function holdMessage(decision: Decision, facts: string[], next: string): string {
   return [
-    `gate: ${decision.decision} (${decision.rule}): ${decision.reason}.`,
+    `gate: ${decisionName(decision)} (${decision.rule}): ${decision.reason}.`,
     ...facts.map((fact) => `  ${fact}`),
     next,
   ].join('\n');
@@ -67,7 +71,7 @@ export function holdMessage(decision: Decision, facts: string[], next: string): 
 export function scopeNote(bounds: Bounds | null, paths: string[]): string[] {
   if (!bounds || paths.length === 0) return [];
   return [
-    `gate: ${listed(paths)} is outside the task's editable paths (${listed(bounds.editable)}). The report will list it as outside scope.`,
+    `gate: ${listed(paths)} ${paths.length > 1 ? 'are' : 'is'} outside the task's editable paths (${listed(bounds.editable)}). The report will say so.`,
   ];
 }
 

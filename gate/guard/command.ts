@@ -42,7 +42,7 @@ export function denial({ rule, reason, next }: Ruling): Answer {
   return answer('deny', rule, `gate: deny (${rule}): ${reason}.\n${next}`);
 }
 
-function judge(context: SessionContext, command: ShellCommand, masked: string): Answer {
+function judge(context: SessionContext, call: Call, command: ShellCommand, masked: string): Answer {
   const { project, policy } = context;
   const ruling = ruleOnCommand(context, command.classification);
   const { verdict, rule, reason } = ruling;
@@ -62,7 +62,7 @@ function judge(context: SessionContext, command: ShellCommand, masked: string): 
   }
   if (policy.mode !== 'observe')
     placeHold(context, { id, kind: 'command', decision: 'ask_human', rule, reason, paths: [], command: masked });
-  return answer('ask', rule, `gate: ask (${rule}): ${reason}.\n${askPerson(id)}`, { candidate: id });
+  return answer('ask', rule, `gate: ask (${rule}): ${reason}.\n${askPerson(id, call.canAsk)}`, { candidate: id });
 }
 
 const STERNNESS = ['allow', 'pass', 'ask', 'deny'];
@@ -76,10 +76,10 @@ function judgeWhole(
 ): [Answer, Candidate | null] {
   const { project, caller } = context;
   const { candidate, rest } = splitLiteral(context, command.classification);
-  if (!candidate) return [judge(context, command, masked), null];
+  if (!candidate) return [judge(context, call, command, masked), null];
   const write = { ...judgeWrite(context, call, candidate), candidate: candidate.id };
   if (!mayRun(call, write)) return [write, null];
-  const others = judge(context, { ...command, classification: rest }, masked);
+  const others = judge(context, call, { ...command, classification: rest }, masked);
   if (!mayRun(call, others)) settleApprovals(context, [], callKey(caller.session, call.id));
   for (const change of candidate.changes) saveContents(project.state, change);
   const nothingElse = rest.effects.length === 0 && rest.reach === 'targets';

@@ -68,7 +68,9 @@ function assessNow(context: SessionContext, call: Call, candidate: Candidate, do
   const next =
     doomed && assessment.decision !== 'reject'
       ? `It would not apply either: ${oneLine(doomed)}.`
-      : wayOut(assessment, candidate.id);
+      : isForPerson(assessment)
+        ? askPerson(candidate.id, call.canAsk)
+        : wayOut(assessment, candidate.id);
   const reason = holdMessage(assessment, [...factLines(assessment), ...nearMiss(context, candidate)], next);
   return answer(isForPerson(assessment) ? 'ask' : 'deny', assessment.rule, reason);
 }

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { type Format, readDocument, updateDocument } from '../state/document.ts';
 import { later } from '../state/later.ts';
 import type { State } from '../state/state.ts';
+import { localTime } from '../text/time.ts';
 import { MODES } from './config.ts';
 
 const NAME = 'local.json';
@@ -30,5 +31,5 @@ export function isOff({ off }: Local): boolean {
 }
 
 export function describeOff({ off }: Local): string {
-  return `gate is off${off?.until ? ` until ${new Date(off.until).toISOString()}` : ''}`;
+  return `gate is off${off?.until ? ` until ${localTime(off.until)}` : ''}`;
 }

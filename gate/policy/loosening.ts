@@ -11,21 +11,23 @@ function uncovered(patterns: string[], by: string[]): string[] {
   return patterns.filter((pattern) => !folders.some((f) => f === '**' || pattern === f || pattern.startsWith(`${f}/`)));
 }
 
-const way = (verb: string, items: string[]): string[] => (items.length > 0 ? [`${verb} ${listed(items)}`] : []);
+const way = (verb: string, items: string[], rest = ''): string[] =>
+  items.length > 0 ? [`${verb} ${listed(items.map((item) => (item === '**' ? 'every path' : item)))}${rest}`] : [];
 
 function criticalityWays({ criticality: before }: Config, { criticality: after }: Config): string[] {
   return STAGES.flatMap((stage) => {
     const higher = STAGES.filter((other) => atLeast(other, stage));
     if (!atLeast(stage, 'C2')) {
       const already = STAGES.filter((other) => atLeast(stage, other)).flatMap((other) => before[other]);
-      return way(`lowers to ${stage}`, uncovered(after[stage], already));
+      return way('lowers', uncovered(after[stage], already), ` to ${stage}`);
     }
     return way(
-      `takes out of ${stage}`,
+      'takes',
       uncovered(
         before[stage],
         higher.flatMap((other) => after[other]),
       ),
+      ` out of ${stage}`,
     );
   });
 }
@@ -37,7 +39,7 @@ function configWays(before: Config, after: Config): string[] {
     (rule) => VERDICTS.indexOf(after.rules[rule] ?? 'pass') < VERDICTS.indexOf(before.rules[rule] ?? 'deny'),
   );
   return [
-    ...way('changes the mode to', MODES.indexOf(now) < MODES.indexOf(was) ? [now] : []),
+    ...way('lowers the mode to', MODES.indexOf(now) < MODES.indexOf(was) ? [now] : []),
     ...criticalityWays(before, after),
     ...way(
       'raises max_expected_loss to',
@@ -47,7 +49,7 @@ function configWays(before: Config, after: Config): string[] {
       'drops the check',
       before.checks.filter((check) => !after.checks.includes(check)),
     ),
-    ...way('marks as generated', uncovered(after.generated, before.generated)),
+    ...way('marks', uncovered(after.generated, before.generated), ' as generated'),
     ...way('relaxes the rule', looser),
   ];
 }
@@ -60,7 +62,7 @@ function boundsWays(before: Bounds | null, after: Bounds | null): string[] {
   return [
     ...way('no longer forbids', uncovered(before.forbidden, after.forbidden)),
     ...way('raises', toleratesMore(before, after) ? ['the scope tolerance'] : []),
-    ...way('makes editable', uncovered(editable(after), editable(before))),
+    ...way('makes', uncovered(editable(after), editable(before)), ' editable'),
     ...way(
       'raises',
       raised(before.maxFiles, after.maxFiles) || raised(before.maxLines, after.maxLines) ? ['the churn budget'] : [],
