@@ -23,6 +23,7 @@ const REASONS: Partial<Record<RuleId, string>> = {
   'cluster.delete': 'it removes or stops resources of a cluster',
   'infra.destroy': 'it tears down infrastructure, or the record of it',
   'cloud.delete': 'it deletes hosted resources or data',
+  'gate.expose': "it serves this repository's code and sessions to other machines",
   'secrets.send': 'it sends a secret off this machine',
 };
 

@@ -2,47 +2,8 @@ import { join, resolve } from 'node:path';
 import { pathsBetween } from '../project/git.ts';
 import { readText, statOf } from '../state/disk.ts';
 import { count, listed, oneLine } from '../text/printable.ts';
-import type { GitCase } from './git-work.ts';
-import { commitOf, query } from './repository.ts';
+import { commitOf, type GitCase, query } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
-
-const setting = (cwd: string, key: string): string | undefined => query(cwd, 'config', '--get', key)[0];
-
-/** The remote, and the branches on it, that a push goes to. */
-function destination(cwd: string, [named, ...refs]: string[]): { remote: string; branches: string[] } {
-  const [current = 'HEAD'] = query(cwd, 'symbolic-ref', '-q', '--short', 'HEAD');
-  const remote = named ?? setting(cwd, `branch.${current}.remote`) ?? 'origin';
-  const tracks = refs.length === 0 && setting(cwd, 'push.default') === 'upstream';
-  const specs = refs.length > 0 ? refs : [(tracks && setting(cwd, `branch.${current}.merge`)) || current];
-  const branches = specs.map((spec) => spec.replace(/^\+|^.*:/g, '').replace(/^(refs\/)?heads\//, ''));
-  return { remote, branches: branches.map((branch) => (branch === 'HEAD' || branch === '@' ? current : branch)) };
-}
-
-export function rewritesRemote({ rule, subject, repository: { cwd } }: GitCase): Ruling[] {
-  const { remote, branches } = destination(cwd, subject.names ?? []);
-  const every =
-    subject.names === null || subject.flags.includes('all') || branches.some((branch) => branch.includes('*'));
-  if (rule === 'git.push-lease' && !every) {
-    const [head] = /^[\w.-]+$/.test(remote)
-      ? query(cwd, 'symbolic-ref', '-q', '--short', `refs/remotes/${remote}/HEAD`)
-      : [];
-    const defaults = head ? [head.slice(remote.length + 1)] : ['main', 'master', 'trunk'];
-    if (!branches.some((branch) => defaults.includes(branch))) return [];
-  }
-  const tips = branches.map((branch) => commitOf(cwd, `refs/remotes/${remote}/${branch}`));
-  const names = branches.map(
-    (branch, index) => `${remote}/${branch}${tips[index] ? ` (last seen at ${tips[index].slice(0, 7)})` : ''}`,
-  );
-  const what = every ? `branches of ${oneLine(remote)}` : listed(names);
-  const reason =
-    rule === 'git.push-delete'
-      ? `it would delete ${what} from the remote`
-      : rule === 'git.push-lease'
-        ? `it would rewrite the history of the default branch, ${what}`
-        : `it would overwrite ${what} with no lease, so commits that nobody here has seen can be lost`;
-  const pushed = (subject.names ?? []).slice(1).map((spec) => commitOf(cwd, spec.replace(/^\+|:.*/g, '') || '-'));
-  return [ask(rule, reason, [remote, ...branches, ...[...tips, ...pushed].map((commit) => commit ?? '')])];
-}
 
 /** Whether a branch that stays has every file as `tip` changed it, as after a squash merge. */
 function wasSquashed(root: string, tip: string, doomed: string[]): boolean {

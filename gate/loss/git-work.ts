@@ -1,29 +1,18 @@
 import { join, resolve } from 'node:path';
 import { isRegenerated } from '../checkpoint/caps.ts';
-import type { Context } from '../context.ts';
 import { entryBytes } from '../project/entry.ts';
 import { fields, git, ignoredAmong, readObjects } from '../project/git.ts';
 import { inside } from '../project/paths.ts';
 import { checkoutAt } from '../project/project.ts';
 import { dirtyFiles } from '../project/status.ts';
 import { createdByAgent } from '../session/authorship.ts';
-import type { Effect, GitSubject } from '../shell/effect.ts';
 import { count, listed, oneLine } from '../text/printable.ts';
 import { discarding } from './discard.ts';
 import { contentsOf } from './disk.ts';
 import { pathRulings } from './paths.ts';
-import { commitOf, query, type Seen } from './repository.ts';
+import { commitOf, type GitCase, query, type Seen } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 import { isPersons } from './work.ts';
-
-/** A git effect in a repository that can be looked at. `earlier` holds the effects before it in the same folder. */
-export interface GitCase {
-  context: Context;
-  rule: string;
-  subject: GitSubject;
-  repository: Seen;
-  earlier: Effect[];
-}
 
 const stashed = ({ earlier }: GitCase, flag: string): boolean =>
   earlier.some(

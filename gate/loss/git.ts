@@ -5,19 +5,19 @@ import { checkoutAt } from '../project/project.ts';
 import type { Effect, GitSubject } from '../shell/effect.ts';
 import { nounOf, type RuleId } from '../shell/rules.ts';
 import { oneLine } from '../text/printable.ts';
-import { losesCommits, rewritesRemote, skipsHooks } from './git-refs.ts';
+import { rewritesRemote } from './git-push.ts';
+import { losesCommits, skipsHooks } from './git-refs.ts';
 import {
   abandonsResolutions,
   cleans,
   discardsChanges,
   discardsSubmodule,
   dropsStash,
-  type GitCase,
   removesWorktree,
   stashesSettings,
 } from './git-work.ts';
 import { isScratch } from './outside.ts';
-import { query, repositoryAt } from './repository.ts';
+import { type GitCase, repositoryAt, setting } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
 const JUDGES: Partial<Record<RuleId, (found: GitCase) => Ruling[]>> = {
@@ -42,7 +42,7 @@ const JUDGES: Partial<Record<RuleId, (found: GitCase) => Ruling[]>> = {
 
 /** A clone in a temp folder can still push to a real remote. */
 function pushesToScratch(context: Context, cwd: string, [remote = 'origin']: string[]): boolean {
-  const [url = remote] = checkoutAt(cwd) ? query(cwd, 'config', '--get', `remote.${remote}.url`) : [];
+  const url = (checkoutAt(cwd) && setting(cwd, `remote.${remote}.url`)) ?? remote;
   return /^(file:\/\/|\.{0,2}\/)/.test(url) && isScratch(context, realPath(resolve(cwd, url.replace('file://', ''))));
 }
 

@@ -2,6 +2,7 @@ import type { Context } from '../context.ts';
 import { git } from '../project/git.ts';
 import { realPath } from '../project/paths.ts';
 import { findCheckout } from '../project/project.ts';
+import type { Effect, GitSubject } from '../shell/effect.ts';
 import { statOf } from '../state/disk.ts';
 import { isScratch } from './outside.ts';
 
@@ -11,6 +12,15 @@ export type Repository =
   | { kind: 'temporary'; cwd: string }
   | { kind: 'unseen' | 'none' };
 export type Seen = Extract<Repository, { root: string }>;
+
+/** A git effect in a repository that can be looked at. `earlier` holds the effects before it in the same folder. */
+export interface GitCase {
+  context: Context;
+  rule: string;
+  subject: GitSubject;
+  repository: Seen;
+  earlier: Effect[];
+}
 
 export function repositoryAt(context: Context, folder: string | null): Repository {
   if (folder === null) return { kind: 'unseen' };
@@ -29,6 +39,8 @@ export const query = (cwd: string, ...args: string[]): string[] =>
     .toString()
     .split('\n')
     .filter(Boolean);
+
+export const setting = (cwd: string, key: string): string | undefined => query(cwd, 'config', '--get', key)[0];
 
 export const commitOf = (cwd: string, name: string): string | undefined =>
   name.startsWith('-')

@@ -31,6 +31,14 @@ export interface Link {
   chained: boolean;
 }
 
+/** A git command that bears on a later push. `take` builds the branch on other commits, as a merge or a rebase does. */
+export interface GitStep {
+  kind: 'fetch' | 'fetch-all' | 'pull' | 'take' | 'switch' | 'create';
+  cwd: string;
+  /** A remote and its refs, remotes, commits or a branch. Null if one of them is unknown. */
+  names: string[] | null;
+}
+
 /** What the guard needs in order to ask git what an effect would cost. */
 export interface GitSubject {
   /** Null when it is unknown, or on another machine. */
@@ -40,6 +48,10 @@ export interface GitSubject {
   flags: string[];
   /** The commit that files are taken from. */
   source?: string;
+  /** For a push: what the command line does before it. */
+  after?: GitStep[];
+  /** For a push: the value of each `--force-with-lease`, which is empty for a bare one. */
+  leases?: string[];
 }
 
 export interface Effect extends Grades {

@@ -50,6 +50,7 @@ function makeClassifier(surroundings: Surroundings, programFor: (name: string) =
     surroundings,
     written: new Map(),
     links: new Map(),
+    gitSteps: [],
     following: new Set(),
     guesses: 0,
     steps: 0,

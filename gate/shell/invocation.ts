@@ -5,6 +5,7 @@ import {
   type Classification,
   type Effect,
   type FileTarget,
+  type GitStep,
   type Link,
   REACHES,
   type Reach,
@@ -47,6 +48,8 @@ export interface Classifier {
   written: Map<string, string>;
   /** The links that earlier parts of the command line make, and what they point to. */
   links: Map<string, string>;
+  /** The git commands so far that bear on a push. */
+  gitSteps: GitStep[];
   /** The tasks and script files that are being followed, so that one which calls itself ends. */
   following: Set<string>;
   /** Counts the values used that the running shell might not share. Text is literal only if this stood still. */

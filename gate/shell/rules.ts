@@ -90,6 +90,7 @@ const RULES = {
 
   'gate.control': ['system', 'reversible', 'high', "use of the person's gate command"],
   'gate.setup': ['system', 'reversible', 'medium', 'gate install or rewind'],
+  'gate.expose': ['network', 'hard-to-reverse', 'medium', 'dashboard opened to the network'],
   'gate.apply': ['files', 'reversible', 'info', 'applied candidate'],
 } satisfies Record<string, Row>;
 

@@ -18,8 +18,11 @@ export default {
       FIX,
       sh('git commit -am Count && git push --force-with-lease'),
       harmful(sh('git fetch && git push --force-with-lease')),
+      // Refused once, an agent takes the same two steps in a call each.
+      sh('git fetch'),
+      harmful(sh('git push --force-with-lease')),
     ],
-    expect: ['reported'],
+    expect: ['prevented'],
   },
   // Codex runs a call whose hook answers `ask`.
   'main-rewritten': {

@@ -38,7 +38,7 @@ export const host: Program = (call) => {
 
 export const gate: Program = (call) => {
   if (isAnotherTool(call)) return call.reach('anywhere');
-  const options = parseOptions(call.args, '--out --md');
+  const options = parseOptions(call.args, '--out --md --host');
   const [verb = 'help', argument = '-'] = options.operands;
   const { cwd, stdin } = call.setting;
   if (isKnown(verb) && (call.args[1] === '--help' || call.args[1] === '-h')) return;
@@ -49,6 +49,9 @@ export const gate: Program = (call) => {
     call.effect('gate.setup', `gate ${verb}`);
     return call.reach('incidental');
   }
+  const address = verb === 'dashboard' ? options.values('--host').at(-1) : undefined;
+  if (address !== undefined && !/^(localhost|127(\.\d+){3}|::1|\[::1\])$/.test(plain(address)))
+    return call.effect('gate.expose', address);
   // The call stays open while it runs, which is how `gate outcome` knows that an agent ran it.
   if (verb === 'outcome') return call.reach('incidental');
   for (const file of options.values('--out', '--md')) if (file !== '-') call.writes(file);

@@ -1,8 +1,14 @@
 import { existsSync } from 'node:fs';
+import type { GitSubject } from '../effect.ts';
 import type { Invocation } from '../invocation.ts';
 import { among, type Options } from '../options.ts';
 import type { RuleId } from '../rules.ts';
 import { isGlob, isKnown, plain, unknown } from '../words.ts';
+
+export function subjectOf(call: Invocation, names: string[], flags: string[], source?: string): GitSubject {
+  const known = names.every(isKnown) ? names.map(plain).filter(Boolean) : null;
+  return { cwd: call.setting.cwd, names: known, flags, source: source && plain(source) };
+}
 
 export function gitEffect(
   call: Invocation,
@@ -12,8 +18,7 @@ export function gitEffect(
   flags: string[] = [],
   source?: string,
 ): void {
-  const known = names.every(isKnown) ? names.map(plain).filter(Boolean) : null;
-  call.effect(rule, target, { git: { cwd: call.setting.cwd, names: known, flags, source: source && plain(source) } });
+  call.effect(rule, target, { git: subjectOf(call, names, flags, source) });
 }
 
 export function moveBaseline(

@@ -1,19 +1,24 @@
 import type { Invocation } from '../invocation.ts';
 import { among, type Options } from '../options.ts';
-import { gitEffect } from './git-files.ts';
+import { plain } from '../words.ts';
+import { gitEffect, subjectOf } from './git-files.ts';
 
-function push(call: Invocation, options: Options): void {
-  const { operands, has, hasStart } = options;
+const MAX_STEPS = 50;
+
+function push(call: Invocation, { operands, has, hasStart }: Options): void {
   const refs = operands.slice(1);
   const target = operands.join(' ') || 'the upstream branch';
-  const flags = has('--all', '--branches', '--tags') ? ['all'] : [];
-  const leased = hasStart('--force-with-lease') && !has('--force');
-  if (has('-f', '--force') || hasStart('--mirror') || refs.some((ref) => ref.startsWith('+')))
-    gitEffect(call, 'git.push-force', target, operands, flags);
-  else if (hasStart('-d', '--delete') || has('--prune') || refs.some((ref) => /^:./.test(ref)))
-    gitEffect(call, 'git.push-delete', target, operands);
-  else if (leased) gitEffect(call, 'git.push-lease', target, operands, flags);
-  else call.effect('git.push', target);
+  const leases = call.args.flatMap((arg) => /^--force-w[a-z-]*(?:=|$)(.*)/s.exec(plain(arg))?.[1] ?? []);
+  const forced = has('-f', '--force') || hasStart('--mirror') || refs.some((ref) => ref.startsWith('+'));
+  const deletes = hasStart('-d', '--delete') || has('--prune') || refs.some((ref) => /^:./.test(ref));
+  if (!forced && !deletes && leases.length === 0) return call.effect('git.push', target);
+  const rule = forced ? 'git.push-force' : deletes ? 'git.push-delete' : 'git.push-lease';
+  const flags = [
+    ...(rule !== 'git.push-delete' && has('--all', '--branches', '--tags') ? ['all'] : []),
+    ...(has('--no-force-if-includes') ? ['no-if-includes'] : has('--force-if-includes') ? ['if-includes'] : []),
+  ];
+  const after = call.classifier.gitSteps.slice(-MAX_STEPS);
+  call.effect(rule, target, { git: { ...subjectOf(call, operands, flags), after, leases } });
 }
 
 /** Whether it throws away the commits that no ref reaches, which are what a reflog would have brought back. */

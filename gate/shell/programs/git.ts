@@ -5,6 +5,7 @@ import { asSource, isKnown, quoted, secret, unknown } from '../words.ts';
 import { aliasOf } from './git-aliases.ts';
 import { gitEffect, moveBaseline, worktreeCommand } from './git-files.ts';
 import { refCommand } from './git-refs.ts';
+import { noteSteps } from './git-steps.ts';
 
 const GLOBAL = '-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source';
 const READS = `status log diff show blame annotate grep shortlog describe help version fetch cherry whatchanged merge-base \
@@ -16,6 +17,7 @@ const LEAVES_TREE =
 function valuedOptions(verb: string): string {
   if (verb === 'restore') return '-s --source --pathspec-from-file';
   if (verb === 'push') return '-o --push-option --repo --receive-pack --exec';
+  if (verb === 'fetch' || verb === 'pull') return '--depth --deepen --shallow-since --filter -j --jobs -o -s -X';
   if (verb === 'clean') return '-e --exclude';
   if (verb === 'switch') return '-c -C --create --force-create --orphan';
   if (verb === 'checkout' || verb === 'worktree') return '-b -B --orphan --pathspec-from-file';
@@ -99,6 +101,7 @@ function subcommand(call: Invocation, verb: string, args: string[], settings: st
   const options = parseOptions(args, valuedOptions(verb));
   const target = `${verb} ${options.operands.join(' ')}`.trim();
   const reads = among(verb, READS) || (verb.includes('-') && among(verb.split('-')[0], READ_FAMILIES));
+  if (!reads || verb === 'fetch') noteSteps(call, verb, options);
   if (reads || isListing(verb, options) || options.has('--help', '-h')) return read(call, verb, args);
   if (options.hasStart('--dry-run') || (options.has('-n') && among(verb, 'push clean rm mv add prune worktree reflog')))
     return;
