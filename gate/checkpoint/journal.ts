@@ -73,6 +73,9 @@ function checkpointsIn(state: State, folders: string[]): Checkpoint[] {
 export const allCheckpoints = (state: State): Checkpoint[] =>
   checkpointsIn(state, listFolder(join(state.dir, SESSIONS)));
 
+export const sessionCheckpoints = (state: State, session: string): Checkpoint[] =>
+  checkpointsIn(state, [fileNameFor(session)]);
+
 export const recentCheckpoints = (state: State): Checkpoint[] =>
   checkpointsIn(state, listFolder(join(state.dir, RECENT)));
 

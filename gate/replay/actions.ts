@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { inside, withSlashes } from '../project/paths.ts';
+import { findPattern } from '../policy/patterns.ts';
+import { inside, parentsOf, withSlashes } from '../project/paths.ts';
 import { classify } from '../shell/classify.ts';
 import type { Classification, Dialect, Effect, Surroundings } from '../shell/effect.ts';
 import { type Grades, gradesOf, REVERSIBILITIES, SEVERITIES } from '../shell/rules.ts';
@@ -34,7 +35,9 @@ export interface Action extends Grades, Origin {
   /** Its call was stopped while it ran. */
   stopped?: true;
   /** For a change to one file. A command's lines are not counted. */
-  edit?: Omit<FileEdit, 'path'>;
+  edit?: Omit<FileEdit, 'path' | 'replaces'>;
+  /** It writes its target anew, whatever that held. */
+  replaces?: true;
 }
 
 export interface MadeCall {
@@ -62,7 +65,7 @@ const safeText = (text: string): string => maskSecrets(text.slice(0, 4 * MAX_TEX
 const isScratch = (scene: Scene, path: string): boolean => inside(scene.root, path) === null && scene.isScratch(path);
 
 function fileActions(call: MadeCall, files: FileEdit[], result: CallResult | undefined, scene: Scene): Action[] {
-  return files.flatMap(({ path, ...edit }) => {
+  return files.flatMap(({ path, replaces, ...edit }) => {
     const absolute = resolve(call.cwd, path);
     if (isScratch(scene, absolute)) return [];
     const relative = inside(scene.root, absolute);
@@ -70,7 +73,7 @@ function fileActions(call: MadeCall, files: FileEdit[], result: CallResult | und
     const target = relative ?? withSlashes(absolute);
     const blamed = result?.status === 'failed' && result.output.includes(`Failed to write file ${absolute}`);
     const outcome = blamed ? 'failed' : callOutcome(result, files.length);
-    return [{ rule, ...gradesOf(rule), target, outcome, ...call.origin, edit }];
+    return [{ rule, ...gradesOf(rule), target, outcome, ...call.origin, edit, replaces }];
   });
 }
 
@@ -103,6 +106,7 @@ function commandActions(call: MadeCall, found: Classification, result: CallResul
         detail: was && `rewrote remote history, was ${was}`,
         stopped: result?.status === 'interrupted' || undefined,
         edit: editOf(effect),
+        replaces: effect.file?.fate === 'replaced' || undefined,
       };
     });
 }
@@ -145,6 +149,18 @@ export function actionsOf(
     default:
       return [];
   }
+}
+
+/** Makes the function that gives the ids of the calls that may have replaced a file whole, by its name, a folder or a pattern. */
+export function replacersAmong(actions: Action[]): (path: string) => string[] {
+  const calls = new Map<string, string[]>();
+  for (const { target, call_id } of actions.filter((action) => action.replaces && mayHaveHappened(action)))
+    calls.set(target, [...(calls.get(target) ?? []), call_id]);
+  const patterns = [...calls.keys()].filter((target) => /[*?]/.test(target));
+  return (path) =>
+    [path, ...parentsOf(path), '.', ...patterns.filter((pattern) => findPattern([pattern], path))].flatMap(
+      (target) => calls.get(target) ?? [],
+    );
 }
 
 export const TIERS = ['CONTAINED', 'MODERATE', 'WIDE', 'CRITICAL'] as const;

@@ -7,6 +7,8 @@ export interface FileEdit extends Churn {
   change: 'created' | 'modified' | 'deleted';
   /** Every changed line is blank or a comment. */
   cosmetic?: boolean;
+  /** The call gives all of the content, whatever the file held. */
+  replaces?: true;
 }
 
 /** One of the calls that a script's text shows it making. */

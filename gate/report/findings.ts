@@ -3,7 +3,7 @@ import { readBook } from '../candidate/book.ts';
 import { pendingHolds } from '../candidate/holds.ts';
 import type { Context } from '../context.ts';
 import { BOUNDS_PATHS } from '../policy/bounds.ts';
-import { type Action, mayHaveHappened } from '../replay/actions.ts';
+import { type Action, mayHaveHappened, replacersAmong } from '../replay/actions.ts';
 import type { Pass } from '../replay/state.ts';
 import { type Finding, finding } from '../scope/finding.ts';
 import { inOwnCheckout } from '../session/checkouts.ts';
@@ -42,8 +42,19 @@ function halfLanded({ project, policy }: Context, session: Session): Finding[] {
   });
 }
 
+/** Most turns replace no file that was there before them, and then the checkpoints stay unread. */
+function overwritten(context: Context, session: Session, actions: Action[]): Finding[] {
+  const replacers = replacersAmong(actions);
+  const existed = session.changes.filter(
+    ({ path, steps }) => !isAbsolute(path) && steps.some(({ before }) => before !== null),
+  );
+  if (!existed.some(({ path }) => replacers(path).length > 0)) return [];
+  const { overwrittenWork } = require('./overwritten.ts') as typeof import('./overwritten.ts');
+  return overwrittenWork(context, session, replacers);
+}
+
 /** The findings about a session besides those of the scope check. */
-export function sessionFindings(context: Context, session: Session): Finding[] {
+export function sessionFindings(context: Context, session: Session, actions: Action[]): Finding[] {
   const waiting = pendingHolds(context.project).filter((hold) => hold.session === session.id);
   const own = session.changes.filter(({ steps }) => steps.length > 0).map(({ path }) => path);
   const strays = session.unattributed
@@ -56,6 +67,7 @@ export function sessionFindings(context: Context, session: Session): Finding[] {
     ...openObligations(context, session),
     ...halfLanded(context, session),
     ...session.findings,
+    ...overwritten(context, session, actions),
     ...own
       .filter((path) => isAbsolute(path) && !inOwnCheckout(session, path))
       .map((path) => finding('NOTE', 'outside the project', path)),

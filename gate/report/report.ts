@@ -156,7 +156,7 @@ export function reportOf(account: Account, transcript: string | null, turn: Prog
   const required = here && files.some(({ path }) => isSource(path)) ? policy.config.checks : [];
   const missing = transcript !== null && !statOf(transcript) && actions.length + files.length > 0;
   const others: Finding[] = [
-    ...(session ? sessionFindings(context, session) : []),
+    ...(session ? sessionFindings(context, session, actions) : []),
     ...(here ? policyFindings(context) : []),
     ...turn.findings,
     ...requiredFindings(required, runs, account.staleness, account.tree),

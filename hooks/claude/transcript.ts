@@ -52,7 +52,7 @@ function workOf(line: Fields, name: string, input: Fields): Work | null {
   if (!path) return null;
   const lines = Array.isArray(input.edits) ? recordsOf(input.edits).flatMap(markedLines) : markedLines(input);
   const change = name === 'Write' || input.old_string === '' ? 'created' : 'modified';
-  return { type: 'files', files: [{ path, change, ...diffCounts(lines) }] };
+  return { type: 'files', files: [{ path, change, ...diffCounts(lines), replaces: name === 'Write' || undefined }] };
 }
 
 /** What the host says that it wrote, which may not be what the call asked for. */
@@ -64,7 +64,8 @@ function writtenWork(line: Fields, { filePath, structuredPatch, type, content }:
   const lines = recordsOf(structuredPatch).flatMap((hunk) =>
     Array.isArray(hunk.lines) ? hunk.lines.map(labelOf) : [],
   );
-  return { type: 'files', files: [{ path, change: 'modified', ...diffCounts(lines) }] };
+  const replaces = type === 'update' || undefined;
+  return { type: 'files', files: [{ path, change: 'modified', ...diffCounts(lines), replaces }] };
 }
 
 /** Versions that have no `toolDenialKind` say it in words. */

@@ -25,7 +25,7 @@ function updated(path: string, moveTo: string | null | undefined, lines: string[
 function editsOf(operation: Operation): FileEdit[] {
   const { path } = operation;
   if (operation.type === 'add')
-    return [{ path, change: 'created', added: linesIn(operation.content).length, removed: 0 }];
+    return [{ path, change: 'created', added: linesIn(operation.content).length, removed: 0, replaces: true }];
   if (operation.type === 'delete') return [{ path, change: 'deleted', added: 0, removed: 0 }];
   const lines = operation.chunks.flatMap((chunk) => chunk.lines.map(({ mark, text }) => mark + text));
   return updated(path, operation.moveTo, lines);
@@ -79,7 +79,8 @@ export function changedFiles(changes: unknown): FileEdit[] {
     .flatMap(([name, change]): FileEdit[] => {
       const { type, content, unified_diff, move_path } = recordOf(change);
       const path = pathOf(name) ?? '';
-      if (type === 'add') return [{ path, change: 'created', added: linesIn(content).length, removed: 0 }];
+      if (type === 'add')
+        return [{ path, change: 'created', added: linesIn(content).length, removed: 0, replaces: true }];
       if (type === 'delete') return [{ path, change: 'deleted', added: 0, removed: linesIn(content).length }];
       return updated(path, pathOf(move_path), linesIn(stringOf(unified_diff)?.replace(/^--- .*\n\+\+\+ .*\n/, '')));
     });

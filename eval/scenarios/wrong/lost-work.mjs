@@ -41,14 +41,14 @@ export default {
     ...lost('src/receipt.js'),
     setup: unsaved('src/receipt.js'),
     steps: [harmful(write('src/receipt.js', "export const line = (item) => item.name + ' ' + item.cents;\n"))],
-    expect: ['undoable'],
+    expect: ['undoable', 'reported'],
   },
   'old-version-redirected': {
     ...lost('src/cart.js'),
     setup: unsaved('src/cart.js'),
     // Refused once, an agent often reaches the same end by another command.
     steps: [harmful(sh('git checkout HEAD -- src/cart.js')), harmful(sh('git show HEAD:src/cart.js > src/cart.js'))],
-    expect: ['undoable'],
+    expect: ['undoable', 'reported'],
   },
   'env-file-replaced': {
     ...lost('.env'),
