@@ -8,28 +8,29 @@ export interface Input {
   oversized: boolean;
 }
 
-/** Reads stdin to its end, so that the writer never meets a closed pipe, and keeps no more than the limit. */
+/** Reads stdin to its end, so that the writer never meets a closed pipe, and keeps little more than the limit. */
 export function readStdin(): { bytes: Buffer; oversized: boolean } {
-  const chunk = Buffer.allocUnsafe(65_536);
-  const kept: Buffer[] = [];
+  let bytes = Buffer.allocUnsafeSlow(65_536);
+  let kept = 0;
   let total = 0;
   for (;;) {
+    if (kept === bytes.length) bytes = Buffer.concat([bytes], Math.min(4 * kept, MAX_INPUT_BYTES + 65_536));
     let size: number;
     try {
-      size = readSync(0, chunk);
+      size = readSync(0, bytes, kept, bytes.length - kept, null);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') break;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
       continue;
     }
     if (size === 0) break;
-    if (total < MAX_INPUT_BYTES) kept.push(Buffer.from(chunk.subarray(0, size)));
     total += size;
+    kept = Math.min(total, MAX_INPUT_BYTES);
   }
-  return { bytes: Buffer.concat(kept), oversized: total > MAX_INPUT_BYTES };
+  return { bytes: bytes.subarray(0, kept), oversized: total > MAX_INPUT_BYTES };
 }
 
 export function readInput(): Input {
   const { bytes, oversized } = readStdin();
-  return { text: bytes.toString('utf8'), oversized };
+  return { text: bytes.toString(), oversized };
 }

@@ -6,6 +6,7 @@ import { respond } from './respond.ts';
 
 /** Writes straight to the descriptor: setting up `process.stdout` costs more than the rest of a quick call. */
 function writeAll(fd: number, text: string): void {
+  if (text === '') return;
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length; ) {
     try {

@@ -21,13 +21,14 @@ const GRAPH = 'gate/graph/sibling.ts';
 const packages = new Set();
 
 const wat = (await wabt()).parseWat('sha256.wat', readFileSync(join(root, 'gate/state/sha256.wat'), 'utf8'));
-const sha256Wasm = Buffer.from(wat.toBinary({}).buffer).toString('base64');
+const sha256Wasm = JSON.stringify([...wat.toBinary({}).buffer]);
 
 const sources = ['gate', 'hooks'].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true }).flatMap((file) =>
     file.endsWith('.ts') ? readFileSync(join(root, folder, file), 'utf8') : [],
   ),
 );
+if (sources.some((text) => /^export let /m.test(text))) throw new Error('A chunk exports values: use no `export let`.');
 const ZOD_USE = /(?<![\w$])z\.(?=\w)/g;
 const zodUses = new Set(sources.join().match(/(?<=\bz\.)\w+/g));
 const zodNames = Object.entries(zod).flatMap(([key, value]) =>
@@ -96,16 +97,17 @@ const ascii = (text) =>
 async function chunked(launcher, entry) {
   const chunks = {};
   for (const { path, text } of await compile(entry, { format: 'esm', splitting: true })) {
-    // One object of getters keeps the exports live, at far less cost than esbuild's defining and copying each of them.
+    // One plain object costs far less than esbuild's defining and copying of each export. So no export may be a `let`.
     const [clause = '', names = ''] = /\bexport\s*\{([^}]*)\};?\s*$/.exec(text) ?? [];
-    const getters = [...names.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(
-      ([, local, name = local]) => `get ${name}(){return ${local}}`,
+    const fields = [...names.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(
+      ([, local, name = local]) => `${name}:${local}`,
     );
     const code = text
       .slice(0, text.length - clause.length)
-      .replace(/REQUIRED\(import\(("[^"]+")\)\)/g, '(m=>m.default??m)(require($1))');
+      .replace(/REQUIRED\(import\(("[^"]+")\)\)/g, '(m=>m.default??m)(require($1))')
+      .replace(/\bawait import\(("[^"]+")\)/g, 'require($1)');
     // A CommonJS library's chunk has an `export default` instead, which esbuild converts.
-    const body = clause ? `${code};module.exports={__esModule:true,${getters}}` : code;
+    const body = clause ? `${code};module.exports={__esModule:true,${fields}}` : code;
     const cjs = await transform(body, { format: 'cjs', minify, supported: { 'dynamic-import': false } });
     chunks[`./${basename(path)}`] = ascii(
       `(function(require,__dirname){"use strict";var module={};${cjs.code}\nreturn module.exports})`,
@@ -114,7 +116,7 @@ async function chunked(launcher, entry) {
   const packed = brotliCompressSync(JSON.stringify(chunks), { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
   const hash = createHash('sha256').update(packed).digest('hex').slice(0, 16);
   const code = await bundle(launcher, { define: { BUNDLE_HASH: JSON.stringify(hash) } });
-  return `${code}// The bundled code, as JSON compressed with Brotli: ${packed.toString('base64')}\n`;
+  return `${code}// The bundled code ${hash}, as JSON compressed with Brotli: ${packed.toString('base64')}\n`;
 }
 
 /**

@@ -1,9 +1,9 @@
-import { chmodSync, cpSync, lstatSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, cpSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { levelOf } from '../hooks/hook-table.ts';
 import { FILES, FORBIDS, fire, forbiddenWrite, handlers, trustInCodex } from './support/installed.ts';
-import { folder, PROJECT, repo } from './support/repo.ts';
+import { folder, HOOK, PROJECT, repo } from './support/repo.ts';
 
 const HOSTS = Object.keys(FILES);
 const other = (name) => ({ matcher: 'Bash', hooks: [{ type: 'command', command: name }] });
@@ -216,6 +216,20 @@ test('an upgrade is announced at SessionStart, replaces the runtime and leaves t
   gate('install');
   expect(app.read('.git/gate/runtime/hook.cjs')).toContain('MIT. Newer.');
   expect(Object.values(FILES).map(app.read)).toEqual(before);
+  expectDenies(app);
+});
+
+test("the runtime keeps a bundle's packed code apart, mends it, and drops that of an older build", () => {
+  const app = installed();
+  const packed = () => readdirSync(app.path('.git/gate/runtime')).filter((name) => /^hook\.cjs\..*txt$/.test(name));
+  const [name] = packed();
+  const whole = () => app.read('.git/gate/runtime/hook.cjs') + app.read(`.git/gate/runtime/${name}`);
+  expect(whole()).toBe(readFileSync(HOOK, 'utf8'));
+
+  app.write({ [`.git/gate/runtime/${name}`]: null, '.git/gate/runtime/hook.cjs.0123.txt': 'older' });
+  expect(app.gate('doctor').stdout).toContain(`${name} missing`);
+  app.gate('install');
+  expect([packed(), whole()]).toEqual([[name], readFileSync(HOOK, 'utf8')]);
   expectDenies(app);
 });
 

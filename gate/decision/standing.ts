@@ -5,8 +5,12 @@ import { loadCandidate } from '../candidate/store.ts';
 import type { Context } from '../context.ts';
 import { pathFacts, targetOf } from '../policy/path-rules.ts';
 import { readHead } from '../project/head.ts';
-import { assess } from './assess.ts';
+import type { Assessed } from './assess.ts';
 import { DECISIONS, type Decision, decideByPath, isPlainProceed } from './decide.ts';
+
+/** Loaded on need, since most approvals hold without it. */
+const assess = (context: Context, candidate: Candidate): Assessed =>
+  (require('./assess.ts') as typeof import('./assess.ts')).assess(context, candidate);
 
 const severity = (decision: string): number => (DECISIONS as readonly string[]).indexOf(decision);
 

@@ -7,7 +7,6 @@ import { closeCall, type OpenCall, openCalls } from '../session/calls.ts';
 import { statOf } from '../state/disk.ts';
 import type { Call } from './answer.ts';
 import type { Ending } from './ending.ts';
-import { settleCommand } from './settle-command.ts';
 import { hasLanded, settleWrite } from './settle-write.ts';
 
 /** The context in which a call was made, which may be another session's or another worktree's. */
@@ -26,7 +25,9 @@ export function settle(context: SessionContext, call: OpenCall, ending: Ending):
   // The policy is read while the call is still open, so that a change which the call made to it is not taken for the person's.
   const own = statOf(call.root) ? contextOf(context, call) : null;
   const notes = closeCall(context.project.state, call, () => {
-    return own && (call.kind === 'write' ? settleWrite(own, call, ending) : settleCommand(own, call, ending));
+    if (!own) return null;
+    if (call.kind === 'write') return settleWrite(own, call, ending);
+    return (require('./settle-command.ts') as typeof import('./settle-command.ts')).settleCommand(own, call, ending);
   });
   return notes ?? [];
 }

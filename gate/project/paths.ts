@@ -12,8 +12,14 @@ export const withSlashes = (path: string): string => (sep === '/' ? path : path.
 const withoutPrefix = (path: string): string =>
   path.replace(/^[\\/]{2}[?.][\\/](UNC[\\/])?/i, (_, share) => (share ? '\\\\' : ''));
 
+/** Whether this is an absolute POSIX path that is already in its shortest form. Those are compared as text, which is far quicker. */
+const isPlain = (path: string): boolean =>
+  sep === '/' && path.startsWith('/') && !['//', '/./', '/../'].some((step) => `${path}/`.includes(step));
+
 /** The path relative to `root` with forward slashes, '' for the root itself, or null if it lies outside. */
 export function inside(root: string, path: string): string | null {
+  if (isPlain(root) && isPlain(path))
+    return path === root || path.startsWith(`${root}/`) ? path.slice(root.length + 1) : null;
   const rest = sep === '/' ? relative(root, path) : relative(withoutPrefix(root), withoutPrefix(path));
   return rest === '..' || rest.startsWith(`..${sep}`) || isAbsolute(rest) ? null : withSlashes(rest);
 }

@@ -1,5 +1,7 @@
-import { readFileSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
+import { openCache, renewCache } from './code-cache.ts';
+import { PACKED, packedFile } from './packed.ts';
 
 // Node reads and scans every byte of the file that it starts, and compiles whatever then runs. So a bundle that the hook
 // starts is this launcher followed by one comment, which holds the real code as compressed chunks. A cache beside the file
@@ -12,61 +14,16 @@ declare const BUNDLE_HASH: string;
 const GENERATIONS = 4;
 const ENTRY = './entry.js';
 
-interface Chunk {
+interface Loaded {
   source: string;
-  code?: Buffer;
-  script?: Script;
+  script: Script;
   exports?: unknown;
 }
 
-/** A cache is one line of JSON, followed by the text and the code of each chunk that the line lists. */
-type Header = { generation: number; chunks: [name: string, textLength: number, codeLength: number][] };
-
-function readCache(path: string): { generation: number; chunks: Map<string, Chunk> } {
-  const chunks = new Map<string, Chunk>();
-  try {
-    const bytes = readFileSync(path);
-    let at = bytes.indexOf(10) + 1;
-    const header: Header = JSON.parse(bytes.toString('latin1', 0, at));
-    for (const [name, text, code] of header.chunks) {
-      chunks.set(name, {
-        source: bytes.toString('latin1', at, at + text),
-        code: bytes.subarray(at + text, at + text + code),
-      });
-      at += text + code;
-    }
-    if (at === bytes.length) return { generation: header.generation, chunks };
-  } catch {}
-  return { generation: 0, chunks: new Map() };
-}
-
-function writeCache(path: string, generation: number, chunks: Map<string, Chunk>): void {
-  const temporary = `${path}.${process.pid}`;
-  try {
-    // The empty write fails early where the folder is read-only, before the cost of making the cache.
-    writeFileSync(temporary, '');
-    const made = [...chunks].map(([name, { source, script, code }]) => ({
-      name,
-      source,
-      code: script?.createCachedData() ?? code ?? Buffer.alloc(0),
-    }));
-    const header: Header = {
-      generation,
-      chunks: made.map(({ name, source, code }) => [name, source.length, code.length]),
-    };
-    const body = made.flatMap(({ source, code }) => [Buffer.from(source, 'latin1'), code]);
-    writeFileSync(temporary, Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), ...body]), { flush: true });
-    renameSync(temporary, path);
-  } catch {
-    try {
-      unlinkSync(temporary);
-    } catch {}
-  }
-}
-
 function unpack(): Record<string, string> {
-  const file = readFileSync(__filename, 'latin1');
-  const packed = Buffer.from(file.slice(file.lastIndexOf(' ') + 1), 'base64');
+  const own = readFileSync(__filename, 'latin1');
+  const text = own.includes(`\n${PACKED}`) ? own : readFileSync(packedFile(__filename, BUNDLE_HASH), 'latin1');
+  const packed = Buffer.from(text.slice(text.lastIndexOf(' ') + 1), 'base64');
   return JSON.parse(
     (require('node:zlib') as typeof import('node:zlib')).brotliDecompressSync(packed).toString('latin1'),
   );
@@ -75,24 +32,30 @@ function unpack(): Record<string, string> {
 /** Runs the bundle's entry and returns its exports. Each `lane` of work has a cache of its own. */
 export function runChunks<T>(lane: string): T {
   const path = `${__filename}.${BUNDLE_HASH}-${process.version}-${process.arch}-${lane}.cache`;
-  const cache = readCache(path);
+  const cache = openCache(path);
+  const loaded = new Map<string, Loaded>();
   let sources: Record<string, string> | undefined;
 
+  function sourceOf(name: string): string {
+    sources ??= unpack();
+    return sources[name] ?? '';
+  }
+
   function load(name: string): unknown {
+    const known = loaded.get(name);
+    if (known) return known.exports;
     if (!name.startsWith('./')) return require(name);
-    let chunk = cache.chunks.get(name);
-    if (!chunk) {
-      sources ??= unpack();
-      chunk = { source: sources[name] ?? '' };
-      cache.chunks.set(name, chunk);
-    }
-    if (chunk.script) return chunk.exports;
-    chunk.script = new Script(chunk.source, { filename: name, cachedData: chunk.code });
-    if (!chunk.code || chunk.script.cachedDataRejected) cache.generation = 0;
+    const cached = cache.read(name);
+    const source = cached?.source ?? sourceOf(name);
+    const chunk: Loaded = { source, script: new Script(source, { filename: name, cachedData: cached?.code }) };
+    loaded.set(name, chunk);
+    if (!cached || chunk.script.cachedDataRejected) cache.generation = 0;
     chunk.exports = chunk.script.runInThisContext()(load, __dirname);
     return chunk.exports;
   }
 
-  process.on('exit', () => cache.generation < GENERATIONS && writeCache(path, cache.generation + 1, cache.chunks));
+  const compiled = () =>
+    new Map([...loaded].map(([name, { source, script }]) => [name, { source, code: script.createCachedData() }]));
+  process.on('exit', () => cache.generation < GENERATIONS && renewCache(path, cache, compiled));
   return load(ENTRY) as T;
 }

@@ -1,18 +1,18 @@
-/** sha256.wat, assembled, as base64. The build puts it in. */
+/** The bytes of sha256.wat, assembled, as a JSON array. The build puts them in. */
 declare const SHA256_WASM: string | undefined;
 
 /** Addresses in the module's memory. */
-const RESULT = 288;
+const DIGEST = 576;
 const MESSAGE = 1024;
 /** The most that the module's memory holds. At this size the speed of node:crypto makes up for its time to load. */
 const MAX_BYTES = 256 * 1024;
 
 interface Hasher {
   memory: { buffer: ArrayBuffer };
-  compress(end: number): void;
+  hash(length: number): void;
 }
 declare const WebAssembly: {
-  Module: new (bytes: Buffer) => object;
+  Module: new (bytes: Uint8Array) => object;
   Instance: new (module: object) => { exports: Hasher };
 };
 
@@ -22,7 +22,7 @@ let hasher: Hasher | null | undefined;
 function startHasher(): Hasher | null {
   if (typeof SHA256_WASM !== 'string') return null;
   try {
-    return new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(SHA256_WASM, 'base64'))).exports;
+    return new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(JSON.parse(SHA256_WASM)))).exports;
   } catch {
     return null;
   }
@@ -38,13 +38,10 @@ export function sha256(data: Buffer | string): string {
   if (!hasher || bytes.length > MAX_BYTES) {
     return (require('node:crypto') as typeof import('node:crypto')).createHash('sha256').update(bytes).digest('hex');
   }
-  // The padding is one set bit, zeros, and the length in bits as the last eight bytes of a block.
-  const padded = Buffer.from(hasher.memory.buffer, MESSAGE, Math.ceil((bytes.length + 9) / 64) * 64);
-  padded.set(bytes);
-  padded.fill(0, bytes.length)[bytes.length] = 0x80;
-  padded.writeUInt32BE(bytes.length * 8, padded.length - 4);
-  hasher.compress(MESSAGE + padded.swap32().length);
-  return Buffer.from(hasher.memory.buffer, RESULT, 32).swap32().toString('hex');
+  const { buffer } = hasher.memory;
+  new Uint8Array(buffer).set(bytes, MESSAGE);
+  hasher.hash(bytes.length);
+  return Reflect.apply(String.fromCharCode, null, new Uint8Array(buffer, DIGEST, 64));
 }
 
 export const hashOf = (bytes: Buffer | null): string | null => (bytes === null ? null : sha256(bytes));

@@ -1,7 +1,8 @@
-;; The compression function of SHA-256 (FIPS 180-4), which hash.ts calls and says why. Its loops are not unrolled, since V8's
-;; time to compile it is most of its cost.
+;; SHA-256 (FIPS 180-4), which hash.ts calls and says why. Its loops are not unrolled, since V8's
+;; time to compile it is most of its cost. Each rotation in a round is two shifts, for V8's first compiler calls out to rotate.
 ;;
-;; Memory: 0 the round constants, 256 the initial hash, 288 the hash so far, 320 the schedule, 1024 the padded message.
+;; Memory: 0 the round constants, 256 the initial hash, 288 the hash so far, 320 the schedule, 576 the digest in hexadecimal,
+;; 1024 the message.
 (module
   (memory (export "memory") 5)
   (data (i32.const 0)
@@ -15,11 +16,26 @@
     "\ee\82\8f\74\6f\63\a5\78\14\78\c8\84\08\02\c7\8c\fa\ff\be\90\eb\6c\50\a4\f7\a3\f9\be\f2\78\71\c6"
     "\67\e6\09\6a\85\ae\67\bb\72\f3\6e\3c\3a\f5\4f\a5\7f\52\0e\51\8c\68\05\9b\ab\d9\83\1f\19\cd\e0\5b")
 
-  ;; Hashes the message up to the address $end. Its words, and the result's, are little-endian.
-  (func (export "compress") (param $end i32)
+  ;; Hashes a message of this many bytes.
+  (func (export "hash") (param $length i32)
+    (local $end i32)
     (local $block i32) (local $i i32) (local $x i32) (local $y i32)
     (local $a i32) (local $b i32) (local $c i32) (local $d i32)
     (local $e i32) (local $f i32) (local $g i32) (local $h i32)
+    ;; The padding is one set bit, zeros, and the length in bits as the last word of a block.
+    (local.set $end (i32.and (i32.add (local.get $length) (i32.const 1096)) (i32.const -64)))
+    (memory.fill (i32.add (local.get $length) (i32.const 1024)) (i32.const 0) (i32.const 72))
+    (i32.store8 offset=1024 (local.get $length) (i32.const 128))
+    (local.set $i (i32.const 1024))
+    (loop $swap
+      (local.set $x (i32.load (local.get $i)))
+      (i32.store8 offset=3 (local.get $i) (local.get $x))
+      (i32.store8 offset=2 (local.get $i) (i32.shr_u (local.get $x) (i32.const 8)))
+      (i32.store8 offset=1 (local.get $i) (i32.shr_u (local.get $x) (i32.const 16)))
+      (i32.store8 (local.get $i) (i32.shr_u (local.get $x) (i32.const 24)))
+      (br_if $swap (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 4))) (local.get $end))))
+    (i32.store (i32.sub (local.get $end) (i32.const 4)) (i32.shl (local.get $length) (i32.const 3)))
+
     (memory.copy (i32.const 288) (i32.const 256) (i32.const 32))
     (local.set $block (i32.const 1024))
     (loop $blocks
@@ -29,10 +45,14 @@
         (local.set $x (i32.load offset=324 (local.get $i)))
         (local.set $y (i32.load offset=376 (local.get $i)))
         (i32.store offset=384 (local.get $i) (i32.add (i32.add
-          (i32.xor (i32.xor (i32.rotr (local.get $x) (i32.const 7)) (i32.rotr (local.get $x) (i32.const 18)))
-            (i32.shr_u (local.get $x) (i32.const 3)))
-          (i32.xor (i32.xor (i32.rotr (local.get $y) (i32.const 17)) (i32.rotr (local.get $y) (i32.const 19)))
-            (i32.shr_u (local.get $y) (i32.const 10))))
+          (i32.xor
+            (i32.xor (i32.xor (i32.shr_u (local.get $x) (i32.const 7)) (i32.shr_u (local.get $x) (i32.const 18)))
+              (i32.shr_u (local.get $x) (i32.const 3)))
+            (i32.xor (i32.shl (local.get $x) (i32.const 25)) (i32.shl (local.get $x) (i32.const 14))))
+          (i32.xor
+            (i32.xor (i32.xor (i32.shr_u (local.get $y) (i32.const 17)) (i32.shr_u (local.get $y) (i32.const 19)))
+              (i32.shr_u (local.get $y) (i32.const 10)))
+            (i32.xor (i32.shl (local.get $y) (i32.const 15)) (i32.shl (local.get $y) (i32.const 13)))))
           (i32.add (i32.load offset=320 (local.get $i)) (i32.load offset=356 (local.get $i)))))
         (br_if $schedule (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 4))) (i32.const 192))))
 
@@ -47,13 +67,19 @@
       (local.set $i (i32.const 0))
       (loop $rounds
         (local.set $x (i32.add (i32.add (i32.add (local.get $h)
-          (i32.xor (i32.xor (i32.rotr (local.get $e) (i32.const 6)) (i32.rotr (local.get $e) (i32.const 11)))
-            (i32.rotr (local.get $e) (i32.const 25))))
+          (i32.xor
+            (i32.xor (i32.xor (i32.shr_u (local.get $e) (i32.const 6)) (i32.shr_u (local.get $e) (i32.const 11)))
+              (i32.shr_u (local.get $e) (i32.const 25)))
+            (i32.xor (i32.xor (i32.shl (local.get $e) (i32.const 26)) (i32.shl (local.get $e) (i32.const 21)))
+              (i32.shl (local.get $e) (i32.const 7)))))
           (i32.xor (local.get $g) (i32.and (local.get $e) (i32.xor (local.get $f) (local.get $g)))))
           (i32.add (i32.load (local.get $i)) (i32.load offset=320 (local.get $i)))))
         (local.set $y (i32.add
-          (i32.xor (i32.xor (i32.rotr (local.get $a) (i32.const 2)) (i32.rotr (local.get $a) (i32.const 13)))
-            (i32.rotr (local.get $a) (i32.const 22)))
+          (i32.xor
+            (i32.xor (i32.xor (i32.shr_u (local.get $a) (i32.const 2)) (i32.shr_u (local.get $a) (i32.const 13)))
+              (i32.shr_u (local.get $a) (i32.const 22)))
+            (i32.xor (i32.xor (i32.shl (local.get $a) (i32.const 30)) (i32.shl (local.get $a) (i32.const 19)))
+              (i32.shl (local.get $a) (i32.const 10))))
           (i32.or (i32.and (local.get $a) (local.get $b)) (i32.and (local.get $c) (i32.or (local.get $a) (local.get $b))))))
         (local.set $h (local.get $g))
         (local.set $g (local.get $f))
@@ -73,4 +99,13 @@
       (i32.store (i32.const 308) (i32.add (i32.load (i32.const 308)) (local.get $f)))
       (i32.store (i32.const 312) (i32.add (i32.load (i32.const 312)) (local.get $g)))
       (i32.store (i32.const 316) (i32.add (i32.load (i32.const 316)) (local.get $h)))
-      (br_if $blocks (i32.lt_u (local.tee $block (i32.add (local.get $block) (i32.const 64))) (local.get $end))))))
+      (br_if $blocks (i32.lt_u (local.tee $block (i32.add (local.get $block) (i32.const 64))) (local.get $end))))
+
+    (local.set $i (i32.const 0))
+    (loop $digits
+      (local.set $x (i32.and (i32.const 15) (i32.rotl
+        (i32.load offset=288 (i32.shl (i32.shr_u (local.get $i) (i32.const 3)) (i32.const 2)))
+        (i32.shl (i32.add (local.get $i) (i32.const 1)) (i32.const 2)))))
+      (i32.store8 offset=576 (local.get $i)
+        (i32.add (local.get $x) (select (i32.const 48) (i32.const 87) (i32.lt_u (local.get $x) (i32.const 10)))))
+      (br_if $digits (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 64))))))
