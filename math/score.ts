@@ -53,7 +53,7 @@ export function disutility({ event, disutility: prior }: RiskEvent, stage: Stage
   return event === 'test_regression' ? prior : Math.max(prior, CRITICALITY[stage]);
 }
 
-export function geometricMean(values: number[]): number {
+function geometricMean(values: number[]): number {
   return Math.exp(sum(values.map(Math.log)) / values.length);
 }
 

@@ -1,14 +1,8 @@
 import { timeLeft } from '../deadline.ts';
 import { errorCode } from '../errors.ts';
-import type { Break } from '../evidence/evidence.ts';
+import type { Break, Change } from '../evidence/evidence.ts';
 import { forgetSibling, loadSibling } from '../runtime/siblings.ts';
 import { count, listed, oneLine } from '../text/printable.ts';
-
-export interface Change {
-  path: string;
-  before: Buffer | null;
-  after: Buffer | null;
-}
 
 /** What the compiler made of one user. With a `doubt`, its breaks are real but there may be more. */
 export interface Checked {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { ts } from 'ts-morph';
-import { fieldsOf, foldersAbove, type Listing, remembered, type Tree } from './tree.ts';
+import { remembered } from '../memo.ts';
+import { fieldsOf, foldersAbove, type Listing, type Tree } from './tree.ts';
 
 /** One tsconfig or jsconfig, or the defaults for files under none. */
 export interface Settings {

@@ -1,8 +1,9 @@
 import { ts } from 'ts-morph';
+import { remembered } from '../memo.ts';
 import { isScript } from '../project/file-kind.ts';
 import { type Compiled, compile } from './program.ts';
 import { type Settings, settingsFinder } from './settings.ts';
-import { remembered, type Tree } from './tree.ts';
+import type { Tree } from './tree.ts';
 import { findPackages } from './workspace.ts';
 
 /** The repository as the compiler sees it on one side of a change. Each answer is worked out when first asked for. */

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { posix } from 'node:path';
+import { remembered } from '../memo.ts';
 import { decodeText } from '../text/decode.ts';
 
 export interface Listing {
@@ -17,14 +18,6 @@ export interface Tree {
 }
 
 export const slashed = (path: string): string => path.replaceAll('\\', '/');
-
-export function remembered<T>(find: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, find(key));
-    return known.get(key) as T;
-  };
-}
 
 /** To the compiler, what cannot be read is not there. */
 function attempt<T>(read: () => T): T | undefined {

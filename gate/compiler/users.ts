@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Break } from '../evidence/evidence.ts';
+import type { Break, Change } from '../evidence/evidence.ts';
 import { isScript } from '../project/file-kind.ts';
 import { decodeText } from '../text/decode.ts';
-import type { Change, Checked } from './check.ts';
+import type { Checked } from './check.ts';
 import { lineOf, newErrors } from './new-errors.ts';
 import { openSide, reachOf, type Side } from './side.ts';
 import { symbolOf } from './symbol.ts';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { leaves } from '../languages/javascript/packages.ts';
 import { fieldsOf, type Tree } from './tree.ts';
 
 // A workspace package is imported through its built files, which are stale or absent when its source has just changed.
@@ -23,11 +24,6 @@ export function findPackages(tree: Tree, root: string): Map<string, string> {
     });
   }
   return packages;
-}
-
-function leaves(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(leaves) : [];
 }
 
 /** The files that a manifest offers for `.` or `./sub`, under any condition. */

@@ -2,7 +2,7 @@ import { accessesOf } from '../graph/members.ts';
 import type { Use, Users } from '../graph/users.ts';
 import type { Definition, Found, View } from '../graph/view.ts';
 import { languageOf } from '../languages/index.ts';
-import { ALL, type Published } from '../languages/language.ts';
+import { ALL } from '../languages/outline.ts';
 import type { Break } from './evidence.ts';
 import { newMisfit } from './misfit.ts';
 import type { SymbolChange, Versions } from './symbols.ts';
@@ -48,16 +48,8 @@ export function brokenUses(
       const owner = site.via && symbol.differences.find(({ member }) => member === site.member)?.through;
       const type = owner ?? (site.inner && site.member) ?? symbol.name;
       const why = newMisfit(old, now, site, reaches, (member) => after.supplies(now.path, type, member));
-      return why
-        ? [
-            {
-              path: use.link.from,
-              line: site.line,
-              symbol: [owner ?? symbol.name, site.member, site.inner].filter(Boolean).join('.'),
-              why,
-            },
-          ]
-        : [];
+      const name = [owner ?? symbol.name, site.member, site.inner].filter(Boolean).join('.');
+      return why ? [{ path: use.link.from, line: site.line, symbol: name, why }] : [];
     });
   });
 }
@@ -80,10 +72,9 @@ export function brokenMembers(after: View, symbols: SymbolChange[], near: string
         (languageOf(now.path)?.load()?.isCommon ?? isCommon)(member)
       )
         return [];
-      const owner = ({ outline, ...rest }: Definition): Definition => ({
-        ...rest,
-        outline,
-        declaration: (through !== undefined && outline.declarations.get(through)) || rest.declaration,
+      const owner = (found: Definition): Definition => ({
+        ...found,
+        declaration: (through !== undefined && found.outline.declarations.get(through)) || found.declaration,
       });
       const symbol = `${through ?? name}.${member}`;
       if (checked.has(symbol)) return [];
@@ -102,53 +93,4 @@ export function brokenMembers(after: View, symbols: SymbolChange[], near: string
       });
     });
   });
-}
-
-/** What would fail at run time for users of a published package: an entry point loses a value, or takes less than it did. */
-export function publicBreaks(
-  { before, after }: Versions,
-  path: string,
-  symbols: Map<string, SymbolChange>,
-  { outlets }: Users,
-): string[] {
-  const language = languageOf(path)?.load();
-  const now = after.reading(path)?.outline;
-  const entries = new Map<string, Published | undefined>();
-  const broken = outlets.flatMap(({ path: outlet, route }) => {
-    const symbol = symbols.get(route.symbol);
-    if (!symbol?.differences.some(({ grade, through }) => grade === 'narrowed' && !through)) return [];
-    if (before.reading(path)?.outline?.exports.get(symbol.name)?.hidden) return [];
-    // The file still means to export it, from a module that has yet to be written.
-    const unfinished =
-      symbol.change === 'removed' &&
-      (now?.exports.has(symbol.name) || now?.stars.some((star) => !after.target(path, star)));
-    if (unfinished || (typeof symbol.old === 'object' && symbol.old.declaration.shape().typeOnly)) return [];
-    if (!entries.has(outlet)) entries.set(outlet, language?.publishedAs(outlet, before.text));
-    const { name, stable } = entries.get(outlet) ?? {};
-    // Before 1.0 a signature is not promised to stay.
-    if (name !== undefined && ((!stable && symbol.change !== 'removed') || isDisclaimed(before, symbol.old))) return [];
-    if (name === undefined || (symbol.change === 'removed' && !route.member && after.lookup(outlet, route.name)))
-      return [];
-    if (
-      symbol.change === 'removed' &&
-      after.text(outlet) === null &&
-      hasSuccessor({ before, after }, outlet, route.name)
-    )
-      return [];
-    return [`${name} ${symbol.change === 'removed' ? 'no longer exports' : 'changes'} ${route.member ?? route.name}`];
-  });
-  return [...new Set(broken)];
-}
-
-/** Whether the comment above a declaration tells users not to rely on it. */
-function isDisclaimed(before: View, found: Found): boolean {
-  if (typeof found !== 'object') return false;
-  const text = before.text(found.path) ?? '';
-  const above = text.slice(0, Math.max(0, text.indexOf(found.declaration.source.split('\n')[0] ?? '')));
-  return /@(deprecated|internal|experimental|alpha)\b(?:(?!\*\/)[\s\S])*\*\/[\s\w]*$/.test(above.slice(-2000));
-}
-
-/** An entry point that only changes its extension, or becomes a folder, is still there. */
-function hasSuccessor({ before, after }: Versions, path: string, name: string): boolean {
-  return after.resolve({ from: path, keys: before.keysOf(path) }).some((file) => after.lookup(file, name));
 }

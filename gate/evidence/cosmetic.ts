@@ -5,7 +5,7 @@ import { compareSyntax } from './syntax.ts';
 
 const MAX_BYTES = 2 ** 20;
 
-/** For languages that gate has no parser for. Rust's raw strings and cgo's preamble would be misread, so they never count. */
+/** It needs no parser. Rust's raw strings and cgo's preamble would be misread, so they never count. */
 export function differsInCommentsOnly(path: string, before: Buffer | null, after: Buffer | null): boolean {
   if (!before || !after || !/\.(pyi?|go|rs|java)$/.test(path) || after.length + before.length > MAX_BYTES) return false;
   const [old, now] = [decodeText(before), decodeText(after)];

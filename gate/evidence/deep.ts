@@ -18,10 +18,8 @@ export function checkBreaks(
   const place = ({ path, line }: Break): string => `${path}:${line}`;
   const reasons = new Map(suspected.map((found) => [place(found), found]));
   const confirmed = new Set(breaks.map(place));
-  const [others, scripts] = [true, false].map((has) => suspected.filter(({ path }) => hasGrammar(path) === has)) as [
-    Break[],
-    Break[],
-  ];
+  const others = suspected.filter(({ path }) => hasGrammar(path));
+  const scripts = suspected.filter(({ path }) => !hasGrammar(path));
   const followed =
     others.some(({ approximate }) => approximate) &&
     loadGraph()?.confirming().confirmByTypes(root, changes, others, budgetMs);

@@ -1,4 +1,4 @@
-import type { Parameter, Shape, Signature } from '../languages/language.ts';
+import type { Parameter, Shape, Signature } from '../languages/shape.ts';
 
 /**
  * How a declaration changed for its users, from the mildest:

@@ -1,7 +1,8 @@
 import type { Use } from '../graph/users.ts';
 import type { View } from '../graph/view.ts';
 import { isTyped } from '../languages/index.ts';
-import { ALL, TOP_LEVEL } from '../languages/language.ts';
+import { ALL, TOP_LEVEL } from '../languages/outline.ts';
+import { remembered } from '../memo.ts';
 import type { Difference } from './differences.ts';
 import { type Break, FITS, type Fit } from './evidence.ts';
 import type { SymbolChange } from './symbols.ts';
@@ -20,16 +21,10 @@ export function fitOf(
     for (const file of files) reached.set(fit, (reached.get(fit) ?? new Set<string>()).add(file));
   };
   for (const { path, approximate } of breaks) note(approximate ? 'suspect' : 'broken', [path]);
-  const mentioned = new Map<string, boolean>();
-  const isMentioned = (member: string): boolean => {
+  const isMentioned = remembered((member) => {
     const word = new RegExp(`(?<![\\w$])${member.replace(/\W/g, '\\$&')}(?![\\w$])`);
-    if (!mentioned.has(member))
-      mentioned.set(
-        member,
-        near.some((path) => word.test(after.text(path) ?? '')),
-      );
-    return mentioned.get(member) === true;
-  };
+    return near.some((path) => word.test(after.text(path) ?? ''));
+  });
   const fitFor = ({ grade, member, through }: Difference): Fit => {
     if (grade === 'inferred' || grade === 'widened') return grade;
     if (grade !== 'required' && member !== undefined && !isMentioned(member)) return 'unmentioned';

@@ -22,6 +22,12 @@ function kindOf({ file, after }: FileChange, cosmetic: boolean): ChangeKind {
   return isTest(file.path) ? 'test-only' : 'unknown';
 }
 
+function whyNotIndexed(path: string, predicted: boolean, inWorktree: boolean): string {
+  if (!predicted) return 'its bytes are not known';
+  if (!inWorktree) return 'it is not in this worktree';
+  return languageOf(path) ? 'the parser is not installed beside the hook' : 'gate does not index its language';
+}
+
 /** All that one file shows by itself. `indexed` says whether the graph can tell more. */
 function examine(context: Context, change: FileChange, outside: Set<string>): { file: FileEvidence; indexed: boolean } {
   timeLeft();
@@ -36,17 +42,12 @@ function examine(context: Context, change: FileChange, outside: Set<string>): { 
     !cosmetic &&
     place.zone === 'project' &&
     (isScript(file.path) || isComponent(file.path) || !!languageOf(file.path)?.load());
-  const why = !predicted
-    ? 'its bytes are not known'
-    : place.zone === 'project'
-      ? languageOf(file.path)
-        ? 'the parser is not installed beside the hook'
-        : 'gate does not index its language'
-      : 'it is not in this worktree';
   const missing = [
     predicted ? '' : `bytes of ${file.path}: they cannot be predicted, so the call is bound by its input`,
     syntax.missing ? `syntax of ${file.path}: ${syntax.missing}` : '',
-    isSource(file.path) && before && !cosmetic && !indexed ? `dependents of ${file.path}: ${why}` : '',
+    isSource(file.path) && before && !cosmetic && !indexed
+      ? `dependents of ${file.path}: ${whyNotIndexed(file.path, predicted, place.zone === 'project')}`
+      : '',
   ];
   return {
     indexed,

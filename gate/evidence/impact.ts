@@ -4,13 +4,14 @@ import { unlessTooDeep } from '../graph/links.ts';
 import { type Opened, withIndex } from '../graph/open.ts';
 import { radiusOf, usersOf } from '../graph/users.ts';
 import { View } from '../graph/view.ts';
-import { ALL, AMBIENT, type Outline, TOP_LEVEL } from '../languages/language.ts';
+import { ALL, AMBIENT, type Outline, TOP_LEVEL } from '../languages/outline.ts';
 import type { Project } from '../project/project.ts';
 import { decodeText } from '../text/decode.ts';
-import { brokenMembers, brokenUses, publicBreaks } from './breaks.ts';
+import { brokenMembers, brokenUses } from './breaks.ts';
 import type { Change, ChangeKind, Impact, SymbolEvidence } from './evidence.ts';
 import { fitOf } from './fit.ts';
 import { brokenImplementers } from './implementers.ts';
+import { publicBreaks } from './public-breaks.ts';
 import { changedNames, changedSymbols, changesContract, type SymbolChange, type Versions } from './symbols.ts';
 
 /** How many files' users are looked up to follow a change outwards. Each costs the hook a shard. */
@@ -132,6 +133,7 @@ export function impactOf(project: Project, changes: Change[], touched: string[])
     after: new View(project.root, side('after')),
   };
   const comparisons = changes.map(({ path }) => compare(versions, path));
+  // This is asked before the index is open, and so without the project's aliases. `measure` has to ask again.
   const mayBreak = ({ path, old, now, unread, changed }: Comparison): boolean =>
     !unread &&
     !!old &&

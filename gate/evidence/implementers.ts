@@ -1,3 +1,4 @@
+import { linksUnder } from '../graph/importers.ts';
 import type { View } from '../graph/view.ts';
 import { languageOf } from '../languages/index.ts';
 import type { Search } from '../languages/language.ts';
@@ -13,7 +14,7 @@ export function brokenImplementers(after: View, path: string, symbols: SymbolCha
     sitesOf: (specifier) =>
       language
         .keysFor(after.files(path).layout, path, specifier)
-        .flatMap((key) => after.linksUnder(key))
+        .flatMap((key) => linksUnder(after, key))
         .flatMap(({ from, sites }) => sites.map((site) => ({ path: from, site }))),
     shapeOf(from, name) {
       const found = after.reached({ from, keys: after.keysOf(from), loose: true }, name);

@@ -1,5 +1,6 @@
 import type { Definition } from '../graph/view.ts';
-import type { Implementer, Literal, Outline, Shape, Signature, Site } from '../languages/language.ts';
+import type { Implementer, Literal, Outline, Site } from '../languages/outline.ts';
+import type { Shape, Signature } from '../languages/shape.ts';
 import { count } from '../text/printable.ts';
 import { allowedCount, namedIn, requiredCount, takesAnyName } from './differences.ts';
 

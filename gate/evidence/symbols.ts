@@ -1,5 +1,5 @@
 import type { Found, View } from '../graph/view.ts';
-import { type Declaration, type Outline, TOP_LEVEL } from '../languages/language.ts';
+import { type Declaration, type Outline, TOP_LEVEL } from '../languages/outline.ts';
 import { type Difference, differences, mentions, worstGrade } from './differences.ts';
 
 /** Past this many changed declarations, all of a file's are taken to be touched. */

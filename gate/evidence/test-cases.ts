@@ -1,4 +1,5 @@
 import { codeOnly } from '../languages/lexical.ts';
+import { lineCounter } from '../text/line-numbers.ts';
 
 /** A test, or a group of tests, as the text of a test file shows it. */
 export interface TestCase {
@@ -86,11 +87,7 @@ export const wordsOf = (code: string): Set<string> => new Set(code.match(/[A-Za-
 export function testCases(path: string, text: string): TestCase[] {
   const code = codeOnly(path, text);
   const starts = /\.([cm]?[jt]sx?|rb|exs|dart)$/i.test(path) ? scriptStarts(code, text) : namedStarts(code);
-  let [counted, lines] = [0, 1];
-  const lineAt = (offset: number): number => {
-    for (; counted < offset; counted++) if (code.charCodeAt(counted) === 10) lines++;
-    return lines;
-  };
+  const lineAt = lineCounter(code);
   return starts.map(({ at, from, name, group, mark }, index) => {
     const body = code.slice(at, starts[index + 1]?.from);
     const line = lineAt(from);

@@ -1,3 +1,5 @@
+import { lineAt } from '../text/line-numbers.ts';
+
 const SCRIPT = /^[ \t]*"test"[ \t]*:[ \t]*"(.{0,2000})",?[ \t\r]*$/m;
 const NO_OP = /^(?:true|:|exit 0|echo\b[^&|;]*(?:(?:&&|;) ?exit [01])?)?$/;
 const SWALLOWS = /(?:\|\||;) ?(?:true|:|exit 0|echo\b[^&|;]*)$/;
@@ -22,7 +24,5 @@ function weakens(was: string, is: string): string | null {
 export function weakerScript(before: string, after: string): { line: number; what: string } | null {
   const [was, is] = [scriptIn(before), scriptIn(after)];
   const how = was === undefined || is === undefined ? null : weakens(was, is);
-  return how
-    ? { line: after.slice(0, after.search(SCRIPT)).split('\n').length, what: `${how}: "test": "${is}"` }
-    : null;
+  return how ? { line: lineAt(after, after.search(SCRIPT)), what: `${how}: "test": "${is}"` } : null;
 }

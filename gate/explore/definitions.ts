@@ -1,14 +1,7 @@
 import type { View } from '../graph/view.ts';
-import type { Declaration } from '../languages/language.ts';
-import {
-  anyOf,
-  keywordDefinitions,
-  lineAt,
-  type Mention,
-  mentionsIn,
-  mentionsOf,
-  methodDefinitions,
-} from './mentions.ts';
+import type { Declaration } from '../languages/outline.ts';
+import { lineAt } from '../text/line-numbers.ts';
+import { anyOf, keywordDefinitions, type Mention, mentionsIn, mentionsOf, methodDefinitions } from './mentions.ts';
 
 const MAX_HEAD_LINES = 8;
 

@@ -1,15 +1,14 @@
 import { InputError } from '../errors.ts';
-import { isVendored, listFiles } from '../graph/files.ts';
+import { listPaths } from '../graph/files.ts';
 import { View } from '../graph/view.ts';
 import { languageOf } from '../languages/index.ts';
 import { lessonsFor } from '../learning/lessons.ts';
 import { isSource } from '../project/file-kind.ts';
-import { fields, git } from '../project/git.ts';
 import type { Project } from '../project/project.ts';
+import { lineAt } from '../text/line-numbers.ts';
 import { count, listed, oneLine, shortId } from '../text/printable.ts';
 import { BUDGET, fit, section } from './budget.ts';
 import { type Defined, definedIn, headAt, isPublic, symbolOf } from './definitions.ts';
-import { lineAt } from './mentions.ts';
 import { type Query, readQuery } from './query.ts';
 import { findSymbol, findWords } from './search.ts';
 import { lineOf, type Subject, subjectName, usesOf } from './uses.ts';
@@ -29,11 +28,9 @@ interface Found {
   missing: string[];
 }
 
-function sourcesOf(project: Project): string[] {
-  if (!project.git) return listFiles(project).sources;
-  const paths = fields(git(project.root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
-  return [...new Set(paths)].filter((path) => (isSource(path) || languageOf(path)) && !isVendored(path));
-}
+/** Those in a language that gate does not index are searched as text. */
+const sourcesOf = (project: Project): string[] =>
+  listPaths(project).filter((path) => (project.git && isSource(path)) || languageOf(path));
 
 const outlineFirst = (defined: Defined[]): Defined[] =>
   defined.toSorted((a, b) => Number(!!a.owner) - Number(!!b.owner) || Number(isPublic(b)) - Number(isPublic(a)));
@@ -85,7 +82,7 @@ function find(view: View, query: Query, sources: string[]): Found {
       missing,
     };
   }
-  const { defined } = findWords(view, sources, query.terms);
+  const defined = findWords(view, sources, query.terms);
   return { kind: 'words', defined: defined.slice(0, MAX_GUESSES), subjects: subjectOf(defined, false), missing: [] };
 }
 

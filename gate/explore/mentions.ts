@@ -59,9 +59,3 @@ export const methodDefinitions = (text: string): Mention[] =>
   mentionsIn(text, /\b(?=\w+(?:<[^>\n]*>)?\()(?<=^(?: {1,4}|\t)\w[^\n=(]{0,120} )\w/gm).filter(
     ({ defines }) => defines > 0,
   );
-
-export function lineAt(text: string, at: number): number {
-  let line = 1;
-  for (let end = text.indexOf('\n'); end !== -1 && end < at; end = text.indexOf('\n', end + 1)) line++;
-  return line;
-}

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { textIn } from '../graph/files.ts';
 import type { View } from '../graph/view.ts';
+import { remembered } from '../memo.ts';
 import { isTest } from '../project/file-kind.ts';
 import { type Defined, definedIn, headAt, isPublic } from './definitions.ts';
 import { anyOf, mentionsIn, mentionsOf } from './mentions.ts';
@@ -55,11 +56,10 @@ export function findSymbol(view: View, sources: string[], name: string, owner?: 
 }
 
 /** The definitions whose names, and the names and text around them, have most of the terms. Rare terms count for more. */
-export function findWords(view: View, sources: string[], terms: string[]): Matches {
-  if (terms.length === 0) return { defined: [], unparsed: 0 };
+export function findWords(view: View, sources: string[], terms: string[]): Defined[] {
+  if (terms.length === 0) return [];
   const pattern = anyOf(terms, 'i');
-  const split = new Map<string, string[]>();
-  const wordsOf = (name: string): string[] => split.get(name) ?? split.set(name, termsOf(name)).get(name) ?? [];
+  const wordsOf = remembered(termsOf);
   const has = (name: string, term: string): boolean =>
     wordsOf(name).some((word) => word === term || (term.length > 3 && word.startsWith(term))) ||
     (term.length > 6 && name.toLowerCase().includes(term));
@@ -105,5 +105,5 @@ export function findWords(view: View, sources: string[], terms: string[]): Match
     )
     .sort((a, b) => b[1] - a[1]);
   const least = (ranked[0]?.[1] ?? 0) * NEAR_BEST;
-  return { defined: ranked.filter(([, value]) => value >= least).map(([one]) => one), unparsed: 0 };
+  return ranked.filter(([, value]) => value >= least).map(([one]) => one);
 }

@@ -4,8 +4,9 @@ import type { View } from '../graph/view.ts';
 import { languageOf } from '../languages/index.ts';
 import { isTest } from '../project/file-kind.ts';
 import type { Project } from '../project/project.ts';
+import { lineAt } from '../text/line-numbers.ts';
 import { type Defined, isPublic, symbolOf } from './definitions.ts';
-import { lineAt, mentionsOf } from './mentions.ts';
+import { mentionsOf } from './mentions.ts';
 import { termsOf } from './query.ts';
 
 /** `index`: an import that resolves to it. `name`: the same name, which may be something else's. `indirect`: through other files. */

@@ -1,4 +1,4 @@
-import { ALL } from '../languages/language.ts';
+import { ALL } from '../languages/outline.ts';
 import type { Link } from './links.ts';
 import { hash, type Store } from './store.ts';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts';
 import { languageOf } from '../languages/index.ts';
-import { ALL, TOP_LEVEL } from '../languages/language.ts';
+import { ALL, TOP_LEVEL } from '../languages/outline.ts';
 import type { Project } from '../project/project.ts';
 import { count, listed, oneLine } from '../text/printable.ts';
 import { memberUses } from './members.ts';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { Fault } from '../errors.ts';
-import { LANGUAGES } from '../languages/index.ts';
+import { LANGUAGES, languageOf } from '../languages/index.ts';
 import { fields, git } from '../project/git.ts';
 import type { Project } from '../project/project.ts';
 import { decodeText } from '../text/decode.ts';
@@ -63,12 +63,16 @@ export interface Listing {
   folders: string[];
 }
 
-/** The files of the worktree that git does not ignore. */
-export function listFiles({ root, git: checkout }: Project): Listing {
+/** The files of the worktree that git does not ignore. Outside git it has the folders too, each with a slash at its end. */
+export function listPaths({ root, git: checkout }: Project): string[] {
   const listed = checkout
     ? fields(git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))
     : walk(root);
-  const paths = [...new Set(listed)].filter((path) => !isVendored(path));
+  return [...new Set(listed)].filter((path) => !isVendored(path));
+}
+
+export function listFiles(project: Project): Listing {
+  const paths = listPaths(project);
   const folders = new Set(['']);
   for (const path of paths)
     for (
@@ -79,9 +83,9 @@ export function listFiles({ root, git: checkout }: Project): Listing {
       folders.add(path.slice(0, end + 1));
   // git lists no empty folder, and one may be about to get its first file.
   for (const folder of [...folders])
-    for (const entry of entriesOf(root, folder)) if (entry.endsWith('/')) folders.add(entry);
+    for (const entry of entriesOf(project.root, folder)) if (entry.endsWith('/')) folders.add(entry);
   return {
-    sources: paths.filter((path) => LANGUAGES.some(({ sources }) => sources.test(path))),
+    sources: paths.filter(languageOf),
     configs: paths.filter(isConfig),
     folders: [...folders].map((folder) => folder || './'),
   };

@@ -1,4 +1,6 @@
-import { ALL, type Import, type Language, type Layout, type Reading, type Site } from '../languages/language.ts';
+import type { Language, Layout } from '../languages/language.ts';
+import { ALL, type Import, type Reading, type Site } from '../languages/outline.ts';
+import { remembered } from '../memo.ts';
 
 /** An import, as it is stored under each key that its specifier may stand for. */
 export interface Link extends Omit<Import, 'specifier'> {
@@ -61,10 +63,9 @@ export function linksOf(
   const imports =
     unlessTooDeep(() => outline?.imports()) ??
     language.skim(text).map((found): Import => ({ ...found, name: ALL, sites: [], unread }));
-  const resolved = new Map<string, string[]>();
+  const keysFor = remembered((specifier) => language.keysFor(layout, from, specifier));
   return imports.flatMap(({ specifier, ...rest }) => {
-    const keys = resolved.get(specifier) ?? language.keysFor(layout, from, specifier);
-    resolved.set(specifier, keys);
+    const keys = keysFor(specifier);
     return keys.length > 0 ? [{ from, keys, ...rest, sites: language.compare ? grouped(rest.sites) : rest.sites }] : [];
   });
 }

@@ -1,5 +1,5 @@
 import { languageOf } from '../languages/index.ts';
-import type { Site } from '../languages/language.ts';
+import type { Site } from '../languages/outline.ts';
 import { unlessTooDeep } from './links.ts';
 import { usesMemberOf } from './receivers.ts';
 import { radiusOf, type Use, usersOf } from './users.ts';

@@ -1,5 +1,6 @@
 import { languageOf } from '../languages/index.ts';
-import { ALL, type Receiver, type Reference, type Shape } from '../languages/language.ts';
+import { ALL, type Receiver, type Reference } from '../languages/outline.ts';
+import type { Shape } from '../languages/shape.ts';
 import type { Definition, View } from './view.ts';
 
 // Whose member does `a.b.c()` use? Declared types say, from file to file. That parses each file on the way, so it is done

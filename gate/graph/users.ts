@@ -1,5 +1,6 @@
-import { ALL, type Outline, type Site } from '../languages/language.ts';
+import { ALL, type Outline, type Site } from '../languages/outline.ts';
 import { isTest } from '../project/file-kind.ts';
+import { importersOf } from './importers.ts';
 import type { Link } from './links.ts';
 import { isDefault, type View } from './view.ts';
 
@@ -30,6 +31,12 @@ function useOf(link: Link, route: Route): Use | undefined {
     .filter(({ member }) => member === route.member)
     .map((site) => ({ ...site, member: site.inner, inner: undefined }));
   return sites.length > 0 ? { ...route, link, sites } : undefined;
+}
+
+/** What a file's symbols are called in one that passes the whole module on: by a star, or as a namespace. */
+function passedWhole(path: string, routes: Route[], as: string): Route[] {
+  if (as === ALL) return routes.filter(({ name }) => !isDefault(path, name));
+  return routes.flatMap(({ name, member, symbol }) => (member ? [] : { name: as, member: name, within: path, symbol }));
 }
 
 interface Search {
@@ -75,22 +82,11 @@ export function usersOf(
     const takesAny = ({ loose, name }: Link): boolean =>
       byName.has(ALL) &&
       (!loose || (former.reading(path)?.outline?.exports.has(name) ?? !!former.text(path)?.includes(name)));
-    for (const link of view.importers(path, [...byName.keys()], former)) {
+    for (const link of importersOf(view, path, [...byName.keys()], former)) {
       const passed = link.implied && !implied ? undefined : link.as;
       if (link.name === ALL) {
         for (const as of passed ?? []) {
-          if (as === ALL)
-            pass(
-              link.from,
-              named.filter(({ name }) => !isDefault(path, name)),
-            );
-          else
-            pass(
-              link.from,
-              named.flatMap(({ name, member, symbol }) =>
-                member ? [] : [{ name: as, member: name, within: path, symbol }],
-              ),
-            );
+          pass(link.from, passedWhole(path, named, as));
         }
         if (link.sites.length > 0 || !link.as || byName.has(ALL))
           users.uses.push({ name: ALL, symbol: ALL, link, sites: link.sites });
@@ -99,11 +95,7 @@ export function usersOf(
       for (const route of byName.get(link.name) ?? (takesAny(link) ? [{ name: link.name, symbol: link.name }] : [])) {
         const use = useOf(link, route);
         if (use) users.uses.push(use);
-        if (passed)
-          pass(
-            link.from,
-            passed.map((name) => ({ ...route, name })),
-          );
+        for (const name of passed ?? []) pass(link.from, [{ ...route, name }]);
       }
     }
     queue.push(...onward);

@@ -1,20 +1,12 @@
 import { posix } from 'node:path';
 import { type LanguageEntry, languageOf } from '../languages/index.ts';
-import {
-  ALL,
-  type Declaration,
-  type Files,
-  type Language,
-  type Outline,
-  type Reading,
-  TOP_LEVEL,
-} from '../languages/language.ts';
-import { listFolder } from '../state/disk.ts';
-import { linksTo } from './buckets.ts';
-import { statIn, textIn } from './files.ts';
-import { type Link, linksOf, readSafely, ungrouped } from './links.ts';
+import type { Files, Language, ReadFile } from '../languages/language.ts';
+import { ALL, type Declaration, type Outline, type Reading } from '../languages/outline.ts';
+import { cached, remembered } from '../memo.ts';
+import { type Link, linksOf, readSafely } from './links.ts';
 import type { Store } from './store.ts';
 import { layoutIn } from './update.ts';
+import { type Overlay, type Worktree, worktreeAt } from './worktree.ts';
 
 export interface Definition {
   path: string;
@@ -29,68 +21,43 @@ export type Found = Definition | 'opaque' | undefined;
 export const isDefault = (path: string, name: string): boolean =>
   name === 'default' && languageOf(path)?.name === 'javascript';
 
-function remembered<T>(cache: Map<string, T>, key: string, make: () => T): T {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as T;
-}
-
 /** The worktree as it is on disk, but for the files in `overlay`, which stand as they would before or after a change. */
 export class View {
   store: Store | null = null;
-  private readonly texts = new Map<string, string | null>();
-  private readonly readings = new Map<string, Reading | undefined>();
+  readonly text: ReadFile;
+  private readonly worktree: Worktree;
   private readonly links = new Map<string, Link[]>();
   private readonly resolved = new Map<string, string[]>();
-  private readonly present = new Map<string, boolean>();
-  private readonly lists = new Map<string, string[]>();
   private readonly supplied = new Map<string, boolean>();
   private readonly found = new Map<string, Found>();
 
   constructor(
     readonly root: string,
-    private readonly overlay: Map<string, string | null> = new Map(),
+    readonly overlay: Overlay = new Map(),
     private readonly withLines = true,
-  ) {}
+  ) {
+    this.worktree = worktreeAt(root, overlay);
+    this.text = this.worktree.read;
+  }
 
   /** Forgets what was worked out from another index, or from none. */
   use(store: Store | null): void {
     this.store = store;
-    this.links.clear();
-    this.found.clear();
-    this.resolved.clear();
+    for (const known of [this.links, this.resolved, this.supplied, this.found]) known.clear();
   }
 
-  text = (path: string): string | null =>
-    remembered(this.texts, path, () =>
-      this.overlay.has(path) ? (this.overlay.get(path) ?? null) : textIn(this.root, path),
-    );
-
-  private exists = (path: string): boolean =>
-    this.overlay.has(path)
-      ? this.overlay.get(path) !== null
-      : remembered(this.present, path, () => statIn(this.root, path)?.isFile() ?? false);
-
-  reading(path: string): Reading | undefined {
-    return remembered(this.readings, path, () => {
-      const language = languageOf(path)?.load();
-      const text = language ? this.text(path) : null;
-      return language && text !== null ? readSafely(language, path, text, this.withLines) : undefined;
-    });
-  }
-
-  private list = (folder: string): string[] =>
-    remembered(this.lists, folder, () => {
-      const stored = listFolder(`${this.root}/${folder}`).map((name) => (folder === '.' ? name : `${folder}/${name}`));
-      const paths = new Set([...stored, ...[...this.overlay.keys()].filter((path) => posix.dirname(path) === folder)]);
-      return [...paths].filter((path) => this.overlay.get(path) !== null).sort();
-    });
+  reading = remembered((path): Reading | undefined => {
+    const language = languageOf(path)?.load();
+    const text = language ? this.text(path) : null;
+    return language && text !== null ? readSafely(language, path, text, this.withLines) : undefined;
+  });
 
   /** The worktree as the language of a file sees it. */
   files(path: string): Files {
     const entry = languageOf(path) as LanguageEntry;
     const layout: Files['layout'] = () =>
       this.store ? layoutIn(this.store, entry) : (entry.load() as Language).layout([], this.text);
-    return { layout, read: this.text, exists: this.exists, list: this.list };
+    return { layout, ...this.worktree };
   }
 
   keysOf(path: string): string[] {
@@ -103,9 +70,9 @@ export class View {
     const entry = languageOf(from);
     // What a key means in JavaScript does not depend on who asks.
     const place = entry?.name === 'javascript' ? '' : posix.dirname(from);
-    return remembered(this.resolved, [place, ...keys].join('\0'), () => {
+    return cached(this.resolved, [place, ...keys].join('\0'), () => {
       for (const group of keys.flatMap((key) => entry?.load()?.filesFor(key, this.files(from), from) ?? [])) {
-        const files = group.filter(this.exists);
+        const files = group.filter(this.worktree.exists);
         if (files.length > 0) return files;
       }
       return [];
@@ -127,7 +94,7 @@ export class View {
   /** Whether a member that has left a type's declaration is still to be had from another file. */
   supplies(path: string, type: string, member: string): boolean {
     const ask = (): boolean => languageOf(path)?.load()?.supplies?.(type, member, path, this.files(path)) ?? false;
-    return remembered(this.supplied, [path, type, member].join('\0'), ask);
+    return cached(this.supplied, [path, type, member].join('\0'), ask);
   }
 
   /** A barrel or a package can have hundreds of files, and reading one is far cheaper than parsing it. */
@@ -137,47 +104,13 @@ export class View {
     return text === null || text.includes(name) || stars.test(text);
   }
 
-  private linksFrom(path: string): Link[] {
-    return remembered(this.links, path, () => {
+  linksFrom(path: string): Link[] {
+    return cached(this.links, path, () => {
       const [language, reading] = [languageOf(path)?.load(), this.reading(path)];
       return language && reading
         ? linksOf(language, this.files(path).layout, path, this.text(path) ?? '', reading)
         : [];
     });
-  }
-
-  /** Every link to the top level under a key, those of the changed files included. */
-  linksUnder(key: string): Link[] {
-    return [
-      ...(this.store ? linksTo(this.store, key, [TOP_LEVEL]) : []).filter(({ from }) => !this.overlay.has(from)),
-      ...[...this.overlay.keys()].flatMap((from) => this.linksFrom(from)),
-    ]
-      .filter(({ keys }) => keys.includes(key))
-      .map(ungrouped);
-  }
-
-  /** The imports of a file, of these names or of the whole. `former` is the view in which a file that is gone from this one still exists. */
-  importers(path: string, names: string[], former: View = this): Link[] {
-    const view = this.overlay.get(path) === null ? former : this;
-    // A key may depend on the text, and the users were written against the old one.
-    const own = [...new Set([...view.keysOf(path), ...(former === view ? [] : former.keysOf(path))])];
-    const wanted = new Set(names);
-    const [means, files] = [languageOf(path)?.load()?.means, view.files(path)];
-    const stored = own.flatMap((key) =>
-      (this.store ? linksTo(this.store, key, names) : []).filter(
-        (link) => !this.overlay.has(link.from) && link.keys.find((other) => own.includes(other)) === key,
-      ),
-    );
-    // The imports of a file that changes alone matter only to a cycle through itself.
-    const changed = this.overlay.size > 1 ? [...this.overlay.keys()].flatMap((from) => this.linksFrom(from)) : [];
-    return [...stored, ...changed.filter(({ keys }) => keys.some((key) => own.includes(key)))]
-      .filter(
-        (link) =>
-          link.from !== path &&
-          (link.name === ALL || wanted.has(ALL) || wanted.has(link.name)) &&
-          (means ? means(link, path, files) : link.keys[0] === own[0] || view.resolve(link).includes(path)),
-      )
-      .map(ungrouped);
   }
 
   /** The file that a specifier in `from` stands for. */
@@ -204,7 +137,7 @@ export class View {
 
   private search(path: string, name: string): Found {
     const outline = this.reading(path)?.outline;
-    if (!outline) return this.exists(path) ? 'opaque' : undefined;
+    if (!outline) return this.worktree.exists(path) ? 'opaque' : undefined;
     const exported = outline.exports.get(name);
     if (exported) {
       if (exported.local === undefined) return this.follow(path, exported);

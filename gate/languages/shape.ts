@@ -55,3 +55,15 @@ export interface Shape {
   names: Set<string>;
   infers: Set<string>;
 }
+
+export const shape = (given: Partial<Shape> = {}): Shape => ({
+  form: '',
+  alternatives: [],
+  generics: [],
+  signatures: [],
+  members: new Map(),
+  inferred: '',
+  names: new Set(),
+  infers: new Set(),
+  ...given,
+});

@@ -29,7 +29,7 @@ export interface LessonQuery {
 export const addLesson = (state: State, lesson: Lesson): void => appendSealed(state, NAME, { v: VERSION, ...lesson });
 
 /** Every lesson, the newest first. The same words from one source about one candidate count once. */
-export function allLessons(state: State): Lesson[] {
+function allLessons(state: State): Lesson[] {
   const lessons = new Map<string, Lesson>();
   readSealed(state, NAME, 0, ({ v, ...stored }) => {
     const lesson = stored as unknown as Lesson;

@@ -11,7 +11,7 @@ import { type Case, readExperience } from './experience.ts';
 import { addLesson } from './lessons.ts';
 import type { Labels, Outcome, Status } from './outcome.ts';
 
-export const MAX_LESSON_LENGTH = 1000;
+const MAX_LESSON_LENGTH = 1000;
 export const FIND_AN_ID = '`gate log` lists what was assessed.';
 
 export interface StatedOutcome {

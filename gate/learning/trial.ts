@@ -5,7 +5,7 @@ import { chanceOf, estimate } from './estimate.ts';
 import type { Fitted } from './facts.ts';
 import type { Row } from './rows.ts';
 
-export const LEAST_ROWS = 100;
+const LEAST_ROWS = 100;
 const LEAST_HELD_OUT = 30;
 /** An event that was given less is missed. At about this chance, rule 5 begins to hold a break at C3. */
 const FORESEEN = 0.5;

@@ -33,8 +33,9 @@ export interface AssessmentDetail {
   history: LogEntry[];
 }
 
-const isAssessment = (record: LedgerRecord): record is Extract<LedgerRecord, { type: 'assessment' }> =>
-  record.type === 'assessment';
+type AssessmentRecord = Extract<LedgerRecord, { type: 'assessment' }>;
+
+const isAssessment = (record: LedgerRecord): record is AssessmentRecord => record.type === 'assessment';
 
 /** The latest first. With `held`, only candidates that were held at some time. */
 export function assessmentList(
@@ -59,7 +60,7 @@ export function findAssessment(
   { ledger }: Source,
   prefix: string,
   at?: string,
-): { record: Extract<LedgerRecord, { type: 'assessment' }>; records: LedgerRecord[] } {
+): { record: AssessmentRecord; records: LedgerRecord[] } {
   const slots = ledger.slots.filter(({ id }) => prefix !== '' && id?.startsWith(prefix));
   const ids = slots.flatMap(({ type, id }) => (type === 'assessment' && id ? id : []));
   const id = ids.length > 0 ? expandId(prefix, ids) : null;

@@ -1,4 +1,4 @@
-import { ALL } from '../languages/language.ts';
+import { ALL } from '../languages/outline.ts';
 import { isTest } from '../project/file-kind.ts';
 import { type CodeGraph, codeGraph } from './code-graph.ts';
 import { type Edge, grouped } from './edges.ts';

@@ -1,7 +1,7 @@
 import type { Link } from '../graph/links.ts';
 import type { Store } from '../graph/store.ts';
 import type { View } from '../graph/view.ts';
-import { ALL, TOP_LEVEL } from '../languages/language.ts';
+import { ALL, TOP_LEVEL } from '../languages/outline.ts';
 
 /** One file's use of a symbol, which is named where it is declared and not where it was imported from. */
 export interface Edge {

@@ -1,6 +1,6 @@
 import { radiusOf, usersOf } from '../graph/users.ts';
 import type { View } from '../graph/view.ts';
-import { ALL } from '../languages/language.ts';
+import { ALL } from '../languages/outline.ts';
 import type { CodeGraph } from './code-graph.ts';
 import type { Edge } from './edges.ts';
 

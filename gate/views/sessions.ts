@@ -1,7 +1,6 @@
-import { InputError } from '../errors.ts';
 import type { Finding } from '../scope/finding.ts';
 import type { Verification } from '../scope/verify.ts';
-import { listed, oneLine } from '../text/printable.ts';
+import { byPrefix } from '../text/id.ts';
 import type { Slot } from './catalogue.ts';
 import { type Replayed, replayed } from './reports.ts';
 import type { Source } from './source.ts';
@@ -86,10 +85,5 @@ export function sessionList(source: Source, { limit = REPLAYED, replayMs = 0 } =
 export function sessionNamed({ ledger }: Source, which: string): string {
   if (ledger.sessions.has(which)) return which;
   const latest = which === 'latest' ? ledger.slots.findLast(({ session }) => session)?.session : undefined;
-  const [id, ...more] = latest ? [latest] : [...ledger.sessions.keys()].filter((one) => which && one.startsWith(which));
-  if (id === undefined)
-    throw new InputError(`the ledger has no session "${oneLine(which)}"`, 'Pick one from the list of sessions.');
-  if (more.length > 0)
-    throw new InputError(`"${oneLine(which)}" could be ${listed([id, ...more])}`, 'Give more of the id.');
-  return id;
+  return latest ?? byPrefix(which, [...ledger.sessions.keys()], 'session', 'Pick one from the list of sessions.');
 }

@@ -1,5 +1,5 @@
 import type { AssessedFile } from '../decision/assess.ts';
-import { ALL, TOP_LEVEL } from '../languages/language.ts';
+import { ALL, TOP_LEVEL } from '../languages/outline.ts';
 import { findAssessment } from './assessments.ts';
 import { include, type Symbols } from './reach.ts';
 import { sessionRecords } from './session.ts';

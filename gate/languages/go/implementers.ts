@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import type { Taken } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
-import { type Language, type Shape, TOP_LEVEL } from '../language.ts';
+import type { Language } from '../language.ts';
+import { TOP_LEVEL } from '../outline.ts';
+import type { Shape } from '../shape.ts';
 import { METHOD } from './packages.ts';
 import { callable } from './shapes.ts';
 import { receiverOf } from './types.ts';

@@ -1,21 +1,19 @@
 import type { Node } from '../grammar/node.ts';
-import { inferredShape, namesIn, shape, textsOf, typeShape } from '../grammar/shapes.ts';
+import { inferredShape, namesIn, textsOf, typeShape } from '../grammar/shapes.ts';
 import { fingerprint } from '../grammar/tokens.ts';
-import type { Shape, Signature } from '../language.ts';
+import type { Literal } from '../outline.ts';
+import { type Shape, type Signature, shape } from '../shape.ts';
 import { entriesOf, typeChain, typeOf } from './types.ts';
 
-const TAKES: Record<string, string> = { string: 'string', bool: 'boolean' };
+function literalFor(type: string): Literal | undefined {
+  if (/^(u?int(8|16|32|64)?|float(32|64)|byte|rune)$/.test(type)) return 'number';
+  return type === 'bool' ? 'boolean' : type === 'string' ? 'string' : undefined;
+}
 
 function ofType(type: Node | undefined): Shape {
-  const text = type?.text ?? '';
   const chain = typeChain(type);
-  const takes = /^(u?int(8|16|32|64)?|float(32|64)|byte|rune)$/.test(text) ? 'number' : TAKES[text];
-  const own = typeShape(
-    type,
-    typeof takes === 'string' ? takes : undefined,
-    chain?.length === 1 ? chain[0]?.text : undefined,
-  );
-  return { ...own, type: textsOf(chain) };
+  const named = chain?.length === 1 ? chain[0]?.text : undefined;
+  return { ...typeShape(type, literalFor(type?.text ?? ''), named), type: textsOf(chain) };
 }
 
 function signatureOf(node: Node, receiver: boolean): Signature {

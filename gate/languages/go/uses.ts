@@ -1,7 +1,8 @@
 import type { Rule } from '../grammar/dialect.ts';
 import { descendants, type Node } from '../grammar/node.ts';
+import { nothing, scope, unnamed } from '../grammar/rules.ts';
 import type { How, Walk } from '../grammar/walk.ts';
-import type { Literal } from '../language.ts';
+import type { Literal } from '../outline.ts';
 import { chainOf, ofType, receiverTypeOf, typeOf } from './types.ts';
 
 const LITERALS = new Map<string, Literal>([
@@ -97,9 +98,6 @@ function elements(body: Node | undefined, type: Node | undefined, walk: Walk): v
   }
 }
 
-const scope: Rule = (node, walk) => walk.scoped(() => walk.inside(node));
-const unnamed: Rule = (node, walk) => walk.inside(node, 'name');
-
 export const rules: Record<string, Rule> = {
   identifier: (node, walk) => walk.use([node]),
   type_identifier: (node, walk) => walk.use([node]),
@@ -137,7 +135,7 @@ export const rules: Record<string, Rule> = {
   type_case: scope,
   default_case: scope,
   communication_case: scope,
-  interpreted_string_literal: () => {},
-  field_identifier: () => {},
-  comment: () => {},
+  interpreted_string_literal: nothing,
+  field_identifier: nothing,
+  comment: nothing,
 };

@@ -1,6 +1,7 @@
+import { lineCounter } from '../../text/line-numbers.ts';
 import { callReader } from '../calls.ts';
-import type { Site } from '../language.ts';
 import { blank, codeOnly } from '../lexical.ts';
+import type { Site } from '../outline.ts';
 
 /** The arguments in code that starts just inside a call's parenthesis. What cannot be counted stands as a spread. */
 function callIn(code: string, hasKeywords: boolean): Pick<Site, 'args' | 'keywords'> {
@@ -33,7 +34,7 @@ export function accesses(extension: string, text: string, member: string): Site[
   if (text.search(pattern) === -1) return [];
   const code = codeOnly(`.${extension}`, text).replace(/^[ \t]*(from|import|package) [\w. ]+/gm, blank);
   const callAt = callReader(code, (inside) => callIn(inside, extension === 'py'));
-  let [next, line] = [text.indexOf('\n'), 1];
+  const lineAt = lineCounter(text);
   // A class that defines the member means its own by `self`.
   const isOwn = extension === 'py' && new RegExp(`\\bdef ${name}\\(|\\bself\\.${name}(: .*)? = `).test(code);
   const others = [...code.matchAll(pattern)].filter(
@@ -41,8 +42,7 @@ export function accesses(extension: string, text: string, member: string): Site[
   );
   return others.map(({ 0: found, 2: call, index }) => {
     const end = index + found.length;
-    for (; next !== -1 && next < end; next = text.indexOf('\n', next + 1)) line++;
     const how = call ? callAt(end) : {};
-    return { line, member, via: 'value', ...how };
+    return { line: lineAt(end), member, via: 'value', ...how };
   });
 }

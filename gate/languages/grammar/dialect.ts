@@ -1,4 +1,6 @@
-import type { Export, Import, Language, Outline, Shape, Site, SyntaxProblem } from '../language.ts';
+import type { Language, SyntaxProblem } from '../language.ts';
+import type { Export, Import, Outline, Site } from '../outline.ts';
+import type { Shape } from '../shape.ts';
 import type { Node } from './node.ts';
 import type { Mention, Walk } from './walk.ts';
 
@@ -34,7 +36,7 @@ export interface Module {
 export type Rule = (node: Node, walk: Walk) => void;
 
 /** All that one language adds to the shared reading of a tree-sitter grammar. */
-export interface Dialect extends Omit<Language, 'read' | 'accesses' | 'compare' | 'publishedAs'> {
+export interface Dialect extends Omit<Language, 'read' | 'accesses' | 'compare'> {
   /** As in `tree-sitter-NAME.wasm`. */
   grammar: string;
   /** That of its files, by which comments and strings are told without parsing. */
@@ -51,5 +53,4 @@ export interface Dialect extends Omit<Language, 'read' | 'accesses' | 'compare' 
   mend?(text: string): string;
   /** The first error that the grammar lets through, in the nodes that touch this part of the text. */
   fault?(root: Node, start: number, end: number): SyntaxProblem | undefined;
-  publishedAs?: Language['publishedAs'];
 }

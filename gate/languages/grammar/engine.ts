@@ -1,17 +1,23 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  askingLess,
+  type Call,
+  compile,
+  FIRST_PAGES,
+  firstUnoptimised,
+  needsOf,
+  readModule,
+  unoptimised,
+} from './wasm.ts';
 
 // web-tree-sitter's JavaScript can only start asynchronously, and takes longer to load than a file takes to parse. So its
 // WebAssembly is linked here. Structures cross through one buffer in its memory, as 32-bit words.
 
 const PAGE = 2 ** 16;
-const FIRST_PAGES = 128;
 const DATA_START = 1024;
 const STACK_BYTES = 2 ** 20;
 /** The parser's input buffer holds 10 KiB, of which it reads all but the last character. */
 const INPUT_LENGTH = 5119;
 
-type Call = (...words: number[]) => number;
 type Calls = Record<
   | 'calloc'
   | 'ts_init'
@@ -27,57 +33,10 @@ type Calls = Record<
   | 'ts_tree_edit_wasm'
   | 'ts_tree_root_node_wasm'
   | 'ts_node_has_error_wasm'
-  | 'ts_node_is_missing_wasm'
   | `ts_tree_cursor_${'new' | 'delete' | 'goto_first_child' | 'goto_next_sibling' | 'end_index'}_wasm`
   | `ts_tree_cursor_current_${'node' | 'node_type_id' | 'field_id'}_wasm`,
   Call
 >;
-
-/** The sizes of a module's data and function table, which open its `dylink.0` section. */
-function needsOf(module: WebAssembly.Module): { data: number; table: number } {
-  const bytes = new Uint8Array(WebAssembly.Module.customSections(module, 'dylink.0')[0] as ArrayBuffer);
-  let at = 1;
-  const next = (): number => {
-    const byte = bytes[at++] ?? 0;
-    return byte < 128 ? byte : byte - 128 + 128 * next();
-  };
-  const [, data = 0, , table = 0] = [next(), next(), next(), next()];
-  return { data, table };
-}
-
-/**
- * V8 would optimise the grammar's huge lexer in the background, and the process could not exit until it had. The flags are put
- * back at once, because every code cache is keyed by them.
- */
-function unoptimised<T>(action: () => T): T {
-  const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
-  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
-  try {
-    return action();
-  } finally {
-    setFlagsFromString('--wasm-dynamic-tiering --wasm-tier-up');
-  }
-}
-
-/** A function is compiled at its first call, under the flags of that moment. */
-function firstUnoptimised(exports: Record<string, Call>): Record<string, Call> {
-  const calls = { ...exports };
-  for (const [name, call] of Object.entries(exports))
-    calls[name] = (...words) => {
-      calls[name] = call;
-      return unoptimised(() => call(...words));
-    };
-  return calls;
-}
-
-/** The parser asks for 32 MiB to start with, which is just enough to make V8 collect garbage twice. It can grow on need. */
-function askingLess(bytes: Buffer): Buffer {
-  const asked = Buffer.from('\x06memory\x02\x01\x80\x04', 'latin1');
-  const at = bytes.indexOf(asked);
-  if (at === -1) throw new Error('tree-sitter.wasm does not import its memory as it did');
-  bytes[at + asked.length - 1] = FIRST_PAGES >> 7;
-  return bytes;
-}
 
 /** tree-sitter with one grammar. */
 export class Engine {
@@ -99,15 +58,8 @@ export class Engine {
     readonly optimised: boolean,
   ) {
     const { memory } = this;
-    const read = (name: string): Buffer => readFileSync(join(__dirname, `${name}.wasm`));
-    const prepared = optimised ? (exports: Record<string, Call>) => exports : firstUnoptimised;
-    const compile = (bytes: Buffer): WebAssembly.Module => {
-      // V8 shares the code of modules with equal bytes, so the optimised ones get an empty section more.
-      return optimised
-        ? new WebAssembly.Module(Buffer.concat([bytes, Buffer.of(0, 1, 0)]))
-        : unoptimised(() => new WebAssembly.Module(bytes));
-    };
-    const [core, rules] = [compile(askingLess(read('tree-sitter'))), compile(read(`tree-sitter-${grammar}`))];
+    const core = compile(askingLess(readModule('tree-sitter')), optimised);
+    const rules = compile(readModule(`tree-sitter-${grammar}`), optimised);
     const [own, added] = [needsOf(core), needsOf(rules)];
     const table = new WebAssembly.Table({ initial: 1 + own.table + added.table, element: 'anyfunc' });
     const link = (module: WebAssembly.Module, env: object, others = {}): Record<string, Call> => {
@@ -153,7 +105,7 @@ export class Engine {
         wasi_snapshot_preview1: { fd_write: abort, fd_seek: abort, fd_close: abort },
       },
     );
-    this.calls = prepared(calls) as Calls;
+    this.calls = (optimised ? calls : firstUnoptimised(calls)) as Calls;
     this.buffer = this.calls.ts_init() >> 2;
     const start = Math.ceil(this.calls.calloc(added.data + 16, 1) / 16) * 16;
     const linked = link(rules, { ...calls, __memory_base: start, __table_base: 1 + own.table });

@@ -1,4 +1,6 @@
-import type { Compared, Language, Reading } from '../language.ts';
+import { lineAt } from '../../text/line-numbers.ts';
+import type { Compared, Language } from '../language.ts';
+import type { Reading } from '../outline.ts';
 import { accesses } from './accesses.ts';
 import type { Dialect } from './dialect.ts';
 import { isReadable, kindOf, problemOf } from './errors.ts';
@@ -36,7 +38,7 @@ export function languageFrom(dialect: Dialect): Language {
     const known = new Set(old?.errors.map(kindOf));
     const error = old && !isReadable(old) ? undefined : now.errors.find((found) => !known.has(kindOf(found)));
     const { start, end, otherEnd } = differingPart(after, before ?? '');
-    if (error) return { problem: problemOf(error, after, after.slice(0, start).split('\n').length), cosmetic: false };
+    if (error) return { problem: problemOf(error, after, lineAt(after, start)), cosmetic: false };
     if (old?.errors[0] && !isReadable(now))
       return { cosmetic: false, missing: 'it did not parse before the change either' };
     const fault = now.errors[0] ? undefined : dialect.fault?.(now.root, start, end);
@@ -47,7 +49,6 @@ export function languageFrom(dialect: Dialect): Language {
   }
 
   return {
-    publishedAs: () => undefined,
     ...dialect,
     read: (path, text) =>
       attempt(

@@ -1,26 +1,23 @@
+import { lazy, remembered } from '../../memo.ts';
+import { codeOnly } from '../lexical.ts';
 import {
   ALL,
   type Declaration,
   type Import,
+  importedDeclaration,
   type Outline,
   type Receiver,
   type Reference,
   TOP_LEVEL,
-} from '../language.ts';
-import { codeOnly } from '../lexical.ts';
+} from '../outline.ts';
+import { shape } from '../shape.ts';
 import type { Dialect, Module, Taken } from './dialect.ts';
 import { Node } from './node.ts';
-import { shape } from './shapes.ts';
 import { differingNodes, sameNodes } from './tokens.ts';
 import { Walk } from './walk.ts';
 
 const MAX_SITES = 400;
 const MAX_FEEDS = 40;
-
-function lazy<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}
 
 const headsOf = ({ mentions }: Walk): Set<string> =>
   new Set(mentions.flatMap(({ chain: [head], binding }) => (head && !binding ? head.text : [])));
@@ -81,18 +78,7 @@ export function outlineOf(dialect: Dialect, module: Module): Outline {
     for (const node of nodes) walk.visit(node);
     return walk;
   }
-  for (const [local, imported] of module.bindings) {
-    const source = `${imported.specifier}#${imported.name}`;
-    declarations.set(local, {
-      source,
-      imported,
-      tree: source,
-      sameAs: (other) => other.tree === source,
-      refersTo: () => false,
-      complexity: () => 0,
-      shape,
-    });
-  }
+  for (const [local, binding] of module.bindings) declarations.set(local, importedDeclaration(binding));
   for (const [name, parts] of module.parts) {
     const walked = lazy(() => walkOf(parts));
     walks.set(name, walked);
@@ -110,13 +96,11 @@ export function outlineOf(dialect: Dialect, module: Module): Outline {
       shape: lazy(() => (name === TOP_LEVEL ? shape() : module.shape(name, parts))),
     });
   }
-  const receivers = new Map<string, Receiver[]>();
-  function receiversOf(member: string): Receiver[] {
+  const receivers = remembered((member): Receiver[] => {
     const walk = new Walk(dialect, module, member);
     for (const part of new Set([...module.parts.values()].flat())) if (part.text.includes(member)) walk.visit(part);
-    receivers.set(member, walk.receivers);
     return walk.receivers;
-  }
+  });
   return {
     declarations,
     exports: module.exports,
@@ -126,7 +110,7 @@ export function outlineOf(dialect: Dialect, module: Module): Outline {
     ambient: false,
     tested: (module.tests?.size ?? 0) > 0,
     extended: module.extended,
-    receivers: (member) => receivers.get(member) ?? receiversOf(member),
+    receivers,
     refer: (chain, binding) => refer(module, chain, binding),
     imports: lazy(() => importsOf(module, walks)),
   };

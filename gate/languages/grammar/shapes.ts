@@ -1,18 +1,7 @@
-import type { Literal, Shape } from '../language.ts';
+import type { Literal } from '../outline.ts';
+import { type Shape, shape } from '../shape.ts';
 import type { Node } from './node.ts';
 import { fingerprint } from './tokens.ts';
-
-export const shape = (given: Partial<Shape> = {}): Shape => ({
-  form: '',
-  alternatives: [],
-  generics: [],
-  signatures: [],
-  members: new Map(),
-  inferred: '',
-  names: new Set(),
-  infers: new Set(),
-  ...given,
-});
 
 /** A class of Unicode's letters would take longer to compile than an edit takes to parse. */
 const WORD = /[\w\u0080-\uffff]+/g;

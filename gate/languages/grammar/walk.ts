@@ -1,4 +1,4 @@
-import type { Receiver, Site } from '../language.ts';
+import type { Receiver, Site } from '../outline.ts';
 import type { Dialect, Module, Taken } from './dialect.ts';
 import type { Node } from './node.ts';
 

@@ -1,6 +1,6 @@
 import type { Node } from '../grammar/node.ts';
 import type { Local, Walk } from '../grammar/walk.ts';
-import type { Implementer } from '../language.ts';
+import type { Implementer } from '../outline.ts';
 import { isField, isTypeDeclaration, membersIn, modifiersOf, nameOf, parametersOf, typeChain } from './types.ts';
 
 /** The local names, which no variable can have, under which a class's scope keeps its methods and supertypes. */

@@ -1,3 +1,4 @@
+import { lineCounter } from '../../text/line-numbers.ts';
 import { codeOnly } from '../lexical.ts';
 
 /** The name of the package that has none. */
@@ -28,9 +29,9 @@ export function headerOf(text: string): { own: string; line: number; imports: Ja
   const last = Math.max(text.lastIndexOf('\nimport '), text.lastIndexOf('\npackage '));
   const end = text.indexOf('{\n', last);
   const code = codeOnly('.java', last === -1 || end === -1 ? text : text.slice(0, end));
-  let [counted, line] = [0, 1];
+  const lineAt = lineCounter(code);
   for (const { 1: keyword, 2: isStatic, 3: name = '', index } of code.matchAll(STATEMENT)) {
-    for (; counted < index; counted++) if (code.charCodeAt(counted) === 10) line++;
+    const line = lineAt(index);
     const path = name.split(/\s*\.\s*/);
     const wildcard = path.at(-1) === '*' && !!path.pop();
     if (keyword === 'package') Object.assign(header, { own: path.join('.'), line });

@@ -1,7 +1,7 @@
 import type { Module, Taken } from '../grammar/dialect.ts';
 import { Node } from '../grammar/node.ts';
 import type { Mention } from '../grammar/walk.ts';
-import { ALL, type Reference, type Site, TOP_LEVEL } from '../language.ts';
+import { ALL, type Reference, type Site, TOP_LEVEL } from '../outline.ts';
 import { headerOf, isTypeName, type JavaImport, splitName } from './imports.ts';
 import { shapeOf } from './shapes.ts';
 import { isTypeDeclaration, nameOf, privacyOf } from './types.ts';

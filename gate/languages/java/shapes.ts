@@ -1,7 +1,8 @@
 import type { Node } from '../grammar/node.ts';
-import { namesIn, shape, sharedShape, textsOf, typeShape } from '../grammar/shapes.ts';
+import { namesIn, sharedShape, textsOf, typeShape } from '../grammar/shapes.ts';
 import { fingerprint } from '../grammar/tokens.ts';
-import type { Literal, Shape, Signature } from '../language.ts';
+import type { Literal } from '../outline.ts';
+import { type Shape, type Signature, shape } from '../shape.ts';
 import { PRIVACY } from './packages.ts';
 import {
   isField,

@@ -1,7 +1,8 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
-import { type How, type Local, onward, type Walk } from '../grammar/walk.ts';
-import type { Literal } from '../language.ts';
+import { nothing, scope, unnamed } from '../grammar/rules.ts';
+import type { How, Walk } from '../grammar/walk.ts';
+import type { Literal } from '../outline.ts';
 import {
   declareParameters,
   declareVariables,
@@ -11,8 +12,8 @@ import {
   ofType,
   visitBody,
 } from './classes.ts';
-import { isTypeName } from './imports.ts';
 import { nameOf, supertypesOf, typeChain } from './types.ts';
+import { chainOf, isInherited, typeOf } from './values.ts';
 
 function literalOf({ type }: Node): Literal {
   if (type === 'true' || type === 'false') return 'boolean';
@@ -20,50 +21,6 @@ function literalOf({ type }: Node): Literal {
 }
 
 const callOf = (node: Node): How => ({ args: (node.get('arguments')?.items ?? []).map(literalOf) });
-
-function chainOf(node: Node | undefined): Node[] | undefined {
-  if (node?.type !== 'field_access') return node?.type === 'identifier' ? [node] : undefined;
-  const [chain, field] = [chainOf(node.get('object')), node.get('field')];
-  return chain && field?.type === 'identifier' ? [...chain, field] : undefined;
-}
-
-/** A variable that nothing in the file declares or imports comes from a supertype. */
-const isInherited = ({ text }: Node, { module }: Walk): boolean =>
-  !module.bindings.has(text) && !(isTypeName(text) && /[a-z]/.test(text));
-
-function typeOf(value: Node | undefined, walk: Walk): Local['type'] {
-  const self = walk.local('this')?.type;
-  switch (value?.type) {
-    case 'this':
-      return self;
-    case 'identifier': {
-      const local = walk.local(value.text);
-      if (local) return local.type;
-      return isInherited(value, walk) && !isTypeName(value.text)
-        ? onward(self, value)
-        : { chain: [value], via: 'value', steps: [] };
-    }
-    case 'parenthesized_expression':
-      return typeOf(value.items[0], walk);
-    case 'cast_expression':
-    case 'object_creation_expression':
-      return value.find('class_body') ? undefined : walk.rooted(ofType(value.get('type')));
-    case 'field_access': {
-      const [object, field] = [value.get('object'), value.get('field')];
-      const fields = object?.type === 'this' ? walk.scopes.findLast((scope) => scope.has('this')) : undefined;
-      return fields?.has(field?.text ?? '') ? fields.get(field?.text ?? '')?.type : onward(typeOf(object, walk), field);
-    }
-    case 'method_invocation': {
-      const [object, own] = [value.get('object'), value.get('name') as Node];
-      const local = object ? undefined : walk.local(methodKey(own.text));
-      if (local) return local.type;
-      if (!object && walk.module.bindings.has(own.text)) return { chain: [own], via: 'result', steps: [] };
-      return onward(object ? typeOf(object, walk) : self, own);
-    }
-    default:
-      return undefined;
-  }
-}
 
 function name(chain: Node[], walk: Walk, how?: How): void {
   const [head, member] = chain as [Node, Node?];
@@ -142,10 +99,6 @@ const annotation: Rule = (node, walk) => {
     walk.visit(key ? item.get('value') : item);
   }
 };
-
-const scope: Rule = (node, walk) => walk.scoped(() => walk.inside(node));
-const unnamed: Rule = (node, walk) => walk.inside(node, 'name');
-const nothing: Rule = () => {};
 
 export const rules: Record<string, Rule> = {
   identifier: (node, walk) => name([node], walk),

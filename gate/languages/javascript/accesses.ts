@@ -1,5 +1,6 @@
+import { lineCounter } from '../../text/line-numbers.ts';
 import { callReader } from '../calls.ts';
-import type { Literal, Site } from '../language.ts';
+import type { Literal, Site } from '../outline.ts';
 import { stringLiteral } from './sites.ts';
 
 const TOKEN =
@@ -47,7 +48,7 @@ export function accesses(text: string, member: string): Site[] {
   const destructured = /(?:[,:][\w$\s,:]{0,200})?\s*\} = /y;
   const callAt = callReader(text, (inside) => ({ args: argumentsIn(inside) }));
   let inherits: boolean | undefined;
-  let [next, line] = [text.indexOf('\n'), 1];
+  const lineAt = lineCounter(text);
   for (let at = member ? text.indexOf(member) : -1; at !== -1; at = text.indexOf(member, at + member.length)) {
     const end = at + member.length;
     if (isWordCharacter(text[at - 1]) || isWordCharacter(text[end])) continue;
@@ -59,9 +60,8 @@ export function accesses(text: string, member: string): Site[] {
     if (isInCommentOrString(before) || before.endsWith('..')) continue;
     if (before.endsWith('this')) inherits ??= /\bclass \w+(<.*>)?\s+extends\b/.test(text);
     if (before.endsWith('this') && !inherits) continue;
-    for (; next !== -1 && next < at; next = text.indexOf('\n', next + 1)) line++;
     const args = text[end] === '(' ? callAt(end + 1).args : undefined;
-    sites.push({ line, member, args });
+    sites.push({ line: lineAt(at), member, args });
   }
   return sites;
 }

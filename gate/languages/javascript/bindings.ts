@@ -1,5 +1,5 @@
 import type { Node, VariableDeclarator } from '@babel/types';
-import { ALL } from '../language.ts';
+import { ALL } from '../outline.ts';
 import { fieldsOf, isTransparent, lineOf, loadedBy, memberRead, nameOf } from './nodes.ts';
 
 /** A local name for something from another module. `name` is ALL for the module as a whole. */

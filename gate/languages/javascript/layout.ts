@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isRecord } from '../../text/json.ts';
 import { readJson } from '../../text/jsonc.ts';
+import { foldersAbove } from '../folders.ts';
 import type { Layout, ReadFile } from '../language.ts';
 import { type Mapping, stemOf, substitute } from './keys.ts';
 import { type Package, packageOf } from './packages.ts';
@@ -17,13 +18,6 @@ interface Options {
 }
 
 const strings = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string');
-
-function* foldersAbove(path: string): Generator<string> {
-  for (let folder = path; folder !== '.' && folder !== '/'; ) {
-    folder = posix.dirname(folder);
-    yield folder;
-  }
-}
 
 function mappingsOf({ baseUrl, paths }: Options, folder: string): Mapping[] {
   const place = (target: string, base: string): string =>
@@ -56,7 +50,7 @@ export function readLayout(configs: string[], read: ReadFile): Layout {
       ? [posix.join(posix.dirname(path), name)]
       : local
         ? [posix.join(local.folder, name.slice(local.name?.length))]
-        : [...foldersAbove(path)].map((folder) => posix.join(folder, 'node_modules', name));
+        : foldersAbove(path).map((folder) => posix.join(folder, 'node_modules', name));
     return bases.flatMap((base) => [base, `${base}.json`, `${base}/tsconfig.json`]).find((file) => read(file) !== null);
   }
 
@@ -94,7 +88,7 @@ export function readLayout(configs: string[], read: ReadFile): Layout {
 }
 
 function bareTargets({ packages, aliases }: Settings, from: string, specifier: string): string[] {
-  const above = [...foldersAbove(from)];
+  const above = foldersAbove(from);
   const aliased = above.flatMap((folder) => substitute(aliases[`${folder}/`] ?? [], specifier));
   const own = (): Package | undefined => packages.findLast(({ folder }) => above.includes(folder));
   if (specifier.startsWith('#')) return [...aliased, ...substitute(own()?.entries ?? [], specifier)];

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { ALL, AMBIENT, type Export, TOP_LEVEL } from '../language.ts';
+import { ALL, AMBIENT, type Export, TOP_LEVEL } from '../outline.ts';
 import { type Binding, bindImport, bindLoad } from './bindings.ts';
 import { boundBy, fieldsOf, lineOf, loadedBy, memberRead, nameOf } from './nodes.ts';
 import type { Statement } from './script.ts';

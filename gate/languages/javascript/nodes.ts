@@ -1,6 +1,11 @@
 import type { Node } from '@babel/types';
 
 export const fieldsOf = (node: Node): Record<string, unknown> => node as unknown as Record<string, unknown>;
+export type Maybe = Node | null | undefined;
+
+export const child = (node: Maybe, key: string): Maybe => node && (fieldsOf(node)[key] as Maybe);
+export const children = (node: Maybe, key: string): Node[] =>
+  (node && (fieldsOf(node)[key] as Node[] | undefined)) ?? [];
 export const lineOf = (node: Node): number => node.loc?.start.line ?? 1;
 
 /** A function's body that is parsed only when it is looked into. */
@@ -14,7 +19,7 @@ export interface Deferred {
 
 export const deferredIn = (node: object): Deferred | undefined => (node as { deferred?: Deferred }).deferred;
 
-export const isLayout = (key: string): boolean =>
+const isLayout = (key: string): boolean =>
   key === 'start' || key === 'end' || key === 'loc' || key === 'range' || key === 'extra';
 
 /** The same for two trees that differ only in comments and layout. The names that it meets are added to `names`. */

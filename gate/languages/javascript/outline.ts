@@ -1,18 +1,15 @@
-import { ALL, type Declaration, type Import, type Outline, TOP_LEVEL } from '../language.ts';
+import { lazy } from '../../memo.ts';
+import { ALL, type Declaration, type Import, importedDeclaration, type Outline, TOP_LEVEL } from '../outline.ts';
+import { shape } from '../shape.ts';
 import { branchesIn } from './complexity.ts';
 import { type Module, moduleOf } from './module.ts';
 import { sameTree } from './nodes.ts';
 import { type References, referencesOf, type Scope, type Taken } from './references.ts';
 import { type Script, sourceOf } from './script.ts';
-import { blankShape, shapeOf } from './shapes.ts';
+import { shapeOf } from './shapes.ts';
 
 const MAX_SITES = 200;
 const MAX_FEEDS = 40;
-
-function lazy<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}
 
 /** The exports whose code depends on these top-level names. Code that runs on import bears on all of them. */
 function fedBy(module: Module, usedBy: Map<string, string[]>, names: Set<string>): string[] {
@@ -72,21 +69,10 @@ export function outlineOf({ path, statements }: Script): Outline {
       sameAs: (other) => sameTree(tree, other.tree),
       refersTo: (other) => found().some(({ names }) => names.has(other)),
       complexity: () => tree.reduce((sum, node) => sum + branchesIn(node), 0),
-      shape: lazy(() => (name === TOP_LEVEL ? blankShape() : shapeOf(path, parts))),
+      shape: lazy(() => (name === TOP_LEVEL ? shape() : shapeOf(path, parts))),
     });
   }
-  for (const [local, { specifier, name }] of module.bindings) {
-    const source = `${specifier}#${name}`;
-    declarations.set(local, {
-      source,
-      imported: { specifier, name },
-      tree: source,
-      sameAs: (other) => other.tree === source,
-      refersTo: () => false,
-      complexity: () => 0,
-      shape: blankShape,
-    });
-  }
+  for (const [local, binding] of module.bindings) declarations.set(local, importedDeclaration(binding));
   const { exports, open, bundled, ambient } = module;
   return {
     declarations,

@@ -13,7 +13,7 @@ export interface Package {
 const BUILT = /^(?:(?:dist|lib|build|out|output|esm?|cjs|mjs|umd|commonjs|types|typings|dts)(?:[-_.]\w+)?\/)+/;
 
 /** Every file that a field names, under any condition. */
-function leaves(value: unknown, depth = 0): string[] {
+export function leaves(value: unknown, depth = 0): string[] {
   if (typeof value === 'string') return [value];
   if (typeof value !== 'object' || value === null || depth >= MAX_NESTING) return [];
   return Object.values(value).flatMap((inner) => leaves(inner, depth + 1));

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { ALL, type Site, TOP_LEVEL } from '../language.ts';
+import { ALL, type Site, TOP_LEVEL } from '../outline.ts';
 import { type Binding, bindLoad, bindPattern } from './bindings.ts';
 import { boundBy, eachChild, fieldsOf, isTransparent, lineOf, loadedBy, memberRead, nameOf } from './nodes.ts';
 import { siteAt } from './sites.ts';

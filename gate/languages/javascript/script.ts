@@ -47,6 +47,7 @@ export function readScript(path: string, text: string, withLines = true): Script
  */
 function readEarlier(now: Script, text: string, { prefix, suffix }: Common): Script {
   const { path, statements } = now;
+  if (now.problem) return parseWhole(path, text);
   const start = (index: number): number => statements[index]?.node.start ?? now.text.length;
   const isCut = (index: number): boolean =>
     now.text[start(index) - 1] === '\n' && !/Directive$/.test(statements[index]?.node.type ?? '');
@@ -54,7 +55,6 @@ function readEarlier(now: Script, text: string, { prefix, suffix }: Common): Scr
   const last = statements.findIndex(
     (_, index) => index > 0 && isCut(index) && start(index - 1) > now.text.length - suffix,
   );
-  if (now.problem) return parseWhole(path, text);
   const offset = first < 0 ? 0 : start(first);
   const middle = text.slice(offset, last < 0 ? text.length : start(last) - now.text.length);
   const twinAt = (at: number): Node | undefined =>

@@ -1,10 +1,9 @@
 import type { Node } from '@babel/types';
-import type { Parameter, Shape, Signature } from '../language.ts';
-import { boundBy, deferredIn, eachChild, fieldsOf, fingerprint, nameOf } from './nodes.ts';
+import { shape as blankShape, type Parameter, type Shape, type Signature } from '../shape.ts';
+import { frozenBy, returnedBy, testsFor } from './inference.ts';
+import { boundBy, child, children, deferredIn, fieldsOf, fingerprint, type Maybe, nameOf } from './nodes.ts';
 import { type Statement, sourceOf } from './script.ts';
 import { stringLiteral } from './sites.ts';
-
-type Maybe = Node | null | undefined;
 
 const PRIMITIVES: Record<string, string> = {
   TSStringKeyword: 'string',
@@ -20,31 +19,6 @@ const PRIMITIVES: Record<string, string> = {
   NumericLiteral: 'number',
   BooleanLiteral: 'boolean',
 };
-
-export function blankShape(form = ''): Shape {
-  const sets = { names: new Set<string>(), infers: new Set<string>() };
-  return { form, alternatives: [], generics: [], signatures: [], members: new Map(), inferred: '', ...sets };
-}
-
-const child = (node: Maybe, key: string): Maybe => node && (fieldsOf(node)[key] as Maybe);
-const children = (node: Maybe, key: string): Node[] => (node && (fieldsOf(node)[key] as Node[] | undefined)) ?? [];
-
-/** `Object.freeze(x)` has the members of x. */
-function frozenBy(node: Node): Maybe {
-  if (node.type !== 'CallExpression' || node.typeParameters) return undefined;
-  return nameOf(child(node.callee, 'property') ?? node.callee) === 'freeze' ? node.arguments[0] : undefined;
-}
-
-function returnedBy(body: Node): Node[] {
-  if (body.type !== 'BlockStatement') return [body];
-  const values: Node[] = [];
-  const visit = (node: Node): void => {
-    if (node.type === 'ReturnStatement' && node.argument) values.push(node.argument);
-    else if (!/Function|Class|Expression/.test(node.type)) eachChild(node, visit);
-  };
-  visit(body);
-  return values;
-}
 
 /** Builds shapes from declarations. With `typed` off, nothing marks a parameter as optional but how the code treats it. */
 class Reader {
@@ -69,12 +43,11 @@ class Reader {
     const shape = blankShape();
     if (annotation) this.type(shape, annotation);
     else if (this.typed && node.type === 'AssignmentPattern') this.value(shape, node.right);
-    const name = nameOf(target)?.replaceAll('$', '\\$');
-    const tested = (): boolean =>
-      new RegExp(`(typeof |!|if \\()${name}\\b(?![.[(])|\\b${name} ?(\\?|\\|\\||&&|[!=]==? ?(undefined|null))`).test(
-        sourceOf({ node: body ?? node, text: this.text }),
-      );
-    const optional = node !== target || !!fieldsOf(target).optional || (!this.typed && name !== undefined && tested());
+    const name = this.typed ? undefined : nameOf(target);
+    const optional =
+      node !== target ||
+      !!fieldsOf(target).optional ||
+      (name !== undefined && testsFor(name, sourceOf({ node: body ?? node, text: this.text })));
     return { shape, optional, rest: node.type === 'RestElement' };
   }
 
@@ -124,7 +97,7 @@ class Reader {
     }
     if (kind === 'set' && shape.members.has(name)) return;
     const member =
-      shape.members.get(name) ?? blankShape([accessibility === 'protected', !!readonly, !!isStatic].join());
+      shape.members.get(name) ?? blankShape({ form: [accessibility === 'protected', !!readonly, !!isStatic].join() });
     shape.members.set(name, member);
     member.optional = optional === true;
     member.abstract = fieldsOf(node).abstract === true;
@@ -205,11 +178,8 @@ class Reader {
     for (const statement of statements) {
       const inner = statement.type === 'ExportNamedDeclaration' ? statement.declaration : undefined;
       const declared = inner ?? (/^TS/.test(statement.type) ? statement : undefined);
-      for (const node of declared?.type === 'VariableDeclaration'
-        ? declared.declarations
-        : declared
-          ? [declared]
-          : []) {
+      if (!declared) continue;
+      for (const node of declared.type === 'VariableDeclaration' ? declared.declarations : [declared]) {
         const name = nameOf(child(node, 'id')) ?? '';
         const member = shape.members.get(name) ?? blankShape();
         shape.members.set(name, member);

@@ -1,4 +1,6 @@
-import type { Language, Reading, SyntaxProblem } from '../language.ts';
+import { lineCounter } from '../../text/line-numbers.ts';
+import type { Language, SyntaxProblem } from '../language.ts';
+import type { Reading } from '../outline.ts';
 import { accesses } from './accesses.ts';
 import { filesFor, keysOf } from './keys.ts';
 import { keysFor, readLayout } from './layout.ts';
@@ -42,11 +44,9 @@ function read(path: string, text: string, withLines = true): Reading {
 }
 
 function skim(text: string): { specifier: string; line: number }[] {
-  let [counted, line] = [0, 1];
-  return [...text.matchAll(/\b(?:from|import|require)\s{0,9}\(?\s{0,9}["'`]([^"'`\s]{1,300})["'`]/g)].map((found) => {
-    for (; counted < found.index; counted++) if (text.charCodeAt(counted) === 10) line++;
-    return { specifier: found[1] ?? '', line };
-  });
+  const lineAt = lineCounter(text);
+  const found = text.matchAll(/\b(?:from|import|require)\s{0,9}\(?\s{0,9}["'`]([^"'`\s]{1,300})["'`]/g);
+  return [...found].map(({ 1: specifier = '', index }) => ({ specifier, line: lineAt(index) }));
 }
 
 export const language: Language = { read, skim, accesses, layout: readLayout, keysFor, keysOf, filesFor, publishedAs };

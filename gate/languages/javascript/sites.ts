@@ -1,5 +1,5 @@
 import type { JSXElement, Node } from '@babel/types';
-import type { Literal, Site } from '../language.ts';
+import type { Literal, Site } from '../outline.ts';
 import { lineOf, memberRead, nameOf } from './nodes.ts';
 
 const MAX_KEYS = 40;

@@ -1,7 +1,7 @@
 import type { Node } from '../grammar/node.ts';
-import { inferredShape, namesIn, shape, textsOf } from '../grammar/shapes.ts';
+import { inferredShape, namesIn, textsOf } from '../grammar/shapes.ts';
 import { fingerprint } from '../grammar/tokens.ts';
-import type { Parameter, Shape, Signature } from '../language.ts';
+import { type Parameter, type Shape, type Signature, shape } from '../shape.ts';
 import { functionShape, ofType, signatureOf } from './signatures.ts';
 import { attributesOf, basesOf, chainOf, classIn, coreOf, decoratorsOf, membersOf, namesOf } from './statements.ts';
 

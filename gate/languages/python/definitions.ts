@@ -1,7 +1,7 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import type { Local, Walk } from '../grammar/walk.ts';
-import type { Implementer } from '../language.ts';
+import type { Implementer } from '../outline.ts';
 import { FIXTURES } from './packages.ts';
 import {
   attributesOf,

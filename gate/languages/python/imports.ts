@@ -1,7 +1,7 @@
 import type { Taken } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { type Mention, siteOf } from '../grammar/walk.ts';
-import { ALL, TOP_LEVEL } from '../language.ts';
+import { ALL, TOP_LEVEL } from '../outline.ts';
 import { submodule } from './packages.ts';
 
 /** How many names of `a.b.c.d.e` may be modules. */

@@ -1,7 +1,7 @@
 import type { Module, Taken } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { type Mention, siteOf } from '../grammar/walk.ts';
-import { ALL, type Export, TOP_LEVEL } from '../language.ts';
+import { ALL, type Export, TOP_LEVEL } from '../outline.ts';
 import { shapeOf } from './classes.ts';
 import { type Bound, boundBy, takenThrough } from './imports.ts';
 import { submodule } from './packages.ts';

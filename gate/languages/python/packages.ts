@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isTest } from '../../project/file-kind.ts';
+import { foldersAbove } from '../folders.ts';
 import type { Files, Layout, ReadFile } from '../language.ts';
 
 // A relative import names a path, and its key is `py:/` and that path. An absolute one may lie under any of several roots, so
@@ -15,8 +16,6 @@ const STANDARD =
 const ROOT_SETTING =
   /\b(?:where|from|package[-_]dir|python[-_]?paths?|python-source|module-root|sources|extraPaths|mypy_path)["']?\s*[=:]\s*(\[[^[\]]*\]|\{[^{}]*\}|=?[ \t]*["']?[\w./ -]+)|\bfind_(?:namespace_)?packages\(\s*["']([\w./-]+)/g;
 
-const foldersAbove = (path: string): string[] =>
-  path === '.' || path === '/' ? [] : [posix.dirname(path), ...foldersAbove(posix.dirname(path))];
 const stemOf = (path: string): string => path.replace(/\.pyi?$/, '').replace(/(^|\/)__init__$/, '') || '.';
 const isPackage = ({ exists }: Files, folder: string): boolean => exists(posix.join(folder, '__init__.py'));
 

@@ -1,6 +1,6 @@
 import type { Node } from '../grammar/node.ts';
-import { shape, textsOf, typeShape } from '../grammar/shapes.ts';
-import type { Parameter, Shape, Signature } from '../language.ts';
+import { textsOf, typeShape } from '../grammar/shapes.ts';
+import { type Parameter, type Shape, type Signature, shape } from '../shape.ts';
 import { classIn, coreOf, decoratorsOf, parameterName } from './statements.ts';
 
 const TAKES = new Map([

@@ -1,7 +1,8 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
+import { nothing, unnamed } from '../grammar/rules.ts';
 import type { How, Local, Walk } from '../grammar/walk.ts';
-import type { Literal } from '../language.ts';
+import type { Literal } from '../outline.ts';
 import { classRule, functionRule, ofAnnotation, receivers, SUPER } from './definitions.ts';
 import { boundBy } from './imports.ts';
 import { chainOf, chainsIn, targetsOf, typeOf } from './statements.ts';
@@ -104,7 +105,7 @@ export const rules: Record<string, Rule> = {
   attribute: (node, walk) => use(node, walk),
   call,
   string,
-  keyword_argument: (node, walk) => walk.inside(node, 'name'),
+  keyword_argument: unnamed,
   member_type: (node, walk) => walk.visit(node.items[0]),
   function_definition: functionRule,
   lambda: functionRule,
@@ -131,5 +132,5 @@ export const rules: Record<string, Rule> = {
   keyword_pattern: (node, walk) => walk.visit(node.items[1]),
   import_statement: imports,
   import_from_statement: imports,
-  comment: () => {},
+  comment: nothing,
 };

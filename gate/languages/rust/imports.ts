@@ -1,3 +1,4 @@
+import { lineCounter } from '../../text/line-numbers.ts';
 import { codeOnly } from '../lexical.ts';
 
 /** A path, as in `crate::a::B`. */
@@ -44,12 +45,9 @@ export function leavesOf(text: string, firstLine: number): Leaf[] {
 /** Every `use`, `extern crate` and `mod x;` in a text that was not parsed. */
 export function statementsIn(text: string, firstLine: number): { text: string; line: number }[] {
   const code = codeOnly('.rs', text);
-  let [counted, line] = [0, firstLine];
+  const lineAt = lineCounter(code, firstLine);
   const pattern = /\b(?:pub(?:\([^()]*\))?\s+)?(?:(?:use|extern\s+crate)\s[^;()=]{1,4000}|mod\s+\w+\s*);/g;
-  return [...code.matchAll(pattern)].map(({ 0: found, index }) => {
-    for (; counted < index; counted++) if (code.charCodeAt(counted) === 10) line++;
-    return { text: found, line };
-  });
+  return [...code.matchAll(pattern)].map(({ 0: found, index }) => ({ text: found, line: lineAt(index) }));
 }
 
 export const moduleIn = (statement: string): string | undefined => /\bmod\s+(\w+)\s*;$/.exec(statement)?.[1];

@@ -1,6 +1,6 @@
 import type { Module } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
-import { ALL, type Export, TOP_LEVEL } from '../language.ts';
+import { ALL, type Export, TOP_LEVEL } from '../outline.ts';
 import { plainName } from './imports.ts';
 import { bodyOf, type Item, isImport, itemsOf, marked, nameOf, privacyOf, typeChain } from './items.ts';
 import { PRIVACY } from './keys.ts';

@@ -1,5 +1,5 @@
 import type { Taken } from '../grammar/dialect.ts';
-import type { Reference, Site } from '../language.ts';
+import type { Reference, Site } from '../outline.ts';
 import type { Path } from './imports.ts';
 import { FILE, MACROS } from './keys.ts';
 

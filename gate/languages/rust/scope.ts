@@ -1,5 +1,5 @@
 import type { Taken } from '../grammar/dialect.ts';
-import { ALL } from '../language.ts';
+import { ALL } from '../outline.ts';
 import { type Leaf, leavesOf, moduleIn, type Path, statementsIn } from './imports.ts';
 import { declaredIn, type Item, isImport, nameOf, privacyOf } from './items.ts';
 import { FILE, PRIVACY } from './keys.ts';

@@ -1,6 +1,6 @@
 import type { Node } from '../grammar/node.ts';
 import type { How, Walk } from '../grammar/walk.ts';
-import type { Literal } from '../language.ts';
+import type { Literal } from '../outline.ts';
 import { refer, referThrough, referToMacro } from './refer.ts';
 
 const LITERALS = new Map<string, Literal>([

@@ -1,7 +1,8 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
+import { nothing, scope, unnamed } from '../grammar/rules.ts';
 import type { How, Local, Walk } from '../grammar/walk.ts';
-import type { Implementer } from '../language.ts';
+import type { Implementer } from '../outline.ts';
 import { plainName } from './imports.ts';
 import { bodyOf, chainOf, type Item, itemsOf, nameOf, typeChain } from './items.ts';
 import type { RustModule } from './module.ts';
@@ -92,10 +93,7 @@ function implementerOf(node: Node): Implementer {
   return { methods, overrides: methods.map(([name]) => name), partial: methods.length < items.length };
 }
 
-const scope: Rule = (node, walk) => walk.scoped(() => walk.inside(node));
 const item: Rule = (node, walk) => generic(node, walk);
-const unnamed: Rule = (node, walk) => walk.inside(node, 'name');
-const nothing: Rule = () => {};
 
 export const rules: Record<string, Rule> = {
   identifier: path,
