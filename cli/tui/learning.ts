@@ -1,12 +1,17 @@
+import { setImmediate } from 'node:timers/promises';
 import { explainError } from '../../gate/errors.ts';
-import { calibration } from '../../gate/views/calibration.ts';
+import { calibration, experienceOf } from '../../gate/views/calibration.ts';
 import type { Source } from '../../gate/views/source.ts';
 import { describeScorecard } from '../commands/scorecard.ts';
 import { factTable } from '../learned.ts';
 import { type Line, lines } from './lines.ts';
 
-export function learningLines(source: Source): Line[] {
+const STEP_BYTES = 2 ** 20;
+
+/** A long ledger is read in steps, between which keys are answered. */
+export async function learningLines(source: Source, signal: AbortSignal): Promise<Line[]> {
   try {
+    while (experienceOf(source).advance(STEP_BYTES)) await setImmediate(undefined, { signal });
     const card = calibration(source);
     const [name, facts] = card.promoted ? ['Promoted', card.promoted] : ['Shadow', card.shadow];
     const learned = Object.entries(facts?.rates ?? {}).flatMap(([target, rates]) =>

@@ -14,7 +14,8 @@ export class LedgerView {
   details: Line[] | undefined;
   private entries: LogEntry[] = [];
   private limit = BATCH;
-  private cursor = 0;
+  /** How many records the ledger had at the last update. */
+  private total = 0;
   /** Undefined while it follows the newest record. */
   private selected: LogEntry | undefined;
   private height = 1;
@@ -29,10 +30,11 @@ export class LedgerView {
   }
 
   update(): void {
+    const total = this.source.ledger.slots.length;
     // The window grows while the person is looking back, so that their record stays in it.
-    if (this.selected) this.limit += Math.max(0, this.source.ledger.slots.length - this.cursor);
-    else this.limit = BATCH;
-    ({ entries: this.entries, cursor: this.cursor } = feed(this.source, { limit: this.limit }));
+    this.limit = this.selected ? this.limit + Math.max(0, total - this.total) : BATCH;
+    this.total = total;
+    this.entries = feed(this.source, this.limit);
   }
 
   press(key: string): void {
@@ -45,7 +47,7 @@ export class LedgerView {
     if (current && (key === 'return' || key === 'right')) this.details = detailsOf(this.source, current);
     const step = stepOf(key, this.height - 1);
     if (step === undefined) return;
-    if (this.position + step < this.height && this.limit < this.cursor) {
+    if (this.position + step < this.height && this.limit < this.total) {
       [this.selected, this.limit] = [current, this.limit + BATCH];
       this.update();
     }

@@ -33,7 +33,9 @@ export class Observatory implements Screen {
   private readonly queue: Queue;
   private readonly ledger: LedgerView;
   private readonly pagers = { Pending: new Pager(), Learning: new Pager() };
-  private learning: { lines: Line[]; revision: string } | undefined;
+  private learning = READING;
+  /** The revision at which the learning was last asked for. */
+  private learned: string | undefined;
   private standing: Standing | undefined;
   private revision = '';
   /** The result of the last key, and a fault in reading the state. */
@@ -69,20 +71,30 @@ export class Observatory implements Screen {
     }
   }
 
+  private async learn(signal: AbortSignal): Promise<void> {
+    if (this.learned === this.revision) return;
+    this.learned = this.revision;
+    this.learning = await learningLines(this.source, signal);
+    this.changed();
+  }
+
   follow(changed: () => void): () => void {
     this.changed = changed;
+    const stop = new AbortController();
     let ticks = 0;
     const timer = setInterval(() => {
       const isDue = ++ticks % TICKS_PER_RELOAD === 0;
-      const seen = (): string => `${this.revision} ${this.source.ledger.damaged} ${this.learning?.revision}`;
+      const seen = (): string => `${this.revision} ${this.source.ledger.damaged} `;
       const before = seen();
       this.load(isDue);
       if (!this.fault) this.source.ledger.check(CHECKED_PER_TICK);
-      if (this.view === 'Learning' && (!this.learning || (isDue && this.learning.revision !== this.revision)))
-        this.learning = { lines: learningLines(this.source), revision: this.revision };
+      if (this.view === 'Learning' && (isDue || this.learned === undefined)) this.learn(stop.signal);
       if (isDue || seen() !== before) changed();
     }, POLL_MS);
-    return () => clearInterval(timer);
+    return () => {
+      clearInterval(timer);
+      stop.abort();
+    };
   }
 
   press(key: string): void {
@@ -108,7 +120,7 @@ export class Observatory implements Screen {
   private panes({ columns, rows }: Size): Pane[] {
     const body = { columns, rows: rows - 1 };
     if (this.view === 'Ledger') return [this.ledger.pane(body)];
-    if (this.view === 'Learning') return [this.pagers.Learning.pane(this.learning?.lines ?? READING, body, true)];
+    if (this.view === 'Learning') return [this.pagers.Learning.pane(this.learning, body, true)];
     const { holds, position, sheet } = this.queue;
     if (!sheet) return [this.pagers.Pending.pane(NOTHING_WAITS, body)];
     const listed = Math.min(holds.length, QUEUE_ROWS, Math.floor(rows / 5));

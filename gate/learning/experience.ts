@@ -59,14 +59,23 @@ export class Experience {
   constructor(readonly state: State) {}
 
   update(): this {
+    this.advance(Number.POSITIVE_INFINITY);
+    return this;
+  }
+
+  /** Reads on until it has taken in about this many bytes. Returns whether it stopped for that reason. */
+  advance(bytes: number): boolean {
     const size = ledgerSize(this.state);
-    if (size === this.size) return this;
+    if (size === this.size) return false;
     if (size < this.size) Object.assign(this, new Experience(this.state));
-    this.size = size;
-    const { offset, damaged } = readLedger(this.state, this.offset, (entry) => this.take(entry));
+    // A torn last line is about to be read again.
+    if (this.size > this.offset) this.damaged--;
+    const { offset, damaged } = readLedger(this.state, this.offset, (entry) => this.take(entry), bytes);
+    const stopped = offset - this.offset >= bytes;
+    this.size = stopped ? offset : size;
     this.offset = offset;
     this.damaged += damaged;
-    return this;
+    return stopped;
   }
 
   private take(entry: LedgerRecord): void {

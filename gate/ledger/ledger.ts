@@ -20,6 +20,7 @@ export function readLedger(
   state: State,
   from: number,
   onRecord: (record: LedgerRecord) => void,
+  enough?: number,
 ): { offset: number; damaged: number } {
-  return readSealed(state, NAME, from, (value) => onRecord(value as unknown as LedgerRecord));
+  return readSealed(state, NAME, from, (value) => onRecord(value as unknown as LedgerRecord), enough);
 }

@@ -27,15 +27,17 @@ export function readSealed(
   name: string,
   from: number,
   onValue: (value: Record<string, unknown>) => void,
+  enough?: number,
 ): { offset: number; damaged: number } {
   const path = join(state.dir, name);
   const size = statOf(path)?.size ?? 0;
   if (size === 0) return { offset: 0, damaged: 0 };
   let damaged = 0;
-  const { offset, rest } = readLines(path, from > size ? 0 : from, (line) => {
+  const onLine = (line: Buffer): void => {
     const value = unseal(line.toString('utf8'));
     if (value) onValue(value);
     else if (line.length > 0) damaged++;
-  });
+  };
+  const { offset, rest } = readLines(path, from > size ? 0 : from, onLine, enough);
   return { offset, damaged: damaged + (rest.length > 0 ? 1 : 0) };
 }

@@ -4,12 +4,13 @@ const CHUNK_BYTES = 1 << 20;
 
 /**
  * Streams the complete lines of a file from a byte offset. It returns the offset after the last of them, and what
- * follows that, which is a line still being written or one with no final newline.
+ * follows that, which is a line still being written or one with no final newline. It stops early once it has given `enough` bytes.
  */
 export function readLines(
   path: string,
   from: number,
   onLine: (line: Buffer) => void,
+  enough = Number.POSITIVE_INFINITY,
 ): { offset: number; rest: Buffer } {
   const fd = openSync(path, 'r');
   try {
@@ -31,6 +32,7 @@ export function readLines(
         start = end + 1;
         offset = position + start;
       }
+      if (offset - from >= enough) return { offset, rest: Buffer.alloc(0) };
       if (start < size) begun.push(Buffer.from(data.subarray(start)));
       position += size;
     }

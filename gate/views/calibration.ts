@@ -4,9 +4,12 @@ import type { Source } from './source.ts';
 
 const kept = new WeakMap<Source, Experience>();
 
-/** What `gate scorecard` says. The first call reads the whole ledger, and later ones only what is new. */
-export function calibration(source: Source): Scorecard {
+/** What the ledger has taught so far. It is kept, so that each record is read once. */
+export function experienceOf(source: Source): Experience {
   const experience = kept.get(source) ?? new Experience(source.project.state);
   kept.set(source, experience);
-  return scorecardOf(experience.update());
+  return experience;
 }
+
+/** What `gate scorecard` says. */
+export const calibration = (source: Source): Scorecard => scorecardOf(experienceOf(source).update());

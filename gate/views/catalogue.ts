@@ -128,7 +128,7 @@ export class Catalogue {
   }
 
   /** The place in `slots` of the first record that begins at or after a byte offset. */
-  placeOf(offset: number): number {
+  private placeOf(offset: number): number {
     return this.slots.findLastIndex((slot) => slot.offset < offset) + 1;
   }
 
