@@ -3,6 +3,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { assess } from './languages/support.ts';
 import { agent } from './support/agent.ts';
 import { serve } from './support/dashboard.ts';
 import { diskOf } from './support/disk.ts';
@@ -112,6 +113,17 @@ test('the code map follows a language whose files share a package', async () => 
     'money/price.go,Price money/round.go,Round',
   ]);
   expect(reach.dependents).toBe(2);
+});
+
+test('on the code map, a change to top-level code reaches every user of its file', async () => {
+  const app = repo({
+    'rates.ts': 'export const rates = [];\nrates.push(1);\n',
+    'cart.ts': "import { rates } from './rates';\nexport const first = rates[0];\n",
+  });
+  const { id, files } = assess(app, { 'rates.ts': app.read('rates.ts').replace('(1)', '(2)') });
+  const map = await (await open(app)).api(`map?assessment=${id}`);
+  expect([map.reach.dependents, files[0].blast_radius.files]).toEqual([1, 1]);
+  expect(map.files[0].symbols).toEqual([{ name: 'rates', fan_in: 1, light: 'touched' }]);
 });
 
 test('on loopback it answers only reads, for its own names, from its own page', async () => {

@@ -228,3 +228,9 @@ test('--deep finds what only the compiler can, through a re-export, and clears a
   agent(made, 'codex').ask('gate assess request.json --deep');
   expect(places(made.ledger().findLast(({ type }) => type === 'assessment').assessment)).toEqual(['cart.ts:2']);
 });
+
+test('JSON is cosmetic when its layout changes, and not when a number changes beyond what a double holds', () => {
+  const made = repo({ 'ids.json': '{"owner": 9007199254740993}' });
+  const kindOf = (text) => assess(made, { 'ids.json': text }).files[0].kind;
+  expect(['{\n"owner":9007199254740993}', '{"owner": 9007199254740992}'].map(kindOf)).toEqual(['cosmetic', 'unknown']);
+});

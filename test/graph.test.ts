@@ -1,6 +1,7 @@
 import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { assess as assessFiles } from './languages/support.ts';
 import { agent } from './support/agent.ts';
 import { folder, HOOK, repo } from './support/repo.ts';
 
@@ -73,6 +74,56 @@ test('the blast radius follows symbols, through a cycle, to the tests', () => {
     blast_radius: 2,
     missing_evidence: [],
   });
+});
+
+test('the affected tests leave out the fixtures among them, and keep the tests of code in a folder named like one', () => {
+  const use = (up) => `import { price } from '${up}/price';\n`;
+  const made = repo({
+    'price.ts': PRICE,
+    'test/post/entity/Post.ts': `${use('../../..')}export const Post = price(1);\n`,
+    'test/post/save.ts': "import { Post } from './entity/Post';\nit('saves', () => Post);\n",
+    'test/exported.ts': `${use('..')}export const suite = { adds: () => price(1) };\n`,
+    'test/helpers/seed.ts': `${use('../..')}price(1);\n`,
+    'src/utils/__tests__/round.ts': `${use('../../..')}it('rounds', () => price(1));\n`,
+  });
+  expect(made.json('dependents price.ts#price').affected_tests).toEqual([
+    'src/utils/__tests__/round.ts',
+    'test/exported.ts',
+    'test/post/save.ts',
+  ]);
+});
+
+test('where an assessment stops following users, a script that exports among the tests is taken for a fixture', () => {
+  const entities = Array.from({ length: 40 }, (_, at) => [`test/entity/e${at}.ts`, CART.replace('./', '../../')]);
+  const made = repo({
+    ...Object.fromEntries(entities),
+    ...Object.fromEntries(
+      entities.map((_, at) => [`src/u${at}.ts`, `export { total } from '../test/entity/e${at}';\n`]),
+    ),
+    'price.ts': PRICE,
+    'test/price.ts': "import { price } from '../price';\nit('is', () => price(1));\n",
+  });
+  const { files, affected_tests } = assessFiles(made, { 'price.ts': PRICE.replace('return n', 'return -n') });
+  expect([files[0].blast_radius.complete, affected_tests]).toEqual([false, ['test/price.ts']]);
+});
+
+test('a symbol that moves is found through barrels that pass each other on, from whichever is asked first', () => {
+  const made = repo({
+    'a.ts': "export * from './b';\nexport * from './price';\nexport * from './moved';\n",
+    'b.ts': "export * from './a';\n",
+    'price.ts': PRICE,
+    'moved.ts': 'export {};\n',
+    'one.ts': CART.replace('./price', './a'),
+    'two.ts': CART.replace('./price', './b'),
+  });
+  const moved = PRICE.replace(WITHOUT, '');
+  expect(assessFiles(made, { 'price.ts': WITHOUT, 'moved.ts': moved }).breaks).toEqual([]);
+  expect(places(assessFiles(made, { 'price.ts': WITHOUT }).breaks)).toEqual([
+    'one.ts:1',
+    'one.ts:2',
+    'two.ts:1',
+    'two.ts:2',
+  ]);
 });
 
 test('users of a method are found by name, and marked approximate', () => {

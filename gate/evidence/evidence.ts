@@ -46,6 +46,9 @@ export interface Break {
   approximate?: boolean;
 }
 
+/** The name under which the code that runs on import is listed among a file's symbols. */
+export const TOP_LEVEL_CODE = '(top level)';
+
 export interface SymbolEvidence {
   name: string;
   change: 'added' | 'removed' | 'changed';

@@ -2,13 +2,15 @@ import { timeLeft } from '../deadline.ts';
 import { gapsIn, inOrder } from '../graph/dependents.ts';
 import { unlessTooDeep } from '../graph/links.ts';
 import { type Opened, withIndex } from '../graph/open.ts';
-import { radiusOf, usersOf } from '../graph/users.ts';
+import { radiusOf } from '../graph/radius.ts';
+import { usersOf } from '../graph/users.ts';
 import { View } from '../graph/view.ts';
 import { ALL, AMBIENT, type Outline, TOP_LEVEL } from '../languages/outline.ts';
 import type { Project } from '../project/project.ts';
 import { decodeText } from '../text/decode.ts';
 import { brokenMembers, brokenUses } from './breaks.ts';
 import type { Change, ChangeKind, Impact, SymbolEvidence } from './evidence.ts';
+import { TOP_LEVEL_CODE } from './evidence.ts';
 import { fitOf } from './fit.ts';
 import { brokenImplementers } from './implementers.ts';
 import { publicBreaks } from './public-breaks.ts';
@@ -86,7 +88,7 @@ function measure(versions: Versions, opened: Opened, { path, old, now, unread, c
     usersBySymbol.has(name) || !(old?.exports.get(name) ?? now?.exports.get(name))?.hidden;
   const listed = symbols.filter(isOffered).map(
     (symbol): SymbolEvidence => ({
-      name: symbol.name || '(top level)',
+      name: symbol.name || TOP_LEVEL_CODE,
       change: symbol.change,
       kind: symbol.name === TOP_LEVEL && !changed.includes(TOP_LEVEL) ? 'behavioural' : kindOf(symbol),
       fan_in: usersBySymbol.get(symbol.name)?.size ?? 0,

@@ -11,10 +11,17 @@ const MAX_BYTES = 2 * 2 ** 20;
 const LOOSE_JSON =
   /\.jsonc$|(^|\/)(\.(vscode|devcontainer|gate|sembl)\/[^/]*|([tj]sconfig[^/]*|\.?devcontainer|\.eslintrc|\.babelrc|deno|turbo|bounds)\.json)$/i;
 
+/** A double cannot tell numbers of this length apart, and the file's reader may. */
+const longNumbers = (text: string | null): string | undefined => text?.match(/[\d.]{16,}/g)?.join();
+
 function compareJson(path: string, before: string | null, after: string): Comparison {
   const loose = LOOSE_JSON.test(path) || (before !== null && readJson(before, false).problem !== undefined);
   const [old, now] = [before === null ? null : readJson(before, loose), readJson(after, loose)];
-  const same = old !== null && !now.problem && JSON.stringify(old.value) === JSON.stringify(now.value);
+  const same =
+    old !== null &&
+    !now.problem &&
+    JSON.stringify(old.value) === JSON.stringify(now.value) &&
+    longNumbers(before) === longNumbers(after);
   return { before: old?.problem, after: now.problem, same };
 }
 

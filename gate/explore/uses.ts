@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type Dependents, dependentsOf } from '../graph/dependents.ts';
+import { isNamedAsTest } from '../graph/tests.ts';
 import type { View } from '../graph/view.ts';
 import { languageOf } from '../languages/index.ts';
 import { isTest } from '../project/file-kind.ts';
@@ -85,12 +86,10 @@ function inTurn(uses: Use[], isLikely: (use: Use) => boolean): Use[] {
   return turns.sort((a, b) => a.order - b.order).map(({ use }) => use);
 }
 
-const NAMED_AS_TEST = /[._-](test|spec)(-d)?\.\w+$|(^|\/)test_[^/]*$|(Tests?|IT)\.\w+$/;
-
 /** Where a project names its tests as such, the other files of that kind in a test folder are their fixtures. */
 function runnable(paths: string[], sources: string[]): string[] {
-  const named = new Set(sources.filter((path) => NAMED_AS_TEST.test(path)).map((path) => posix.extname(path)));
-  return paths.filter((path) => NAMED_AS_TEST.test(path) || !isTest(path) || !named.has(posix.extname(path)));
+  const named = new Set(sources.filter(isNamedAsTest).map((path) => posix.extname(path)));
+  return paths.filter((path) => isNamedAsTest(path) || !isTest(path) || !named.has(posix.extname(path)));
 }
 
 export function usesOf(project: Project, view: View, subjects: Subject[], sources: string[]): Uses {

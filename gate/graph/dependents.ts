@@ -5,7 +5,8 @@ import type { Project } from '../project/project.ts';
 import { count, listed, oneLine } from '../text/printable.ts';
 import { memberUses } from './members.ts';
 import { type Opened, withIndex } from './open.ts';
-import { radiusOf, type Use, usersOf } from './users.ts';
+import { radiusOf } from './radius.ts';
+import { type Use, usersOf } from './users.ts';
 import { View } from './view.ts';
 
 export interface Dependent {

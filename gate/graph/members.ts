@@ -1,8 +1,9 @@
 import { languageOf } from '../languages/index.ts';
 import type { Site } from '../languages/outline.ts';
 import { unlessTooDeep } from './links.ts';
+import { radiusOf } from './radius.ts';
 import { usesMemberOf } from './receivers.ts';
-import { radiusOf, type Use, usersOf } from './users.ts';
+import { type Use, usersOf } from './users.ts';
 import type { View } from './view.ts';
 
 export interface MemberUses {

@@ -142,7 +142,8 @@ export function sweep(store: Store): Sweep {
   const restaged = marks.staged !== summary.staged || marks.head !== summary.head;
   Object.assign(summary, marks);
   result.changed ||= restaged;
-  if (result.stale.length === moved.length) return result;
+  // setup.py is both a source and a configuration.
+  if (result.stale.length === moved.length && !result.stale.some(isConfig)) return result;
 
   const listing = listFiles(project);
   // git still lists a tracked file after it is deleted.

@@ -67,11 +67,10 @@ export class View {
   /** The files that the best of these keys stands for. There are two when declarations lie beside code. */
   resolve({ from, keys, loose }: Pick<Link, 'from' | 'keys' | 'loose'>): string[] {
     if (loose) return keys.flatMap((key) => this.resolve({ from, keys: [key] }));
-    const entry = languageOf(from);
-    // What a key means in JavaScript does not depend on who asks.
-    const place = entry?.name === 'javascript' ? '' : posix.dirname(from);
-    return cached(this.resolved, [place, ...keys].join('\0'), () => {
-      for (const group of keys.flatMap((key) => entry?.load()?.filesFor(key, this.files(from), from) ?? [])) {
+    const language = languageOf(from)?.load();
+    const vantage = language?.vantage?.(from, keys) ?? posix.dirname(from);
+    return cached(this.resolved, [vantage, ...keys].join('\0'), () => {
+      for (const group of keys.flatMap((key) => language?.filesFor(key, this.files(from), from) ?? [])) {
         const files = group.filter(this.worktree.exists);
         if (files.length > 0) return files;
       }
@@ -121,26 +120,29 @@ export class View {
     return path ?? (specifier.startsWith('.') ? undefined : 'opaque');
   }
 
-  follow(from: string, { specifier, name }: { specifier: string; name: string }): Found {
+  follow(from: string, { specifier, name }: { specifier: string; name: string }, seen?: Set<string>): Found {
     const path = this.target(from, specifier);
     if (path === undefined || path === 'opaque') return path;
-    return name === ALL ? 'opaque' : this.lookup(path, name);
+    return name === ALL ? 'opaque' : this.lookup(path, name, seen);
   }
 
-  /** The declaration that a file exports under a name, through any re-exports. */
-  lookup(path: string, name: string): Found {
+  /** The declaration that a file exports under a name, through any re-exports. `seen` ends a cycle of them. */
+  lookup(path: string, name: string, seen = new Set<string>()): Found {
     const key = `${path}\0${name}`;
-    // The entry is set first, so that a cycle of re-exports ends here.
-    if (!this.found.has(key)) this.found.set(key, undefined).set(key, this.search(path, name));
-    return this.found.get(key);
+    if (this.found.has(key) || seen.has(key)) return this.found.get(key);
+    const isFirst = seen.size === 0;
+    const found = this.search(path, name, seen.add(key));
+    // A miss on the way may only mean that the search came back to a file which it had not finished.
+    if (isFirst || typeof found === 'object') this.found.set(key, found);
+    return found;
   }
 
-  private search(path: string, name: string): Found {
+  private search(path: string, name: string, seen: Set<string>): Found {
     const outline = this.reading(path)?.outline;
     if (!outline) return this.worktree.exists(path) ? 'opaque' : undefined;
     const exported = outline.exports.get(name);
     if (exported) {
-      if (exported.local === undefined) return this.follow(path, exported);
+      if (exported.local === undefined) return this.follow(path, exported, seen);
       const declaration = outline.declarations.get(exported.local);
       return declaration ? { path, outline, declaration } : 'opaque';
     }
@@ -149,7 +151,7 @@ export class View {
     for (const specifier of outline.stars) {
       const target = this.target(path, specifier);
       if (target !== undefined && target !== 'opaque' && !this.mayExport(target, name)) continue;
-      const found = this.follow(path, { specifier, name });
+      const found = this.follow(path, { specifier, name }, seen);
       if (typeof found === 'object') return found;
       result ??= found;
     }

@@ -88,6 +88,8 @@ export interface Language {
   keysOf(path: string, files: Files): string[];
   /** The files that a key can stand for in `from`. The first group with a file that exists wins. */
   filesFor(key: string, files: Files, from: string): string[][];
+  /** All that `filesFor` needs to know of `from`, so that other files can share its answer. The default is the folder. */
+  vantage?(from: string, keys: string[]): string;
   /** The published package of which this file is an entry point. */
   publishedAs?(path: string, read: ReadFile): Published | undefined;
 }

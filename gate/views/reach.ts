@@ -1,4 +1,5 @@
-import { radiusOf, usersOf } from '../graph/users.ts';
+import { radiusOf } from '../graph/radius.ts';
+import { usersOf } from '../graph/users.ts';
 import type { View } from '../graph/view.ts';
 import { ALL } from '../languages/outline.ts';
 import type { CodeGraph } from './code-graph.ts';

@@ -1,5 +1,6 @@
 import type { AssessedFile } from '../decision/assess.ts';
-import { ALL, TOP_LEVEL } from '../languages/outline.ts';
+import { TOP_LEVEL_CODE } from '../evidence/evidence.ts';
+import { ALL } from '../languages/outline.ts';
 import { findAssessment } from './assessments.ts';
 import { include, type Symbols } from './reach.ts';
 import { sessionRecords } from './session.ts';
@@ -11,16 +12,17 @@ export type Selection = Partial<Record<'assessment' | 'at' | 'session' | 'path' 
 
 /** A cosmetic change touches no symbol. Where the evidence names none, any of them may have changed. */
 const symbolsOf = ({ kind, symbols }: AssessedFile): string[] =>
-  kind === 'cosmetic' ? [] : (symbols?.map(({ name }) => (name === TOP_LEVEL ? ALL : name)) ?? [ALL]);
+  kind === 'cosmetic' ? [] : (symbols?.map(({ name }) => (name === TOP_LEVEL_CODE ? ALL : name)) ?? [ALL]);
 
 /** Only what landed counts, and not what the session was held back from. */
 function changedBy(source: Source, session: string): Symbols {
   const records = sessionRecords(source, session);
   const assessed = new Map<string, string[]>();
-  for (const record of records)
-    for (const file of record.type === 'assessment' ? record.assessment.files : [])
-      for (const key of [record.type === 'assessment' && record.call, file.after])
-        if (key) assessed.set(`${key} ${file.path}`, symbolsOf(file));
+  for (const record of records) {
+    if (record.type !== 'assessment') continue;
+    for (const file of record.assessment.files)
+      for (const key of [record.call, file.after]) if (key) assessed.set(`${key} ${file.path}`, symbolsOf(file));
+  }
   const changed: Symbols = new Map();
   for (const record of records) {
     if (record.type === 'landed')

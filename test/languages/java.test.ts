@@ -216,3 +216,9 @@ test('a new syntax error is held, and valid code that the grammar lacks is not',
   for (const text of [lib('class A {'), lib('class A { int n = 1 }'), `${BEYOND_THE_GRAMMAR}}`])
     expect(assess(made, { [A]: text }).rule).toBe('syntax.new-error');
 });
+
+test('a test is affected whatever its package is called', () => {
+  const path = 'src/test/java/util/ATest.java';
+  const made = repo({ [A]: lib('class A {}'), [path]: 'package util;\nimport lib.A;\nclass ATest { A a; }\n' });
+  expect(made.json(['dependents', A]).affected_tests).toEqual([path]);
+});

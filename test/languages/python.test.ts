@@ -150,3 +150,15 @@ test('a deleted module breaks its importers, and one that becomes a package does
   const split = { 'pkg/a.py': null, 'pkg/a/__init__.py': 'from .b import *\n', 'pkg/a/b.py': def('') };
   expect(assess(made, split).breaks).toEqual([]);
 });
+
+test('a root that setup.py comes to name is used at once', () => {
+  const made = repo({
+    'setup.py': 'setup()\n',
+    'lib/shop/__init__.py': '',
+    'lib/shop/price.py': def('a'),
+    'app/cart.py': 'from shop.price import f\nf(1)\n',
+  });
+  expect(usersOf(made, 'lib/shop/price.py')).toEqual([]);
+  made.write({ 'setup.py': "setup(package_dir={'': 'lib'})\n" });
+  expect(usersOf(made, 'lib/shop/price.py#f')).toEqual(['app/cart.py:2']);
+});

@@ -251,3 +251,16 @@ test('a new syntax error is held, and valid code that the grammar lacks is not',
   for (const text of ['pub fn f() {', 'pub fn f() { let a = 1 let b = 2; }', `${BEYOND_THE_GRAMMAR}fn f() { ~1; }`])
     expect(assess(made, { 'src/a.rs': text }).rule).toBe('syntax.new-error');
 });
+
+test('`crate` is the library for one module and the binary for the one beside it', () => {
+  const [library, binary] = ['mod a;\npub fn two() {}\n', 'mod b;\nfn main() {}\n'];
+  const made = repo({
+    'Cargo.toml': manifest('app'),
+    'src/lib.rs': `${library}pub fn one() {}\n`,
+    'src/main.rs': `${binary}pub fn two() {}\n`,
+    'src/a.rs': 'fn f() { crate::one(); }\n',
+    'src/b.rs': 'fn g() { crate::two(); }\n',
+  });
+  const { breaks } = assess(made, { 'src/lib.rs': library, 'src/main.rs': binary });
+  expect(places(breaks)).toEqual(['src/a.rs:1', 'src/b.rs:1']);
+});

@@ -127,3 +127,19 @@ test.each([
   expect(worker.write('api/price.py', CHANGED['api/price.py']).permission).toBeUndefined();
   expect(JSON.stringify(made.ledger())).toContain(why);
 });
+
+test.each([
+  ['a.py', (more) => `# A price.\ndef f(a${more}):\n    pass\n`, ', b', 'b.py', '# A cart.\nfrom a import f\nf(1)\n'],
+  [
+    'A.java',
+    (more) => `// A price.\nclass A {\n  static void f(int a${more}) {}\n}\n`,
+    ', int b',
+    'B.java',
+    '// A cart.\nclass B {\n  void g() { A.f(1); }\n}\n',
+  ],
+])('in %s, a carriage return alone ends a line', (path, source, parameter, user, use) => {
+  const withCr = (text) => text.replaceAll('\n', '\r');
+  const made = repo({ [path]: withCr(source('')), [user]: withCr(use) });
+  const { breaks, missing_evidence } = assess(made, { [path]: withCr(source(parameter)) });
+  expect([places(breaks), missing_evidence]).toEqual([[`${user}:3`], []]);
+});

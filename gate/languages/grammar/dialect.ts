@@ -41,6 +41,8 @@ export interface Dialect extends Omit<Language, 'read' | 'accesses' | 'compare'>
   grammar: string;
   /** That of its files, by which comments and strings are told without parsing. */
   extension: string;
+  /** A carriage return with no line feed after it ends a line too. */
+  crEndsLine?: boolean;
   moduleOf(root: Node, path: string): Module;
   rules: Record<string, Rule>;
   /** The types of node, keywords and operators among them, that each add one path through the code. */

@@ -22,6 +22,7 @@ function attempt<T>(action: () => T, otherwise: (why: string) => T): T {
 /** No grammar is loaded until the first text is parsed. */
 export function languageFrom(dialect: Dialect): Language {
   const parse = parserFor(dialect);
+  const withLf = (text: string): string => (dialect.crEndsLine ? text.replace(/\r(?!\n)/g, '\n') : text);
 
   function read(path: string, text: string): Reading {
     if (text.length > MAX_LENGTH) return { unread: 'is larger than 1 MiB' };
@@ -52,14 +53,15 @@ export function languageFrom(dialect: Dialect): Language {
     ...dialect,
     read: (path, text) =>
       attempt(
-        () => read(path, text),
+        () => read(path, withLf(text)),
         (unread) => ({ unread }),
       ),
-    compare: (...versions) =>
+    compare: (path, before, after) =>
       attempt(
-        () => compare(...versions),
+        () => compare(path, before && withLf(before), withLf(after)),
         (why) => ({ cosmetic: false, missing: `it ${why}` }),
       ),
-    accesses: (text, member) => accesses(dialect.extension, text, member),
+    skim: (text) => dialect.skim(withLf(text)),
+    accesses: (text, member) => accesses(dialect.extension, withLf(text), member),
   };
 }

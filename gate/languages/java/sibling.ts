@@ -11,6 +11,7 @@ const COMMON =
 export const language = languageFrom({
   grammar: 'java',
   extension: 'java',
+  crEndsLine: true,
   moduleOf,
   rules,
   branches: new Set(['if', 'for', 'while', 'case', 'catch', 'ternary_expression', '&&', '||']),

@@ -49,4 +49,14 @@ function skim(text: string): { specifier: string; line: number }[] {
   return [...found].map(({ 1: specifier = '', index }) => ({ specifier, line: lineAt(index) }));
 }
 
-export const language: Language = { read, skim, accesses, layout: readLayout, keysFor, keysOf, filesFor, publishedAs };
+export const language: Language = {
+  read,
+  skim,
+  accesses,
+  layout: readLayout,
+  keysFor,
+  keysOf,
+  filesFor,
+  vantage: () => '',
+  publishedAs,
+};

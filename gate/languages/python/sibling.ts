@@ -11,6 +11,7 @@ const COMMON =
 export const language = languageFrom({
   grammar: 'python',
   extension: 'py',
+  crEndsLine: true,
   moduleOf,
   rules,
   branches: new Set(['if', 'elif', 'for', 'while', 'except', 'case', 'and', 'or']),

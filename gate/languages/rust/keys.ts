@@ -129,6 +129,9 @@ export function filesFor(key: string, files: Files, from: string): string[][] {
   ];
 }
 
+/** Two modules in one folder may belong to different crates. Macros are the whole package's. */
+export const vantage = (from: string, [key]: string[]): string => (key?.endsWith(MACROS) ? '' : from);
+
 export function means({ from, keys }: { from: string; keys: string[] }, path: string, files: Files): boolean {
   if (keys[0] === keyOf(stemOf(path)) || keys[0]?.endsWith(MACROS)) return true;
   const found = keys.flatMap((key) => filesFor(key, files, from)).find((group) => group.length > 0);

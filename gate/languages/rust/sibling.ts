@@ -2,7 +2,7 @@ import { languageFrom } from '../grammar/language.ts';
 import { readLayout } from './crates.ts';
 import { supplies } from './impls.ts';
 import { skim } from './imports.ts';
-import { filesFor, keysFor, keysOf, means, reaches } from './keys.ts';
+import { filesFor, keysFor, keysOf, means, reaches, vantage } from './keys.ts';
 import { mend } from './mend.ts';
 import { moduleOf } from './module.ts';
 import { rules } from './uses.ts';
@@ -28,6 +28,7 @@ export const language = languageFrom({
   keysFor,
   keysOf,
   filesFor,
+  vantage,
   means,
   reaches,
   supplies,

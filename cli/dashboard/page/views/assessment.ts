@@ -19,7 +19,7 @@ function filePanel(file: AssessedFile, diff: FileDiff | undefined, index: number
     `${criticality} ${kind}`,
     symbols.length > 0 &&
       listed(
-        symbols.map(({ name, change }) => `${name || 'top-level code'} ${change}`),
+        symbols.map(({ name, change }) => `${name} ${change}`),
         6,
       ),
     fan_in && `fan-in ${number(fan_in)}`,
