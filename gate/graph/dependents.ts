@@ -60,9 +60,51 @@ function entriesOf({ link, sites, symbol }: Use): Dependent[] {
   return lines.map((line) => ({ path: link.from, line, symbol: symbol || ALL, ...approximate }));
 }
 
+/** The uses of a member that the index knows, and those that are found on values. */
+function memberEntries(
+  view: View,
+  path: string,
+  owner: string,
+  member: string,
+  uses: Use[],
+  radius: string[],
+): { dependents: Dependent[]; unlisted: number } {
+  const indexed = uses.flatMap(({ link, sites, symbol }) =>
+    sites
+      .filter((site) => site.member === member)
+      .map(({ line }) => ({ path: link.from, line, symbol: `${symbol}.${member}` })),
+  );
+  const { places, unlisted } = memberUses(view, path, owner, member, uses, radius);
+  return { dependents: [...indexed, ...places.map((place) => ({ ...place, symbol: `${owner}.${member}` }))], unlisted };
+}
+
+/** The exports whose uses are wanted, and the member of them if it is only that. A member can be named without its owner. */
+function targetOf(view: View, path: string, symbol: string | undefined): { names: string[]; member?: string } {
+  const exported = [...new Set(view.exportedNames(path))];
+  if (symbol === undefined) return { names: [...exported, ALL] };
+  const outline = view.reading(path)?.outline;
+  const [given = '', member] = symbol.split('.');
+  const aliases = [...(outline?.exports ?? [])].flatMap(([name, { local }]) =>
+    name === given || local === given ? name : [],
+  );
+  if (aliases.length > 0) return { names: aliases, member };
+  if (exported.includes(given)) return { names: [given], member };
+  const owners = exported.filter((name) => {
+    const found = view.lookup(path, name);
+    return typeof found === 'object' && found.declaration.shape().members.has(given);
+  });
+  if (owners.length > 0) return { names: owners, member: given };
+  if (!outline || outline.open) return { names: [given], member };
+  throw new InputError(
+    `${oneLine(path)} does not export ${oneLine(given)}`,
+    `It exports ${listed(exported, 8) || 'nothing'}.`,
+  );
+}
+
 /** Who uses a file, one export of it, or one `Export.member`. */
 export function dependentsOf(project: Project, path: string, symbol?: string): Dependents {
   const view = new View(project.root);
+  const gap = (why: string): string => `dependents of ${path}: ${why}`;
   if (view.text(path) === null)
     throw new InputError(`${oneLine(path)} is not a file`, 'Name a source file of this worktree.');
   if (!languageOf(path))
@@ -70,61 +112,35 @@ export function dependentsOf(project: Project, path: string, symbol?: string): D
       dependents: [],
       affected_tests: [],
       blast_radius: 0,
-      missing_evidence: [`dependents of ${path}: gate does not index its language`],
+      missing_evidence: [gap('gate does not index its language')],
     };
   return withIndex(project, { touched: [], supplied: [], thorough: true }, (opened) => {
     view.use(opened.store);
     const { outline, unread } = view.reading(path) ?? {};
-    const exported = [...new Set(view.exportedNames(path))];
-    const [given, member] = symbol?.split('.') ?? [];
-    const aliases = [...(outline?.exports ?? [])]
-      .filter(([name, { local }]) => name === given || local === given)
-      .map(([name]) => name);
-    const names = given === undefined ? [...exported, ALL] : aliases.length > 0 ? aliases : [given];
-    const owners = exported.filter((name) => {
-      const found = given !== undefined && !exported.includes(names[0] ?? '') && view.lookup(path, name);
-      return typeof found === 'object' && found.declaration.shape().members.has(given ?? '');
-    });
-    if (given !== undefined && outline && !outline.open && !exported.includes(names[0] ?? '') && owners.length === 0)
-      throw new InputError(
-        `${oneLine(path)} does not export ${oneLine(given)}`,
-        `It exports ${listed(exported, 8) || 'nothing'}.`,
-      );
-
-    const wanted = owners.length > 0 ? given : member;
-    const all = usersOf(view, path, owners.length > 0 ? owners : names, {
+    const { names, member } = targetOf(view, path, symbol);
+    const all = usersOf(view, path, names, {
       bundled: outline?.bundled,
       implied: true,
       extended: outline?.extended,
     }).uses;
-    const uses = all.filter(
-      ({ symbol: used, link }) => used !== TOP_LEVEL || !all.some((use) => use.link.from === link.from && use.symbol),
-    );
+    // That a file also runs the module is no news once it uses something of it.
+    const named = new Set(all.flatMap(({ symbol: used, link }) => (used === TOP_LEVEL ? [] : link.from)));
+    const uses = all.filter(({ symbol: used, link }) => used !== TOP_LEVEL || !named.has(link.from));
     const { files, tests } = radiusOf(view, path, uses, Number.POSITIVE_INFINITY);
-    const label = (type: string): string => `${type}.${wanted}`;
-    const owner = owners[0] ?? names[0] ?? '';
-    const members =
-      wanted === undefined
-        ? { places: [], unlisted: 0 }
-        : memberUses(view, path, owner, wanted, uses, [...files.keys()]);
-    const dependents =
-      wanted === undefined
-        ? uses.flatMap(entriesOf)
-        : [
-            ...uses.flatMap(({ link, sites, symbol: type }) =>
-              sites
-                .filter((site) => site.member === wanted)
-                .map(({ line }) => ({ path: link.from, line, symbol: label(type) })),
-            ),
-            ...members.places.map((place) => ({ ...place, symbol: label(owner) })),
-          ];
-    const blind = unread ? [`dependents of ${path}: it ${unread}, so uses through re-exports may be missed`] : [];
-    if (members.unlisted > 0)
+    const [owner = ''] = names;
+    const { dependents, unlisted } =
+      member === undefined
+        ? { dependents: uses.flatMap(entriesOf), unlisted: 0 }
+        : memberEntries(view, path, owner, member, uses, [...files.keys()]);
+    const blind = unread ? [gap(`it ${unread}, so uses through re-exports may be missed`)] : [];
+    if (unlisted > 0)
       blind.push(
-        `dependents of ${path}: ${count(members.unlisted, 'more line')} with \`.${wanted}\` on a value of unknown type, in files that do not use ${owner}`,
+        gap(
+          `${count(unlisted, 'more line')} with \`.${member}\` on a value of unknown type, in files that do not use ${owner}`,
+        ),
       );
     return {
-      dependents: inOrder<Dependent>(dependents),
+      dependents: inOrder(dependents),
       affected_tests: [...new Set([...tests, ...(outline?.tested ? [path] : [])])].sort(),
       blast_radius: files.size,
       missing_evidence: [...blind, ...gapsIn(opened, view, path, uses)],
