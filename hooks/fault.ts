@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { explainError } from '../gate/errors.ts';
 import { answerDespite, type Remains, recordGap } from '../gate/guard/fault.ts';
 import { loadPolicy } from '../gate/policy/policy.ts';
+import { homeFolder } from '../gate/project/home.ts';
 import { classify } from '../gate/shell/classify.ts';
 import { isRecord } from '../gate/text/json.ts';
 import { readJson } from '../gate/text/jsonc.ts';
@@ -26,7 +26,7 @@ function remainsOf(event: unknown, cwd: string, root: string): Remains {
     return {
       classification: classify(
         command,
-        { cwd, root, home: homedir() },
+        { cwd, root, home: homeFolder() },
         stringAt(event, 'tool_name') === 'PowerShell' ? 'powershell' : 'sh',
       ),
     };

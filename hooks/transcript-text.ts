@@ -5,12 +5,12 @@ import { isRecord } from '../gate/text/json.ts';
 // Transcript lines are checked by hand, field by field: there are hundreds of megabytes of them, and one odd field must
 // not cost the whole line.
 
+export type Fields = Record<string, unknown>;
+
 export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 /** An id, a name or a type, which may be a number or absent. `String` can throw on an object. */
 export const labelOf = (value: unknown): string => (typeof value === 'object' && value ? 'object' : String(value));
-
-export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 
 export const recordsOf = (value: unknown): Record<string, unknown>[] =>
   Array.isArray(value) ? value.filter(isRecord) : [];

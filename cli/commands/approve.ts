@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { requireAppliable } from '../../gate/candidate/apply.ts';
-import { questionFor } from '../../gate/candidate/pending.ts';
+import { questionFor } from '../../gate/candidate/question.ts';
 import { InputError } from '../../gate/errors.ts';
 import { count, shortId } from '../../gate/text/printable.ts';
 import { confirm } from '../confirm.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { questionFor } from '../../gate/candidate/pending.ts';
+import { questionFor } from '../../gate/candidate/question.ts';
 import { shortId } from '../../gate/text/printable.ts';
 import { writingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';

@@ -1,5 +1,6 @@
 import { requireAppliable } from '../../gate/candidate/apply.ts';
-import { listPending, type Pending, type Question, questionFor } from '../../gate/candidate/pending.ts';
+import { listPending, type Pending } from '../../gate/candidate/pending.ts';
+import { type Question, questionFor } from '../../gate/candidate/question.ts';
 import { renderDiff } from '../../gate/candidate/render.ts';
 import type { Context } from '../../gate/context.ts';
 import { explainError, Refusal } from '../../gate/errors.ts';

@@ -1,22 +1,9 @@
 import { join } from 'node:path';
 import type { Context } from '../context.ts';
-import { assess } from '../decision/assess.ts';
-import { decisionName, factLines, wayOut } from '../decision/messages.ts';
-import { approveAssessed, holdOf, logAssessment } from '../decision/submit.ts';
-import { Refusal } from '../errors.ts';
-import { record } from '../ledger/ledger.ts';
 import type { Unapproved } from '../policy/policy.ts';
-import { readHead } from '../project/head.ts';
-import { remember } from '../session/authorship.ts';
-import { hashOf } from '../state/hash.ts';
-import { oneLine, printable, shortId } from '../text/printable.ts';
-import { grant } from './approvals.ts';
-import { type Hold, readBook } from './book.ts';
-import { type Candidate, filesOf, makeCandidate } from './candidate.ts';
-import { pendingHolds, reject } from './holds.ts';
-import { requireFresh } from './inputs.ts';
-import { renderDiff } from './render.ts';
-import { candidateIds, expandId, loadCandidate } from './store.ts';
+import type { Hold } from './book.ts';
+import { type Candidate, makeCandidate } from './candidate.ts';
+import { pendingHolds } from './holds.ts';
 
 /** Something that waits for the person. A `policy` entry is a loosened config or bounds file that is not yet in force. */
 export interface Pending
@@ -25,7 +12,7 @@ export interface Pending
   at: string | null;
 }
 
-function policyCandidate({ project, policy }: Context, { path, bytes }: Unapproved): Candidate {
+export function policyCandidate({ project, policy }: Context, { path, bytes }: Unapproved): Candidate {
   const accepted = policy.texts[path];
   const absolute = join(project.root, path);
   return makeCandidate(project, [
@@ -52,99 +39,4 @@ export function listPending(context: Context): Pending[] {
     };
   });
   return [...holds, ...loosened];
-}
-
-/** A question for the person: what to show them, and what each answer does. */
-export interface Question {
-  id: string;
-  /** Safe to print. */
-  text: string;
-  /** Set when there are files to write. */
-  candidate?: Candidate;
-  /** Throws if it cannot be approved. */
-  check(): void;
-  approve(): void;
-  reject(): void;
-}
-
-function writeQuestion(context: Context, id: string): Question {
-  const candidate = loadCandidate(context.project.state, id);
-  const assessed = assess(context, candidate);
-  const { assessment } = assessed;
-  return {
-    id,
-    candidate,
-    text: [
-      renderDiff(candidate),
-      `${decisionName(assessment)} (${assessment.rule}): ${assessment.reason}`,
-      ...factLines(assessment),
-    ].join('\n'),
-    check() {
-      requireFresh(context.project, id, filesOf(candidate));
-      if (assessment.decision === 'reject')
-        throw new Refusal(`${assessment.reason}, which no approval overrides`, wayOut(assessment, id));
-    },
-    approve() {
-      logAssessment(context, assessed);
-      approveAssessed(context, assessed, 'person');
-    },
-    reject: () => reject(context, holdOf(assessment)),
-  };
-}
-
-function commandQuestion(context: Context, hold: Hold): Question {
-  const { id, decision, rule, reason, command = '' } = hold;
-  return {
-    id,
-    text: `${printable(command).replace(/^/gm, '  $ ')}\n\n${rule}: ${reason}`,
-    check() {},
-    approve: () => grant(context, { id, by: 'person', decision, rule, expected_loss: 0, files: [] }),
-    reject: () => reject(context, hold),
-  };
-}
-
-function policyQuestion(context: Context, change: Unapproved): Question {
-  const { project } = context;
-  const candidate = policyCandidate(context, change);
-  return {
-    id: candidate.id,
-    text: `${renderDiff(candidate)}\nThis change is on disk but not in force. It ${change.ways.join('; ')}.`,
-    check() {},
-    approve() {
-      remember(project, change.path, null, {
-        hash: hashOf(change.bytes),
-        owner: 'unattributed',
-        session: '',
-        approved: true,
-      });
-      record(project.state, { type: 'approval', id: candidate.id, by: 'person', head: readHead(project).commit });
-    },
-    reject() {
-      throw new Refusal(
-        `the change to ${change.path} is on disk, though not in force`,
-        'Put the file back as it was, and it will leave the list.',
-      );
-    },
-  };
-}
-
-/** Finds what an id, or the start of one, stands for. */
-export function questionFor(context: Context, prefix: string): Question {
-  const { project, policy } = context;
-  const { holds } = readBook(project.state);
-  const loosened = policy.unapproved.map((change) => policyQuestion(context, change));
-  const id = expandId(prefix, [...loosened, ...holds].map((entry) => entry.id).concat(candidateIds(project.state)));
-  const held = holds.filter((hold) => hold.id === id);
-  const hold = held.find(({ worktree }) => worktree === project.worktree);
-  if (!hold && held[0]) {
-    const where = held[0].worktree ? `the worktree ${oneLine(held[0].worktree)}` : 'the main worktree';
-    throw new Refusal(
-      `${shortId(id)} is held in ${where}`,
-      'Run the command there: `git worktree list` shows where it is.',
-    );
-  }
-  return (
-    loosened.find((question) => question.id === id) ??
-    (hold?.kind === 'command' ? commandQuestion(context, hold) : writeQuestion(context, id))
-  );
 }

@@ -1,2 +1,5 @@
-/** The person's home folder. `node:os` is loaded only for the calls that ask. */
-export const homeFolder = (): string => (require('node:os') as typeof import('node:os')).homedir();
+/** `node:os` is loaded only for the calls that ask. */
+const os = () => require('node:os') as typeof import('node:os');
+
+export const homeFolder = (): string => os().homedir();
+export const tempFolder = (): string => os().tmpdir();

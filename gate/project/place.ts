@@ -1,7 +1,7 @@
-import { homedir, tmpdir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type { Context } from '../context.ts';
 import { foldPath } from './fold.ts';
+import { homeFolder, tempFolder } from './home.ts';
 import { inside, realPath, withSlashes } from './paths.ts';
 import { findCheckout, type Project, userState } from './project.ts';
 
@@ -28,8 +28,8 @@ export const absoluteOf = (project: Project, name: string): string => resolve(pr
 
 /** A home folder under a temp folder is still a home, and a temp folder under home is still temp. */
 export function isTemporary(absolute: string): boolean {
-  const home = realPath(homedir());
-  return [tmpdir(), '/tmp', '/var/tmp', '/var/folders', '/dev/shm'].some((folder) => {
+  const home = realPath(homeFolder());
+  return [tempFolder(), '/tmp', '/var/tmp', '/var/folders', '/dev/shm'].some((folder) => {
     const temp = realPath(resolve(folder));
     return inside(temp, absolute) !== null && (inside(home, absolute) === null || inside(home, temp) !== null);
   });

@@ -1,6 +1,8 @@
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+
 /** The value of strict JSON, or undefined. */
 export function tryJson(text: string): unknown {
   try {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isRecord } from '../../gate/text/json.ts';
+import { recordOf } from '../../gate/text/json.ts';
 import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../envelope.ts';
 import type { Host, Moment } from '../host.ts';
 import { ranCommand, stopMoment } from '../moments.ts';
@@ -29,7 +29,7 @@ function momentOf(envelope: Envelope): Moment {
     case 'PreToolUse':
       return { kind: 'before', call: call(), intent: () => intentOf(envelope) };
     case 'PostToolUse': {
-      const { backgroundTaskId, stdout, stderr, persistedOutputPath: path } = isRecord(response) ? response : {};
+      const { backgroundTaskId, stdout, stderr, persistedOutputPath: path } = recordOf(response);
       const status = backgroundTaskId ? 'running' : 'succeeded';
       const output = [stdout, stderr].map((text) => (typeof text === 'string' ? text : '')).join('\n');
       const command = ranCommand(envelope, dialectOf(envelope.tool_name), status, output);

@@ -1,13 +1,14 @@
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { foldPath } from '../../gate/project/fold.ts';
+import { homeFolder } from '../../gate/project/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/project/paths.ts';
 import { isRecord } from '../../gate/text/json.ts';
 import { canonical, gateRegistrations, lostRegistration, settingsOf } from '../hook-table.ts';
 
 export const CLAUDE_SETTINGS = ['.claude/settings.local.json', '.claude/settings.json'];
 
-export const claudeHome = (): string => realPath(resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')));
+export const claudeHome = (): string =>
+  realPath(resolve(process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude')));
 
 export function isClaudeSettings(absolute: string): boolean {
   const path = foldPath(withSlashes(absolute));

@@ -3,7 +3,7 @@ import type { Plan, Write } from '../../gate/candidate/candidate.ts';
 import { entryBytes } from '../../gate/project/entry.ts';
 import { realPath } from '../../gate/project/paths.ts';
 import { statOf } from '../../gate/state/disk.ts';
-import { isRecord } from '../../gate/text/json.ts';
+import { recordOf } from '../../gate/text/json.ts';
 import { type Envelope, folderOf, requireText } from '../envelope.ts';
 import type { Intent } from '../host.ts';
 import { type Edit, type Prediction, predictEdits, predictWrite } from './predict.ts';
@@ -37,8 +37,6 @@ function writeIntent(
   return { type: 'write', paths: [spelled], plan: () => planFile(spelled, input, predict) };
 }
 
-const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
-
 function editOf({ old_string, new_string, replace_all }: Record<string, unknown>): Edit {
   return {
     old_string: requireText(old_string, 'tool_input.old_string'),
@@ -61,13 +59,13 @@ function notebookIntent(envelope: Envelope, { notebook_path, ...rest }: Record<s
 
 /** The intent of a Write, Edit, MultiEdit or NotebookEdit. */
 export function writeOf(envelope: Envelope): Intent {
-  const input = fieldsOf(envelope.tool_input);
+  const input = recordOf(envelope.tool_input);
   if (envelope.tool_name === 'NotebookEdit') return notebookIntent(envelope, input);
   const path = requireText(input.file_path, 'tool_input.file_path');
   if (envelope.tool_name === 'Write') {
     const content = requireText(input.content, 'tool_input.content');
     return writeIntent(envelope, path, { content }, (before) => predictWrite(before, content));
   }
-  const edits = (Array.isArray(input.edits) ? input.edits : [input]).map((edit) => editOf(fieldsOf(edit)));
+  const edits = (Array.isArray(input.edits) ? input.edits : [input]).map((edit) => editOf(recordOf(edit)));
   return writeIntent(envelope, path, edits, (before) => predictEdits(before, edits));
 }

@@ -1,7 +1,8 @@
 import { isAbsolute, join } from 'node:path';
 import type { FileEdit, Step, Work } from '../../gate/replay/transcript.ts';
+import { recordOf } from '../../gate/text/json.ts';
 import { shellWord } from '../../gate/text/quote.ts';
-import { diffCounts, labelOf, linesIn, pathOf, recordOf, stringOf } from '../transcript-text.ts';
+import { diffCounts, labelOf, linesIn, pathOf, stringOf } from '../transcript-text.ts';
 import { cellCalls } from './cell.ts';
 import { type Operation, PatchError, parsePatch } from './patch-syntax.ts';
 import { interceptedPatch } from './tools.ts';

@@ -1,6 +1,6 @@
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { foldPath } from '../../gate/project/fold.ts';
+import { homeFolder } from '../../gate/project/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/project/paths.ts';
 import { decodeText } from '../../gate/text/decode.ts';
 import { isRecord, nestsTooDeeply } from '../../gate/text/json.ts';
@@ -8,7 +8,7 @@ import { canonical, gateRegistrations, lostRegistration, settingsOf } from '../h
 
 export const CODEX_SETTINGS = ['.codex/hooks.json', '.codex/config.toml'];
 
-export const codexHome = (): string => realPath(resolve(process.env.CODEX_HOME || join(homedir(), '.codex')));
+export const codexHome = (): string => realPath(resolve(process.env.CODEX_HOME || join(homeFolder(), '.codex')));
 
 export function isCodexSettings(absolute: string): boolean {
   const path = foldPath(withSlashes(absolute));

@@ -1,0 +1,48 @@
+import { isAbsolute } from 'node:path';
+import type { Work } from '../../gate/replay/transcript.ts';
+import { diffCounts, type Fields, labelOf, linesIn, pathOf, recordsOf } from '../transcript-text.ts';
+import { dialectOf, SHELL_TOOLS, WRITE_TOOLS } from './tools.ts';
+
+/** A transcript that was anonymised for sharing can have lost the start of its folder, and of every path with it. */
+export function pathIn(line: Fields, value: unknown): string | undefined {
+  const path = pathOf(value);
+  return path && !isAbsolute(path) && !isAbsolute(pathOf(line.cwd) ?? '/') ? `/${path}` : path;
+}
+
+/** An edit's two texts as the lines of a diff. Lines that both have are context. */
+function markedLines({ old_string, new_string, content, new_source }: Fields): string[] {
+  const [before, after] = [linesIn(old_string), linesIn(new_string ?? content ?? new_source)];
+  const spare = new Map<string, number>();
+  for (const line of before) spare.set(line, (spare.get(line) ?? 0) + 1);
+  const added = after.filter((line) => !spare.get(line) || !spare.set(line, (spare.get(line) ?? 0) - 1));
+  const removed = [...spare].flatMap(([line, left]) => Array<string>(left).fill(`-${line}`));
+  return [...removed, ...added.map((line) => `+${line}`)];
+}
+
+/** Null for a call that should do something and does not say what. */
+export function workOf(line: Fields, name: string, input: Fields): Work | null {
+  if (SHELL_TOOLS.includes(name))
+    return typeof input.command === 'string'
+      ? { type: 'command', command: input.command, dialect: dialectOf(name) }
+      : null;
+  if (name.startsWith('mcp__') || name === 'WebFetch') return { type: 'tool', name, input };
+  if (!WRITE_TOOLS.includes(name)) return { type: 'other' };
+  const path = pathIn(line, input.file_path ?? input.notebook_path);
+  if (!path) return null;
+  const lines = Array.isArray(input.edits) ? recordsOf(input.edits).flatMap(markedLines) : markedLines(input);
+  const change = name === 'Write' || input.old_string === '' ? 'created' : 'modified';
+  return { type: 'files', files: [{ path, change, ...diffCounts(lines), replaces: name === 'Write' || undefined }] };
+}
+
+/** What the host says that it wrote, which may not be what the call asked for. */
+export function writtenWork(line: Fields, { filePath, structuredPatch, type, content }: Fields): Work | undefined {
+  const path = pathIn(line, filePath);
+  if (!path || !Array.isArray(structuredPatch)) return undefined;
+  if (type === 'create')
+    return { type: 'files', files: [{ path, change: 'created', ...diffCounts(markedLines({ content })) }] };
+  const lines = recordsOf(structuredPatch).flatMap((hunk) =>
+    Array.isArray(hunk.lines) ? hunk.lines.map(labelOf) : [],
+  );
+  const replaces = type === 'update' || undefined;
+  return { type: 'files', files: [{ path, change: 'modified', ...diffCounts(lines), replaces }] };
+}

@@ -1,0 +1,31 @@
+import { dirname, join } from 'node:path';
+import { startOf } from '../../gate/replay/tail.ts';
+import { listFolder } from '../../gate/state/disk.ts';
+import { codexHome } from './settings.ts';
+
+const entriesOf = (folder: string, pattern: RegExp): string[] =>
+  listFolder(folder)
+    .filter((name) => pattern.test(name))
+    .map((name) => join(folder, name));
+
+const dayFolders = (root: string): string[] =>
+  [1, 2, 3].reduce((folders) => folders.flatMap((folder) => entriesOf(folder, /^\d+$/)), [root]);
+
+const rolloutsIn = (folders: string[]): string[] => folders.flatMap((folder) => entriesOf(folder, /\.jsonl$/));
+
+export function subagentRollouts(transcript: string, ids: string[]): string[] {
+  if (ids.length === 0) return [];
+  // Rollouts are filed by day, and a subagent may start on a later day than its parent.
+  const day = dirname(transcript);
+  const filed = /\d{4}[\\/]\d\d[\\/]\d\d$/.test(day);
+  const folders = filed ? dayFolders(join(day, '..', '..', '..')).filter((folder) => folder >= day) : [day];
+  // Copies outside the host's home may have been renamed, and are known by their first line.
+  const isOf = (path: string): boolean => {
+    const start = filed ? '' : startOf(path, 1000).toString();
+    return ids.some((id) => path.endsWith(`${id}.jsonl`) || start.includes(`"id":"${id}"`));
+  };
+  return rolloutsIn(folders).filter(isOf);
+}
+
+export const storedRollouts = (): string[] =>
+  rolloutsIn([...dayFolders(join(codexHome(), 'sessions')), join(codexHome(), 'archived_sessions')]);
