@@ -36,8 +36,12 @@ function asSession(context: Context, session: string): SessionContext {
   return { ...context, caller: { session, host, transcript, turn: null } };
 }
 
-const only = (prefix: string, ids: string[], noun: string): string =>
-  byPrefix(prefix, ids, `${noun} of this worktree`, LIST);
+/** The id, of a checkpoint or of its session, that starts with a prefix. */
+function expand(prefix: string | undefined, all: Checkpoint[], field: 'id' | 'session'): string | undefined {
+  const ids = all.map((checkpoint) => checkpoint[field]);
+  const what = `${field === 'id' ? 'checkpoint' : field} of this worktree`;
+  return prefix === undefined ? undefined : byPrefix(prefix, ids, what, LIST);
+}
 
 /** This worktree's checkpoints, oldest first, with those of calls that are still open. */
 export function listCheckpoints({ project }: Context, session?: string): Checkpoint[] {
@@ -47,14 +51,7 @@ export function listCheckpoints({ project }: Context, session?: string): Checkpo
   const all = [...allCheckpoints(project.state).filter(({ worktree }) => worktree === project.worktree), ...open].sort(
     (a, b) => a.at - b.at,
   );
-  const id =
-    session === undefined
-      ? undefined
-      : only(
-          session,
-          all.map((checkpoint) => checkpoint.session),
-          'session',
-        );
+  const id = expand(session, all, 'session');
   return all.filter((checkpoint) => id === undefined || checkpoint.session === id);
 }
 
@@ -84,14 +81,7 @@ function lastTurn(all: Checkpoint[], named: boolean): Checkpoint | undefined {
 }
 
 function findTarget(all: Checkpoint[], { id, undo, paths }: RewindRequest): Checkpoint {
-  const wanted =
-    id === undefined
-      ? undefined
-      : only(
-          id,
-          all.map((checkpoint) => checkpoint.id),
-          'checkpoint',
-        );
+  const wanted = expand(id, all, 'id');
   const target = wanted
     ? all.find((checkpoint) => checkpoint.id === wanted)
     : undo

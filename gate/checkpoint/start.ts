@@ -16,15 +16,20 @@ export function checkpointStart(context: SessionContext): void {
   const id = checkpointId(session, 'start', at);
   const changed = new Set(dirty);
   addCheckpoint(project.state, {
-    ...{ id, session, turn, at, worktree: project.worktree, head, branch, skipped },
-    ...{
-      reason: 'start',
-      label: '',
-      destructive: false,
-      steps: [],
-      lasting: [],
-      files: files.filter(([path]) => changed.has(path)),
-    },
+    id,
+    session,
+    turn,
+    at,
+    worktree: project.worktree,
+    head,
+    branch,
+    reason: 'start',
+    label: '',
+    destructive: false,
+    skipped,
+    steps: [],
+    lasting: [],
+    files: files.filter(([path]) => changed.has(path)),
   });
   record(project.state, { type: 'checkpoint', id, reason: 'start' }, session);
 }

@@ -140,7 +140,7 @@ function testsByName(command: string): CheckRun[] {
 /** The checks that a command ran, and how each went. Most test runs are piped, so the output counts for more than the exit. */
 export function runsOf(command: string, found: Classification, ending: RunEnding, required: string[]): Reading[] {
   const opaque = found.reach === 'anywhere' || found.reach === 'incidental';
-  if (!opaque && found.checks.length === 0 && found.reach === 'nothing' && required.length === 0) return [];
+  if (found.checks.length === 0 && found.reach === 'nothing' && required.length === 0) return [];
   const plain = opaque || found.checks.length > 0 ? plainOutput(ending.output) : '';
   const named = opaque && !found.checks.some(({ kind }) => kind === 'test') ? testsByName(command) : [];
   const checks = [...found.checks, ...named].filter(

@@ -1,5 +1,6 @@
 import type { Project } from '../project/project.ts';
-import { listed } from '../text/printable.ts';
+import { listed, oneLine } from '../text/printable.ts';
+import type { GitCase } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 import { describeWork, pastCaps, personsAmong } from './work.ts';
 
@@ -16,3 +17,13 @@ export function discarding(project: Project, rule: string, paths: string[], verb
     ask(rule, `it ${verb} uncommitted work that is not the agent's, in ${describeWork(project, persons)}`, persons),
   ];
 }
+
+/** Only this worktree has checkpoints, so in another one even an agent's work is lost for good. */
+export function losing({ context, rule, repository }: GitCase, paths: string[]): Ruling[] {
+  if (repository.kind === 'own') return discarding(context.project, rule, paths);
+  const reason = `it would discard uncommitted work in ${oneLine(repository.root)}, where no checkpoint reaches: ${listed(paths, 10)}`;
+  return paths.length > 0 ? [ask(rule, reason, paths)] : [];
+}
+
+export const deletesRepositories = (rule: string, folders: string[]): Ruling =>
+  ask(rule, `it would delete a repository of its own, which no checkpoint holds: ${listed(folders, 10)}`);

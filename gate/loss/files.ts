@@ -5,8 +5,8 @@ import { realEntry } from '../project/paths.ts';
 import { nameOf, placeOf } from '../project/place.ts';
 import type { Effect, FileTarget } from '../shell/effect.ts';
 import { statOf } from '../state/disk.ts';
-import { listed, oneLine } from '../text/printable.ts';
-import { beyondCaps, discarding } from './discard.ts';
+import { oneLine } from '../text/printable.ts';
+import { beyondCaps, deletesRepositories, discarding } from './discard.ts';
 import { contentsOf, expand } from './disk.ts';
 import { anchorOf, outsideRulings } from './outside.ts';
 import { ask, type Ruling } from './ruling.ts';
@@ -35,24 +35,13 @@ function projectRulings(context: Context, rule: string, file: FileTarget, uncomm
   });
   if (paths.length === 0) return [];
   const { files, repositories, cut } = contentsOf(paths, (folder) => isRegenerated(nameOf(project, folder)));
-  const nested = repositories.map((path) => nameOf(project, path)).filter(Boolean);
-  const within = paths.map((path) => nameOf(project, path)).filter((path) => /.\/\.git$/.test(path));
-  if (nested.length + within.length > 0)
-    return [
-      ask(
-        rule,
-        `it would delete a repository of its own, which no checkpoint holds: ${listed([...nested, ...within], 10)}`,
-      ),
-    ];
-  if (cut)
-    return beyondCaps(
-      project,
-      rule,
-      paths.map((path) => nameOf(project, path)),
-    );
+  const named = (all: string[]): string[] => all.map((path) => nameOf(project, path));
+  const [targets, names] = [named(paths), named(files)];
+  const nested = [...named(repositories).filter(Boolean), ...targets.filter((path) => /.\/\.git$/.test(path))];
+  if (nested.length > 0) return [deletesRepositories(rule, nested)];
+  if (cut) return beyondCaps(project, rule, targets);
 
-  const names = files.map((path) => nameOf(project, path));
-  const doomed = new Set(paths.map((path) => nameOf(project, path)));
+  const doomed = new Set(targets);
   const isDoomed = (path: string): boolean =>
     doomed.has(path) || (path.includes('/') && isDoomed(path.slice(0, path.lastIndexOf('/'))));
   const work = !destroys

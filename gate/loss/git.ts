@@ -5,17 +5,11 @@ import { checkoutAt } from '../project/project.ts';
 import type { Effect, GitSubject } from '../shell/effect.ts';
 import { nounOf, type RuleId } from '../shell/rules.ts';
 import { oneLine } from '../text/printable.ts';
+import { cleans } from './git-clean.ts';
 import { rewritesRemote } from './git-push.ts';
 import { losesCommits, skipsHooks } from './git-refs.ts';
-import {
-  abandonsResolutions,
-  cleans,
-  discardsChanges,
-  discardsSubmodule,
-  dropsStash,
-  removesWorktree,
-  stashesSettings,
-} from './git-work.ts';
+import { dropsStash, stashesSettings } from './git-stash.ts';
+import { abandonsResolutions, discardsChanges, discardsSubmodule, removesWorktree } from './git-work.ts';
 import { isScratch } from './outside.ts';
 import { type GitCase, repositoryAt, setting } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';

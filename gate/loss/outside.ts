@@ -7,7 +7,7 @@ import { nameOf, placeOf } from '../project/place.ts';
 import { openProject } from '../project/project.ts';
 import { createdByAgent } from '../session/authorship.ts';
 import type { FileTarget } from '../shell/effect.ts';
-import { looksTemporary } from '../shell/invocation.ts';
+import { looksTemporary } from '../shell/places.ts';
 import { namesSecret } from '../shell/secrets.ts';
 import { statOf } from '../state/disk.ts';
 import { oneLine } from '../text/printable.ts';

@@ -14,7 +14,7 @@ import type { FileTarget } from '../shell/effect.ts';
 import { readBytes, statOf } from '../state/disk.ts';
 import { listed, oneLine } from '../text/printable.ts';
 import { contentsOf, expand, literalFolder } from './disk.ts';
-import { deny, type Ruling } from './ruling.ts';
+import { ask, deny, type Ruling } from './ruling.ts';
 
 const GIT_FOLDERS =
   /^(objects|refs|reftable|logs|hooks|info|modules|worktrees|branches|remotes|common|lfs|annex|svn|rebase-\w+|sequencer|rr-cache|lost-found|git-crypt|gate)$/i;
@@ -112,6 +112,16 @@ export function pathRulings(context: Context, files: FileTarget[]): Ruling[] {
     }
   }
   return [...rulings.values()];
+}
+
+/** The path rules that `counts` on files that git sweeps away. gate's settings are then a bystander, so the person may allow it. */
+export function bystanderRulings(context: Context, paths: string[], counts: (rule: string) => boolean): Ruling[] {
+  const files = paths.map(
+    (path): FileTarget => ({ path: join(context.project.root, path), glob: false, action: 'delete' }),
+  );
+  return pathRulings(context, files)
+    .filter(({ rule }) => counts(rule))
+    .map((ruling) => (ruling.rule === 'gate.control' ? ask('protected.host-settings', ruling.reason) : ruling));
 }
 
 function ignoredOrNone({ project }: Context, paths: string[]): Set<string> {

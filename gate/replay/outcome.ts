@@ -3,8 +3,7 @@ import type { Classification, Effect } from '../shell/effect.ts';
 import type { CallResult } from './transcript.ts';
 
 /** `partial`: the call as a whole failed or was stopped, and this part of it may well have happened. */
-export const OUTCOMES = ['succeeded', 'failed', 'partial', 'denied', 'unknown'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type Outcome = 'succeeded' | 'failed' | 'partial' | 'denied' | 'unknown';
 
 const PUSHED = /^ *[+*-]? +(?:\w+\.\.\.?\w+|\[(?:new \w+|deleted)\]) +\S.*/gm;
 const REJECTED = /^ ! \[.*/gm;

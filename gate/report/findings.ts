@@ -6,7 +6,6 @@ import { BOUNDS_PATHS } from '../policy/bounds.ts';
 import { type Action, mayHaveHappened, replacersAmong } from '../replay/actions.ts';
 import type { Pass } from '../replay/state.ts';
 import { type Finding, finding } from '../scope/finding.ts';
-import { inOwnCheckout } from '../session/checkouts.ts';
 import { openObligations } from '../session/obligations.ts';
 import type { Session } from '../session/session.ts';
 import { hasContent } from '../session/tree.ts';
@@ -56,7 +55,6 @@ function overwritten(context: Context, session: Session, actions: Action[]): Fin
 /** The findings about a session besides those of the scope check. */
 export function sessionFindings(context: Context, session: Session, actions: Action[]): Finding[] {
   const waiting = pendingHolds(context.project).filter((hold) => hold.session === session.id);
-  const own = session.changes.filter(({ steps }) => steps.length > 0).map(({ path }) => path);
   const strays = session.unattributed
     .filter(({ root, path, before }) => !hasContent(resolve(root, path), before))
     .map(({ path }) => path);
@@ -68,9 +66,6 @@ export function sessionFindings(context: Context, session: Session, actions: Act
     ...halfLanded(context, session),
     ...session.findings,
     ...overwritten(context, session, actions),
-    ...own
-      .filter((path) => isAbsolute(path) && !inOwnCheckout(session, path))
-      .map((path) => finding('NOTE', 'outside the project', path)),
     ...(strays.length > 0
       ? [finding('NOTE', 'unattributed', `${listed(strays)} changed, by nobody that gate can name`)]
       : []),

@@ -8,9 +8,10 @@ import type { TranscriptFormat } from '../replay/transcript.ts';
 import { sessionEntry } from '../session/names.ts';
 import { listSessions, type Session } from '../session/session.ts';
 import { statOf } from '../state/disk.ts';
+import { byPrefix } from '../text/id.ts';
 import { readLines } from '../text/lines.ts';
 import { maskSecrets } from '../text/mask.ts';
-import { listed, oneLine } from '../text/printable.ts';
+import { oneLine } from '../text/printable.ts';
 
 const HEAD_LINES = 200;
 
@@ -112,17 +113,12 @@ export function chooseSession(context: Context, which: string): Pick<FoundSessio
   const found = which === '' ? [] : [...findSessions(context, true, which)];
   // Codex's ids begin with the time, so sessions in other repositories often share their start.
   const near = found.filter(({ record, cwd }) => record || (cwd && isOfProject(context, cwd)));
-  const [session, ...more] = near.length > 0 ? near : found;
-  if (!session) {
-    const cause = stat ? 'is a folder' : 'is neither a session nor a file';
-    throw new InputError(
-      `"${oneLine(which)}" ${cause}`,
-      'Give an id from `gate sessions`, or the path of a transcript.',
-    );
-  }
-  if (more.length > 0 && session.id !== which) {
-    const ids = [session, ...more].map(({ id }) => id);
-    throw new InputError(`"${oneLine(which)}" could be ${listed(ids)}`, 'Give more of the id.');
-  }
-  return session;
+  const among = near.length > 0 ? near : found;
+  const [first] = among;
+  const fix = 'Give an id from `gate sessions`, or the path of a transcript.';
+  if (!first)
+    throw new InputError(`"${oneLine(which)}" ${stat ? 'is a folder' : 'is neither a session nor a file'}`, fix);
+  const ids = among.map(({ id }) => id);
+  const chosen = ids.includes(which) ? which : byPrefix(which, ids, 'session', fix);
+  return among.find(({ id }) => id === chosen) ?? first;
 }

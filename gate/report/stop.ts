@@ -13,9 +13,10 @@ import { ensureSession, firstTime } from '../session/session.ts';
 import { readText } from '../state/disk.ts';
 import { save } from '../state/state.ts';
 import { oneLine } from '../text/printable.ts';
+import { type Account, judgeClaims, takeAccount } from './account.ts';
 import { type Progress, readProgress, writeProgress } from './progress.ts';
 import { renderTurn } from './render.ts';
-import { type Account, judgeClaims, reportOf, takeAccount } from './report.ts';
+import { reportOf } from './report.ts';
 import { foreignMoves } from './witness.ts';
 
 const MAX_REMEDIES = 15;

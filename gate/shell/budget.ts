@@ -1,4 +1,4 @@
-import type { Classifier } from './invocation.ts';
+import type { Classifier } from './setting.ts';
 
 const MAX_STEPS = 100_000;
 /** Handling this much text costs about what walking one node does. */

@@ -2,8 +2,9 @@ import type { SyntaxNode } from 'unbash';
 import { spend, TooMuch } from './budget.ts';
 import type { Link } from './effect.ts';
 import { cannotEnter } from './failed-cd.ts';
-import { type Classifier, Invocation, type Setting } from './invocation.ts';
+import { Invocation } from './invocation.ts';
 import { Scope } from './scope.ts';
+import type { Classifier, Setting } from './setting.ts';
 import { BREAK, isGlob, isKnown, knownStart, unknown } from './words.ts';
 
 /** One shell process. A subshell gets scopes of its own, so its `cd` and assignments stay inside it. */

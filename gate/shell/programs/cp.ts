@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Invocation, Program } from '../invocation.ts';
 import { parseOptions } from '../options.ts';
+import { isBlankDevice } from '../places.ts';
 import { namesSecret } from '../secrets.ts';
 import { secret } from '../words.ts';
 
@@ -32,7 +33,7 @@ export const copy: Program = (call) => {
   const keeps = options.has('-n', '--no-clobber', '-b', '--backup') && name !== 'ln';
   for (const source of sources) {
     const destination = into ? `${target}/${lastPart(source)}` : target;
-    const empties = /^\/dev\/(null|zero|u?random)$/.test(source);
+    const empties = isBlankDevice(source);
     const fate =
       keeps || (name === 'ln' && !options.has('-f', '--force')) ? undefined : empties ? 'destroyed' : 'replaced';
     call.fileEffect('files.write', destination, 'write', {

@@ -1,5 +1,6 @@
-import { type Invocation, looksTemporary, type Program } from '../invocation.ts';
+import type { Invocation, Program } from '../invocation.ts';
 import { among, isRehearsal, parseOptions } from '../options.ts';
+import { looksTemporary } from '../places.ts';
 import { textOf } from '../script-file.ts';
 import { gradeMongo, gradeSql } from '../sql.ts';
 import { isKnown, plain } from '../words.ts';

@@ -1,5 +1,6 @@
-import { type Invocation, isDisk, type Program } from '../invocation.ts';
+import type { Invocation, Program } from '../invocation.ts';
 import { among, isRehearsal, parseOptions } from '../options.ts';
+import { isDisk } from '../places.ts';
 import { isGlob, isKnown, plain, secret } from '../words.ts';
 
 const SYSTEM_FOLDER =

@@ -1,5 +1,6 @@
 import type { Program } from '../invocation.ts';
 import { parseOptions } from '../options.ts';
+import { isBlankDevice } from '../places.ts';
 import { plain } from '../words.ts';
 
 export const tee: Program = (call) => {
@@ -25,6 +26,5 @@ export const dd: Program = (call) => {
       .replace(/^~(?=\/)/, call.classifier.surroundings.home);
   const [input, output] = [operand('if'), operand('of')];
   call.output = input === undefined ? undefined : call.reads(input);
-  if (output !== undefined)
-    call.writes(output, /^\/dev\/(null|zero|u?random)$/.test(input ?? '') ? 'destroyed' : 'replaced');
+  if (output !== undefined) call.writes(output, isBlankDevice(input ?? '') ? 'destroyed' : 'replaced');
 };

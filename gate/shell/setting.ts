@@ -1,0 +1,44 @@
+import type { Classification, GitStep, Link, Surroundings } from './effect.ts';
+import type { Scope } from './scope.ts';
+
+/** What one simple command runs with. */
+export interface Setting {
+  /** Null after a `cd` to somewhere unknown. */
+  cwd: string | null;
+  /** Its input, with the marks of a word. Null when nothing is piped or redirected in. */
+  stdin: string | null;
+  /** The input rests on a guess, so it is not literal. */
+  inexact?: boolean;
+  /** Its source text. */
+  text: string;
+  link: Link;
+  variables: Scope;
+  /** The machine or container that it runs on. A `disposable` one has no files worth keeping. */
+  remote?: { name: string; disposable?: boolean };
+  /** The typed command that ran the task or script file in which this one stands. */
+  via?: string;
+  /** It is part of a test run, a build or a server, whose unknown programs do not set out to edit files. */
+  incidental?: boolean;
+}
+
+/** The classifier, as a program's file calls back into it. `run` and `script` give what is known of the output. */
+export interface Classifier {
+  result: Classification;
+  surroundings: Surroundings;
+  /** What earlier parts of the command line put in files, by absolute path. */
+  written: Map<string, string>;
+  /** The links that earlier parts of the command line make, and what they point to. */
+  links: Map<string, string>;
+  /** The git commands so far that bear on a push. */
+  gitSteps: GitStep[];
+  /** The tasks and script files that are being followed, so that one which calls itself ends. */
+  following: Set<string>;
+  /** Counts the values used that the running shell might not share. Text is literal only if this stood still. */
+  guesses: number;
+  /** The work so far, which `spend` counts. */
+  steps: number;
+  /** Some command so far may well have failed, so what follows `&&` may not run. */
+  doubtful: boolean;
+  run(args: string[], setting: Setting): string | undefined;
+  script(text: string, setting: Setting, args?: string[]): string | undefined;
+}
