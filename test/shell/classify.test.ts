@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { classify } from '../../gate/shell/classify.ts';
 import { toolEffects } from '../../gate/shell/tool-effects.ts';
-import { folder } from '../support/repo.ts';
+import { folder, repo } from '../support/repo.ts';
 
 /** None of these folders exists, as in a transcript from another machine. */
 const ELSEWHERE = { cwd: '/Users/dev/app', root: '/Users/dev/app', home: '/Users/dev' };
@@ -58,6 +58,34 @@ test('checks inside a task are found, under the command that was typed', () => {
   ]);
   expect(reach).toBe('incidental');
   expect(of('npm run loop', here).problem).toBeUndefined();
+});
+
+test("git's top level is that of the checkout that the command is in", () => {
+  const app = repo({ 'src/a': '' });
+  app.sh('git worktree add -q --detach trees/one && mkdir ../app-old');
+  const here = { cwd: app.root, root: app.root, home: '/Users/dev' };
+  const deleted = (cwd) => of(`cd ${cwd} && rm "$(git rev-parse --show-toplevel)/a"`, here).effects[0].file?.path;
+  expect(['src', 'trees/one/src', '../app-old'].map(deleted)).toEqual([
+    app.path('a'),
+    app.path('trees/one/a'),
+    undefined,
+  ]);
+});
+
+test("a database in a temp folder is thrown away, unless it is the project's", () => {
+  const here = { cwd: '/tmp/app', root: '/tmp/app', home: '/Users/dev' };
+  const rules = (file) => of(`sqlite3 ${file} 'DROP TABLE a'`, here).effects.map(({ rule }) => rule);
+  expect(['a.db', '/tmp/app-copy.db'].map(rules)).toEqual([['db.destroy'], []]);
+});
+
+test('after sed -i, a dotfile is a file and anything else with a dot is a backup suffix', () => {
+  const { root } = folder({ '.env': 'A=1\n' });
+  const targets = (command) => of(command, { cwd: root, root, home: '/Users/dev' }).effects.map(({ target }) => target);
+  expect(['sed -e s/1/2/ -i .env', 'sed -i .bak s/1/2/ .env', "sed -i '' s/1/2/ .env"].map(targets)).toEqual([
+    ['.env'],
+    ['.env'],
+    ['.env'],
+  ]);
 });
 
 const literalOf = (command, where?) => of(command, where).effects.find(({ target }) => target === 'f')?.file?.literal;

@@ -1,3 +1,4 @@
+import { inside } from '../../project/paths.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { among, isRehearsal, parseOptions } from '../options.ts';
 import { looksTemporary } from '../places.ts';
@@ -30,12 +31,9 @@ export const sqlClient: Program = (call) => {
   const options = parseOptions(call.args, '-f --file -i -init -cmd -separator');
   const embedded = among(call.name, 'sqlite3 sqlite duckdb litecli');
   const [database = ':memory:'] = embedded ? options.operands : [];
-  const disposable =
-    embedded &&
-    (database === ':memory:' ||
-      call.args.includes('-readonly') ||
-      (looksTemporary(call.path(database) ?? '') &&
-        !call.path(database)?.startsWith(call.classifier.surroundings.root)));
+  const path = embedded ? (call.path(database) ?? '') : '';
+  const temporary = looksTemporary(path) && inside(call.classifier.surroundings.root, path) === null;
+  const disposable = embedded && (database === ':memory:' || call.args.includes('-readonly') || temporary);
   const read = call.args.flatMap((arg) => /^(?:\.read|source|\\i)\s+(\S+?);?$/.exec(arg)?.[1] ?? []);
   runSql(
     call,

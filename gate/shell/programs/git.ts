@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { inside } from '../../project/paths.ts';
+import { findCheckout } from '../../project/project.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { among, type Options, parseOptions } from '../options.ts';
 import { asSource, isKnown, quoted, secret, unknown } from '../words.ts';
@@ -60,10 +62,16 @@ function skipsHooks(call: Invocation, verb: string, options: Options, settings: 
   );
 }
 
+/** The top of the project, or of a worktree or clone inside it. */
+function topLevel({ setting: { cwd }, classifier }: Invocation): string | undefined {
+  const { root } = classifier.surroundings;
+  if (cwd === null || inside(root, cwd) === null) return undefined;
+  const nearest = findCheckout(cwd)?.root;
+  return nearest !== undefined && inside(root, nearest) ? nearest : root;
+}
+
 function read(call: Invocation, verb: string, args: string[]): void {
-  const { cwd } = call.setting;
-  const { root } = call.classifier.surroundings;
-  if (verb === 'rev-parse' && args.join(' ') === '--show-toplevel' && cwd?.startsWith(root)) call.output = root;
+  if (verb === 'rev-parse' && args.join(' ') === '--show-toplevel') call.output = topLevel(call);
   for (const [index, arg] of args.entries())
     if (arg === '--output' || arg.startsWith('--output='))
       call.writes(arg.slice(9) || (args[index + 1] ?? ''), 'replaced');

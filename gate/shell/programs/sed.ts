@@ -1,12 +1,14 @@
+import { existsSync } from 'node:fs';
 import type { Program } from '../invocation.ts';
 import { parseOptions } from '../options.ts';
 import { derived } from '../words.ts';
 
 export const sed: Program = (call) => {
   const inPlace = call.args.findIndex((arg) => /^-[nrEsuz]*[iI]|^--in-place/.test(arg));
-  // BSD sed takes the backup suffix as the next word, and GNU sed attached to the flag.
-  const suffix = /^(\.\w+)?$/.test(call.args[inPlace + 1] ?? '-') ? 2 : 1;
-  const args = inPlace === -1 ? call.args : call.args.toSpliced(inPlace, suffix);
+  // BSD sed takes the backup suffix as the next word, and GNU sed attached to the flag. There, `.env` is a file.
+  const next = inPlace === -1 ? '-' : (call.args[inPlace + 1] ?? '-');
+  const isSuffix = next === '' || (/^\.\w+$/.test(next) && !existsSync(call.path(next) ?? ''));
+  const args = inPlace === -1 ? call.args : call.args.toSpliced(inPlace, isSuffix ? 2 : 1);
   const options = parseOptions(args, '-e --expression -f --file -l');
   const scripted = options.has('-e', '--expression', '-f', '--file');
   const files = options.operands.slice(scripted ? 0 : 1);
