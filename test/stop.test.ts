@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { agent } from './support/agent.ts';
+import { Agent, agent } from './support/agent.ts';
 import { readFixture, repo } from './support/repo.ts';
 
 const SUITE = `if grep -q broken src/a.js; then echo ' Tests  1 failed | 2 passed (3)'; exit 1; fi; echo ' Tests  3 passed (3)'`;
@@ -233,4 +233,13 @@ test('each forbidden change sends the agent back once, and new ones cannot keep 
     sentBack: undefined,
     message: expect.stringContaining('db/5.sql'),
   });
+});
+
+test("the start of two sessions' ids is refused, and one whole id is not", () => {
+  const app = repo(FILES);
+  for (const session of ['abc', 'abcd'])
+    Object.assign(new Agent(app), { session }).write('src/a.js', `// ${session}\n`);
+  const { status, stderr } = app.gate('report ab');
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/"ab" could be (abc, abcd|abcd, abc)\b/)]);
+  expect(['abc', 'abcd'].map((id) => app.json(['report', id]).session_id)).toEqual(['abc', 'abcd']);
 });
