@@ -26,7 +26,7 @@ export function levelOf(handler: unknown): Level | null {
   return / --user\s*$/.test(command) ? 'user' : 'clone';
 }
 
-export const isGateHandler = (handler: unknown): handler is Record<string, unknown> => levelOf(handler) !== null;
+const isGateHandler = (handler: unknown): handler is Record<string, unknown> => levelOf(handler) !== null;
 
 export function settingsOf(bytes: Buffer | null): Record<string, unknown> | null {
   const value = bytes === null ? {} : tryJson(decodeText(bytes));

@@ -53,3 +53,14 @@ test('a file that git ignores is no part of the scope', () => {
   who.stop();
   expect(who.repo.json('report').scope.changed_files).toEqual([]);
 });
+
+test.each(['node --test', 'rm a.js'])('git is asked for its status once before `%s`, and once after', (command) => {
+  const app = repo({ 'a.js': 'export {};\n' });
+  const who = agent(app);
+  const real = app.run('sh', ['-c', 'command -v git']).stdout.trim();
+  app.write({ '../bin/git': `#!/bin/sh\necho "$1" >> '${app.path('../asked')}'\nexec '${real}' "$@"\n` });
+  app.sh('chmod +x ../bin/git');
+  app.env.PATH = `${app.path('../bin')}:${app.env.PATH}`;
+  expect(who.bash(command).permission).toBeUndefined();
+  expect(app.read('../asked').match(/^status$/gm)).toHaveLength(2);
+});

@@ -26,7 +26,7 @@ export function grant({ project, caller }: Context, granted: Grant): void {
   record(project.state, { type: 'approval', id: granted.id, by: granted.by, head }, caller?.session);
 }
 
-export const isSpent = ({ files }: Approval): boolean => files.length > 0 && files.every((file) => file.spent);
+const isSpent = ({ files }: Approval): boolean => files.length > 0 && files.every((file) => file.spent);
 
 const isFree = ({ spent, reserved }: ApprovedFile, call: string): boolean =>
   !spent && (!reserved || reserved.call === call || Date.now() - reserved.at > RESERVATION_MS);

@@ -27,7 +27,7 @@ function capped(lines: string[], most = MAX_FACTS): string[] {
   return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
 }
 
-export const describeBreak = ({ path, line, symbol, why, approximate }: Break): string =>
+const describeBreak = ({ path, line, symbol, why, approximate }: Break): string =>
   `${oneLine(path)}:${line} (${oneLine(symbol)}${why ? `: ${oneLine(why)}` : ''}${approximate ? '; matched by name alone' : ''})`;
 
 /** Each file's first break comes before any file's second, so that a cut list still names the most files. */

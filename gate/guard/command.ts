@@ -7,6 +7,7 @@ import type { SessionContext } from '../context.ts';
 import { askPerson } from '../decision/messages.ts';
 import { record } from '../ledger/ledger.ts';
 import { readHead } from '../project/head.ts';
+import { sharingStatus } from '../project/status.ts';
 import { callKey } from '../session/names.ts';
 import type { Classification } from '../shell/effect.ts';
 import { sha256 } from '../state/hash.ts';
@@ -94,8 +95,7 @@ function judgeWhole(
   ];
 }
 
-/** Decides on a shell command before it runs. */
-export function guardCommand(context: SessionContext, call: Call, command: ShellCommand): Answer {
+function judgeAndWatch(context: SessionContext, call: Call, command: ShellCommand): Answer {
   const masked = maskSecrets(command.text.slice(0, MAX_STORED_LENGTH));
   const [judged, candidate] = judgeWhole(context, call, command, masked);
   const given = enforce(context, call, judged);
@@ -108,3 +108,7 @@ export function guardCommand(context: SessionContext, call: Call, command: Shell
   if (runs) watch(context, call, given, command, candidate ? filesOf(candidate) : []);
   return given;
 }
+
+/** Decides on a shell command before it runs. */
+export const guardCommand = (context: SessionContext, call: Call, command: ShellCommand): Answer =>
+  sharingStatus(() => judgeAndWatch(context, call, command));

@@ -30,7 +30,7 @@ export interface Bounds {
   warnings: string[];
 }
 
-export function boundsShape() {
+function boundsShape() {
   const paths = z.optional(z.nullable(z.array(z.string().check(z.regex(/\S/, 'must not be empty')))));
   const limit = z.optional(z.nullable(z.int().check(z.gte(0))));
   const fraction = z.optional(z.nullable(z.number().check(z.gte(0), z.lte(1))));

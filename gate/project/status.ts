@@ -8,8 +8,27 @@ export interface Dirty {
   unstaged: boolean;
 }
 
+let shared: Map<string, Dirty[]> | undefined;
+
+/** Runs work that changes no file after it first asks what is dirty, so that git is asked each question once. */
+export function sharingStatus<T>(work: () => T): T {
+  shared = new Map();
+  try {
+    return work();
+  } finally {
+    shared = undefined;
+  }
+}
+
 /** What differs from HEAD and is not ignored, among the paths that git's patterns match as seen from `cwd`. */
 export function dirtyFiles(cwd: string, pathspecs: string[] = []): Dirty[] {
+  const question = [cwd, ...pathspecs].join('\0');
+  const dirty = shared?.get(question) ?? askGit(cwd, pathspecs);
+  shared?.set(question, dirty);
+  return [...dirty];
+}
+
+function askGit(cwd: string, pathspecs: string[]): Dirty[] {
   const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
   // git refuses a path outside the repository with 128, and then so will the command.
   const output = git(cwd, ['status', ...options, '--', ...pathspecs], { accept: pathspecs.length > 0 ? [128] : [] });
