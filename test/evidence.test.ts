@@ -227,6 +227,9 @@ test('--deep finds what only the compiler can, through a re-export, and clears a
   made.write({ 'request.json': request(renamed) });
   agent(made, 'codex').ask('gate assess request.json --deep');
   expect(places(made.ledger().findLast(({ type }) => type === 'assessment').assessment)).toEqual(['cart.ts:2']);
+  // The command then prints that, and does not compile it all again.
+  const records = made.ledger().length;
+  expect([places(made.json('assess request.json --deep')), made.ledger().length]).toEqual([['cart.ts:2'], records]);
 });
 
 test('JSON is cosmetic when its layout changes, and not when a number changes beyond what a double holds', () => {

@@ -10,8 +10,12 @@ import { submit } from './submit.ts';
 
 const COMPILER_MS = 120_000;
 
-/** `gate assess --deep`. `relayed` is what the hook has just made of the same command, without the compiler. */
+const isCompiled = ({ files, missing_evidence }: Assessment): boolean =>
+  files.some(({ compiler }) => compiler) && !missing_evidence.some((gap) => gap.startsWith('compiler check of '));
+
+/** `gate assess --deep`. `relayed` is what the hook has just made of the same command, in the time that it had. */
 export function submitDeep(context: Context, submission: Submission, relayed?: Assessment): Assessment {
+  if (relayed && isCompiled(relayed)) return relayed;
   const { project } = context;
   const deepen = (evidence: Evidence): Evidence => withCompiler(project.root, evidence, COMPILER_MS);
   if (relayed && !isPlainProceed(relayed)) {
