@@ -1,9 +1,11 @@
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { InputError } from '../gate/errors.ts';
+import type { JsonOption } from './output.ts';
 
-/** Asks the person at the terminal. Anything but yes is no. */
-export async function confirm(question: string): Promise<boolean> {
+/** Shows the person `preview`, which must be printable, and asks them at the terminal. Anything but yes is no. */
+export async function confirm({ json }: JsonOption, preview: string, question: string): Promise<boolean> {
+  (json ? process.stderr : process.stdout).write(`${preview}\n`);
   if (!isatty(0))
     throw new InputError(
       'there is no terminal to ask on, so nothing was done',

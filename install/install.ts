@@ -1,70 +1,27 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { simpleGit } from 'simple-git';
 import type { Context } from '../gate/context.ts';
 import { InputError } from '../gate/errors.ts';
 import type { Mode } from '../gate/policy/config.ts';
 import { updateLocal } from '../gate/policy/local.ts';
-import { realPath } from '../gate/project/paths.ts';
 import type { Project } from '../gate/project/project.ts';
-import { readBytes, removeFile, removeIfEmpty, writeAtomic } from '../gate/state/disk.ts';
+import { writeAtomic } from '../gate/state/disk.ts';
 import { strayKey } from '../hooks/codex/settings.ts';
 import { gateRegistrations, type Level } from '../hooks/hook-table.ts';
 import type { HostName } from '../hooks/host.ts';
 import { cloneFile, INSTALLED, isMarked, mainRoot } from '../hooks/installs.ts';
 import { setExcluded } from './exclude.ts';
-import type { ExtraChange } from './extras/extra.ts';
-import { planExtras, planRemoval, writeExtras } from './extras/plan.ts';
+import { planExtras, writeExtras } from './extras/plan.ts';
 import { serverFile, serverIn, serverTargets } from './extras/server.ts';
+import { isShared, levelsOf, originalOf, type Planned, plan, type SettingsChange, summary } from './plan.ts';
 import { groupsFor } from './registration.ts';
 import { replaceFile } from './replace.ts';
 import { copyRuntime, staleRuntime } from './runtime.ts';
-import {
-  parseSettings,
-  printSettings,
-  registrationsAt,
-  type Settings,
-  sameSettings,
-  withGate,
-  withoutGate,
-} from './settings.ts';
+import { printSettings, registrationsAt, withGate, withoutGate } from './settings.ts';
 import { shareMode } from './shared-mode.ts';
-import { folderOf, LEVELS, readSettings, type Target, targetOf } from './targets.ts';
+import { folderOf, readSettings, targetOf } from './targets.ts';
 import { missingCodexFolders } from './worktrees.ts';
-
-export interface SettingsChange extends Omit<Target, 'path'> {
-  changed: boolean;
-  /** What it holds, if not the hooks. */
-  kind?: ExtraChange['kind'];
-}
-
-interface Planned extends Target, SettingsChange {
-  bytes: Buffer | null;
-  before: Settings;
-  after: Settings;
-}
-
-/** The team's entries come on top of the clone's, and for Codex they take their place. */
-const levelsOf = (level: Level): Level[] => (level === 'shared' ? ['clone', 'shared'] : [level]);
-
-/** Every file is read and checked before any is written, so that a broken one stops the whole run. */
-function plan(
-  project: Project,
-  hosts: HostName[],
-  level: Level,
-  change: (settings: Settings, target: Target) => Settings,
-): Planned[] {
-  const targets = hosts.flatMap((host) =>
-    (host === 'claude' ? levelsOf(level) : [level]).map((at) => targetOf(project, host, at)),
-  );
-  return targets.map((target) => {
-    const { bytes, settings: before } = readSettings(target);
-    const after = change(before, target);
-    return { ...target, bytes, before, after, changed: !sameSettings(before, after) };
-  });
-}
-
-const isShared = (settings: Settings): boolean => registrationsAt(settings, 'shared').length > 0;
 
 function planInstall(project: Project, hosts: HostName[], level: Level): Planned[] {
   if (level === 'shared' && !project.git)
@@ -83,16 +40,6 @@ function planInstall(project: Project, hosts: HostName[], level: Level): Planned
     return withGate(settings, groupsFor(project, host, at), levelsOf(at));
   });
 }
-
-const summary = ({ host, level, file, changed, kind }: SettingsChange): SettingsChange => ({
-  host,
-  level,
-  file,
-  changed,
-  kind,
-});
-const originalOf = (project: Project, { host, level, path }: Target): string =>
-  join(folderOf(project, level), 'before-install', `${host}-${basename(path)}`);
 
 /** What `install` would change. It writes nothing. */
 export function checkInstall(
@@ -152,37 +99,4 @@ export async function trackedSettings(project: Project, hosts: HostName[], mcp: 
     .raw(['ls-files', '--', ...files])
     .catch(() => '');
   return listing.split('\n').filter(Boolean);
-}
-
-/** Puts back the very bytes that were there before, if nothing else has changed since. */
-function restore(project: Project, change: Planned): void {
-  const { host, level, file, path, bytes, after } = change;
-  const original = readBytes(originalOf(project, change));
-  const undone =
-    original && withoutGate(withGate(parseSettings(original, file), groupsFor(project, host, level), []), LEVELS);
-  if (original && undone && sameSettings(undone, after)) {
-    replaceFile(path, original);
-  } else if (Object.keys(after).length > 0 || original) {
-    replaceFile(path, printSettings(after, bytes));
-  } else {
-    removeFile(realPath(path));
-    removeIfEmpty(dirname(path));
-  }
-}
-
-export function uninstall(project: Project, hosts: HostName[], level: Level, purge: boolean): SettingsChange[] {
-  const planned = plan(project, hosts, level, (settings) => withoutGate(settings, levelsOf(level)));
-  const extras = planRemoval(project, hosts, level);
-  const folder = folderOf(project, level);
-  writeExtras(project, extras);
-  for (const change of planned) {
-    if (change.changed) restore(project, change);
-    const unmarked = removeFile(join(folder, INSTALLED, change.host));
-    if (gateRegistrations(change.after).length === 0) removeFile(originalOf(project, change));
-    if (level !== 'user') setExcluded(project, cloneFile(change.host), false);
-    // Without the mark, the team's entries do nothing in this clone.
-    change.changed ||= unmarked && isShared(change.after);
-  }
-  if (purge) rmSync(folder, { recursive: true, force: true });
-  return [...planned, ...extras].map(summary);
 }

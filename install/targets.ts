@@ -41,8 +41,12 @@ export function targetOf(project: Project, host: HostName, level: Level): Target
   return { host, level, path, file: level === 'user' ? path : nameOf(project, path) };
 }
 
-export function readSettings({ path, file }: Target): { bytes: Buffer | null; settings: Settings } {
+export function readTarget({ path, file }: Target): Buffer | null {
   if (statOf(realPath(path))?.isDirectory()) throw new InputError(`${file} is a folder`, 'Move it away and try again.');
-  const bytes = readBytes(path);
-  return { bytes, settings: parseSettings(bytes, file) };
+  return readBytes(path);
+}
+
+export function readSettings(target: Target): { bytes: Buffer | null; settings: Settings } {
+  const bytes = readTarget(target);
+  return { bytes, settings: parseSettings(bytes, target.file) };
 }

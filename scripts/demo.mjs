@@ -104,7 +104,7 @@ const id = write('migrations/001.sql', migration, 'ask');
 heading('3. The person approves those bytes.');
 gate('approve', id, '--yes');
 
-heading('4. Other bytes are refused, and the approved ones land.');
+heading('4. Other bytes are held again, and the approved ones land.');
 write('migrations/001.sql', `${migration}drop table users;\n`, 'ask');
 write('migrations/001.sql', migration, 'allow');
 

@@ -18,3 +18,29 @@ test("the manual's page of commands is what --help prints", async () => {
   const sections = names.map((name) => `## gate ${name}\n\n${fenced(helpOf(name))}`);
   await expect([INTRODUCTION, fenced(overview), ...sections].join('\n')).toMatchFileSnapshot('../docs/commands.md');
 });
+
+test.each([
+  ['report --bad', "unknown option '--bad'"],
+  ['approve', "missing required argument 'id'"],
+  ['sessions --limit 0', '--limit "0" is not a count'],
+  ['learn --history x', '--history "x" is not a count'],
+  ['approve abc', 'no candidate has the id "abc"'],
+])('`gate %s` exits with 2, and gives its cause as text and as JSON', (command, cause) => {
+  const made = repo({ 'a.txt': '' });
+  expect(made.gate(command)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(`gate: ${cause}`),
+  });
+  expect(made.json(command)).toEqual({ status: 2, schema_version: 1, error: expect.stringContaining(cause) });
+});
+
+test('a bad argument is echoed as text', () => {
+  expect(repo().gate(['log', '--\u001b[2J']).stderr).toContain("unknown option '--\\x1b[2J'");
+});
+
+test("gate stage says where a program's own options go, and does not take them for its own", () => {
+  const made = repo({ 'a.txt': '' });
+  expect(made.gate('stage sed -i s/a/b/ a.txt').stderr).toContain('Put the command after --');
+  expect(made.gate('stage -- false --json')).toMatchObject({ status: 1, stdout: '' });
+});

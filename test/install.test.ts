@@ -291,6 +291,21 @@ describe('doctor', () => {
     expect(app.json('doctor').hosts.codex.trust).toBe('no-config');
   });
 
+  test.each([
+    ['codex', 'echo codex-cli 0.177.3', { status: 'ok', detail: '0.177.3' }],
+    ['codex', 'echo codex-cli 1.2.0-alpha.1', { status: 'ok', detail: '1.2.0' }],
+    ['codex', 'echo codex-cli 0.98.0', { status: 'warn', detail: expect.stringMatching(/^0\.98\.0 .*to 0\.177\.3/) }],
+    ['claude', 'echo "2.1.294 (Claude Code)"', { status: 'warn', detail: expect.stringContaining('to 2.1.295') }],
+    ['codex', 'echo needs Node 22.0.0; exit 1', undefined],
+  ])('reads the version of %s from `%s`', (host, script, expected) => {
+    const app = installed().write({ [`../bin/${host}`]: `#!/bin/sh\n${script}\n` });
+    chmodSync(app.path(`../bin/${host}`), 0o755);
+    app.env.PATH = `${app.path('../bin')}:${app.env.PATH}`;
+    const { status, checks } = app.json('doctor');
+    const name = `${host} version`;
+    expect([status, checks.find((found) => found.name === name)]).toEqual([0, expected && { name, ...expected }]);
+  });
+
   test('names settings that are broken or switch hooks off', () => {
     const app = installed().write({ '.claude/settings.json': { disableAllHooks: true }, [FILES.codex]: '{' });
     expect(failures(app).map(({ detail }) => detail)).toEqual([

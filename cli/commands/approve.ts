@@ -30,8 +30,7 @@ export function approve(program: Command): void {
       if (options.apply && !candidate)
         throw new InputError(`${shortId(id)} has no files to write`, 'Leave out --apply.');
       if (options.apply && candidate) requireAppliable(context, candidate);
-      if (!options.yes) (options.json ? process.stderr : process.stdout).write(`${question.text}\n`);
-      const approved = options.yes === true || (await confirm(`Approve ${shortId(id)}?`));
+      const approved = options.yes === true || (await confirm(options, question.text, `Approve ${shortId(id)}?`));
       if (approved) question.approve();
       const applied = approved && options.apply && candidate ? applyWatched(context, candidate) : [];
       const outcome = options.apply ? `, and wrote ${count(applied.length, 'file')}.` : '.';

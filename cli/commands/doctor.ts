@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { diagnose } from '../../install/doctor.ts';
+import { diagnose } from '../../install/doctor/diagnose.ts';
 import { readingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
 import { failIf, type JsonOption, print } from '../output.ts';

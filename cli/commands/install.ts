@@ -5,29 +5,20 @@ import { CONFIG_PATH, MODES, type Mode } from '../../gate/policy/config.ts';
 import { describeOff } from '../../gate/policy/local.ts';
 import { loadPolicy } from '../../gate/policy/policy.ts';
 import type { Project } from '../../gate/project/project.ts';
-import type { Level } from '../../hooks/hook-table.ts';
-import type { HostName } from '../../hooks/host.ts';
-import { checkInstall, install as installHooks, type SettingsChange, trackedSettings } from '../../install/install.ts';
+import { checkInstall, install as installHooks, trackedSettings } from '../../install/install.ts';
+import type { SettingsChange } from '../../install/plan.ts';
 import { HOST_TITLES } from '../../install/registration.ts';
 import { folderOf, installCommand } from '../../install/targets.ts';
 import { readingContext, writingContext } from '../context.ts';
-import { hostsOf, hostsOption, jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print, warn } from '../output.ts';
+import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '../options.ts';
+import { failIf, print, warn } from '../output.ts';
 import { indexWithProgress } from './index.ts';
-
-export interface LevelOptions extends JsonOption {
-  host: HostName | 'all';
-  shared?: boolean;
-  user?: boolean;
-}
 
 interface Options extends LevelOptions {
   mode?: Mode;
   check?: boolean;
   mcp?: boolean;
 }
-
-export const levelFrom = ({ shared, user }: LevelOptions): Level => (user ? 'user' : shared ? 'shared' : 'clone');
 
 function checkOnly(options: Options): void {
   const { project, policy } = readingContext();
@@ -95,7 +86,7 @@ async function run(context: Context, options: Options): Promise<void> {
   print(options, { level, mode: policy.mode, settings, state: folderOf(project, level), notes }, () => [
     level === 'user'
       ? 'gate is installed for all your repositories.'
-      : `gate is installed for this clone, in ${policy.mode} mode.`,
+      : `gate is installed for this ${project.git ? 'clone' : 'folder'}, in ${policy.mode} mode.`,
     ...settings.map(
       ({ host, file, changed }) => `  ${HOST_TITLES[host].padEnd(11)}  ${file}${changed ? '' : ' (unchanged)'}`,
     ),

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { InputError } from '../../gate/errors.ts';
 import { readExperience } from '../../gate/learning/experience.ts';
 import { learn as fitShadow } from '../../gate/learning/fit.ts';
 import { type Replayed, replayHistory } from '../../gate/learning/replay.ts';
@@ -7,7 +6,7 @@ import { scorecardOf } from '../../gate/learning/scorecard.ts';
 import { count, oneLine } from '../../gate/text/printable.ts';
 import { writingContext } from '../context.ts';
 import { factTable, figureTable, trialHeading, verdictLine } from '../learned.ts';
-import { jsonOption } from '../options.ts';
+import { countFor, jsonOption } from '../options.ts';
 import { type JsonOption, print } from '../output.ts';
 import { withProgress } from '../progress.ts';
 
@@ -28,12 +27,10 @@ export function learn(program: Command): void {
   program
     .command('learn')
     .description('fit rates to the outcomes so far, in shadow')
-    .option('--history <commits>', 'first label this many of the last commits with the compiler')
+    .option('--history <commits>', 'first label this many of the last commits with the compiler', countFor('--history'))
     .addOption(jsonOption())
-    .action((options: JsonOption & { history?: string }) => {
-      if (options.history !== undefined && !/^[1-9]\d*$/.test(options.history))
-        throw new InputError(`--history "${oneLine(options.history)}" is not a count`, 'Give a whole number above 0.');
-      const commits = Number(options.history ?? 0);
+    .action((options: JsonOption & { history?: number }) => {
+      const commits = options.history ?? 0;
       const context = writingContext();
       const history =
         commits > 0

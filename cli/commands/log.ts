@@ -7,8 +7,7 @@ import { count, oneLine } from '../../gate/text/printable.ts';
 import { localTime } from '../../gate/text/time.ts';
 import { readingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
-import { type JsonOption, warn } from '../output.ts';
-import { printPainted } from '../painted.ts';
+import { type JsonOption, printPainted, warn } from '../output.ts';
 
 export function log(program: Command): void {
   program

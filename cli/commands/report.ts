@@ -15,8 +15,7 @@ import { inFolder } from '../../gate/state/disk.ts';
 import { oneLine } from '../../gate/text/printable.ts';
 import { readingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption } from '../output.ts';
-import { printPainted } from '../painted.ts';
+import { failIf, type JsonOption, printPainted } from '../output.ts';
 
 interface Options extends JsonOption {
   md?: string;

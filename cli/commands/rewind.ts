@@ -69,8 +69,9 @@ async function run(id: string | undefined, options: Options): Promise<void> {
   const files = filesOf(project, rewind);
   const due = files.length > 0 && !options.dryRun;
   const asks = due && !options.yes;
-  if (asks) (options.json ? process.stderr : process.stdout).write(`${preview(rewind, files).join('\n')}\n`);
-  const agreed = due && (!asks || (await confirm(`Rewind ${count(files.length, 'file')}?`)));
+  const agreed =
+    due &&
+    (!asks || (await confirm(options, preview(rewind, files).join('\n'), `Rewind ${count(files.length, 'file')}?`)));
   const undo = agreed ? watched(project, rewind.perform) : null;
 
   const { target, left, unattributed, lasting } = rewind;

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { Context } from '../../gate/context.ts';
-import { InputError } from '../../gate/errors.ts';
 import type { Paint } from '../../gate/report/paint.ts';
 import { buildReport, type Report } from '../../gate/report/report.ts';
 import { type FoundSession, findSessions } from '../../gate/report/sessions.ts';
@@ -8,14 +7,13 @@ import { count, oneLine } from '../../gate/text/printable.ts';
 import { localTime } from '../../gate/text/time.ts';
 import type { HostName } from '../../hooks/host.ts';
 import { readingContext } from '../context.ts';
-import { hostsOption, jsonOption } from '../options.ts';
-import type { JsonOption } from '../output.ts';
-import { printPainted } from '../painted.ts';
+import { countFor, hostsOption, jsonOption } from '../options.ts';
+import { type JsonOption, printPainted } from '../output.ts';
 
 interface Options extends JsonOption {
   all?: boolean;
   host: HostName | 'all';
-  limit: string;
+  limit: number;
 }
 
 interface Row
@@ -63,17 +61,15 @@ export function sessions(program: Command): void {
     .command('sessions')
     .description("list this repository's sessions on both hosts, the latest first")
     .option('--all', 'list the sessions of every folder')
-    .option('--limit <count>', 'list no more than this many', '20')
-    .addOption(hostsOption())
+    .option('--limit <count>', 'list no more than this many', countFor('--limit'), 20)
+    .addOption(hostsOption("list only this host's"))
     .addOption(jsonOption())
     .action((options: Options) => {
-      if (!/^[1-9]\d*$/.test(options.limit))
-        throw new InputError(`--limit "${oneLine(options.limit)}" is not a count`, 'Give a whole number above 0.');
       const context = readingContext();
       const rows: Row[] = [];
       for (const found of findSessions(context, options.all === true)) {
         if (options.host === 'all' || options.host === found.host) rows.push(rowOf(context, found));
-        if (rows.length === Number(options.limit)) break;
+        if (rows.length === options.limit) break;
       }
       printPainted(options, { sessions: rows }, (paint) => lines(rows, options.all === true, paint));
     });

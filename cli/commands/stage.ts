@@ -28,6 +28,7 @@ export function stage(program: Command): void {
     .usage('[options] -- <command...>')
     .argument('<command...>', 'the program and its arguments')
     .addOption(jsonOption())
+    .showHelpAfterError('Put the command after --, as in `gate stage -- npx prettier --write src`.')
     .action((command: string[], options: JsonOption) => {
       const context = recordingContext();
       requireReadablePolicy(context);

@@ -3,11 +3,10 @@ import { InputError } from '../../gate/errors.ts';
 import { openProject } from '../../gate/project/project.ts';
 import { statOf } from '../../gate/state/disk.ts';
 import { isMarked, userFolder } from '../../hooks/installs.ts';
-import { uninstall as removeHooks } from '../../install/install.ts';
 import { folderOf } from '../../install/targets.ts';
-import { hostsOf, hostsOption, jsonOption } from '../options.ts';
+import { uninstall as removeHooks } from '../../install/uninstall.ts';
+import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '../options.ts';
 import { print } from '../output.ts';
-import { type LevelOptions, levelFrom } from './install.ts';
 
 interface Options extends LevelOptions {
   purge?: boolean;
@@ -49,7 +48,7 @@ export function uninstall(program: Command): void {
         ...(hosts.some((host) => isMarked(userFolder(), host))
           ? ['Your install for every repository still applies here. `gate uninstall --user` removes it.']
           : []),
-        'Restart any open session.',
+        ...(removed.length + extras.length > 0 ? ['Restart any open session.'] : []),
       ]);
     });
 }

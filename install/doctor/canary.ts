@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import type { Project } from '../gate/project/project.ts';
-import { isRecord, tryJson } from '../gate/text/json.ts';
-import { oneLine } from '../gate/text/printable.ts';
-import { CANARY_SESSION } from '../hooks/locate.ts';
+import type { Project } from '../../gate/project/project.ts';
+import { isRecord, tryJson } from '../../gate/text/json.ts';
+import { oneLine } from '../../gate/text/printable.ts';
+import { CANARY_SESSION } from '../../hooks/locate.ts';
 
 /** Runs the installed command as a host would, on a call that every mode must deny. Returns what went wrong, or null. */
 export function runCanary({ root }: Project, command: string): string | null {

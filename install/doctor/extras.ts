@@ -8,11 +8,11 @@ import { CLAUDE_SETTINGS } from '../../hooks/claude/settings.ts';
 import { settingsOf } from '../../hooks/hook-table.ts';
 import { HOST_NAMES, type HostName } from '../../hooks/host.ts';
 import { mainRoot } from '../../hooks/installs.ts';
-import type { Check } from '../doctor.ts';
+import { adding, removing } from '../extras/extra.ts';
+import { guideExtras } from '../extras/guide.ts';
+import { type Server, serverFor, serverIn, serverTargets, startsAs } from '../extras/server.ts';
 import { installCommand, type Target } from '../targets.ts';
-import { adding, removing } from './extra.ts';
-import { guideExtras } from './guide.ts';
-import { type Server, serverFor, serverIn, serverTargets, startsAs } from './server.ts';
+import type { Check } from './check.ts';
 
 const HELLO = [
   {

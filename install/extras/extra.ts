@@ -8,7 +8,7 @@ import { fileNameFor } from '../../gate/state/file-name.ts';
 import { sha256 } from '../../gate/state/hash.ts';
 import { isUtf8 } from '../../gate/text/decode.ts';
 import { replaceFile } from '../replace.ts';
-import { folderOf, type Target } from '../targets.ts';
+import { folderOf, readTarget, type Target } from '../targets.ts';
 
 /** gate's part of a file besides the hooks': an MCP entry, or the guide. The rest of the file keeps its bytes. */
 export interface Extra extends Target {
@@ -27,10 +27,10 @@ export interface ExtraChange extends Omit<Extra, 'add' | 'remove'> {
 
 export const UNCHANGED = 'Nothing was changed.';
 
-export function readExtra({ path, file }: Target): { bytes: Buffer | null; text: string; encoding: BufferEncoding } {
-  if (statOf(realPath(path))?.isDirectory()) throw new InputError(`${file} is a folder`, 'Move it away and try again.');
-  const bytes = readBytes(path);
-  if (bytes?.includes(0)) throw new InputError(`${file} is not UTF-8`, `Save it as UTF-8 and try again. ${UNCHANGED}`);
+export function readExtra(target: Target): { bytes: Buffer | null; text: string; encoding: BufferEncoding } {
+  const bytes = readTarget(target);
+  if (bytes?.includes(0))
+    throw new InputError(`${target.file} is not UTF-8`, `Save it as UTF-8 and try again. ${UNCHANGED}`);
   const encoding = bytes && !isUtf8(bytes) ? 'latin1' : 'utf8';
   return { bytes, text: bytes?.toString(encoding) ?? '', encoding };
 }

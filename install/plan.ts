@@ -1,0 +1,53 @@
+import { basename, join } from 'node:path';
+import type { Project } from '../gate/project/project.ts';
+import type { Level } from '../hooks/hook-table.ts';
+import type { HostName } from '../hooks/host.ts';
+import type { ExtraChange } from './extras/extra.ts';
+import { registrationsAt, type Settings, sameSettings } from './settings.ts';
+import { folderOf, readSettings, type Target, targetOf } from './targets.ts';
+
+export interface SettingsChange extends Omit<Target, 'path'> {
+  changed: boolean;
+  /** What it holds, if not the hooks. */
+  kind?: ExtraChange['kind'];
+}
+
+export interface Planned extends Target, SettingsChange {
+  bytes: Buffer | null;
+  before: Settings;
+  after: Settings;
+}
+
+/** The team's entries come on top of the clone's, and for Codex they take their place. */
+export const levelsOf = (level: Level): Level[] => (level === 'shared' ? ['clone', 'shared'] : [level]);
+
+/** Every file is read and checked before any is written, so that a broken one stops the whole run. */
+export function plan(
+  project: Project,
+  hosts: HostName[],
+  level: Level,
+  change: (settings: Settings, target: Target) => Settings,
+): Planned[] {
+  const targets = hosts.flatMap((host) =>
+    (host === 'claude' ? levelsOf(level) : [level]).map((at) => targetOf(project, host, at)),
+  );
+  return targets.map((target) => {
+    const { bytes, settings: before } = readSettings(target);
+    const after = change(before, target);
+    return { ...target, bytes, before, after, changed: !sameSettings(before, after) };
+  });
+}
+
+export const isShared = (settings: Settings): boolean => registrationsAt(settings, 'shared').length > 0;
+
+export const summary = ({ host, level, file, changed, kind }: SettingsChange): SettingsChange => ({
+  host,
+  level,
+  file,
+  changed,
+  kind,
+});
+
+/** Where a settings file is kept as gate found it. */
+export const originalOf = (project: Project, { host, level, path }: Target): string =>
+  join(folderOf(project, level), 'before-install', `${host}-${basename(path)}`);
