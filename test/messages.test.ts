@@ -22,6 +22,7 @@ test('a confirmation does not read as a plain proceed', () => {
   const app = repo(FILES);
   const { reason, id } = agent(app).write('src/price.ts', FILES['src/price.ts'].replace('number)', 'number, m = 1)'));
   expect(reason).toMatch(/^gate: proceed, with confirmation \(confirm\.contract\)/);
+  expect(app.gate('pending').stdout).toContain(`${id}  confirm  src/price.ts`);
   expect(app.gate(`approve ${id}`).stdout).toContain('proceed, with confirmation (confirm.contract)');
 });
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { listPending, type Pending } from '../../gate/candidate/pending.ts';
+import { holdName, listPending, type Pending } from '../../gate/candidate/pending.ts';
 import { listed, oneLine, shortId } from '../../gate/text/printable.ts';
 import { readingContext } from '../context.ts';
 import { jsonOption } from '../options.ts';
@@ -8,7 +8,7 @@ import { type JsonOption, print } from '../output.ts';
 function rows({ id, decision, paths, command, reason, worktree }: Pending): string[] {
   const what = command === undefined ? listed(paths) : `$ ${oneLine(command)}`;
   return [
-    `${shortId(id)}  ${decision}  ${what}${worktree ? `  (worktree ${oneLine(worktree)})` : ''}`,
+    `${shortId(id)}  ${holdName(decision)}  ${what}${worktree ? `  (worktree ${oneLine(worktree)})` : ''}`,
     `  ${oneLine(reason, 400)}`,
   ];
 }

@@ -1,4 +1,4 @@
-import { factLines } from '../../gate/decision/messages.ts';
+import { decisionName, factLines } from '../../gate/decision/messages.ts';
 import { InputError } from '../../gate/errors.ts';
 import type { LogEntry } from '../../gate/report/log.ts';
 import { localTime } from '../../gate/text/time.ts';
@@ -27,16 +27,13 @@ function scoreRows({ inputs, assessment }: AssessmentDetail): string[] {
 
 function assessmentLines(detail: AssessmentDetail): Line[] {
   const { assessment, diffs, history } = detail;
-  const { decision, requires_confirmation, rule, reason, files } = assessment;
+  const { decision, rule, reason, files } = assessment;
   const fileRows = files.map(
     ({ operation, path, added, removed, criticality, kind, out_of_scope }) =>
       `${operation}  ${path}  +${added} -${removed}  ${criticality} ${kind}${out_of_scope ? ', outside scope' : ''}`,
   );
   return [
-    ...lines(
-      `${decision}${requires_confirmation ? ', with confirmation' : ''} (${rule}): ${reason}`,
-      decision === 'proceed' ? 'good' : 'warn',
-    ),
+    ...lines(`${decisionName(assessment)} (${rule}): ${reason}`, decision === 'proceed' ? 'good' : 'warn'),
     ...indented([...fileRows, ...factLines(assessment)]),
     ...section('Score', [...indented(scoreRows(detail)), ...lines(learnedLines(assessment.learned))]),
     ...section(

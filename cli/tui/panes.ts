@@ -1,4 +1,4 @@
-import type { Pending } from '../../gate/candidate/pending.ts';
+import { holdName, type Pending } from '../../gate/candidate/pending.ts';
 import type { LogEntry } from '../../gate/report/log.ts';
 import { listed, shortId } from '../../gate/text/printable.ts';
 import { localTime } from '../../gate/text/time.ts';
@@ -51,7 +51,10 @@ export function listPane<T>(items: T[], selected: number, size: Size, note: stri
 
 export function holdRow({ id, decision, paths, command, worktree }: Pending): Line {
   const what = command === undefined ? listed(paths) : `$ ${command}`;
-  return { text: `${shortId(id)}  ${decision.padEnd(13)}  ${worktree ? `(${worktree}) ` : ''}${what}`, tone: 'plain' };
+  return {
+    text: `${shortId(id)}  ${holdName(decision).padEnd(13)}  ${worktree ? `(${worktree}) ` : ''}${what}`,
+    tone: 'plain',
+  };
 }
 
 function toneOf(entry: LogEntry): Tone {

@@ -12,6 +12,9 @@ export interface Pending
   at: string | null;
 }
 
+/** A `proceed` waits only for confirmation. */
+export const holdName = (decision: Pending['decision']): string => (decision === 'proceed' ? 'confirm' : decision);
+
 export function policyCandidate({ project, policy }: Context, { path, bytes }: Unapproved): Candidate {
   const accepted = policy.texts[path];
   const absolute = join(project.root, path);
