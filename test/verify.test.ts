@@ -181,7 +181,7 @@ describe('--base', () => {
   test('does not let a commit call its own files generated', () => {
     const made = app().commit({ '.gate/config.json': { generated: ['infra/**'] }, 'infra/deploy.yaml': '' });
     expect(made.json('verify --base HEAD~').reasons).toEqual([
-      expect.stringMatching(/^config changed: .*marks as generated/),
+      expect.stringMatching(/^config changed: .*marks infra\/\*\* as generated/),
       'outside scope: infra/deploy.yaml',
     ]);
   });
