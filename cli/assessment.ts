@@ -24,6 +24,6 @@ export function describeAssessment(assessment: Assessment, recorded: boolean): s
     `  expected loss ${scores.expected_loss.toFixed(2)}, RAU ${scores.rau.toFixed(2)}, confidence ${scores.confidence.toFixed(2)}`,
     ...learnedLines(assessment.learned),
     ...factLines(assessment).map((fact) => `  ${fact}`),
-    ...(isPlainProceed(assessment) ? approved : [wayOut(assessment, id, `run \`gate assess ${id}\` again`)]),
+    ...(isPlainProceed(assessment) ? approved : [wayOut(assessment, id, { again: `run \`gate assess ${id}\` again` })]),
   ];
 }

@@ -121,7 +121,7 @@ export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<
       ? `Approved for a day. Call apply with the id ${id}, or make exactly this change.`
       : isForPerson(assessment)
         ? `Only the person can allow it, with \`gate approve ${id}\` or in \`gate tui\`. Tell them, go on with other work, and call apply once it is approved.`
-        : wayOut(assessment, id, `call assess with the id ${id}`);
+        : wayOut(assessment, id, { again: `call assess with the id ${id}` });
     return { data: { ...assessment, next }, lines: [...describeAssessment(assessment, true).slice(0, -1), next] };
   },
 

@@ -12,11 +12,15 @@ export const askPerson = (id: string, prompted = false): string =>
   `A person must allow it, ${prompted ? "at the host's prompt or " : ''}with \`gate approve ${shortId(id)}\`. Until then it waits in \`gate pending\`: go on with other work, and send the same call again once it is approved.`;
 
 /** The next step after a hold. `again` is how the same candidate is sent a second time. */
-export function wayOut(decision: Decision, id: string, again = 'send the same call again'): string {
+export function wayOut(
+  decision: Decision,
+  id: string,
+  { again = 'send the same call again', prompted = false } = {},
+): string {
   const approve = `a person can run \`gate approve ${shortId(id)}\``;
   if (decision.rule === 'approval.rejected') return 'Take another route, or ask the person what they want instead.';
   if (decision.decision === 'reject') return 'Take another route, or ask the person to change the bounds.';
-  if (isForPerson(decision)) return askPerson(id);
+  if (isForPerson(decision)) return askPerson(id, prompted);
   if (decision.rule === 'syntax.new-error') return `Fix the syntax. If it is meant, ${again}, and it will land.`;
   if (decision.decision === 'revise_safer') return `Make a smaller or backward-compatible change, or ${approve}.`;
   if (decision.decision === 'test_first') return `Run those tests and ${again}, or ${approve}.`;

@@ -1,12 +1,12 @@
 import type { Context } from '../context.ts';
 import { explainError } from '../errors.ts';
 import { beyondRulings } from '../loss/beyond.ts';
-import { fileRulings, type Uncommitted } from '../loss/files.ts';
+import { fileRulings } from '../loss/files.ts';
 import { gitRulings } from '../loss/git.ts';
 import { wipeRulings } from '../loss/outside.ts';
 import { pathRulings, strictRulings } from '../loss/paths.ts';
 import { ANOTHER_ROUTE, ask, type Ruling } from '../loss/ruling.ts';
-import { dirtyFiles } from '../project/status.ts';
+import { sharingStatus } from '../project/status.ts';
 import type { Classification, Effect } from '../shell/effect.ts';
 import { oneLine } from '../text/printable.ts';
 
@@ -26,17 +26,12 @@ function orAsk(rule: string, judge: () => Ruling[]): Ruling[] {
 }
 
 function lossRulings(context: Context, effects: Effect[]): Ruling[] {
-  const { project, policy } = context;
-  let dirty: string[] | undefined;
-  const uncommitted: Uncommitted = () => {
-    dirty ??= project.git ? dirtyFiles(project.root).map(({ path }) => path) : [];
-    return dirty;
-  };
+  const { policy } = context;
   return effects.flatMap((effect, index) =>
     orAsk(effect.rule, () =>
       effect.git
         ? gitRulings(context, effect, effect.git, effects.slice(0, index))
-        : [...beyondRulings(effect, policy.mode === 'strict'), ...fileRulings(context, effect, uncommitted)],
+        : [...beyondRulings(effect, policy.mode === 'strict'), ...fileRulings(context, effect)],
     ),
   );
 }
@@ -58,7 +53,7 @@ export function ruleOnCommand(context: Context, { effects, problem }: Classifica
 
   const rulings = [
     ...wipes,
-    ...lossRulings(context, effects),
+    ...sharingStatus(() => lossRulings(context, effects)),
     ...written.flatMap((file) => orAsk('files.write', () => pathRulings(context, [file]))),
     ...(mode === 'strict' ? orAsk('strict.shell-write', () => strictRulings(context, files)) : []),
   ].map(overridden);

@@ -67,9 +67,7 @@ export function assessNow(context: SessionContext, call: Call, candidate: Candid
   const next =
     doomed && assessment.decision !== 'reject'
       ? `It would not apply either: ${oneLine(doomed)}.`
-      : isForPerson(assessment)
-        ? askPerson(candidate.id, call.canAsk)
-        : wayOut(assessment, candidate.id);
+      : wayOut(assessment, candidate.id, { prompted: call.canAsk });
   const reason = holdMessage(assessment, [...factLines(assessment), ...nearMiss(context, candidate)], next);
   return answer(isForPerson(assessment) ? 'ask' : 'deny', assessment.rule, reason);
 }

@@ -3,6 +3,7 @@ import type { Context } from '../context.ts';
 import { fields, git } from '../project/git.ts';
 import { realEntry } from '../project/paths.ts';
 import { nameOf, placeOf } from '../project/place.ts';
+import { statusPaths } from '../session/tree.ts';
 import type { Effect, FileTarget } from '../shell/effect.ts';
 import { statOf } from '../state/disk.ts';
 import { oneLine } from '../text/printable.ts';
@@ -12,21 +13,18 @@ import { anchorOf, outsideRulings } from './outside.ts';
 import { ask, type Ruling } from './ruling.ts';
 import { pastCaps } from './work.ts';
 
-/** The project's uncommitted files. They are asked of git at most once for a command. */
-export type Uncommitted = () => string[];
-
 const CACHES =
   /(^|\/)(node_modules|__pycache__|\.(venv|next|turbo|pytest_cache|mypy_cache|ruff_cache)|[^/]*\.(log|pyc))\/?$/;
 
-function untrackedAmong({ project }: Context, paths: string[], uncommitted: Uncommitted): string[] {
+function untrackedAmong({ project }: Context, paths: string[]): string[] {
   if (!project.git || paths.length === 0) return paths;
   const committed = new Set(fields(git(project.root, ['ls-files', '-z'])));
-  for (const path of uncommitted()) committed.delete(path);
+  for (const path of statusPaths(project)) committed.delete(path);
   return paths.filter((path) => !committed.has(path));
 }
 
 /** What destroying paths inside the project would cost. */
-function projectRulings(context: Context, rule: string, file: FileTarget, uncommitted: Uncommitted): Ruling[] {
+function projectRulings(context: Context, rule: string, file: FileTarget): Ruling[] {
   const { project } = context;
   const destroys = file.fate === 'destroyed';
   const paths = (file.glob ? expand(file).map(realEntry) : [anchorOf(file)]).filter((path) => {
@@ -47,22 +45,17 @@ function projectRulings(context: Context, rule: string, file: FileTarget, uncomm
   const work = !destroys
     ? []
     : project.git
-      ? uncommitted().filter(isDoomed)
+      ? statusPaths(project).filter(isDoomed)
       : names.filter((path) => !isRegenerated(path));
-  const large =
-    pastCaps(project, names).length > 0 ? pastCaps(project, untrackedAmong(context, names, uncommitted)) : [];
+  const large = pastCaps(project, names).length > 0 ? pastCaps(project, untrackedAmong(context, names)) : [];
   return [...discarding(project, rule, work), ...beyondCaps(project, rule, large)];
 }
 
 /** A target that cannot be resolved is the worst that it could be. In a task or a script, that is its author's care. */
-function unresolvedRulings(
-  { project }: Context,
-  { rule, target, indirect }: Effect,
-  uncommitted: Uncommitted,
-): Ruling[] {
+function unresolvedRulings({ project }: Context, { rule, target, indirect }: Effect): Ruling[] {
   if (indirect || CACHES.test(target)) return [];
   if (rule === 'files.delete')
-    return discarding(project, rule, uncommitted(), `deletes ${oneLine(target)}, which could be`);
+    return discarding(project, rule, statusPaths(project), `deletes ${oneLine(target)}, which could be`);
   const regenerated = /^(\.\/)?[\w.-]+\/?$/.test(target) && isRegenerated(target);
   if (rule !== 'files.delete-recursive' || regenerated) return [];
   return [
@@ -74,11 +67,11 @@ function unresolvedRulings(
 }
 
 /** What an effect on files would cost. */
-export function fileRulings(context: Context, effect: Effect, uncommitted: Uncommitted): Ruling[] {
+export function fileRulings(context: Context, effect: Effect): Ruling[] {
   const { file, rule } = effect;
-  if (!file) return effect.unresolved ? unresolvedRulings(context, effect, uncommitted) : [];
+  if (!file) return effect.unresolved ? unresolvedRulings(context, effect) : [];
   const { zone } = placeOf(context, anchorOf(file));
   if (zone === 'git' || (file.guessed && effect.indirect)) return [];
   if (zone !== 'project') return outsideRulings(context, rule, file);
-  return file.fate === 'destroyed' || file.fate === 'replaced' ? projectRulings(context, rule, file, uncommitted) : [];
+  return file.fate === 'destroyed' || file.fate === 'replaced' ? projectRulings(context, rule, file) : [];
 }

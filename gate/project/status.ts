@@ -12,6 +12,7 @@ let shared: Map<string, Dirty[]> | undefined;
 
 /** Runs work that changes no file after it first asks what is dirty, so that git is asked each question once. */
 export function sharingStatus<T>(work: () => T): T {
+  if (shared) return work();
   shared = new Map();
   try {
     return work();
