@@ -104,7 +104,7 @@ export function walkCommand(walker: Walker, shell: Shell, command: Command, flow
     if (part.type === 'Word') words.push(...expandWord(part, expander));
     if (part.type !== 'Assignment') continue;
     const value = assigned(shell, part, expander);
-    if (!command.name || declares) assign(shell, part.name, value, flow);
+    if (!command.name || declares) assign(shell, part.name, value);
     else if (part.pos > command.name.pos) words.push(`${part.name}=${value}`);
     else own.push([part.name, value]);
   }

@@ -140,7 +140,8 @@ export function expandWord(word: Word, expander: Expander, split = true): string
     const ended = (start: string): string[] => endings.map((ending) => start + ending);
     words = words.length === 1 ? ended(words[0] ?? '') : words.flatMap(ended);
   }
-  if (word.text[0] === '~' || word.text[0] === '{')
+  // Braces can bring a tilde to the front. One that was quoted, or came from a variable, stays as it is.
+  if (word.text[0] === '~' || (word.text[0] === '{' && /^[^'"\\$`]*~/.test(word.text)))
     words = words.map((text) => (text.startsWith('~') ? withTilde(text, expander) : text));
   if (!split || !word.parts) return words;
   const keepsEmpty = /["']/.test(word.text) && !/^"\$\{?(@|\w+\[@\])\}?"$/.test(word.text);

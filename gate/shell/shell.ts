@@ -18,6 +18,8 @@ export interface Shell {
   stuckIn: string | null;
   folders: (string | null)[];
   variables: Scope;
+  /** Inside a branch that may not run: what each variable that it has assigned was before. */
+  replaced: Map<string, string | undefined> | null;
   functions: Scope<SyntaxNode>;
   aliases: Map<string, string>;
   /** The functions that are running. */
@@ -60,6 +62,7 @@ export function newShell(classifier: Classifier, source: string, outer: Setting,
     stuckIn: null,
     folders: [],
     variables,
+    replaced: null,
     functions,
     aliases,
     calling: [],
@@ -72,6 +75,7 @@ export const subshell = (shell: Shell): Shell => ({
   stuckIn: null,
   folders: [...shell.folders],
   variables: new Scope(shell.variables),
+  replaced: null,
   functions: new Scope(shell.functions),
 });
 
@@ -80,19 +84,33 @@ export function settingOf(shell: Shell, { stdin, decisive, conditional, chained 
   return { ...shell.outer, cwd, stdin, text, link: { decisive, conditional, chained }, variables };
 }
 
-/** After an assignment that may not happen, only the start that both values share is known. */
-export function assign(shell: Shell, name: string, value: string, { conditional }: Flow): void {
-  const old = shell.variables.get(name);
+export function assign(shell: Shell, name: string, value: string): void {
   if (value.length > 2 ** 20) throw new TooMuch('it gives a variable more than 1 MiB');
-  if (!conditional || !old || old === value || !isKnown(value)) {
-    shell.variables.set(name, value);
-    return;
-  }
-  spend(shell.classifier, 0, old.length);
+  if (shell.replaced?.has(name) === false) shell.replaced.set(name, shell.variables.get(name));
+  shell.variables.set(name, value);
+}
+
+/** Of a variable that has one of two values, only the start that they share is known. */
+function either(name: string, old: string | undefined, value: string | undefined): string | undefined {
+  if (!old || value === undefined || old === value || !isKnown(value)) return value;
   const { length } = knownStart(old);
   let shared = 0;
   while (shared < length && old[shared] === value[shared]) shared++;
-  shell.variables.set(name, value.slice(0, shared) + unknown(`$${name}`));
+  return value.slice(0, shared) + unknown(`$${name}`);
+}
+
+/** Follows a branch that may not run. What it assigns is sure inside it, and in doubt after it. */
+export function inBranch<T>(shell: Shell, follow: () => T): T {
+  const [outer, own] = [shell.replaced, new Map<string, string | undefined>()];
+  shell.replaced = own;
+  const result = follow();
+  shell.replaced = outer;
+  for (const [name, old] of own) {
+    spend(shell.classifier, 1, old?.length);
+    if (outer?.has(name) === false) outer.set(name, old);
+    shell.variables.set(name, either(name, old, shell.variables.get(name)));
+  }
+  return result;
 }
 
 function changeFolder(shell: Shell, call: Invocation): void {

@@ -1,10 +1,18 @@
-import { type Case, type For, forEachChild, type ParsedScript, type Statement, type SyntaxNode } from 'unbash';
+import {
+  type AndOr,
+  type Case,
+  type For,
+  forEachChild,
+  type ParsedScript,
+  type Statement,
+  type SyntaxNode,
+} from 'unbash';
 import { spend, TooMuch } from './budget.ts';
 import { redirected, walkCommand } from './command.ts';
 import { type Expander, expandWord } from './expand.ts';
 import { afterStatement } from './failed-cd.ts';
 import { Invocation } from './invocation.ts';
-import { type Flow, type Shell, settingOf, subshell } from './shell.ts';
+import { type Flow, inBranch, type Shell, settingOf, subshell } from './shell.ts';
 import { derived, isExact, isKnown, unknown } from './words.ts';
 
 const MAX_LOOP_PASSES = 64;
@@ -53,12 +61,17 @@ function walkList(shell: Shell, statements: readonly Statement[], flow: Flow): s
   );
 }
 
+/** Follows a node that may not run, or may run with other values than it is followed with. */
+const walkPerhaps = (shell: Shell, node: SyntaxNode, flow: Flow): string | undefined =>
+  inBranch(shell, () => walk(shell, node, { ...flow, conditional: true, decisive: false }));
+
 function walkFor(shell: Shell, node: For, flow: Flow): void {
   const values = node.wordlist?.flatMap((word) => expandWord(word, expander(shell, flow))) ?? [];
   const each = values.length > 0 && values.length <= MAX_LOOP_PASSES;
   for (const value of each ? values : [unknown(`$${node.name.value}`)]) {
     shell.variables.set(node.name.value, value);
-    walk(shell, node.body, { ...flow, decisive: false, conditional: flow.conditional || !each || !isExact(value) });
+    if (each && isExact(value)) walk(shell, node.body, { ...flow, decisive: false });
+    else walkPerhaps(shell, node.body, flow);
   }
 }
 
@@ -70,9 +83,23 @@ function walkCase(shell: Shell, node: Case, flow: Flow): void {
     const simple = decidable && pattern.every(({ text }) => /^[\w:.'"-]+$/.test(text));
     const matches = pattern.some(({ value }) => value === word);
     if (simple && !matches) continue;
-    walk(shell, body, flow);
+    walkPerhaps(shell, body, flow);
     if (simple) return;
   }
+}
+
+/** Only a chain's first link is sure to run. */
+function walkChain(shell: Shell, { commands, operators }: AndOr, flow: Flow): string | undefined {
+  const lastOr = operators.lastIndexOf('||');
+  const follow = (command: SyntaxNode, index: number): string | undefined => {
+    const link = { ...flow, decisive: flow.decisive && lastOr < index, chained: flow.chained || index > 0 };
+    return (operators[index - 1] === '||' ? walkPerhaps : walk)(shell, command, link);
+  };
+  const outputs = [
+    ...commands.slice(0, 1).map(follow),
+    ...inBranch(shell, () => commands.slice(1).map((command, index) => follow(command, index + 1))),
+  ];
+  return joined(lastOr !== -1 ? [...outputs, undefined] : outputs);
 }
 
 /** Follows a node as the shell would run it, and returns what is known of its output. */
@@ -86,7 +113,6 @@ function walk(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
 }
 
 function visit(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
-  const maybe = (): Flow => ({ ...flow, conditional: true, decisive: false });
   switch (node.type) {
     case 'Command':
       return walkCommand({ walk, expander }, shell, node, flow);
@@ -119,31 +145,20 @@ function visit(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
         undefined,
       );
     }
-    case 'AndOr': {
-      const lastOr = node.operators.lastIndexOf('||');
-      const outputs = node.commands.map((command, index) => {
-        const fallback = node.operators[index - 1] === '||';
-        return walk(shell, command, {
-          ...flow,
-          decisive: flow.decisive && !fallback && lastOr < index,
-          conditional: flow.conditional || fallback,
-          chained: flow.chained || index > 0,
-        });
-      });
-      return joined(lastOr !== -1 ? [...outputs, undefined] : outputs);
-    }
+    case 'AndOr':
+      return walkChain(shell, node, flow);
     case 'For':
       walkFor(shell, node, flow);
       return undefined;
     case 'Case':
-      walkCase(shell, node, maybe());
+      walkCase(shell, node, { ...flow, conditional: true, decisive: false });
       return undefined;
     case 'Function':
       shell.functions.set(node.name.value, node.body);
       return '';
     default:
       shell.classifier.doubtful = true;
-      forEachChild(node, (child) => walk(shell, child, maybe()));
+      forEachChild(node, (child) => walkPerhaps(shell, child, flow));
       return undefined;
   }
 }

@@ -11,11 +11,27 @@ const effects = (command, dialect?) => gate.classify(command, around, dialect).e
 test.each([
   ['{a,a}', 'a a'],
   ['{,}{}', '{} {}'],
+  ['{,}"~" {,}\\~', '~ ~ ~ ~'],
   ['{x{a,b},c}', 'xa xb c'],
   ['{3..1} {a..c} {1..c}', undefined],
   ['{3..1} {a..c} {a,{1..2}}', '3 2 1 a b c a 1 2'],
 ])('echo %s writes %s', (words, text) => {
   expect(effects(`echo ${words} > a`)[0].file.literal?.text.trim()).toBe(text);
+});
+
+test.each([
+  ['if test -d a; then d=src; rm -r "$d"; fi', ['src']],
+  ['case $a in b) d=src; rm -r "$d" ;; esac', ['src']],
+  ['test -d a || { d=src; rm -r "$d"; }', ['src']],
+  ['while test -d a; do d=src; rm -r "$d"; done', ['src']],
+  ['test -d a && d=src && rm -r "$d"; rm -r "$d"', ['src', '$d']],
+  ['test -d a || exit; d=src; rm -r "$d"', ['src']],
+  ['if test -d a; then d=src; fi; rm -r "$d"', ['$d']],
+  ['if test -d a; then d=src; d=build; fi; rm -r "$d"', ['build']],
+  ['if test -d a; then if test -d b; then d=src; fi; rm -r "$d"; d=lib; fi; rm -r "$d"', ['$d', '$d']],
+  ['if test -d a; then (d=src); fi; rm -r "$d"', ['build']],
+])('a variable that a branch assigns is sure only inside it: d=build; %s', (command, targets) => {
+  expect(effects(`d=build; ${command}`).map(({ target }) => target)).toEqual(targets);
 });
 
 test.each([
