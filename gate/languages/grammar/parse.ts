@@ -62,12 +62,17 @@ export function parserFor({ grammar, mend }: Dialect): (path: string, text: stri
   const recent: (Parsed & { source: Source })[] = [];
   let engine: Engine | undefined;
   let read = 0;
+  /** The last text that ran out of time, which the next reader need not wait for again. */
+  let hopeless: string | undefined;
 
   function run(on: Engine, text: string, like?: Source): { source: Source; root: Node; errors: Node[] } {
     const edited = like ? editedCopy(like, text) : 0;
-    const address = on.parse(text, edited, PATIENCE_MS);
+    const address = text === hopeless ? 0 : on.parse(text, edited, PATIENCE_MS);
     if (edited) on.calls.ts_tree_delete(edited);
-    if (address === 0) throw new Unparsed('takes too long to parse');
+    if (address === 0) {
+      hopeless = text;
+      throw new Unparsed('takes too long to parse');
+    }
     const source = { engine: on, address, text };
     const root = Node.rootOf(source);
     // What the parser makes of an error depends on what it reuses, and the same text must always get the same answer.

@@ -6,10 +6,10 @@ import { blank, codeOnly } from '../lexical.ts';
 const respelled = respell('py', [
   // The defaults of type parameters.
   [
-    /(?<=^[ \t]*(?:class|(?:async )?def|type) \w+)\[(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*\]/gm,
+    /\[(?<=^[ \t]*(?:class|(?:async )?def|type) \w+\[)(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\]){0,1000}\]/gm,
     (list) => list.replace(/=(?:[^,[\]()]|[[(](?:[^[\]]|\[[^[\]]*\])*?[\])])*/g, blank),
   ],
-  [/(?<=\{\s*)\*\*(?=[\w.()[\]]+\s+for\b)/g, ' *'],
+  [/\*\*(?<=\{\s*\*\*)(?=[\w.()[\]]+\s+for\b)/g, ' *'],
 ]);
 
 /** Inside brackets a line may start anywhere, but the grammar can take one that starts further left for the end of a block. */
@@ -27,7 +27,7 @@ export const mend = (text: string): string =>
   withBracketsIndented(respelled(text))
     .replace(/^([ \t]*)lazy +(?=import |from )/gm, '$1')
     // In an f-string, this is a format that pads with `=`.
-    .replace(/(?<=\bfr?["'].*\{[\w.]+):=/gi, ':_');
+    .replace(/:=(?<=\bfr?["'].{0,400}\{[\w.]+:=)/gi, ':_');
 
 function indentFault(block: Node): SyntaxProblem | undefined {
   const statements = block.items;

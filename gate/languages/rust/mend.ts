@@ -27,7 +27,7 @@ export const mend = respell('rs', [
     /(?<=\bimpl(<[^{};]{0,200}>)? )const\b|\b(const|auto)(?= (unsafe )?trait\b)|\[const\]|~const\b|\b(box|become)(?= \w)/g,
   ],
   [/\btrait(?= \w+(<[^{};=]*>)? =)/g, 'type '],
-  [/\b(pub(\([^()]*\))? )?macro \w+\s*(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?(?=\s*\{)/g, asCall],
+  [/\b(pub(\([^()]*\))? )?macro \w+(\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?(?=\s*\{)/g, asCall],
   // Tokens that only a macro takes. Anywhere else their stand-ins are errors too.
   [/~|\$(?![\w(])/g, '@'],
 ]);

@@ -95,8 +95,14 @@ export function sourceParsers({ gate }) {
     {
       name: `${name}, as text`,
       read(text) {
-        const { skim, accesses } = gate.languageOf(path).load();
-        return [skim(text), accesses(text, 'total'), gate.testCases(path, text), gate.withoutComments(path, text)];
+        const { skim, accesses, mend } = gate.languageOf(path).load();
+        return [
+          skim(text),
+          accesses(text, 'total'),
+          mend?.(text),
+          gate.testCases(path, text),
+          gate.withoutComments(path, text),
+        ];
       },
       ...rest,
     },
