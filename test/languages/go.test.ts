@@ -17,6 +17,13 @@ const ROWS = {
     [],
   ],
   'a directive': ['func F() {}', '//go:noinline\nfunc F() {}', 'lib.F()', 'behavioural', []],
+  'the C code above a cgo import': [
+    '// int n = 1;\nimport "C"\nfunc F() {}',
+    '// int n = 2;\nimport "C"\nfunc F() {}',
+    'lib.F()',
+    'behavioural',
+    [],
+  ],
   "a parameter's name": ['func F(a int) {}', 'func F(b int) {}', 'lib.F(1)', 'behavioural', []],
   'an unexported function': ['func F() {}\nfunc g() {}', 'func F() {}\nfunc g(a int) {}', 'lib.F()', 'behavioural', []],
   'a new parameter': ['func F(a int) {}', 'func F(a, b int) {}', 'lib.F(1)\n_ = lib.F', 'contract', ['4']],

@@ -3,7 +3,7 @@ import { languageFrom } from '../grammar/language.ts';
 import { implementers } from './implementers.ts';
 import { moduleOf } from './module.ts';
 import { filesFor, gap, keysFor, keysOf, readLayout, skim, supplies } from './packages.ts';
-import { mend } from './syntax.ts';
+import { matters, mend } from './syntax.ts';
 import { rules } from './uses.ts';
 
 export const language = languageFrom({
@@ -13,10 +13,7 @@ export const language = languageFrom({
   rules,
   branches: new Set(['if', 'for', 'case', '&&', '||']),
   byWords: /^[A-Z]/,
-  // cgo compiles the comment above `import "C"`.
-  matters: ({ type, text, parent }) =>
-    type === 'comment' &&
-    (/^\/\/(go:|export |line | \+build)/.test(text) || (!parent?.parent && !!parent?.text.includes('import "C"'))),
+  matters,
   mend,
   skim,
   layout: readLayout,

@@ -1,3 +1,4 @@
+import type { Node } from '../grammar/node.ts';
 import { respell } from '../grammar/respell.ts';
 import { blank } from '../lexical.ts';
 
@@ -14,3 +15,15 @@ const respelled = respell('go', [
 /** The grammar wants a line end or a semicolon after the last declaration of a file, and of a group. */
 export const mend = (text: string): string =>
   `${respelled(text).replace(/^([ \t]*(?:const|var|type|import) \(.*[^;\s(])\s?\)[ \t]*$/gm, '$1;)')}${text.endsWith('\n') ? '' : '\n'}`;
+
+const cgoFiles = new WeakMap<Node, boolean>();
+
+function usesCgo(root: Node): boolean {
+  if (!cgoFiles.has(root)) cgoFiles.set(root, root.text.includes('import "C"'));
+  return cgoFiles.get(root) === true;
+}
+
+/** The comments that the toolchain reads: directives, and for cgo the one above `import "C"`. */
+export const matters = ({ type, text, parent }: Node): boolean =>
+  type === 'comment' &&
+  (/^\/\/(go:|export |line | \+build)/.test(text) || (parent !== undefined && !parent.parent && usesCgo(parent)));

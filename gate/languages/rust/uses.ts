@@ -131,7 +131,7 @@ export const rules: Record<string, Rule> = {
   },
   match_arm: (node, walk) =>
     walk.scoped(() => {
-      walk.branches += Number(node !== node.parent?.items[0]);
+      walk.branches += Number(node !== node.parent?.find('match_arm'));
       bind(node.get('pattern'), walk);
       walk.inside(node, 'pattern');
     }),
