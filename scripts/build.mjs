@@ -1,12 +1,13 @@
 // Builds dist/: the CLI, the hook, and the siblings that the hook loads on need.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { build, transform } from 'esbuild';
 import wabt from 'wabt';
 import * as zod from 'zod/mini';
+import { chunkScripts } from './chunks.mjs';
 import { dashboardAssets } from './dashboard.mjs';
 import { grammarFiles } from './grammars.mjs';
 import { TUI_OPTIONS } from './tui.mjs';
@@ -18,6 +19,8 @@ const banner = `// ${name} ${version}, MIT. The licences of bundled packages are
 const minify = !process.env.GATE_DEBUG_BUILD;
 const COMPILER = 'gate/compiler/sibling.ts';
 const GRAPH = 'gate/graph/sibling.ts';
+/** The modules that the hook's commonest calls load on need. */
+const HOOK_COMMON = ['quick', 'guarded', 'write', 'unapproved', 'after'];
 const packages = new Set();
 
 const wat = (await wabt()).parseWat('sha256.wat', readFileSync(join(root, 'gate/state/sha256.wat'), 'utf8'));
@@ -89,31 +92,11 @@ async function compile(entry, options) {
 
 const bundle = async (entry, options) => (await compile(entry, { format: 'cjs', ...options }))[0].text;
 
-/** The cache stores a chunk at one byte per character. esbuild leaves other characters only in regular expressions. */
-const ascii = (text) =>
-  text.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
-
 /** A launcher, and a comment that holds the code split at each `import()`. gate/runtime/chunks.ts runs it, and says why. */
-async function chunked(launcher, entry) {
-  const chunks = {};
-  for (const { path, text } of await compile(entry, { format: 'esm', splitting: true })) {
-    // One plain object costs far less than esbuild's defining and copying of each export. So no export may be a `let`.
-    const [clause = '', names = ''] = /\bexport\s*\{([^}]*)\};?\s*$/.exec(text) ?? [];
-    const fields = [...names.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(
-      ([, local, name = local]) => `${name}:${local}`,
-    );
-    const code = text
-      .slice(0, text.length - clause.length)
-      .replace(/REQUIRED\(import\(("[^"]+")\)\)/g, '(m=>m.default??m)(require($1))')
-      .replace(/\bawait import\(("[^"]+")\)/g, 'require($1)');
-    // A CommonJS library's chunk has an `export default` instead, which esbuild converts.
-    const body = clause ? `${code};module.exports={__esModule:true,${fields}}` : code;
-    const cjs = await transform(body, { format: 'cjs', minify, supported: { 'dynamic-import': false } });
-    chunks[`./${basename(path)}`] = ascii(
-      `(function(require,__dirname){"use strict";var module={};${cjs.code}\nreturn module.exports})`,
-    );
-  }
-  const packed = brotliCompressSync(JSON.stringify(chunks), { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
+async function chunked(launcher, entry, common = []) {
+  const output = await compile(entry, { format: 'esm', splitting: true });
+  const scripts = await chunkScripts(output, common, minify);
+  const packed = brotliCompressSync(JSON.stringify(scripts), { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
   const hash = createHash('sha256').update(packed).digest('hex').slice(0, 16);
   const code = await bundle(launcher, { define: { BUNDLE_HASH: JSON.stringify(hash) } });
   return `${code}// The bundled code ${hash}, as JSON compressed with Brotli: ${packed.toString('base64')}\n`;
@@ -163,7 +146,7 @@ const files = {
   'mcp.cjs': banner + (await bundle('cli/mcp/sibling.ts')),
   'tui.mjs': banner + (await bundle('cli/tui/sibling.tsx', TUI_OPTIONS)),
   'dashboard.cjs': banner + (await dashboardAssets(compile)),
-  'hook.cjs': banner + (await chunked('hooks/launch.ts', 'hooks/main.ts')),
+  'hook.cjs': banner + (await chunked('hooks/launch.ts', 'hooks/main.ts', HOOK_COMMON)),
   'javascript.cjs': await sibling('gate/languages/javascript/sibling.ts'),
   ...(await grammarFiles(root, packages, sibling)),
 };

@@ -4,23 +4,24 @@ import { openCache, renewCache } from './code-cache.ts';
 import { PACKED, packedFile } from './packed.ts';
 
 // Node reads and scans every byte of the file that it starts, and compiles whatever then runs. So a bundle that the hook
-// starts is this launcher followed by one comment, which holds the real code as compressed chunks. A cache beside the file
-// keeps the text and V8's compiled code of the chunks that a kind of call uses. The cache is never required.
+// starts is this launcher followed by one comment, which holds the real code as compressed scripts of chunks. A cache beside it
+// keeps the text and V8's compiled code of the scripts that a kind of call uses. The cache is never required.
 
 /** The hash of the chunks, which the build puts in. V8 itself would accept a cache made for other source of the same length. */
 declare const BUNDLE_HASH: string;
 
 /** Compiled code holds only the functions that had run, so a cache is remade after each of its first few uses. */
 const GENERATIONS = 4;
-const ENTRY = './entry.js';
+/** A chunk is named by the script that holds it, and its place there. */
+const ENTRY = './0/0';
 
 interface Loaded {
   source: string;
   script: Script;
-  exports?: unknown;
+  chunks: ((require: (name: string) => unknown, folder: string) => unknown)[];
 }
 
-function unpack(): Record<string, string> {
+function unpack(): string[] {
   const own = readFileSync(__filename, 'latin1');
   const text = own.includes(`\n${PACKED}`) ? own : readFileSync(packedFile(__filename, BUNDLE_HASH), 'latin1');
   const packed = Buffer.from(text.slice(text.lastIndexOf(' ') + 1), 'base64');
@@ -34,24 +35,31 @@ export function runChunks<T>(lane: string): T {
   const path = `${__filename}.${BUNDLE_HASH}-${process.version}-${process.arch}-${lane}.cache`;
   const cache = openCache(path);
   const loaded = new Map<string, Loaded>();
-  let sources: Record<string, string> | undefined;
+  const exported = new Map<string, unknown>();
+  let sources: string[] | undefined;
 
-  function sourceOf(name: string): string {
+  function sourceOf(id: string): string {
     sources ??= unpack();
-    return sources[name] ?? '';
+    return sources[Number(id)] ?? '';
+  }
+
+  function compile(id: string): Loaded {
+    const cached = cache.read(id);
+    const source = cached?.source ?? sourceOf(id);
+    const script = new Script(source, { filename: id, cachedData: cached?.code });
+    if (!cached || script.cachedDataRejected) cache.generation = 0;
+    const made = { source, script, chunks: script.runInThisContext() };
+    loaded.set(id, made);
+    return made;
   }
 
   function load(name: string): unknown {
-    const known = loaded.get(name);
-    if (known) return known.exports;
     if (!name.startsWith('./')) return require(name);
-    const cached = cache.read(name);
-    const source = cached?.source ?? sourceOf(name);
-    const chunk: Loaded = { source, script: new Script(source, { filename: name, cachedData: cached?.code }) };
-    loaded.set(name, chunk);
-    if (!cached || chunk.script.cachedDataRejected) cache.generation = 0;
-    chunk.exports = chunk.script.runInThisContext()(load, __dirname);
-    return chunk.exports;
+    if (!exported.has(name)) {
+      const [, id = '', at] = name.split('/');
+      exported.set(name, (loaded.get(id) ?? compile(id)).chunks[Number(at)]?.(load, __dirname));
+    }
+    return exported.get(name);
   }
 
   const compiled = () =>
