@@ -52,10 +52,10 @@ function growthOf(parser, textAt) {
 /** `seen` is shared between parsers, which have many regular expressions in common. */
 export function measure(parser, { shapes, seed }, seen) {
   const ordinary = (length) => usualText(parser, length);
-  // A collection can disturb one reading. These also warm the parser up for the timings.
+  // A collection, or sweeping on another thread, can disturb a reading. These also warm the parser up for the timings.
   const [large, small] = [LARGE, USUAL]
     .map(ordinary)
-    .map((text) => median([1, 2, 3].map(() => allocated(parser, text))));
+    .map((text) => median(Array.from({ length: 7 }, () => allocated(parser, text))));
   const usual = growthOf(parser, ordinary);
   const all = [...awkwardShapes(parser, Number(shapes), Number(seed)), ...nearMisses(parser, seen)];
   // All are tried at the usual size, and those that are slowest there at the large one.
