@@ -84,7 +84,7 @@ test('HTML and terminal escapes in prompts, commands, paths and diffs stay text'
   await onMap(page, '.card.dependent').toEqual(['user.ts']);
   await expectText(`${spelled}.ts`);
   await page.goto(`${origin}/sessions/${encodeURIComponent(raw)}`);
-  await expectText(`no session "${spelled}"`);
+  await expectText(`no session has the id "${spelled}"`);
 });
 
 test('calibration plots the scorecard, and an assessment names the facts that it used and the evidence that it lacks', async () => {
