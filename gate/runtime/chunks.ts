@@ -23,7 +23,9 @@ interface Loaded {
 
 function unpack(): string[] {
   const own = readFileSync(__filename, 'latin1');
-  const text = own.includes(`\n${PACKED}`) ? own : readFileSync(packedFile(__filename, BUNDLE_HASH), 'latin1');
+  // The file may have been replaced by another build since this one started, and that build's scripts are no use.
+  const isWhole = own.includes(`\n${PACKED}${BUNDLE_HASH}`);
+  const text = isWhole ? own : readFileSync(packedFile(__filename, BUNDLE_HASH), 'latin1');
   const packed = Buffer.from(text.slice(text.lastIndexOf(' ') + 1), 'base64');
   return JSON.parse(
     (require('node:zlib') as typeof import('node:zlib')).brotliDecompressSync(packed).toString('latin1'),
