@@ -79,6 +79,19 @@ test('a long Codex patch that matches only loosely finds each hunk', () => {
   expect(`${writes[0].after}`).toBe(numbers.map((n) => `same\n${n}\n`).join(''));
 });
 
+test('a Rust struct literal with an entry that has no name is read', () => {
+  const text = ` a::{b, c::*};
+mod d { pub(crate) struct K<'a>(&'a str); }
+impl T for K { /* why */
+    #[test]
+    fn m(&self) { assert!(self.total(|a, b| r#"c"#, "d")); }
+}
+unsafe extern "C" { safe fn e(); }
+pub macro f(a) {}
+`;
+  expect(read('Rust, parsed', text)[0]).toBeInstanceOf(Array);
+});
+
 test('a cell has the escapes of JavaScript', () => {
   expect(gate.cellCalls('tools.a("\\f\\b\\0\\u{10FFFF}\\x00")')[0].argument).toBe('\f\b\0\u{10FFFF}\0');
 });

@@ -34,8 +34,9 @@ const argumentsOf = (nodes: Node[]): How => ({
 /** A struct's literal or pattern. Unless it ends in `..`, it must name every field. */
 function fields(type: Node | undefined, list: Node[], walk: Walk): void {
   const given = list.filter((item) => item.type !== 'attribute_item' && !item.text.startsWith('..'));
-  const names = given.map((field) => field.get('field') ?? field.get('name') ?? (field.items.at(-1) as Node));
-  const isWhole = !list.at(-1)?.text.startsWith('..');
+  const names = given.flatMap((field) => field.get('field') ?? field.get('name') ?? field.items.at(-1) ?? []);
+  // An entry with no name is a syntax error, and may stand for any field.
+  const isWhole = names.length === given.length && !list.at(-1)?.text.startsWith('..');
   use(type, walk, isWhole ? { value: `{${names.map(({ text }) => plainName(text))}}` } : undefined);
   for (const name of isWhole ? [] : names) referThrough(walk, typed(chainOf(type), walk), name);
 }
