@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { prune } from '../gate/checkpoint/prune.ts';
 import { openProject } from '../gate/project/project.ts';
@@ -187,6 +187,31 @@ test('what a checkpoint cannot hold is named, and a rewind says what it could no
     status: 1,
     left: [{ path: 'huge.bin', why: expect.stringContaining('past the caps') }],
   });
+});
+
+test.each([
+  ['renamed', 'mv big.csv big2.csv', 'big2.csv'],
+  ['moved over a tracked file', 'mv big.csv src/a.txt', 'src/a.txt'],
+  ['copied', 'cp big.csv big2.csv', 'big2.csv'],
+])('a rewind leaves a file too large to save that was %s, and does the rest', (_, command, path) => {
+  const big = randomBytes(9 * 2 ** 20);
+  const app = repo(FILES).write({ 'big.csv': big });
+  opaque(agent(app), `${command} && echo changed > src/b.txt`);
+  const { status, left } = app.json('rewind --yes');
+  expect([status, app.read('src/b.txt')]).toEqual([1, 'b\n']);
+  expect(left.map((file) => file.path)).toContain(path);
+  expect(readFileSync(app.path(path)).equals(big)).toBe(true);
+});
+
+test('a rewind leaves a renamed file whose saved copy has gone', () => {
+  const app = repo(FILES).write({ 'notes.md': 'mine\n' });
+  agent(app).bash('mv notes.md moved.md');
+  app.sh('rm .git/gate/blobs/*');
+  expect(app.json('rewind --yes').left).toContainEqual({
+    path: 'moved.md',
+    why: 'it may be the only copy of notes.md',
+  });
+  expect(app.read('moved.md')).toBe('mine\n');
 });
 
 test('pruning keeps the store under its cap, and what a destructive command took goes last', () => {

@@ -3,7 +3,7 @@ import { findPattern } from '../policy/patterns.ts';
 import { readObjects } from '../project/git.ts';
 import { readHead } from '../project/head.ts';
 import type { Project } from '../project/project.ts';
-import { dirtyPaths, hasContent, isContent, isUnsaved } from '../session/tree.ts';
+import { dirtyPaths, hasContent, isContent, isUnsaved, statId } from '../session/tree.ts';
 import { readBlob } from '../state/blobs.ts';
 import { statOf } from '../state/disk.ts';
 import { hashOf } from '../state/hash.ts';
@@ -58,10 +58,22 @@ function stepsByPath(checkpoints: Checkpoint[], { paths, force }: Selection): Ma
   return new Map([...byPath].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** Why a file must not be deleted or overwritten: no checkpoint has its bytes, or it is a lost file under a new name. */
+function whyOnlyCopy(absolute: string, id: string | null, lost: Map<string | null, string>): string | undefined {
+  const stat = statOf(absolute);
+  if (!isContent(stat)) return undefined;
+  const original = lost.get(id) ?? lost.get(statId(stat));
+  if (original !== undefined) return `it may be the only copy of ${original}`;
+  return isUnsaved(id) ? 'it is past the caps, so no checkpoint has a copy of it' : undefined;
+}
+
 /** What it takes to undo these checkpoints' steps. It changes nothing. */
 export function planRewind(project: Project, checkpoints: Checkpoint[], selection: Selection): RewindPlan {
   const { root } = project;
   const plan: RewindPlan = { restore: [], left: [], unattributed: [] };
+  /** The content ids that cannot be put back, each with its path. */
+  const lost = new Map<string | null, string>();
+  const current = new Map<string, string | null>();
   let dirty: Set<string> | undefined;
   /** A file that is as the checkpoint's own HEAD has it holds nobody's work. */
   const isPristine = (path: string): boolean => {
@@ -86,13 +98,21 @@ export function planRewind(project: Project, checkpoints: Checkpoint[], selectio
     if (!selection.force && !(unbroken && untouched)) {
       plan.left.push({ path, why: `someone else changed it ${unbroken ? 'since' : "between the session's edits"}` });
     } else if (bytes === undefined) {
+      lost.set(first.before, path);
       plan.left.push({
         path,
         why: isUnsaved(first.before) ? 'it was past the caps, and was not saved' : 'its saved copy has been pruned',
       });
     } else {
       plan.restore.push({ path, bytes, mode: first.modes[0] });
+      current.set(path, last.after);
     }
   }
-  return plan;
+  if (selection.force) return plan;
+  const restore = plan.restore.filter(({ path }) => {
+    const why = whyOnlyCopy(join(root, path), current.get(path) ?? null, lost);
+    if (why) plan.left.push({ path, why });
+    return !why;
+  });
+  return { ...plan, restore };
 }
