@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { explainError } from '../gate/errors.ts';
+import { askOrDeny } from '../gate/guard/answer.ts';
 import { answerDespite, type Remains, recordGap } from '../gate/guard/fault.ts';
 import { loadPolicy } from '../gate/policy/policy.ts';
 import { homeFolder } from '../gate/project/home.ts';
@@ -52,7 +53,8 @@ export function replyDespite(host: Host, text: string, error: unknown): Reply {
     recordGap(context, named, cause);
     return jsonReply(named, { warnings: [`gate could not handle ${named}: ${cause}`] });
   }
-  const reply = host.reply(answerDespite(context, cause, remainsOf(event, cwd, project.root)));
+  const given = answerDespite(context, cause, remainsOf(event, cwd, project.root));
+  const reply = host.reply(askOrDeny(given, host.canAsk(event)));
   // An event with no name may be a Stop, which exit status 2 would block.
   return named === undefined ? { ...reply, exitCode: 0 } : reply;
 }

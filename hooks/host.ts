@@ -46,6 +46,8 @@ export interface Reply {
 export interface Host {
   name: HostName;
   read(event: unknown): HookEvent;
+  /** Whether the host, in the mode that this event shows, stops a call to ask the person. */
+  canAsk(event: unknown): boolean;
   /** The reply to PreToolUse. */
   reply(answer: Answer): Reply;
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { GRACE_MS, setDeadline } from '../gate/deadline.ts';
 import { explainError, InputError } from '../gate/errors.ts';
+import { askOrDeny } from '../gate/guard/answer.ts';
 import { callEntry, callKey } from '../gate/session/names.ts';
 import { statOf } from '../gate/state/disk.ts';
 import { beat } from '../gate/state/heartbeat.ts';
@@ -53,7 +54,7 @@ async function handle(host: Host, event: HookEvent): Promise<Reply> {
     const answer = await before(project, event.caller, event.call, await event.intent());
     return answer.rule === 'tool.unknown'
       ? { ...SILENT, stderr: `${answer.reason}, and leaves it to the host.\n` }
-      : host.reply(answer);
+      : host.reply(askOrDeny(answer, event.call.canAsk));
   }
   if (event.kind === 'after') {
     const key = callKey(event.caller.session, event.call.id);

@@ -244,3 +244,30 @@ test('a forbidden area can be a glob', () => {
   const who = agent(repo({ 'bounds.json': { forbidden_areas: ['**/*.sql'] } }));
   expect([who.write('db/1.sql', 'x\n').permission, who.write('db/1.txt', 'x\n').stdout]).toEqual(['deny', '']);
 });
+
+describe('with permissions bypassed, where Claude Code can ignore a question', () => {
+  const bypass = (who, call) => who.event('PreToolUse', { permission_mode: 'bypassPermissions', ...call });
+
+  test.each([
+    ['a command', (who) => who.call('Bash', { command: 'rm -f .git/index.lock && git reset --hard' })],
+    ['a write', (who) => who.writeCall('.claude/settings.local.json', '{"disableAllHooks":true}')],
+  ])('%s that needs a person is denied, and waits for their approval', (_, make) => {
+    const app = repo(FILES).write({ 'src/a.ts': A2 });
+    const who = agent(app);
+    expect(who.pre(make(who)).permission).toBe('ask');
+    const held = who.send(bypass(who, make(who)));
+    expect(held).toMatchObject({ permission: 'deny', status: 2 });
+    expect(held.reason).not.toContain('prompt');
+    expect(app.json('check', JSON.stringify(bypass(who, make(who)))).permission).toBe('deny');
+    who.stop();
+    expect(app.gate(`approve ${held.id} --yes`).status).toBe(0);
+    expect(who.send(bypass(who, make(who))).permission).toBe('allow');
+  });
+
+  test('so is a call that gate could check only in part', () => {
+    const who = agent(repo(FILES));
+    const call = who.call('Bash', { command: 'git push --force origin main' });
+    expect(who.send(JSON.stringify(who.event('PreToolUse', call)).slice(0, -1)).permission).toBe('ask');
+    expect(who.send(JSON.stringify(bypass(who, call)).slice(0, -1)).permission).toBe('deny');
+  });
+});

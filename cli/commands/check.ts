@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../gate/errors.ts';
+import { askOrDeny } from '../../gate/guard/answer.ts';
 import { decodeText } from '../../gate/text/decode.ts';
 import { oneLine } from '../../gate/text/printable.ts';
 import { before } from '../../hooks/before.ts';
@@ -21,16 +22,10 @@ export function check(program: Command): void {
       const event = (options.host ? HOSTS[options.host] : guessHost(json)).read(json);
       if (event.kind !== 'before')
         throw new InputError(`the event is ${oneLine(event.name)}`, 'Give a PreToolUse event.');
-      const { rule, reason, candidate, notes, warnings, ...answer } = await before(
-        locate(event, true),
-        event.caller,
-        event.call,
-        await event.intent(),
-      );
+      const given = await before(locate(event, true), event.caller, event.call, await event.intent());
+      const { rule, reason, candidate, notes, warnings, ...answer } = askOrDeny(given, event.call.canAsk);
       for (const warning of warnings) warn(warning.replace(/^gate:? /, ''));
-      const asked = event.call.canAsk ? 'ask' : 'deny';
-      const permission =
-        answer.permission === 'pass' ? 'allow' : answer.permission === 'ask' ? asked : answer.permission;
+      const permission = answer.permission === 'pass' ? 'allow' : answer.permission;
       print(options, { permission, rule, reason, candidate, notes }, () => [
         `${permission}  ${rule}`,
         reason,

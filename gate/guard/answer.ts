@@ -36,3 +36,7 @@ export function answer(
 }
 
 export const isHold = ({ permission }: Answer): boolean => permission === 'ask' || permission === 'deny';
+
+/** Where the host would not put a question to the person, the call is denied, and waits for `gate approve`. */
+export const askOrDeny = (given: Answer, canAsk: boolean): Answer =>
+  given.permission === 'ask' && !canAsk ? { ...given, permission: 'deny' } : given;

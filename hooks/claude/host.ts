@@ -11,6 +11,9 @@ const UNUSED_EVENTS =
 
 export const subagentFolder = (transcript: string): string => join(transcript.replace(/\.jsonl$/, ''), 'subagents');
 
+/** With permissions bypassed, a call that touches `.git`, `.claude` or the like runs although the hook asked. */
+const canAsk = (event: unknown): boolean => recordOf(event).permission_mode !== 'bypassPermissions';
+
 function momentOf(envelope: Envelope): Moment {
   const {
     hook_event_name: name,
@@ -21,7 +24,7 @@ function momentOf(envelope: Envelope): Moment {
   } = envelope;
   const call = () =>
     callOf(envelope, {
-      canAsk: true,
+      canAsk: canAsk(envelope),
       transcript: main && agent ? join(subagentFolder(main), `agent-${agent}.jsonl`) : main,
     });
   const ranMs = typeof envelope.duration_ms === 'number' ? envelope.duration_ms : undefined;
@@ -64,5 +67,6 @@ export const claude: Host = {
       ...momentOf(envelope),
     };
   },
+  canAsk,
   reply: replyToClaude,
 };

@@ -40,5 +40,6 @@ export const codex: Host = {
     if (envelope.agent_id) fields.caller.transcript = null;
     return { ...fields, ...momentOf(envelope) };
   },
+  canAsk: () => false,
   reply: replyToCodex,
 };
