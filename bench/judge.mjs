@@ -5,11 +5,11 @@ import { PROJECT } from './measure.mjs';
 const PROGRAM = `
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { ruleOnCommand } from './gate/guard/command-rules.ts';
-import { openProject } from './gate/project/project.ts';
-import { classify } from './gate/shell/classify.ts';
-import { onlyReads } from './gate/shell/effect.ts';
-import { plainlyReads } from './gate/shell/quick.ts';
+import { ruleOnCommand } from './gate/flows/guard/command-rules.ts';
+import { openProject } from './gate/base/repo/project.ts';
+import { classify } from './gate/parse/shell/classify.ts';
+import { onlyReads } from './gate/parse/shell/core/effect.ts';
+import { plainlyReads } from './gate/parse/shell/quick.ts';
 import { openContext } from './hooks/context.ts';
 
 const context = openContext(openProject(process.cwd(), true), null);

@@ -31,7 +31,7 @@ import { stage } from './commands/stage.ts';
 import { tui } from './commands/tui.ts';
 import { uninstall } from './commands/uninstall.ts';
 import { verify } from './commands/verify.ts';
-import { watcher } from './watched.ts';
+import { watcher } from './common/transaction-watcher.ts';
 
 /** Every command, under its heading in the help. */
 export const GROUPS: Record<string, ((program: Command) => void)[]> = {

@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
-import { explainError, GateError } from '../gate/errors.ts';
-import { VERSION } from '../gate/version.ts';
+import { explainError, GateError } from '../gate/base/errors/errors.ts';
+import { VERSION } from '../gate/base/version.ts';
+import { printJson, warn } from './common/output.ts';
 import { GROUPS } from './groups.ts';
-import { printJson, warn } from './output.ts';
 
 const usageError = (text: string): string => text.trim().replace(/^error: /, '');
 

@@ -1,13 +1,13 @@
-import type { SessionContext } from '../gate/context.ts';
-import { settle } from '../gate/guard/settle.ts';
-import { realPath } from '../gate/project/paths.ts';
-import type { Project } from '../gate/project/project.ts';
-import { sharingStatus } from '../gate/project/status.ts';
-import { tailOf } from '../gate/replay/tail.ts';
-import { type OpenCall, readCall } from '../gate/session/calls.ts';
+import { realPath } from '../gate/base/repo/paths.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { sharingStatus } from '../gate/base/repo/status.ts';
+import { settle } from '../gate/flows/guard/settle.ts';
+import { tailOf } from '../gate/judge/transcript/tail.ts';
+import { type OpenCall, readCall } from '../gate/record/authorship/open-calls.ts';
+import type { SessionContext } from '../gate/record/model/context.ts';
 import { openContext } from './context.ts';
-import type { HookEvent, Reply } from './host.ts';
-import { jsonReply, SILENT } from './reply.ts';
+import type { HookEvent, Reply } from './protocol/host.ts';
+import { jsonReply, SILENT } from './protocol/reply.ts';
 
 type After = Extract<HookEvent, { kind: 'after' }>;
 
@@ -15,7 +15,8 @@ function settleAndWatch(context: SessionContext, call: OpenCall, { status, ranMs
   const notes = settle(context, call, { status, ranMs, prompt: true });
   if (call.kind === 'command' && command) {
     const ended = { ...command, cwd: realPath(command.cwd), output: command.output + tailOf(command.outputFile) };
-    const { watchCommand } = require('../gate/claims/watch.ts') as typeof import('../gate/claims/watch.ts');
+    const { watchCommand } =
+      require('../gate/judge/claims/watched-runs.ts') as typeof import('../gate/judge/claims/watched-runs.ts');
     watchCommand(context, call, ended);
   }
   return notes;

@@ -1,6 +1,6 @@
 import { isatty } from 'node:tty';
-import type { Project } from '../gate/project/project.ts';
-import { openCalls } from '../gate/session/calls.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { openCalls } from '../gate/record/authorship/open-calls.ts';
 
 /** What the hosts put in the environment of the commands that they run. */
 const MARKS = ['CLAUDECODE', 'CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'];

@@ -1,10 +1,10 @@
-import type { Caller } from '../gate/context.ts';
-import { type Answer, answer, type Call } from '../gate/guard/answer.ts';
-import { homeFolder } from '../gate/project/home.ts';
-import { realPath } from '../gate/project/paths.ts';
-import type { Project } from '../gate/project/project.ts';
-import type { Classification, Dialect } from '../gate/shell/effect.ts';
-import type { Intent } from './host.ts';
+import { homeFolder } from '../gate/base/repo/home.ts';
+import { realPath } from '../gate/base/repo/paths.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
+import type { Classification, Dialect } from '../gate/parse/shell/core/effect.ts';
+import type { Caller } from '../gate/record/model/context.ts';
+import type { Intent } from './protocol/host.ts';
 
 /** An intent, with what the classifier needs to know of a command's language or of another tool's input. */
 export type ToolIntent = Intent & { dialect?: Dialect; input?: unknown };
@@ -12,7 +12,7 @@ export type ToolIntent = Intent & { dialect?: Dialect; input?: unknown };
 const reads = (): Answer => answer('pass', 'default.proceed', 'it only reads');
 
 async function beforeTool(project: Project, caller: Caller, call: Call, tool: string, input: unknown): Promise<Answer> {
-  const { isOwnTool, toolEffects } = await import('../gate/shell/tool-effects.ts');
+  const { isOwnTool, toolEffects } = await import('../gate/parse/shell/tool-effects.ts');
   const effects = toolEffects(tool, input);
   if (isOwnTool(tool)) return (await import('./own-tool.ts')).beforeOwnTool(project, caller, call, effects);
   if (effects.length === 0) return reads();
@@ -44,10 +44,10 @@ export async function before(project: Project, caller: Caller, call: Call, inten
   const cwd = realPath(intent.cwd);
   const surroundings = { cwd, root: project.root, home: homeFolder(), live: true };
   const { dialect = 'sh' } = intent;
-  if (dialect === 'sh' && (await import('../gate/shell/quick.ts')).plainlyReads(intent.text, surroundings))
+  if (dialect === 'sh' && (await import('../gate/parse/shell/quick.ts')).plainlyReads(intent.text, surroundings))
     return reads();
 
-  const classification = (await import('../gate/shell/classify.ts')).classify(intent.text, surroundings, dialect);
+  const classification = (await import('../gate/parse/shell/classify.ts')).classify(intent.text, surroundings, dialect);
   // Only Codex can type into a process that it has started.
   if (caller.host !== 'codex')
     classification.effects = classification.effects.filter(({ rule }) => rule !== 'shell.interactive');

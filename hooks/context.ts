@@ -1,7 +1,7 @@
-import { recover } from '../gate/candidate/recover.ts';
-import type { Caller, Context } from '../gate/context.ts';
-import { loadPolicy } from '../gate/policy/policy.ts';
-import type { Project } from '../gate/project/project.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { recover } from '../gate/flows/apply/recover.ts';
+import type { Caller, Context } from '../gate/record/model/context.ts';
+import { loadPolicy } from '../gate/record/policy/policy.ts';
 import { hostRules } from './host-rules.ts';
 
 /** Everything that the hook and the CLI work with. An apply that was killed is cleared up before anything reads the tree. */

@@ -1,18 +1,18 @@
 import { resolve } from 'node:path';
-import { explainError } from '../gate/errors.ts';
-import { askOrDeny } from '../gate/guard/answer.ts';
-import { answerDespite, type Remains, recordGap } from '../gate/guard/fault.ts';
-import { loadPolicy } from '../gate/policy/policy.ts';
-import { homeFolder } from '../gate/project/home.ts';
-import { classify } from '../gate/shell/classify.ts';
-import { isRecord } from '../gate/text/json.ts';
-import { readJson } from '../gate/text/jsonc.ts';
-import { oneLine } from '../gate/text/printable.ts';
+import { explainError } from '../gate/base/errors/errors.ts';
+import { homeFolder } from '../gate/base/repo/home.ts';
+import { isRecord } from '../gate/base/text/json.ts';
+import { readJson } from '../gate/base/text/jsonc.ts';
+import { oneLine } from '../gate/base/text/printable.ts';
+import { askOrDeny } from '../gate/flows/guard/answer.ts';
+import { answerDespite, type Remains, recordGap } from '../gate/flows/guard/fault.ts';
+import { classify } from '../gate/parse/shell/classify.ts';
+import { loadPolicy } from '../gate/record/policy/policy.ts';
 import { pathsIn } from './codex/patch-syntax.ts';
-import type { Host, Reply } from './host.ts';
 import { hostRules } from './host-rules.ts';
 import { locate } from './locate.ts';
-import { jsonReply, SILENT } from './reply.ts';
+import type { Host, Reply } from './protocol/host.ts';
+import { jsonReply, SILENT } from './protocol/reply.ts';
 
 const SALVAGE_CHARS = 2 ** 20;
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { SessionContext } from '../gate/context.ts';
-import { readText } from '../gate/state/disk.ts';
-import type { HostName } from './host.ts';
+import { readText } from '../gate/base/state/disk.ts';
+import type { SessionContext } from '../gate/record/model/context.ts';
+import type { HostName } from './protocol/host.ts';
 
 /** All that an agent needs to know. It is in every session's context, so it stays under 300 words. */
 export const GUIDE = `gate checks your writes and commands in this repository. Work as usual: it is silent about ordinary work, and each hold names its way out. Run it as \`gate\` (or \`npx gate\`), or use its MCP tools of the same names.

@@ -1,4 +1,4 @@
-import type { HostRules } from '../gate/context.ts';
+import type { HostRules } from '../gate/record/model/context.ts';
 import { CLAUDE_SETTINGS, claudeUnhooks, isClaudeScratch, isClaudeSettings } from './claude/settings.ts';
 import { CODEX_SETTINGS, codexUnhooks, isCodexScratch, isCodexSettings } from './codex/settings.ts';
 

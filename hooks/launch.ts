@@ -1,4 +1,4 @@
-import { runChunks } from '../gate/runtime/chunks.ts';
+import { runChunks } from '../gate/base/loader/chunks.ts';
 import { isIdle } from './idle.ts';
 import { readInput } from './input.ts';
 

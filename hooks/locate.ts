@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { openProject, type Project } from '../gate/project/project.ts';
-import { sessionEntry } from '../gate/session/names.ts';
-import { statOf } from '../gate/state/disk.ts';
-import type { HookEvent } from './host.ts';
+import { openProject, type Project } from '../gate/base/repo/project.ts';
+import { statOf } from '../gate/base/state/disk.ts';
+import { sessionEntry } from '../gate/record/authorship/state-names.ts';
+import type { HookEvent } from './protocol/host.ts';
 
 /** The session of the event that `gate doctor` sends. It meets the real rules in any mode, and nothing is recorded. */
 export const CANARY_SESSION = 'gate-doctor-canary';

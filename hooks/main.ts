@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
-import { errorCode } from '../gate/errors.ts';
-import { HOST_NAMES, type Reply } from './host.ts';
+import { errorCode } from '../gate/base/errors/errors.ts';
 import type { Input } from './input.ts';
+import { HOST_NAMES, type Reply } from './protocol/host.ts';
 import { respond } from './respond.ts';
 
 /** Writes straight to the descriptor: setting up `process.stdout` costs more than the rest of a quick call. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Context } from '../gate/context.ts';
-import { readText } from '../gate/state/disk.ts';
-import { isRecord, tryJson } from '../gate/text/json.ts';
-import { isNewer, VERSION } from '../gate/version.ts';
+import { readText } from '../gate/base/state/disk.ts';
+import { isRecord, tryJson } from '../gate/base/text/json.ts';
+import { isNewer, VERSION } from '../gate/base/version.ts';
+import type { Context } from '../gate/record/model/context.ts';
 import { ORIGIN, RUNTIME, userFolder } from './installs.ts';
 
 /** Things about the policy that the person should hear once. */

@@ -1,8 +1,8 @@
-import type { Caller } from '../gate/context.ts';
-import { type Answer, answer, type Call } from '../gate/guard/answer.ts';
-import type { Project } from '../gate/project/project.ts';
-import { announceVisit } from '../gate/session/visits.ts';
-import { type Effect, noEffects } from '../gate/shell/effect.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
+import { type Effect, noEffects } from '../gate/parse/shell/core/effect.ts';
+import type { Caller } from '../gate/record/model/context.ts';
+import { announceVisit } from '../gate/record/session/mcp-calls.ts';
 
 /** Answers a call of a tool of `gate mcp`. Only `apply` has effects, and it is followed as `gate apply` is in a shell. */
 export async function beforeOwnTool(project: Project, caller: Caller, call: Call, effects: Effect[]): Promise<Answer> {

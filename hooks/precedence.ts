@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { realPath } from '../gate/project/paths.ts';
-import { openProject, type Project } from '../gate/project/project.ts';
-import { readBytes, statOf } from '../gate/state/disk.ts';
-import { isRecord, tryJson } from '../gate/text/json.ts';
+import { realPath } from '../gate/base/repo/paths.ts';
+import { openProject, type Project } from '../gate/base/repo/project.ts';
+import { readBytes, statOf } from '../gate/base/state/disk.ts';
+import { isRecord, tryJson } from '../gate/base/text/json.ts';
 import { strayKey } from './codex/settings.ts';
-import { codexTrust } from './codex-trust.ts';
-import { gateRegistrations, levelOf, settingsOf } from './hook-table.ts';
-import type { HostName } from './host.ts';
+import { codexTrust } from './codex/trust.ts';
 import { clonePath, isMarked } from './installs.ts';
 import { CANARY_SESSION } from './locate.ts';
+import { gateRegistrations, levelOf, settingsOf } from './protocol/hook-table.ts';
+import type { HostName } from './protocol/host.ts';
 
 function hostRuns(project: Project, host: HostName, event: unknown): boolean {
   const path = clonePath(project, host);

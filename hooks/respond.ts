@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import { GRACE_MS, setDeadline } from '../gate/deadline.ts';
-import { explainError, InputError } from '../gate/errors.ts';
-import { askOrDeny } from '../gate/guard/answer.ts';
-import { callEntry, callKey } from '../gate/session/names.ts';
-import { statOf } from '../gate/state/disk.ts';
-import { beat } from '../gate/state/heartbeat.ts';
-import { isRecord, nestsTooDeeply, TOO_DEEP, tryJson } from '../gate/text/json.ts';
+import { GRACE_MS, setDeadline } from '../gate/base/errors/deadline.ts';
+import { explainError, InputError } from '../gate/base/errors/errors.ts';
+import { statOf } from '../gate/base/state/disk.ts';
+import { beat } from '../gate/base/state/heartbeat.ts';
+import { isRecord, nestsTooDeeply, TOO_DEEP, tryJson } from '../gate/base/text/json.ts';
+import { askOrDeny } from '../gate/flows/guard/answer.ts';
+import { callEntry, callKey } from '../gate/record/authorship/state-names.ts';
 import { before } from './before.ts';
 import { claude } from './claude/host.ts';
 import { codex } from './codex/host.ts';
-import type { HookEvent, Host, HostName, Reply } from './host.ts';
 import { type Input, MAX_INPUT_BYTES } from './input.ts';
 import { locate } from './locate.ts';
-import { jsonReply, SILENT } from './reply.ts';
+import type { HookEvent, Host, HostName, Reply } from './protocol/host.ts';
+import { jsonReply, SILENT } from './protocol/reply.ts';
 
 /** Half of the timeout that `gate install` gives the host. */
 const DEADLINE_MS = 15_000;

@@ -1,14 +1,14 @@
-import { checkpointStart } from '../gate/checkpoint/start.ts';
-import type { SessionContext } from '../gate/context.ts';
-import { explainError } from '../gate/errors.ts';
-import { describeOff } from '../gate/policy/local.ts';
-import type { Project } from '../gate/project/project.ts';
-import { ensureSession, firstTime } from '../gate/session/session.ts';
+import { explainError } from '../gate/base/errors/errors.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { checkpointStart } from '../gate/record/checkpoint/start.ts';
+import type { SessionContext } from '../gate/record/model/context.ts';
+import { describeOff } from '../gate/record/policy/local.ts';
+import { ensureSession, firstTime } from '../gate/record/session/session.ts';
 import { openContext } from './context.ts';
 import { guideFor } from './guide.ts';
-import type { HookEvent, Reply } from './host.ts';
 import { standingWarnings, upgradeNotice } from './notices.ts';
-import { jsonReply } from './reply.ts';
+import type { HookEvent, Reply } from './protocol/host.ts';
+import { jsonReply } from './protocol/reply.ts';
 
 function tryCheckpoint(context: SessionContext): string[] {
   try {

@@ -1,8 +1,8 @@
-import type { Project } from '../gate/project/project.ts';
-import { endTurn } from '../gate/report/stop.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { endTurn } from '../gate/flows/report/stop.ts';
 import { openContext } from './context.ts';
-import type { HookEvent, Reply } from './host.ts';
-import { jsonReply, SILENT } from './reply.ts';
+import type { HookEvent, Reply } from './protocol/host.ts';
+import { jsonReply, SILENT } from './protocol/reply.ts';
 
 export function stop(project: Project, event: Extract<HookEvent, { kind: 'stop' }>): Reply {
   const { name, caller } = event;

@@ -1,27 +1,27 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { simpleGit } from 'simple-git';
-import type { Context } from '../gate/context.ts';
-import { InputError } from '../gate/errors.ts';
-import type { Mode } from '../gate/policy/config.ts';
-import { updateLocal } from '../gate/policy/local.ts';
-import type { Project } from '../gate/project/project.ts';
-import { writeAtomic } from '../gate/state/disk.ts';
+import { InputError } from '../gate/base/errors/errors.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { writeAtomic } from '../gate/base/state/disk.ts';
+import type { Context } from '../gate/record/model/context.ts';
+import type { Mode } from '../gate/record/policy/config.ts';
+import { updateLocal } from '../gate/record/policy/local.ts';
 import { strayKey } from '../hooks/codex/settings.ts';
-import { gateRegistrations, type Level } from '../hooks/hook-table.ts';
-import type { HostName } from '../hooks/host.ts';
 import { cloneFile, INSTALLED, isMarked, mainRoot } from '../hooks/installs.ts';
-import { setExcluded } from './exclude.ts';
+import { gateRegistrations, type Level } from '../hooks/protocol/hook-table.ts';
+import type { HostName } from '../hooks/protocol/host.ts';
 import { planExtras, writeExtras } from './extras/plan.ts';
 import { serverFile, serverIn, serverTargets } from './extras/server.ts';
+import { setExcluded } from './files/exclude.ts';
+import { groupsFor } from './files/registration.ts';
+import { replaceFile } from './files/replace.ts';
+import { printSettings, registrationsAt, withGate, withoutGate } from './files/settings.ts';
+import { folderOf, readSettings, targetOf } from './files/targets.ts';
+import { missingCodexFolders } from './files/worktrees.ts';
 import { isShared, levelsOf, originalOf, type Planned, plan, type SettingsChange, summary } from './plan.ts';
-import { groupsFor } from './registration.ts';
-import { replaceFile } from './replace.ts';
 import { copyRuntime, staleRuntime } from './runtime.ts';
-import { printSettings, registrationsAt, withGate, withoutGate } from './settings.ts';
 import { shareMode } from './shared-mode.ts';
-import { folderOf, readSettings, targetOf } from './targets.ts';
-import { missingCodexFolders } from './worktrees.ts';
 
 function planInstall(project: Project, hosts: HostName[], level: Level): Planned[] {
   if (level === 'shared' && !project.git)

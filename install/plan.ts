@@ -1,10 +1,10 @@
 import { basename, join } from 'node:path';
-import type { Project } from '../gate/project/project.ts';
-import type { Level } from '../hooks/hook-table.ts';
-import type { HostName } from '../hooks/host.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import type { Level } from '../hooks/protocol/hook-table.ts';
+import type { HostName } from '../hooks/protocol/host.ts';
 import type { ExtraChange } from './extras/extra.ts';
-import { registrationsAt, type Settings, sameSettings } from './settings.ts';
-import { folderOf, readSettings, type Target, targetOf } from './targets.ts';
+import { registrationsAt, type Settings, sameSettings } from './files/settings.ts';
+import { folderOf, readSettings, type Target, targetOf } from './files/targets.ts';
 
 export interface SettingsChange extends Omit<Target, 'path'> {
   changed: boolean;

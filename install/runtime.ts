@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Fault } from '../gate/errors.ts';
-import { PACKED, packedFile } from '../gate/runtime/packed.ts';
-import { listFolder, readBytes, removeFile, writeTogether } from '../gate/state/disk.ts';
-import { removeLeftovers } from '../gate/state/lock.ts';
+import { Fault } from '../gate/base/errors/errors.ts';
+import { PACKED, packedFile } from '../gate/base/loader/packed.ts';
+import { listFolder, readBytes, removeFile, writeTogether } from '../gate/base/state/disk.ts';
+import { removeLeftovers } from '../gate/base/state/lock.ts';
 import { ORIGIN, RUNTIME } from '../hooks/installs.ts';
 
 type RuntimeFile = [name: string, bytes: Buffer];

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
-import { CONFIG_PATH, type Mode, parseConfig } from '../gate/policy/config.ts';
-import type { Project } from '../gate/project/project.ts';
-import { readBytes } from '../gate/state/disk.ts';
-import { decodeText } from '../gate/text/decode.ts';
-import { replaceFile } from './replace.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { readBytes } from '../gate/base/state/disk.ts';
+import { decodeText } from '../gate/base/text/decode.ts';
+import { CONFIG_PATH, type Mode, parseConfig } from '../gate/record/policy/config.ts';
+import { replaceFile } from './files/replace.ts';
 
 /** Sets the mode in the committed config, and leaves its comments and other keys as they are. */
 export function shareMode({ root }: Project, mode: Mode): void {

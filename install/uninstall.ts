@@ -1,18 +1,18 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { realPath } from '../gate/project/paths.ts';
-import type { Project } from '../gate/project/project.ts';
-import { readBytes, removeFile, removeIfEmpty } from '../gate/state/disk.ts';
-import { gateRegistrations, type Level } from '../hooks/hook-table.ts';
-import type { HostName } from '../hooks/host.ts';
+import { realPath } from '../gate/base/repo/paths.ts';
+import type { Project } from '../gate/base/repo/project.ts';
+import { readBytes, removeFile, removeIfEmpty } from '../gate/base/state/disk.ts';
 import { cloneFile, INSTALLED } from '../hooks/installs.ts';
-import { setExcluded } from './exclude.ts';
+import { gateRegistrations, type Level } from '../hooks/protocol/hook-table.ts';
+import type { HostName } from '../hooks/protocol/host.ts';
 import { planRemoval, writeExtras } from './extras/plan.ts';
+import { setExcluded } from './files/exclude.ts';
+import { groupsFor } from './files/registration.ts';
+import { replaceFile } from './files/replace.ts';
+import { parseSettings, printSettings, sameSettings, withGate, withoutGate } from './files/settings.ts';
+import { folderOf, LEVELS } from './files/targets.ts';
 import { isShared, levelsOf, originalOf, type Planned, plan, type SettingsChange, summary } from './plan.ts';
-import { groupsFor } from './registration.ts';
-import { replaceFile } from './replace.ts';
-import { parseSettings, printSettings, sameSettings, withGate, withoutGate } from './settings.ts';
-import { folderOf, LEVELS } from './targets.ts';
 
 /** Puts back the very bytes that were there before, if nothing else has changed since. */
 function restore(project: Project, change: Planned): void {

@@ -17,13 +17,13 @@ const dist = join(root, 'dist');
 const { name, version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const banner = `// ${name} ${version}, MIT. The licences of bundled packages are in THIRD-PARTY.txt.\n`;
 const minify = !process.env.GATE_DEBUG_BUILD;
-const COMPILER = 'gate/compiler/sibling.ts';
-const GRAPH = 'gate/graph/sibling.ts';
+const COMPILER = 'gate/bundles/compiler.ts';
+const GRAPH = 'gate/bundles/graph.ts';
 /** The modules that the hook's commonest calls load on need. */
 const HOOK_COMMON = ['quick', 'guarded', 'write', 'unapproved', 'after'];
 const packages = new Set();
 
-const wat = (await wabt()).parseWat('sha256.wat', readFileSync(join(root, 'gate/state/sha256.wat'), 'utf8'));
+const wat = (await wabt()).parseWat('sha256.wat', readFileSync(join(root, 'gate/base/state/sha256.wat'), 'utf8'));
 const sha256Wasm = JSON.stringify([...wat.toBinary({}).buffer]);
 
 const sources = ['gate', 'hooks'].flatMap((folder) =>
@@ -92,7 +92,7 @@ async function compile(entry, options) {
 
 const bundle = async (entry, options) => (await compile(entry, { format: 'cjs', ...options }))[0].text;
 
-/** A launcher, and a comment that holds the code split at each `import()`. gate/runtime/chunks.ts runs it, and says why. */
+/** A launcher, and a comment that holds the code split at each `import()`. gate/base/loader/chunks.ts runs it, and says why. */
 async function chunked(launcher, entry, common = []) {
   const output = await compile(entry, { format: 'esm', splitting: true });
   const scripts = await chunkScripts(output, common, minify);
@@ -139,15 +139,15 @@ function notices() {
   return texts.join(`\n${'-'.repeat(80)}\n\n`);
 }
 
-const sibling = async (entry) => banner + (await chunked('gate/runtime/launch-sibling.ts', entry));
+const sibling = async (entry) => banner + (await chunked('gate/base/loader/launch-sibling.ts', entry));
 const files = {
   'compiler.cjs': await compilerBundle(),
   'cli.cjs': `#!/usr/bin/env node\n${banner}${await bundle('cli/main.ts')}`,
-  'mcp.cjs': banner + (await bundle('cli/mcp/sibling.ts')),
-  'tui.mjs': banner + (await bundle('cli/tui/sibling.tsx', TUI_OPTIONS)),
+  'mcp.cjs': banner + (await bundle('cli/mcp/bundle.ts')),
+  'tui.mjs': banner + (await bundle('cli/tui/bundle.tsx', TUI_OPTIONS)),
   'dashboard.cjs': banner + (await dashboardAssets(compile)),
   'hook.cjs': banner + (await chunked('hooks/launch.ts', 'hooks/main.ts', HOOK_COMMON)),
-  'javascript.cjs': await sibling('gate/languages/javascript/sibling.ts'),
+  'javascript.cjs': await sibling('gate/parse/languages/javascript/language.ts'),
   ...(await grammarFiles(root, packages, sibling)),
 };
 if (existsSync(join(root, GRAPH))) files['graph.cjs'] = await sibling(GRAPH);

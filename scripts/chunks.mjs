@@ -1,4 +1,4 @@
-// Turns esbuild's split output into the scripts that gate/runtime/chunks.ts runs.
+// Turns esbuild's split output into the scripts that gate/base/loader/chunks.ts runs.
 import { basename } from 'node:path';
 import { transform } from 'esbuild';
 

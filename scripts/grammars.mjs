@@ -12,7 +12,7 @@ export async function grammarFiles(root, packages, sibling) {
   };
   const files = { 'tree-sitter.wasm': wasm('web-tree-sitter') };
   for (const name of NAMES) {
-    const entry = `gate/languages/${name}/sibling.ts`;
+    const entry = `gate/parse/languages/${name}/language.ts`;
     if (!existsSync(join(root, entry))) continue;
     files[`tree-sitter-${name}.wasm`] = wasm(`tree-sitter-${name}`);
     files[`${name}.cjs`] = await sibling(entry);

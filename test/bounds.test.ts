@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { presetAdapter } from '../gate/bounds/adapter.ts';
-import { readFields } from '../gate/bounds/fields.ts';
-import { readMarkdown } from '../gate/bounds/markdown.ts';
-import { treeOf } from '../gate/bounds/tree.ts';
+import { presetAdapter } from '../gate/flows/bounds/adapter.ts';
+import { readFields } from '../gate/flows/bounds/fields.ts';
+import { readMarkdown } from '../gate/flows/bounds/markdown.ts';
+import { treeOf } from '../gate/flows/bounds/repository-files.ts';
 import { folder, repo } from './support/repo.ts';
 
 const TREE = treeOf(['package.json', 'web/ui/App.vue', 'src/a/index.ts', 'src/b/index.ts', 'infra/main.tf']);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { judgeClaim } from '../gate/claims/judge.ts';
-import { readClaims } from '../gate/claims/read.ts';
-import { runsOf } from '../gate/claims/run.ts';
-import { classify } from '../gate/shell/classify.ts';
+import { judgeClaim } from '../gate/judge/claims/judge-claims.ts';
+import { readClaims } from '../gate/judge/claims/read-claims.ts';
+import { runsOf } from '../gate/judge/runs/run.ts';
+import { classify } from '../gate/parse/shell/classify.ts';
 
 const kinds = (message) =>
   readClaims(message)

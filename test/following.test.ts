@@ -1,10 +1,10 @@
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LedgerView } from '../cli/tui/ledger.ts';
-import { Experience, readExperience } from '../gate/learning/experience.ts';
-import { record } from '../gate/ledger/ledger.ts';
-import { openProject } from '../gate/project/project.ts';
-import { openSource } from '../gate/views/source.ts';
+import { openProject } from '../gate/base/repo/project.ts';
+import { Experience, readExperience } from '../gate/flows/learning/experience.ts';
+import { openSource } from '../gate/flows/views/source.ts';
+import { record } from '../gate/record/ledger/ledger.ts';
 import { hostRules } from '../hooks/host-rules.ts';
 import { assess } from './languages/support.ts';
 import { repo } from './support/repo.ts';

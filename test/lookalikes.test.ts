@@ -1,6 +1,6 @@
 // Ordinary work that resembles a mistake, each beside the mistake itself. The scenario suite has them as whole sessions.
 import { expect, test } from 'vitest';
-import { readClaims } from '../gate/claims/read.ts';
+import { readClaims } from '../gate/judge/claims/read-claims.ts';
 import { agent } from './support/agent.ts';
 import { repo } from './support/repo.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { lostLines, tokenLines, without } from '../gate/loss/lost-lines.ts';
+import { lostLines, tokenLines, without } from '../gate/judge/command/lost-lines.ts';
 import { agent } from './support/agent.ts';
 import { repo } from './support/repo.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { fingerprint } from '../gate/languages/javascript/nodes.ts';
-import { outlineOf } from '../gate/languages/javascript/outline.ts';
-import { readScript, readVersions, sameMeaning } from '../gate/languages/javascript/script.ts';
+import { fingerprint } from '../gate/parse/languages/javascript/nodes.ts';
+import { outlineOf } from '../gate/parse/languages/javascript/outline.ts';
+import { readScript, readVersions, sameMeaning } from '../gate/parse/languages/javascript/script.ts';
 
 const LONG = `'${'.'.repeat(56)}'`;
 const TEXT = `'use strict';

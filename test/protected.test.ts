@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loosening } from '../gate/policy/loosening.ts';
-import { findPattern } from '../gate/policy/patterns.ts';
-import { maskSecrets } from '../gate/text/mask.ts';
+import { findPattern } from '../gate/base/repo/patterns.ts';
+import { maskSecrets } from '../gate/base/text/mask.ts';
+import { loosening } from '../gate/record/policy/loosening.ts';
 import { agent } from './support/agent.ts';
 import { repo } from './support/repo.ts';
 

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { prune } from '../gate/checkpoint/prune.ts';
-import { openProject } from '../gate/project/project.ts';
+import { openProject } from '../gate/base/repo/project.ts';
+import { prune } from '../gate/record/checkpoint/prune.ts';
 import { agent } from './support/agent.ts';
 import { diskOf, gitStateOf } from './support/disk.ts';
 import { folder, readFixture, repo } from './support/repo.ts';

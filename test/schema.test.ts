@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { configShape } from '../gate/policy/config.ts';
+import { configShape } from '../gate/record/policy/config.ts';
 import { PROJECT } from './support/repo.ts';
 
 test('the published schema has the keys and values that gate reads', () => {

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withLf } from '../gate/text/decode.ts';
+import { withLf } from '../gate/base/text/decode.ts';
 import { writeOf } from '../hooks/claude/writes.ts';
 import { planPatch } from '../hooks/codex/predict.ts';
 import { score } from '../math/score.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { parseBounds, toleratesMore } from '../gate/policy/bounds.ts';
-import { fileClaims, runClaims } from '../gate/scope/claims.ts';
-import { readExecutorReport } from '../gate/scope/executor-report.ts';
+import { readExecutorReport } from '../gate/flows/verify/executor-report.ts';
+import { fileClaims, runClaims } from '../gate/flows/verify/report-claims.ts';
+import { parseBounds, toleratesMore } from '../gate/record/policy/bounds.ts';
 import { agent } from './support/agent.ts';
 import { repo } from './support/repo.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { differsInCommentsOnly } from '../gate/evidence/cosmetic.ts';
-import { weakenedTests } from '../gate/evidence/weakened.ts';
+import { differsInCommentsOnly } from '../gate/judge/evidence/cosmetic.ts';
+import { weakenedTests } from '../gate/judge/evidence/weakened.ts';
 
 const bytes = (text) => (text === null ? null : Buffer.from(text));
 const change = (path, before, after) => ({ path, before: bytes(before), after: bytes(after) });

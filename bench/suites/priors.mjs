@@ -1,10 +1,10 @@
-// Fits `breakOdds` in gate/decision/priors.ts. docs/decisions.md gives the method.
+// Fits `breakOdds` in gate/judge/decision/priors.ts. docs/decisions.md gives the method.
 //   --rows FILE,FILE   what `npm run bench -- breakage --fit … --rows FILE` saved
 import { readFileSync } from 'node:fs';
 
 /** From the worst. A fit is never given lower odds than a milder one, however few changes had it. */
 const FITS = ['broken', 'suspect', 'retyped', 'indirect', 'unmentioned', 'inferred', 'widened', 'body', 'unused'];
-/** As in gate/decision/priors.ts. */
+/** As in gate/judge/decision/priors.ts. */
 const MOST_EXPOSED = 16;
 const STEPS = 4000;
 const RATE = 0.01;

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { applyCandidate } from '../../gate/candidate/apply.ts';
-import type { Candidate } from '../../gate/candidate/candidate.ts';
-import { candidateIds, expandId, loadCandidate } from '../../gate/candidate/store.ts';
-import type { Context } from '../../gate/context.ts';
-import { count, oneLine, shortId } from '../../gate/text/printable.ts';
-import { recordingContext, requireReadablePolicy } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
-import { watched } from '../watched.ts';
+import { count, oneLine, shortId } from '../../gate/base/text/printable.ts';
+import { applyCandidate } from '../../gate/flows/apply/apply.ts';
+import { candidateIds, expandId, loadCandidate } from '../../gate/record/approvals/candidate-store.ts';
+import type { Candidate } from '../../gate/record/model/candidate.ts';
+import type { Context } from '../../gate/record/model/context.ts';
+import { recordingContext, requireReadablePolicy } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
+import { watched } from '../common/transaction-watcher.ts';
 
 export function applyWatched(context: Context, candidate: Candidate): string[] {
   return watched(context.project, () => applyCandidate(context, candidate)).map(({ path }) => path);

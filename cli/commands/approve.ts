@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { requireAppliable } from '../../gate/candidate/apply.ts';
-import { questionFor } from '../../gate/candidate/question.ts';
-import { InputError } from '../../gate/errors.ts';
-import { count, shortId } from '../../gate/text/printable.ts';
-import { confirm } from '../confirm.ts';
-import { writingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print } from '../output.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { count, shortId } from '../../gate/base/text/printable.ts';
+import { requireAppliable } from '../../gate/flows/apply/apply.ts';
+import { questionFor } from '../../gate/flows/apply/question.ts';
+import { confirm } from '../common/confirm.ts';
+import { writingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, print } from '../common/output.ts';
 import { applyWatched } from './apply.ts';
 
 interface Options extends JsonOption {

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { findSubmission, readSubmission } from '../../gate/candidate/inputs.ts';
-import { isPlainProceed } from '../../gate/decision/decide.ts';
-import { submitDeep } from '../../gate/decision/deep.ts';
-import { submit } from '../../gate/decision/submit.ts';
-import { relayedAssessment } from '../../gate/guard/relay.ts';
-import { describeAssessment } from '../assessment.ts';
-import { recordingContext, requireReadablePolicy, stdinBytes } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print, warn } from '../output.ts';
+import { relayedAssessment } from '../../gate/flows/guard/relay.ts';
+import { submit } from '../../gate/flows/obligations/submit.ts';
+import { submitDeep } from '../../gate/flows/obligations/submit-deep.ts';
+import { isPlainProceed } from '../../gate/judge/decision/decide.ts';
+import { findSubmission, readSubmission } from '../../gate/record/approvals/submission.ts';
+import { describeAssessment } from '../common/assessment.ts';
+import { recordingContext, requireReadablePolicy, stdinBytes } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, print, warn } from '../common/output.ts';
 
 export function assess(program: Command): void {
   program

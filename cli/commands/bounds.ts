@@ -1,20 +1,20 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { parseAdapter, presetAdapter } from '../../gate/bounds/adapter.ts';
-import { deriveBounds } from '../../gate/bounds/derive.ts';
-import { PRESETS } from '../../gate/bounds/presets.ts';
-import { updatedBounds } from '../../gate/bounds/update.ts';
-import { InputError } from '../../gate/errors.ts';
-import { BOUNDS_PATHS } from '../../gate/policy/bounds.ts';
-import { realPath } from '../../gate/project/paths.ts';
-import { nameOf } from '../../gate/project/place.ts';
-import { openProject } from '../../gate/project/project.ts';
-import { statOf, writeAtomic } from '../../gate/state/disk.ts';
-import { decodeText } from '../../gate/text/decode.ts';
-import { count, oneLine } from '../../gate/text/printable.ts';
-import { inputBytes, inputName } from '../input-file.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print, warn } from '../output.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { realPath } from '../../gate/base/repo/paths.ts';
+import { nameOf } from '../../gate/base/repo/place.ts';
+import { openProject } from '../../gate/base/repo/project.ts';
+import { statOf, writeAtomic } from '../../gate/base/state/disk.ts';
+import { decodeText } from '../../gate/base/text/decode.ts';
+import { count, oneLine } from '../../gate/base/text/printable.ts';
+import { parseAdapter, presetAdapter } from '../../gate/flows/bounds/adapter.ts';
+import { deriveBounds } from '../../gate/flows/bounds/derive.ts';
+import { PRESETS } from '../../gate/flows/bounds/presets.ts';
+import { updatedBounds } from '../../gate/flows/bounds/update.ts';
+import { BOUNDS_PATHS } from '../../gate/record/policy/bounds.ts';
+import { inputBytes, inputName } from '../common/input-file.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print, warn } from '../common/output.ts';
 
 interface Options extends JsonOption {
   from?: string;

@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
-import { InputError } from '../../gate/errors.ts';
-import { askOrDeny } from '../../gate/guard/answer.ts';
-import { decodeText } from '../../gate/text/decode.ts';
-import { oneLine } from '../../gate/text/printable.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { decodeText } from '../../gate/base/text/decode.ts';
+import { oneLine } from '../../gate/base/text/printable.ts';
+import { askOrDeny } from '../../gate/flows/guard/answer.ts';
 import { before } from '../../hooks/before.ts';
-import type { HostName } from '../../hooks/host.ts';
 import { locate } from '../../hooks/locate.ts';
+import type { HostName } from '../../hooks/protocol/host.ts';
 import { guessHost, HOSTS, parseEvent } from '../../hooks/respond.ts';
-import { stdinBytes } from '../context.ts';
-import { eventHostOption, jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print, warn } from '../output.ts';
+import { stdinBytes } from '../common/context.ts';
+import { eventHostOption, jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, print, warn } from '../common/output.ts';
 
 export function check(program: Command): void {
   program

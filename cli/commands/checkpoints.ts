@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { Checkpoint } from '../../gate/checkpoint/journal.ts';
-import { listCheckpoints } from '../../gate/checkpoint/rewind.ts';
-import { count, listed, oneLine } from '../../gate/text/printable.ts';
-import { localTime } from '../../gate/text/time.ts';
-import { readingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
+import { count, listed, oneLine } from '../../gate/base/text/printable.ts';
+import { localTime } from '../../gate/base/text/time.ts';
+import { listCheckpoints } from '../../gate/flows/rewind/rewind.ts';
+import type { Checkpoint } from '../../gate/record/checkpoint/checkpoint-log.ts';
+import { readingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
 
 const SHOWN = 30;
 

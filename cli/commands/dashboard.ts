@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { jsonOption } from '../common/options.ts';
 import type { DashboardOptions } from '../dashboard/start.ts';
-import { jsonOption } from '../options.ts';
 
 export function dashboard(program: Command): void {
   program

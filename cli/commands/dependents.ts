@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { InputError } from '../../gate/errors.ts';
-import { type Dependents, dependentsOf } from '../../gate/graph/dependents.ts';
-import { inside, realPath } from '../../gate/project/paths.ts';
-import type { Project } from '../../gate/project/project.ts';
-import { statOf } from '../../gate/state/disk.ts';
-import { count, listed, oneLine } from '../../gate/text/printable.ts';
-import { recordingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { inside, realPath } from '../../gate/base/repo/paths.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
+import { count, listed, oneLine } from '../../gate/base/text/printable.ts';
+import { type Dependents, dependentsOf } from '../../gate/parse/graph/dependents.ts';
+import { recordingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
 
 export function describeDependents({
   dependents,

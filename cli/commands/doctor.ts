@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { diagnose } from '../../install/doctor/diagnose.ts';
-import { readingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print } from '../output.ts';
+import { readingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, print } from '../common/output.ts';
 
 export function doctor(program: Command): void {
   program

@@ -1,16 +1,16 @@
 import { homedir } from 'node:os';
 import { type Command, Option } from 'commander';
-import { InputError } from '../../gate/errors.ts';
-import { ruleOnCommand } from '../../gate/guard/command-rules.ts';
-import { realPath } from '../../gate/project/paths.ts';
-import { classify } from '../../gate/shell/classify.ts';
-import type { Dialect } from '../../gate/shell/effect.ts';
-import { maskSecrets } from '../../gate/text/mask.ts';
-import { oneLine } from '../../gate/text/printable.ts';
-import { singleQuoted } from '../../gate/text/quote.ts';
-import { readingContext, requireReadablePolicy, stdinBytes } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print, warn } from '../output.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { realPath } from '../../gate/base/repo/paths.ts';
+import { maskSecrets } from '../../gate/base/text/mask.ts';
+import { oneLine } from '../../gate/base/text/printable.ts';
+import { singleQuoted } from '../../gate/base/text/quote.ts';
+import { ruleOnCommand } from '../../gate/flows/guard/command-rules.ts';
+import { classify } from '../../gate/parse/shell/classify.ts';
+import type { Dialect } from '../../gate/parse/shell/core/effect.ts';
+import { readingContext, requireReadablePolicy, stdinBytes } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, print, warn } from '../common/output.ts';
 
 const MAX_ROWS = 40;
 

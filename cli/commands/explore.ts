@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { BUDGET } from '../../gate/explore/budget.ts';
-import { type Exploration, explore as exploreCode } from '../../gate/explore/explore.ts';
-import { count, listed, oneLine } from '../../gate/text/printable.ts';
-import { recordingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
+import { count, listed, oneLine } from '../../gate/base/text/printable.ts';
+import { BUDGET } from '../../gate/flows/explore/budget.ts';
+import { type Exploration, explore as exploreCode } from '../../gate/flows/explore/explore.ts';
+import { recordingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
 
 export function describeExploration(found: Exploration): string[] {
   const { query, kind, uses_of: subjects, omitted } = found;

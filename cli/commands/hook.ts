@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { HostName } from '../../hooks/host.ts';
 import { readInput } from '../../hooks/input.ts';
 import { main } from '../../hooks/main.ts';
-import { eventHostOption } from '../options.ts';
+import type { HostName } from '../../hooks/protocol/host.ts';
+import { eventHostOption } from '../common/options.ts';
 
 export function hook(program: Command): void {
   program

@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
-import { buildIndex, type IndexResult } from '../../gate/graph/build.ts';
-import { indexPath, Store } from '../../gate/graph/store.ts';
-import { isBeingWritten } from '../../gate/graph/writer.ts';
-import { openProject, type Project } from '../../gate/project/project.ts';
-import { count, oneLine } from '../../gate/text/printable.ts';
-import { writingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print, warn } from '../output.ts';
-import { withProgress } from '../progress.ts';
+import { openProject, type Project } from '../../gate/base/repo/project.ts';
+import { count, oneLine } from '../../gate/base/text/printable.ts';
+import { buildIndex, type IndexResult } from '../../gate/parse/graph/build.ts';
+import { indexPath, Store } from '../../gate/parse/graph/store.ts';
+import { isBeingWritten } from '../../gate/parse/graph/writer.ts';
+import { writingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print, warn } from '../common/output.ts';
+import { withProgress } from '../common/progress.ts';
 
 const MAX_PROBLEMS = 10;
 

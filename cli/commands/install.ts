@@ -1,17 +1,17 @@
 import { type Command, Option } from 'commander';
-import type { Context } from '../../gate/context.ts';
-import { explainError } from '../../gate/errors.ts';
-import { CONFIG_PATH, MODES, type Mode } from '../../gate/policy/config.ts';
-import { describeOff } from '../../gate/policy/local.ts';
-import { loadPolicy } from '../../gate/policy/policy.ts';
-import type { Project } from '../../gate/project/project.ts';
+import { explainError } from '../../gate/base/errors/errors.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import type { Context } from '../../gate/record/model/context.ts';
+import { CONFIG_PATH, MODES, type Mode } from '../../gate/record/policy/config.ts';
+import { describeOff } from '../../gate/record/policy/local.ts';
+import { loadPolicy } from '../../gate/record/policy/policy.ts';
+import { HOST_TITLES } from '../../install/files/registration.ts';
+import { folderOf, installCommand } from '../../install/files/targets.ts';
 import { checkInstall, install as installHooks, trackedSettings } from '../../install/install.ts';
 import type { SettingsChange } from '../../install/plan.ts';
-import { HOST_TITLES } from '../../install/registration.ts';
-import { folderOf, installCommand } from '../../install/targets.ts';
-import { readingContext, writingContext } from '../context.ts';
-import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '../options.ts';
-import { failIf, print, warn } from '../output.ts';
+import { readingContext, writingContext } from '../common/context.ts';
+import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '../common/options.ts';
+import { failIf, print, warn } from '../common/output.ts';
 import { indexWithProgress } from './index.ts';
 
 interface Options extends LevelOptions {

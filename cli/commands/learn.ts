@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
-import { readExperience } from '../../gate/learning/experience.ts';
-import { learn as fitShadow } from '../../gate/learning/fit.ts';
-import { type Replayed, replayHistory } from '../../gate/learning/replay.ts';
-import { scorecardOf } from '../../gate/learning/scorecard.ts';
-import { count, oneLine } from '../../gate/text/printable.ts';
-import { writingContext } from '../context.ts';
-import { factTable, figureTable, trialHeading, verdictLine } from '../learned.ts';
-import { countFor, jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
-import { withProgress } from '../progress.ts';
+import { count, oneLine } from '../../gate/base/text/printable.ts';
+import { readExperience } from '../../gate/flows/learning/experience.ts';
+import { learn as fitShadow } from '../../gate/flows/learning/fit.ts';
+import { type Replayed, replayHistory } from '../../gate/flows/learning/replay.ts';
+import { scorecardOf } from '../../gate/flows/learning/scorecard.ts';
+import { writingContext } from '../common/context.ts';
+import { factTable, figureTable, trialHeading, verdictLine } from '../common/learned.ts';
+import { countFor, jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
+import { withProgress } from '../common/progress.ts';
 
 function historyLines({ changes, labelled, known, broke, left_out, shallow }: Replayed, commits: number): string[] {
   const found =

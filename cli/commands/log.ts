@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { InputError } from '../../gate/errors.ts';
-import { sessionLog } from '../../gate/report/log.ts';
-import { chooseSession } from '../../gate/report/sessions.ts';
-import { listSessions } from '../../gate/session/session.ts';
-import { count, oneLine } from '../../gate/text/printable.ts';
-import { localTime } from '../../gate/text/time.ts';
-import { readingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, printPainted, warn } from '../output.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { count, oneLine } from '../../gate/base/text/printable.ts';
+import { localTime } from '../../gate/base/text/time.ts';
+import { sessionLog } from '../../gate/flows/report/log.ts';
+import { chooseSession } from '../../gate/flows/report/sessions.ts';
+import { listSessions } from '../../gate/record/session/session.ts';
+import { readingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, printPainted, warn } from '../common/output.ts';
 
 export function log(program: Command): void {
   program

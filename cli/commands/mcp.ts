@@ -1,16 +1,16 @@
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
-import { Fault } from '../../gate/errors.ts';
-import { loadSibling } from '../../gate/runtime/siblings.ts';
+import { Fault } from '../../gate/base/errors/errors.ts';
+import { loadSibling } from '../../gate/base/loader/bundles.ts';
+import { warn } from '../common/output.ts';
 import { callFrom } from '../mcp/call.ts';
-import { warn } from '../output.ts';
 
 export function mcp(program: Command): void {
   program
     .command('mcp')
     .description("serve gate's tools to an agent over stdio; `gate install --mcp` has the hosts start it")
     .action(async () => {
-      const server = loadSibling<typeof import('../mcp/sibling.ts')['sibling']>('mcp');
+      const server = loadSibling<typeof import('../mcp/bundle.ts')['sibling']>('mcp');
       if (!server) throw new Fault(`mcp.cjs is missing from ${__dirname}`, 'Install gate-hook again.');
       if (isatty(0)) warn('waiting for an MCP client on stdin. Ctrl+D ends it.');
       await server.serve(callFrom(process.cwd()), warn);

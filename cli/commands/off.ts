@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { InputError } from '../../gate/errors.ts';
-import { describeOff } from '../../gate/policy/local.ts';
-import { switchOff } from '../../gate/policy/switch.ts';
-import { oneLine } from '../../gate/text/printable.ts';
-import { writingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { oneLine } from '../../gate/base/text/printable.ts';
+import { describeOff } from '../../gate/record/policy/local.ts';
+import { switchOff } from '../../gate/record/policy/switch.ts';
+import { writingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { switchOff } from '../../gate/policy/switch.ts';
-import { writingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
+import { switchOff } from '../../gate/record/policy/switch.ts';
+import { writingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
 
 export function on(program: Command): void {
   program

@@ -1,12 +1,12 @@
 import { Argument, type Command } from 'commander';
-import { InputError } from '../../gate/errors.ts';
-import { LABELS, type Labels, type Outcome, STATUSES, type Status } from '../../gate/learning/outcome.ts';
-import { findCase, recordOutcome } from '../../gate/learning/record.ts';
-import { listed, oneLine, shortId } from '../../gate/text/printable.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { listed, oneLine, shortId } from '../../gate/base/text/printable.ts';
+import { findCase, recordOutcome } from '../../gate/flows/learning/record.ts';
+import { LABELS, type Labels, type Outcome, STATUSES, type Status } from '../../gate/record/model/outcome.ts';
 import { signOfAgent } from '../../hooks/agent-shell.ts';
-import { readingContext, writingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
+import { readingContext, writingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
 
 interface Options extends JsonOption {
   label?: string[];

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { holdName, listPending, type Pending } from '../../gate/candidate/pending.ts';
-import { listed, oneLine, shortId } from '../../gate/text/printable.ts';
-import { readingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
+import { listed, oneLine, shortId } from '../../gate/base/text/printable.ts';
+import { holdName, listPending, type Pending } from '../../gate/flows/apply/pending.ts';
+import { readingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
 
 function rows({ id, decision, paths, command, reason, worktree }: Pending): string[] {
   const what = command === undefined ? listed(paths) : `$ ${oneLine(command)}`;

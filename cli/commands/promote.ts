@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { Refusal } from '../../gate/errors.ts';
-import { readExperience } from '../../gate/learning/experience.ts';
-import { promote as promoteShadow, rollBack } from '../../gate/learning/promote.ts';
+import { Refusal } from '../../gate/base/errors/errors.ts';
+import { readExperience } from '../../gate/flows/learning/experience.ts';
+import { promote as promoteShadow, rollBack } from '../../gate/flows/learning/promote.ts';
 import { hostMark } from '../../hooks/agent-shell.ts';
-import { writingContext } from '../context.ts';
-import { figureTable } from '../learned.ts';
-import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print } from '../output.ts';
+import { writingContext } from '../common/context.ts';
+import { figureTable } from '../common/learned.ts';
+import { jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, print } from '../common/output.ts';
 
 export function promote(program: Command): void {
   program

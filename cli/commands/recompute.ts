@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { assessmentsOf, recompute as fromRecord, type Recomputed } from '../../gate/learning/recompute.ts';
-import { shortId } from '../../gate/text/printable.ts';
-import { localTime } from '../../gate/text/time.ts';
-import { readingContext } from '../context.ts';
-import { columns, learnedLines } from '../learned.ts';
-import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print } from '../output.ts';
+import { shortId } from '../../gate/base/text/printable.ts';
+import { localTime } from '../../gate/base/text/time.ts';
+import { assessmentsOf, recompute as fromRecord, type Recomputed } from '../../gate/flows/learning/recompute.ts';
+import { readingContext } from '../common/context.ts';
+import { columns, learnedLines } from '../common/learned.ts';
+import { jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, print } from '../common/output.ts';
 
 const fixed = (value: number): string => value.toFixed(4);
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { questionFor } from '../../gate/candidate/question.ts';
-import { shortId } from '../../gate/text/printable.ts';
-import { writingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print } from '../output.ts';
+import { shortId } from '../../gate/base/text/printable.ts';
+import { questionFor } from '../../gate/flows/apply/question.ts';
+import { writingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print } from '../common/output.ts';
 
 export function reject(program: Command): void {
   program

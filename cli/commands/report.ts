@@ -1,21 +1,21 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { Context } from '../../gate/context.ts';
-import { errorCode, InputError } from '../../gate/errors.ts';
-import { realPath } from '../../gate/project/paths.ts';
-import { mayHaveHappened, severityRank } from '../../gate/replay/actions.ts';
-import { compareReports, renderComparison } from '../../gate/report/compare.ts';
-import { reportMarkdown } from '../../gate/report/markdown.ts';
-import { renderReport } from '../../gate/report/render.ts';
-import { buildReport, type Report } from '../../gate/report/report.ts';
-import { chooseSession } from '../../gate/report/sessions.ts';
-import { type Grades, SEVERITIES, SURFACES } from '../../gate/shell/rules.ts';
-import { inFolder } from '../../gate/state/disk.ts';
-import { oneLine } from '../../gate/text/printable.ts';
-import { readingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption, printPainted } from '../output.ts';
+import { errorCode, InputError } from '../../gate/base/errors/errors.ts';
+import { realPath } from '../../gate/base/repo/paths.ts';
+import { inFolder } from '../../gate/base/state/disk.ts';
+import { oneLine } from '../../gate/base/text/printable.ts';
+import { compareReports, renderComparison } from '../../gate/flows/report/compare.ts';
+import { reportMarkdown } from '../../gate/flows/report/markdown.ts';
+import { renderReport } from '../../gate/flows/report/render.ts';
+import { buildReport, type Report } from '../../gate/flows/report/report.ts';
+import { chooseSession } from '../../gate/flows/report/sessions.ts';
+import { mayHaveHappened, severityRank } from '../../gate/judge/transcript/actions.ts';
+import { type Grades, SEVERITIES, SURFACES } from '../../gate/parse/shell/core/rules.ts';
+import type { Context } from '../../gate/record/model/context.ts';
+import { readingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, printPainted } from '../common/output.ts';
 
 interface Options extends JsonOption {
   md?: string;

@@ -1,16 +1,16 @@
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { prepareRewind, type Rewind } from '../../gate/checkpoint/rewind.ts';
-import { InputError } from '../../gate/errors.ts';
-import { inside, realEntry } from '../../gate/project/paths.ts';
-import type { Project } from '../../gate/project/project.ts';
-import { statOf } from '../../gate/state/disk.ts';
-import { count, oneLine } from '../../gate/text/printable.ts';
-import { confirm } from '../confirm.ts';
-import { recordingContext, writingContext } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print } from '../output.ts';
-import { watched } from '../watched.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { inside, realEntry } from '../../gate/base/repo/paths.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
+import { count, oneLine } from '../../gate/base/text/printable.ts';
+import { prepareRewind, type Rewind } from '../../gate/flows/rewind/rewind.ts';
+import { confirm } from '../common/confirm.ts';
+import { recordingContext, writingContext } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, print } from '../common/output.ts';
+import { watched } from '../common/transaction-watcher.ts';
 
 interface Options extends JsonOption {
   session?: string;

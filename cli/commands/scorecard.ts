@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { readExperience } from '../../gate/learning/experience.ts';
-import { type Scorecard, scorecardOf } from '../../gate/learning/scorecard.ts';
-import type { Trial } from '../../gate/learning/trial.ts';
-import { count } from '../../gate/text/printable.ts';
-import { readingContext } from '../context.ts';
-import { columns, figureTable, percent, ratesOf, trialHeading, verdictLine } from '../learned.ts';
-import { jsonOption } from '../options.ts';
-import { type JsonOption, print, warn } from '../output.ts';
+import { count } from '../../gate/base/text/printable.ts';
+import { readExperience } from '../../gate/flows/learning/experience.ts';
+import { type Scorecard, scorecardOf } from '../../gate/flows/learning/scorecard.ts';
+import type { Trial } from '../../gate/flows/learning/trial.ts';
+import { readingContext } from '../common/context.ts';
+import { columns, figureTable, percent, ratesOf, trialHeading, verdictLine } from '../common/learned.ts';
+import { jsonOption } from '../common/options.ts';
+import { type JsonOption, print, warn } from '../common/output.ts';
 
 function binTable(trial: Trial): string[] {
   const rows = ratesOf(trial).flatMap(([name, { bins }]) =>

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
-import type { Context } from '../../gate/context.ts';
-import type { Paint } from '../../gate/report/paint.ts';
-import { buildReport, type Report } from '../../gate/report/report.ts';
-import { type FoundSession, findSessions } from '../../gate/report/sessions.ts';
-import { count, oneLine } from '../../gate/text/printable.ts';
-import { localTime } from '../../gate/text/time.ts';
-import type { HostName } from '../../hooks/host.ts';
-import { readingContext } from '../context.ts';
-import { countFor, hostsOption, jsonOption } from '../options.ts';
-import { type JsonOption, printPainted } from '../output.ts';
+import { count, oneLine } from '../../gate/base/text/printable.ts';
+import { localTime } from '../../gate/base/text/time.ts';
+import type { Paint } from '../../gate/flows/report/paint.ts';
+import { buildReport, type Report } from '../../gate/flows/report/report.ts';
+import { type FoundSession, findSessions } from '../../gate/flows/report/sessions.ts';
+import type { Context } from '../../gate/record/model/context.ts';
+import type { HostName } from '../../hooks/protocol/host.ts';
+import { readingContext } from '../common/context.ts';
+import { countFor, hostsOption, jsonOption } from '../common/options.ts';
+import { type JsonOption, printPainted } from '../common/output.ts';
 
 interface Options extends JsonOption {
   all?: boolean;

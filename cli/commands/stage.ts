@@ -2,14 +2,14 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { type Candidate, makeCandidate } from '../../gate/candidate/candidate.ts';
-import { stage as runStaged } from '../../gate/checkpoint/stage.ts';
-import { isPlainProceed } from '../../gate/decision/decide.ts';
-import { submit } from '../../gate/decision/submit.ts';
-import { describeAssessment } from '../assessment.ts';
-import { recordingContext, requireReadablePolicy } from '../context.ts';
-import { jsonOption } from '../options.ts';
-import { failIf, type JsonOption, print, warn } from '../output.ts';
+import { submit } from '../../gate/flows/obligations/submit.ts';
+import { stage as runStaged } from '../../gate/flows/rewind/stage.ts';
+import { isPlainProceed } from '../../gate/judge/decision/decide.ts';
+import { type Candidate, makeCandidate } from '../../gate/record/model/candidate.ts';
+import { describeAssessment } from '../common/assessment.ts';
+import { recordingContext, requireReadablePolicy } from '../common/context.ts';
+import { jsonOption } from '../common/options.ts';
+import { failIf, type JsonOption, print, warn } from '../common/output.ts';
 
 /** In a sandbox the candidate cannot be stored, so it is left as a request that the hook can read. */
 function saveRequest({ changes }: Candidate): string {

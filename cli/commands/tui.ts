@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { isatty } from 'node:tty';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
-import { Fault, InputError } from '../../gate/errors.ts';
-import { isInstalled } from '../../gate/runtime/siblings.ts';
-import { openSource } from '../../gate/views/source.ts';
-import { readingContext } from '../context.ts';
+import { Fault, InputError } from '../../gate/base/errors/errors.ts';
+import { isInstalled } from '../../gate/base/loader/bundles.ts';
+import { openSource } from '../../gate/flows/views/source.ts';
+import { readingContext } from '../common/context.ts';
 import { Observatory } from '../tui/observatory.ts';
 
 /** ink awaits at its top level, so this sibling alone is an ES module. */
@@ -27,7 +27,7 @@ export function tui(program: Command): void {
       // With these set, ink would draw only its last frame. It also does not know NO_COLOR.
       for (const name of ['CI', 'CONTINUOUS_INTEGRATION']) delete process.env[name];
       if (process.env.NO_COLOR) process.env.FORCE_COLOR = '0';
-      const { show }: typeof import('../tui/sibling.tsx') = await import(pathToFileURL(join(__dirname, BUNDLE)).href);
+      const { show }: typeof import('../tui/bundle.tsx') = await import(pathToFileURL(join(__dirname, BUNDLE)).href);
       await show(screen);
     });
 }

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
-import { InputError } from '../../gate/errors.ts';
-import { openProject } from '../../gate/project/project.ts';
-import { statOf } from '../../gate/state/disk.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { openProject } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
 import { isMarked, userFolder } from '../../hooks/installs.ts';
-import { folderOf } from '../../install/targets.ts';
+import { folderOf } from '../../install/files/targets.ts';
 import { uninstall as removeHooks } from '../../install/uninstall.ts';
-import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '../options.ts';
-import { print } from '../output.ts';
+import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '../common/options.ts';
+import { print } from '../common/output.ts';
 
 interface Options extends LevelOptions {
   purge?: boolean;

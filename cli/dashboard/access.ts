@@ -2,8 +2,8 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { InputError } from '../../gate/errors.ts';
-import { sha256 } from '../../gate/state/hash.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { sha256 } from '../../gate/base/state/hash.ts';
 
 export interface Access {
   /** The address that the server listens on. */

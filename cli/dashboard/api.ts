@@ -1,12 +1,12 @@
-import { InputError } from '../../gate/errors.ts';
-import { SEVERITIES, SURFACES } from '../../gate/shell/rules.ts';
-import { listed, oneLine } from '../../gate/text/printable.ts';
-import { assessmentDetail, assessmentList } from '../../gate/views/assessments.ts';
-import { calibration } from '../../gate/views/calibration.ts';
-import { codeMap } from '../../gate/views/code-map.ts';
-import { MOMENT_KINDS, sessionDetail } from '../../gate/views/session.ts';
-import { sessionList } from '../../gate/views/sessions.ts';
-import { type Source, standing, waiting } from '../../gate/views/source.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { listed, oneLine } from '../../gate/base/text/printable.ts';
+import { assessmentDetail, assessmentList } from '../../gate/flows/views/assessments.ts';
+import { calibration } from '../../gate/flows/views/calibration.ts';
+import { codeMap } from '../../gate/flows/views/code-map.ts';
+import { MOMENT_KINDS, sessionDetail } from '../../gate/flows/views/session.ts';
+import { sessionList } from '../../gate/flows/views/sessions.ts';
+import { type Source, standing, waiting } from '../../gate/flows/views/source.ts';
+import { SEVERITIES, SURFACES } from '../../gate/parse/shell/core/rules.ts';
 
 const MAX_LIMIT = 5000;
 const MAX_MAP_FILES = 120;

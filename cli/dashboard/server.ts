@@ -1,9 +1,9 @@
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { join } from 'node:path';
-import { explainError, Fault, InputError } from '../../gate/errors.ts';
-import { statOf } from '../../gate/state/disk.ts';
-import { SCHEMA_VERSION } from '../../gate/version.ts';
-import { refresh, type Source } from '../../gate/views/source.ts';
+import { explainError, Fault, InputError } from '../../gate/base/errors/errors.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
+import { SCHEMA_VERSION } from '../../gate/base/version.ts';
+import { refresh, type Source } from '../../gate/flows/views/source.ts';
 import { type Access, hasToken, isCrossSite, knowsHost } from './access.ts';
 import { API } from './api.ts';
 

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import type { Server } from 'node:http';
 import { type AddressInfo, isIP } from 'node:net';
-import { errorCode, InputError } from '../../gate/errors.ts';
-import { openProject } from '../../gate/project/project.ts';
-import { count, oneLine } from '../../gate/text/printable.ts';
-import { openCopy, openSource, type Source } from '../../gate/views/source.ts';
+import { errorCode, InputError } from '../../gate/base/errors/errors.ts';
+import { openProject } from '../../gate/base/repo/project.ts';
+import { count, oneLine } from '../../gate/base/text/printable.ts';
+import { openCopy, openSource, type Source } from '../../gate/flows/views/source.ts';
 import { hostRules } from '../../hooks/host-rules.ts';
-import { type JsonOption, print, warn } from '../output.ts';
+import { type JsonOption, print, warn } from '../common/output.ts';
 import { tokenFor } from './access.ts';
 import { dashboardServer } from './server.ts';
 

@@ -1,13 +1,13 @@
-import { explainError, Fault } from '../../gate/errors.ts';
-import { openProject } from '../../gate/project/project.ts';
-import { takeVisit } from '../../gate/session/visits.ts';
-import { statOf } from '../../gate/state/disk.ts';
-import { isWritable } from '../../gate/state/state.ts';
-import { printable } from '../../gate/text/printable.ts';
-import { SCHEMA_VERSION } from '../../gate/version.ts';
+import { explainError, Fault } from '../../gate/base/errors/errors.ts';
+import { openProject } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
+import { isWritable } from '../../gate/base/state/state.ts';
+import { printable } from '../../gate/base/text/printable.ts';
+import { SCHEMA_VERSION } from '../../gate/base/version.ts';
+import { takeVisit } from '../../gate/record/session/mcp-calls.ts';
 import { openContext } from '../../hooks/context.ts';
+import type { CallTool } from './bundle.ts';
 import { HANDLERS, type Request } from './handlers.ts';
-import type { CallTool } from './sibling.ts';
 import type { Result } from './tools.ts';
 
 const USUAL_LIMIT = 100;

@@ -1,34 +1,39 @@
 import { resolve } from 'node:path';
-import { presetAdapter } from '../../gate/bounds/adapter.ts';
-import { deriveBounds } from '../../gate/bounds/derive.ts';
-import { filesOf } from '../../gate/candidate/candidate.ts';
-import { readSubmission, requireFresh, requireInside, type Submission } from '../../gate/candidate/inputs.ts';
-import { candidateIds, expandId, loadCandidate } from '../../gate/candidate/store.ts';
-import type { Context } from '../../gate/context.ts';
-import { isForPerson, isPlainProceed } from '../../gate/decision/decide.ts';
-import { submitDeep } from '../../gate/decision/deep.ts';
-import { wayOut } from '../../gate/decision/messages.ts';
-import { submit } from '../../gate/decision/submit.ts';
-import { Fault, InputError } from '../../gate/errors.ts';
-import { explore } from '../../gate/explore/explore.ts';
-import { recordOutcome } from '../../gate/learning/record.ts';
-import { realPath } from '../../gate/project/paths.ts';
-import { plain } from '../../gate/report/paint.ts';
-import { renderReport } from '../../gate/report/render.ts';
-import type { ChangeSet } from '../../gate/scope/change-set.ts';
-import { readExecutorReport } from '../../gate/scope/executor-report.ts';
-import { changesFromCandidate } from '../../gate/scope/from-candidate.ts';
-import { changesFromDiff } from '../../gate/scope/from-diff.ts';
-import { changesFromGit } from '../../gate/scope/from-git.ts';
-import { verifyChange } from '../../gate/scope/verify-change.ts';
-import { shortId } from '../../gate/text/printable.ts';
-import { describeAssessment } from '../assessment.ts';
+import { Fault, InputError } from '../../gate/base/errors/errors.ts';
+import { realPath } from '../../gate/base/repo/paths.ts';
+import { shortId } from '../../gate/base/text/printable.ts';
+import { presetAdapter } from '../../gate/flows/bounds/adapter.ts';
+import { deriveBounds } from '../../gate/flows/bounds/derive.ts';
+import { explore } from '../../gate/flows/explore/explore.ts';
+import { recordOutcome } from '../../gate/flows/learning/record.ts';
+import { submit } from '../../gate/flows/obligations/submit.ts';
+import { submitDeep } from '../../gate/flows/obligations/submit-deep.ts';
+import { plain } from '../../gate/flows/report/paint.ts';
+import { renderReport } from '../../gate/flows/report/render.ts';
+import type { ChangeSet } from '../../gate/flows/verify/change-set.ts';
+import { readExecutorReport } from '../../gate/flows/verify/executor-report.ts';
+import { changesFromCandidate } from '../../gate/flows/verify/from-candidate.ts';
+import { changesFromDiff } from '../../gate/flows/verify/from-diff.ts';
+import { changesFromGit } from '../../gate/flows/verify/from-git.ts';
+import { verifyChange } from '../../gate/flows/verify/verify-change.ts';
+import { isForPerson, isPlainProceed } from '../../gate/judge/decision/decide.ts';
+import { wayOut } from '../../gate/judge/decision/messages.ts';
+import { candidateIds, expandId, loadCandidate } from '../../gate/record/approvals/candidate-store.ts';
+import {
+  readSubmission,
+  requireFresh,
+  requireInside,
+  type Submission,
+} from '../../gate/record/approvals/submission.ts';
+import { filesOf } from '../../gate/record/model/candidate.ts';
+import type { Context } from '../../gate/record/model/context.ts';
 import { applyWatched, describeApplied } from '../commands/apply.ts';
 import { dependentsAt, describeDependents } from '../commands/dependents.ts';
 import { describeExploration } from '../commands/explore.ts';
 import { reportOn } from '../commands/report.ts';
 import { describeVerification } from '../commands/verify.ts';
-import { requireReadablePolicy } from '../context.ts';
+import { describeAssessment } from '../common/assessment.ts';
+import { requireReadablePolicy } from '../common/context.ts';
 import { requireSandboxAllows } from './sandbox.ts';
 import type { Arguments, Result, ToolName } from './tools.ts';
 

@@ -1,10 +1,10 @@
 import { tmpdir } from 'node:os';
-import { Refusal } from '../../gate/errors.ts';
-import { inside, realPath } from '../../gate/project/paths.ts';
-import { absoluteOf } from '../../gate/project/place.ts';
-import type { Project } from '../../gate/project/project.ts';
-import { isRecord } from '../../gate/text/json.ts';
-import { listed } from '../../gate/text/printable.ts';
+import { Refusal } from '../../gate/base/errors/errors.ts';
+import { inside, realPath } from '../../gate/base/repo/paths.ts';
+import { absoluteOf } from '../../gate/base/repo/place.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import { isRecord } from '../../gate/base/text/json.ts';
+import { listed } from '../../gate/base/text/printable.ts';
 
 // Codex starts MCP servers outside its sandbox, and describes the sandbox with each call to a server that asks.
 // `apply` keeps to it, so that the tool writes nothing that the agent's own shell could not.

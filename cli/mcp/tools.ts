@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { PRESETS } from '../../gate/bounds/presets.ts';
-import { BUDGET } from '../../gate/explore/budget.ts';
-import { LABELS, STATUSES } from '../../gate/learning/outcome.ts';
+import { PRESETS } from '../../gate/flows/bounds/presets.ts';
+import { BUDGET } from '../../gate/flows/explore/budget.ts';
+import { LABELS, STATUSES } from '../../gate/record/model/outcome.ts';
 import { EVENTS } from '../../math/score.ts';
 
 const text = (about: string) => z.string().min(1).describe(about);

@@ -1,15 +1,15 @@
-import { requireAppliable } from '../../gate/candidate/apply.ts';
-import { listPending, type Pending } from '../../gate/candidate/pending.ts';
-import { type Question, questionFor } from '../../gate/candidate/question.ts';
-import { renderDiff } from '../../gate/candidate/render.ts';
-import type { Context } from '../../gate/context.ts';
-import { explainError, Refusal } from '../../gate/errors.ts';
-import { openProject, type Project } from '../../gate/project/project.ts';
-import { count, listed, shortId } from '../../gate/text/printable.ts';
+import { explainError, Refusal } from '../../gate/base/errors/errors.ts';
+import { openProject, type Project } from '../../gate/base/repo/project.ts';
+import { count, listed, shortId } from '../../gate/base/text/printable.ts';
+import { requireAppliable } from '../../gate/flows/apply/apply.ts';
+import { listPending, type Pending } from '../../gate/flows/apply/pending.ts';
+import { type Question, questionFor } from '../../gate/flows/apply/question.ts';
+import { renderDiff } from '../../gate/record/approvals/render-diff.ts';
+import type { Context } from '../../gate/record/model/context.ts';
 import { mainRoot } from '../../hooks/installs.ts';
-import { linkedRoots } from '../../install/worktrees.ts';
+import { linkedRoots } from '../../install/files/worktrees.ts';
 import { applyWatched } from '../commands/apply.ts';
-import { writingContext } from '../context.ts';
+import { writingContext } from '../common/context.ts';
 import { diffLines, type Line, lines } from './lines.ts';
 
 export type Verdict = 'approve' | 'write' | 'reject';

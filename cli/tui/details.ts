@@ -1,11 +1,11 @@
-import { decisionName, factLines } from '../../gate/decision/messages.ts';
-import { InputError } from '../../gate/errors.ts';
-import type { LogEntry } from '../../gate/report/log.ts';
-import { localTime } from '../../gate/text/time.ts';
-import { type AssessmentDetail, assessmentDetail } from '../../gate/views/assessments.ts';
-import type { Source } from '../../gate/views/source.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { localTime } from '../../gate/base/text/time.ts';
+import type { LogEntry } from '../../gate/flows/report/log.ts';
+import { type AssessmentDetail, assessmentDetail } from '../../gate/flows/views/assessments.ts';
+import type { Source } from '../../gate/flows/views/source.ts';
+import { decisionName, factLines } from '../../gate/judge/decision/messages.ts';
 import { termsOf } from '../../math/terms.ts';
-import { learnedLines } from '../learned.ts';
+import { learnedLines } from '../common/learned.ts';
 import { diffLines, type Line, lines } from './lines.ts';
 
 const section = (title: string, body: Line[]): Line[] =>

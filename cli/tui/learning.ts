@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import { explainError } from '../../gate/errors.ts';
-import { calibration, experienceOf } from '../../gate/views/calibration.ts';
-import type { Source } from '../../gate/views/source.ts';
+import { explainError } from '../../gate/base/errors/errors.ts';
+import { calibration, experienceOf } from '../../gate/flows/views/calibration.ts';
+import type { Source } from '../../gate/flows/views/source.ts';
 import { describeScorecard } from '../commands/scorecard.ts';
-import { factTable } from '../learned.ts';
+import { factTable } from '../common/learned.ts';
 import { type Line, lines } from './lines.ts';
 
 const STEP_BYTES = 2 ** 20;

@@ -1,6 +1,6 @@
-import type { LogEntry } from '../../gate/report/log.ts';
-import { feed } from '../../gate/views/feed.ts';
-import type { Source } from '../../gate/views/source.ts';
+import type { LogEntry } from '../../gate/flows/report/log.ts';
+import { feed } from '../../gate/flows/views/feed.ts';
+import type { Source } from '../../gate/flows/views/source.ts';
 import { detailsOf } from './details.ts';
 import type { Size } from './frame.ts';
 import { type Line, lines } from './lines.ts';

@@ -1,4 +1,4 @@
-import { printable } from '../../gate/text/printable.ts';
+import { printable } from '../../gate/base/text/printable.ts';
 
 export type Tone = 'plain' | 'title' | 'quiet' | 'good' | 'bad' | 'warn' | 'hunk';
 

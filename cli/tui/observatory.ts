@@ -1,6 +1,6 @@
-import { explainError } from '../../gate/errors.ts';
-import { count } from '../../gate/text/printable.ts';
-import { refresh, type Source, type Standing, standing, waiting } from '../../gate/views/source.ts';
+import { explainError } from '../../gate/base/errors/errors.ts';
+import { count } from '../../gate/base/text/printable.ts';
+import { refresh, type Source, type Standing, standing, waiting } from '../../gate/flows/views/source.ts';
 import { sameHold, type Verdict } from './answers.ts';
 import type { Frame, Screen, Size } from './frame.ts';
 import { learningLines } from './learning.ts';

@@ -1,7 +1,7 @@
-import { holdName, type Pending } from '../../gate/candidate/pending.ts';
-import type { LogEntry } from '../../gate/report/log.ts';
-import { listed, shortId } from '../../gate/text/printable.ts';
-import { localTime } from '../../gate/text/time.ts';
+import { listed, shortId } from '../../gate/base/text/printable.ts';
+import { localTime } from '../../gate/base/text/time.ts';
+import { holdName, type Pending } from '../../gate/flows/apply/pending.ts';
+import type { LogEntry } from '../../gate/flows/report/log.ts';
 import type { Frame, Size } from './frame.ts';
 import { cut, type Line, type Tone, wrap } from './lines.ts';
 

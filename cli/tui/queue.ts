@@ -1,6 +1,6 @@
-import type { Pending } from '../../gate/candidate/pending.ts';
-import { explainError } from '../../gate/errors.ts';
-import type { Project } from '../../gate/project/project.ts';
+import { explainError } from '../../gate/base/errors/errors.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import type { Pending } from '../../gate/flows/apply/pending.ts';
 import { answerSheet, readSheet, type Sheet, sameHold, type Verdict } from './answers.ts';
 import type { Line } from './lines.ts';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { recordOf } from '../../gate/text/json.ts';
-import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../envelope.ts';
-import type { Host, Moment } from '../host.ts';
-import { ranCommand, stopMoment } from '../moments.ts';
+import { recordOf } from '../../gate/base/text/json.ts';
+import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
+import { ranCommand, stopMoment } from '../protocol/event-details.ts';
+import type { Host, Moment } from '../protocol/host.ts';
 import { replyToClaude } from './reply.ts';
 import { dialectOf, intentOf } from './tools.ts';
 

@@ -1,6 +1,6 @@
-import type { Answer } from '../../gate/guard/answer.ts';
-import type { Reply } from '../host.ts';
-import { jsonReply } from '../reply.ts';
+import type { Answer } from '../../gate/flows/guard/answer.ts';
+import type { Reply } from '../protocol/host.ts';
+import { jsonReply } from '../protocol/reply.ts';
 
 export function replyToClaude({ permission, reason, notes, warnings }: Answer): Reply {
   // With no permission field, the person's own prompts still apply.

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { foldPath } from '../../gate/project/fold.ts';
-import { homeFolder } from '../../gate/project/home.ts';
-import { inside, realPath, withSlashes } from '../../gate/project/paths.ts';
-import { isRecord } from '../../gate/text/json.ts';
-import { canonical, gateRegistrations, lostRegistration, settingsOf } from '../hook-table.ts';
+import { foldPath } from '../../gate/base/repo/fold-path.ts';
+import { homeFolder } from '../../gate/base/repo/home.ts';
+import { inside, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
+import { isRecord } from '../../gate/base/text/json.ts';
+import { canonical, gateRegistrations, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
 
 export const CLAUDE_SETTINGS = ['.claude/settings.local.json', '.claude/settings.json'];
 

@@ -1,7 +1,7 @@
-import type { Dialect } from '../../gate/shell/effect.ts';
-import { isRecord } from '../../gate/text/json.ts';
+import { isRecord } from '../../gate/base/text/json.ts';
+import type { Dialect } from '../../gate/parse/shell/core/effect.ts';
 import type { ToolIntent } from '../before.ts';
-import { commandOf, type Envelope, folderOf, toolOf } from '../envelope.ts';
+import { commandOf, type Envelope, folderOf, toolOf } from '../protocol/envelope.ts';
 
 export const WRITE_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 export const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];

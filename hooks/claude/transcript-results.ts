@@ -1,6 +1,6 @@
-import type { CallResult, TranscriptEvent } from '../../gate/replay/transcript.ts';
-import { recordOf } from '../../gate/text/json.ts';
-import { type Fields, labelOf, stringOf, textOf, timeOf } from '../transcript-text.ts';
+import { recordOf } from '../../gate/base/text/json.ts';
+import type { CallResult, TranscriptEvent } from '../../gate/judge/transcript/transcript.ts';
+import { type Fields, labelOf, stringOf, textOf, timeOf } from '../protocol/transcript-text.ts';
 import { writtenWork } from './transcript-work.ts';
 
 /** Versions that have no `toolDenialKind` say it in words. */

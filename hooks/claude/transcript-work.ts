@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
-import type { Work } from '../../gate/replay/transcript.ts';
-import { diffCounts, type Fields, labelOf, linesIn, pathOf, recordsOf } from '../transcript-text.ts';
+import type { Work } from '../../gate/judge/transcript/transcript.ts';
+import { diffCounts, type Fields, labelOf, linesIn, pathOf, recordsOf } from '../protocol/transcript-text.ts';
 import { dialectOf, SHELL_TOOLS, WRITE_TOOLS } from './tools.ts';
 
 /** A transcript that was anonymised for sharing can have lost the start of its folder, and of every path with it. */

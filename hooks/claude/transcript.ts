@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
-import type { TranscriptEvent, TranscriptFormat } from '../../gate/replay/transcript.ts';
-import { listFolder } from '../../gate/state/disk.ts';
-import { isRecord, recordOf, tryJson } from '../../gate/text/json.ts';
-import { type Fields, labelOf, recordsOf, stringOf, textOf, timeOf } from '../transcript-text.ts';
+import { listFolder } from '../../gate/base/state/disk.ts';
+import { isRecord, recordOf, tryJson } from '../../gate/base/text/json.ts';
+import type { TranscriptEvent, TranscriptFormat } from '../../gate/judge/transcript/transcript.ts';
+import { type Fields, labelOf, recordsOf, stringOf, textOf, timeOf } from '../protocol/transcript-text.ts';
 import { subagentFolder } from './host.ts';
 import { claudeHome } from './settings.ts';
 import { skim } from './skim.ts';

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import type { Plan, Write } from '../../gate/candidate/candidate.ts';
-import { entryBytes } from '../../gate/project/entry.ts';
-import { realPath } from '../../gate/project/paths.ts';
-import { statOf } from '../../gate/state/disk.ts';
-import { recordOf } from '../../gate/text/json.ts';
-import { type Envelope, folderOf, requireText } from '../envelope.ts';
-import type { Intent } from '../host.ts';
+import { entryBytes } from '../../gate/base/repo/disk-entry.ts';
+import { realPath } from '../../gate/base/repo/paths.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
+import { recordOf } from '../../gate/base/text/json.ts';
+import type { Plan, Write } from '../../gate/record/model/candidate.ts';
+import { type Envelope, folderOf, requireText } from '../protocol/envelope.ts';
+import type { Intent } from '../protocol/host.ts';
 import { type Edit, type Prediction, predictEdits, predictWrite } from './predict.ts';
 
 function planFile(spelled: string, input: object, predict: (before: Buffer | null) => Prediction): Plan {

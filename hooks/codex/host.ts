@@ -1,6 +1,6 @@
-import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../envelope.ts';
-import type { Host, Moment } from '../host.ts';
-import { ranCommand, stopMoment } from '../moments.ts';
+import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
+import { ranCommand, stopMoment } from '../protocol/event-details.ts';
+import type { Host, Moment } from '../protocol/host.ts';
 import { replyToCodex } from './reply.ts';
 import { intentOf, shellDialect } from './tools.ts';
 

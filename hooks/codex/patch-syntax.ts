@@ -1,4 +1,4 @@
-import { MAX_PATH_LENGTH } from '../../gate/text/limits.ts';
+import { MAX_PATH_LENGTH } from '../../gate/base/text/limits.ts';
 
 /** The grammar of Codex's apply_patch. docs/hosts.md lists the rules. */
 

@@ -1,10 +1,10 @@
 import { dirname, resolve } from 'node:path';
-import type { Plan, Write } from '../../gate/candidate/candidate.ts';
-import { entryBytes } from '../../gate/project/entry.ts';
-import { ancestors, realEntry, realPath } from '../../gate/project/paths.ts';
-import { statOf } from '../../gate/state/disk.ts';
-import { isUtf8 } from '../../gate/text/decode.ts';
-import { MAX_PATH_LENGTH } from '../../gate/text/limits.ts';
+import { entryBytes } from '../../gate/base/repo/disk-entry.ts';
+import { ancestors, realEntry, realPath } from '../../gate/base/repo/paths.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
+import { isUtf8 } from '../../gate/base/text/decode.ts';
+import { MAX_PATH_LENGTH } from '../../gate/base/text/limits.ts';
+import type { Plan, Write } from '../../gate/record/model/candidate.ts';
 import { applyChunks } from './patch-chunks.ts';
 import { looksLikePatch, type Operation, PatchError, parsePatch, pathsIn } from './patch-syntax.ts';
 

@@ -1,6 +1,6 @@
-import { type Answer, isHold } from '../../gate/guard/answer.ts';
-import type { Reply } from '../host.ts';
-import { jsonReply } from '../reply.ts';
+import { type Answer, isHold } from '../../gate/flows/guard/answer.ts';
+import type { Reply } from '../protocol/host.ts';
+import { jsonReply } from '../protocol/reply.ts';
 
 /** Codex treats `ask` and a bare `allow` as a failed hook. So every hold is a denial, and to allow is to say nothing. */
 export function replyToCodex(answer: Answer): Reply {

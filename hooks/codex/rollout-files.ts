@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
-import { startOf } from '../../gate/replay/tail.ts';
-import { listFolder } from '../../gate/state/disk.ts';
+import { listFolder } from '../../gate/base/state/disk.ts';
+import { startOf } from '../../gate/judge/transcript/tail.ts';
 import { codexHome } from './settings.ts';
 
 const entriesOf = (folder: string, pattern: RegExp): string[] =>

@@ -1,6 +1,6 @@
-import type { CallResult, TranscriptEvent } from '../../gate/replay/transcript.ts';
-import { recordOf, tryJson } from '../../gate/text/json.ts';
-import { type Fields, labelOf, pathOf, stringOf, textOf } from '../transcript-text.ts';
+import { recordOf, tryJson } from '../../gate/base/text/json.ts';
+import type { CallResult, TranscriptEvent } from '../../gate/judge/transcript/transcript.ts';
+import { type Fields, labelOf, pathOf, stringOf, textOf } from '../protocol/transcript-text.ts';
 import { changedFiles, commandWork } from './rollout-work.ts';
 
 /** Null is a command that never ran. Above 128, or below 0, it was killed or lost. */

@@ -1,8 +1,8 @@
 import { isAbsolute, join } from 'node:path';
-import type { FileEdit, Step, Work } from '../../gate/replay/transcript.ts';
-import { recordOf } from '../../gate/text/json.ts';
-import { shellWord } from '../../gate/text/quote.ts';
-import { diffCounts, labelOf, linesIn, pathOf, stringOf } from '../transcript-text.ts';
+import { recordOf } from '../../gate/base/text/json.ts';
+import { shellWord } from '../../gate/base/text/quote.ts';
+import type { FileEdit, Step, Work } from '../../gate/judge/transcript/transcript.ts';
+import { diffCounts, labelOf, linesIn, pathOf, stringOf } from '../protocol/transcript-text.ts';
 import { cellCalls } from './cell.ts';
 import { type Operation, PatchError, parsePatch } from './patch-syntax.ts';
 import { interceptedPatch } from './tools.ts';

@@ -1,6 +1,6 @@
-import type { TranscriptEvent, TranscriptFormat } from '../../gate/replay/transcript.ts';
-import { isRecord, recordOf, tryJson } from '../../gate/text/json.ts';
-import { type Fields, labelOf, pathOf, stringOf, textOf, timeOf } from '../transcript-text.ts';
+import { isRecord, recordOf, tryJson } from '../../gate/base/text/json.ts';
+import type { TranscriptEvent, TranscriptFormat } from '../../gate/judge/transcript/transcript.ts';
+import { type Fields, labelOf, pathOf, stringOf, textOf, timeOf } from '../protocol/transcript-text.ts';
 import { storedRollouts, subagentRollouts } from './rollout-files.ts';
 import { commandEnd, outputResult, patchEnd } from './rollout-results.ts';
 import { stepOf } from './rollout-work.ts';

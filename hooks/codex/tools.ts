@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import type { Dialect } from '../../gate/shell/effect.ts';
+import type { Dialect } from '../../gate/parse/shell/core/effect.ts';
 import type { ToolIntent } from '../before.ts';
-import { commandOf, type Envelope, folderOf, toolOf } from '../envelope.ts';
-import type { Intent } from '../host.ts';
+import { commandOf, type Envelope, folderOf, toolOf } from '../protocol/envelope.ts';
+import type { Intent } from '../protocol/host.ts';
 
 const QUIET = /^(mcp__|collaboration|list_|read_|view_|request_|update_plan$|web_search$|tool_search$)/;
 const HEREDOC =

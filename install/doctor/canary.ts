@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import type { Project } from '../../gate/project/project.ts';
-import { isRecord, tryJson } from '../../gate/text/json.ts';
-import { oneLine } from '../../gate/text/printable.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import { isRecord, tryJson } from '../../gate/base/text/json.ts';
+import { oneLine } from '../../gate/base/text/printable.ts';
 import { CANARY_SESSION } from '../../hooks/locate.ts';
 
 /** Runs the installed command as a host would, on a call that every mode must deny. Returns what went wrong, or null. */

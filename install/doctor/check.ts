@@ -1,4 +1,4 @@
-import { explainError } from '../../gate/errors.ts';
+import { explainError } from '../../gate/base/errors/errors.ts';
 
 export interface Check {
   name: string;

@@ -1,17 +1,17 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import type { Project } from '../../gate/project/project.ts';
-import { readBytes } from '../../gate/state/disk.ts';
-import { isRecord, tryJson } from '../../gate/text/json.ts';
-import { count, oneLine } from '../../gate/text/printable.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import { readBytes } from '../../gate/base/state/disk.ts';
+import { isRecord, tryJson } from '../../gate/base/text/json.ts';
+import { count, oneLine } from '../../gate/base/text/printable.ts';
 import { CLAUDE_SETTINGS } from '../../hooks/claude/settings.ts';
-import { settingsOf } from '../../hooks/hook-table.ts';
-import { HOST_NAMES, type HostName } from '../../hooks/host.ts';
 import { mainRoot } from '../../hooks/installs.ts';
+import { settingsOf } from '../../hooks/protocol/hook-table.ts';
+import { HOST_NAMES, type HostName } from '../../hooks/protocol/host.ts';
 import { adding, removing } from '../extras/extra.ts';
 import { guideExtras } from '../extras/guide.ts';
 import { type Server, serverFor, serverIn, serverTargets, startsAs } from '../extras/server.ts';
-import { installCommand, type Target } from '../targets.ts';
+import { installCommand, type Target } from '../files/targets.ts';
 import type { Check } from './check.ts';
 
 const HELLO = [

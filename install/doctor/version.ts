@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { homedir } from 'node:os';
-import { isNewer } from '../../gate/version.ts';
-import type { HostName } from '../../hooks/host.ts';
+import { isNewer } from '../../gate/base/version.ts';
+import type { HostName } from '../../hooks/protocol/host.ts';
 import { type Check, check } from './check.ts';
 
 /** The oldest version of each host that is known to do all that gate relies on, and what goes wrong before it. */

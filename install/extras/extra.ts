@@ -1,14 +1,14 @@
 import { rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { InputError } from '../../gate/errors.ts';
-import { ancestors, realPath } from '../../gate/project/paths.ts';
-import type { Project } from '../../gate/project/project.ts';
-import { readBytes, readText, removeFile, statOf, writeAtomic } from '../../gate/state/disk.ts';
-import { fileNameFor } from '../../gate/state/file-name.ts';
-import { sha256 } from '../../gate/state/hash.ts';
-import { isUtf8 } from '../../gate/text/decode.ts';
-import { replaceFile } from '../replace.ts';
-import { folderOf, readTarget, type Target } from '../targets.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { ancestors, realPath } from '../../gate/base/repo/paths.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import { readBytes, readText, removeFile, statOf, writeAtomic } from '../../gate/base/state/disk.ts';
+import { fileNameFor } from '../../gate/base/state/file-name.ts';
+import { sha256 } from '../../gate/base/state/hash.ts';
+import { isUtf8 } from '../../gate/base/text/decode.ts';
+import { replaceFile } from '../files/replace.ts';
+import { folderOf, readTarget, type Target } from '../files/targets.ts';
 
 /** gate's part of a file besides the hooks': an MCP entry, or the guide. The rest of the file keeps its bytes. */
 export interface Extra extends Target {

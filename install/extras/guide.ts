@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { InputError } from '../../gate/errors.ts';
-import type { Project } from '../../gate/project/project.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
 import { AGENTS_FILE, GUIDE, GUIDE_MARK, skillFile } from '../../hooks/guide.ts';
-import type { HostName } from '../../hooks/host.ts';
+import type { HostName } from '../../hooks/protocol/host.ts';
 import { type Span, withBlock, withoutBlock } from './block.ts';
 import { type Extra, UNCHANGED } from './extra.ts';
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { Project } from '../../gate/project/project.ts';
-import { statOf } from '../../gate/state/disk.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
 import { skillFile } from '../../hooks/guide.ts';
-import type { Level } from '../../hooks/hook-table.ts';
-import { HOST_NAMES, type HostName } from '../../hooks/host.ts';
-import { setExcluded } from '../exclude.ts';
+import type { Level } from '../../hooks/protocol/hook-table.ts';
+import { HOST_NAMES, type HostName } from '../../hooks/protocol/host.ts';
+import { setExcluded } from '../files/exclude.ts';
 import { adding, type ExtraChange, removing } from './extra.ts';
 import { guideExtras } from './guide.ts';
 import { serverExtra, serverFile, serverIn, serverTargets } from './server.ts';

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import { InputError } from '../../gate/errors.ts';
-import { isRecord } from '../../gate/text/json.ts';
-import { parseJsonFile } from '../../gate/text/jsonc.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { isRecord } from '../../gate/base/text/json.ts';
+import { parseJsonFile } from '../../gate/base/text/jsonc.ts';
 import { UNCHANGED } from './extra.ts';
 import type { Server, ServerFile } from './server.ts';
 

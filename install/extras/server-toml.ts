@@ -1,8 +1,8 @@
 import { parse, stringify } from 'smol-toml';
-import { InputError } from '../../gate/errors.ts';
-import { nestsTooDeeply, TOO_DEEP } from '../../gate/text/json.ts';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { nestsTooDeeply, TOO_DEEP } from '../../gate/base/text/json.ts';
 import { configOf, tableAt } from '../../hooks/codex/settings.ts';
-import { canonical } from '../../hooks/hook-table.ts';
+import { canonical } from '../../hooks/protocol/hook-table.ts';
 import { type Span, withBlock, withoutBlock } from './block.ts';
 import { UNCHANGED } from './extra.ts';
 import type { ServerFile } from './server.ts';

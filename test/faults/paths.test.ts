@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { foldPath } from '../../gate/project/fold.ts';
-import { openProject } from '../../gate/project/project.ts';
-import { hookCommand } from '../../install/registration.ts';
+import { foldPath } from '../../gate/base/repo/fold-path.ts';
+import { openProject } from '../../gate/base/repo/project.ts';
+import { hookCommand } from '../../install/files/registration.ts';
 import { agent } from '../support/agent.ts';
 import { diskOf } from '../support/disk.ts';
 import { FILES, FORBIDS, fire, forbiddenWrite } from '../support/installed.ts';

@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { placeOf } from '../../gate/project/place.ts';
-import { classify } from '../../gate/shell/classify.ts';
-import { levelOf } from '../../hooks/hook-table.ts';
+import { placeOf } from '../../gate/base/repo/place.ts';
+import { classify } from '../../gate/parse/shell/classify.ts';
+import { levelOf } from '../../hooks/protocol/hook-table.ts';
 import { serverFor } from '../../install/extras/server.ts';
-import { groupsFor } from '../../install/registration.ts';
+import { groupsFor } from '../../install/files/registration.ts';
 
 // The source runs here with Windows's path rules and a disk that has none of these paths.
 vi.mock('node:path', async (original) => (await original()).win32);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { priorOf } from '../../gate/decision/chances.ts';
-import { chanceOf, estimate } from '../../gate/learning/estimate.ts';
-import { fitRows, MOST_FACTS } from '../../gate/learning/fit.ts';
-import { tryRates } from '../../gate/learning/trial.ts';
+import { fitRows, MOST_FACTS } from '../../gate/flows/learning/fit.ts';
+import { tryRates } from '../../gate/flows/learning/trial.ts';
+import { priorOf } from '../../gate/judge/decision/chances.ts';
+import { chanceOf, estimate } from '../../gate/judge/decision/estimate.ts';
 import { bins, brier, logLoss, ranking } from '../../math/calibration.ts';
 import { logistic } from '../../math/logistic.ts';
 import { fitShifts } from '../../math/shrink.ts';

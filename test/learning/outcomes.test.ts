@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { lessonsFor } from '../../gate/learning/lessons.ts';
+import { lessonsFor } from '../../gate/flows/learning/lessons.ts';
 import { agent } from '../support/agent.ts';
 import { CLI, repo } from '../support/repo.ts';
 import { request, TSCONFIG } from './support.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seal } from '../../gate/state/seal.ts';
+import { seal } from '../../gate/base/state/seal.ts';
 import { agent } from '../support/agent.ts';
 import { diskOf } from '../support/disk.ts';
 import { CLI, repo } from '../support/repo.ts';

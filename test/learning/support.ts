@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { priorOf } from '../../gate/decision/chances.ts';
-import { seal } from '../../gate/state/seal.ts';
+import { seal } from '../../gate/base/state/seal.ts';
+import { priorOf } from '../../gate/judge/decision/chances.ts';
 import { seeded } from '../support/disk.ts';
 
 export const TSCONFIG = { compilerOptions: { strict: true, lib: ['es5'], module: 'preserve', types: [] } };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { classify } from '../../gate/shell/classify.ts';
-import { toolEffects } from '../../gate/shell/tool-effects.ts';
+import { classify } from '../../gate/parse/shell/classify.ts';
+import { toolEffects } from '../../gate/parse/shell/tool-effects.ts';
 import { folder, repo } from '../support/repo.ts';
 
 /** None of these folders exists, as in a transcript from another machine. */

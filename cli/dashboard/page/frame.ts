@@ -1,6 +1,6 @@
-import type { Answer } from './ask.ts';
-import { h } from './dom.ts';
-import { counted, prose } from './parts.ts';
+import type { Answer } from './common/ask.ts';
+import { h } from './common/dom.ts';
+import { counted, prose } from './common/parts.ts';
 
 export const TABS = [
   ['/sessions', 'Sessions'],

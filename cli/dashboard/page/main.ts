@@ -1,11 +1,11 @@
-import { ask, Refused, takeToken } from './ask.ts';
-import { h, morph } from './dom.ts';
+import { ask, Refused, takeToken } from './common/ask.ts';
+import { h, morph } from './common/dom.ts';
+import { here } from './common/links.ts';
+import { empty } from './common/parts.ts';
+import type { Drawn, View } from './common/view.ts';
 import { applyTheme, type Connection, nextTheme, notices, topBar } from './frame.ts';
 import { onKey } from './keys.ts';
-import { here } from './links.ts';
-import { empty } from './parts.ts';
 import { steadily } from './steady.ts';
-import type { Drawn, View } from './view.ts';
 import { assessment } from './views/assessment.ts';
 import { assessments } from './views/assessments.ts';
 import { calibration } from './views/calibration.ts';

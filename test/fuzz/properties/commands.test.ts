@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { onlyReads } from '../../../gate/shell/effect.ts';
-import { singleQuoted } from '../../../gate/text/quote.ts';
+import { singleQuoted } from '../../../gate/base/text/quote.ts';
+import { onlyReads } from '../../../gate/parse/shell/core/effect.ts';
 import { folder } from '../../support/repo.ts';
 import { samplesOf } from '../parsers/index.mjs';
 import { holds, joined, mutated, oneOf, parserKit } from '../support.ts';

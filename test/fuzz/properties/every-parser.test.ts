@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, test } from 'vitest';
-import { tryJson } from '../../../gate/text/json.ts';
+import { tryJson } from '../../../gate/base/text/json.ts';
 import { samplesOf } from '../parsers/index.mjs';
 import { holds, mutated, parserKit, retyped } from '../support.ts';
 

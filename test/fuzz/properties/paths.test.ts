@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inside } from '../../../gate/project/paths.ts';
+import { inside } from '../../../gate/base/repo/paths.ts';
 import { holds, oneOf } from '../support.ts';
 
 const path = fc

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { singleQuoted } from '../../../gate/text/quote.ts';
+import { singleQuoted } from '../../../gate/base/text/quote.ts';
 import { replayOn, TRANSCRIPTS } from '../parsers/sessions.mjs';
 import { holds, joined, oneOf, parserKit, SAVED } from '../support.ts';
 

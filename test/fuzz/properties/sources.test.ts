@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fingerprint } from '../../../gate/languages/javascript/nodes.ts';
-import { readScript, readVersions } from '../../../gate/languages/javascript/script.ts';
+import { fingerprint } from '../../../gate/parse/languages/javascript/nodes.ts';
+import { readScript, readVersions } from '../../../gate/parse/languages/javascript/script.ts';
 import { samplesOf, usualText } from '../parsers/index.mjs';
 import { SOURCES } from '../parsers/sources.mjs';
 import { holds, mutated, oneOf, parserKit, SAVED } from '../support.ts';

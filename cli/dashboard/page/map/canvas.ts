@@ -1,6 +1,6 @@
 import cytoscape, { type Core, type NodeSingular } from 'cytoscape';
-import type { CodeMap } from '../../../../gate/views/code-map.ts';
-import { mapLink } from '../links.ts';
+import type { CodeMap } from '../../../../gate/flows/views/code-map.ts';
+import { mapLink } from '../common/links.ts';
 import { elementsOf } from './elements.ts';
 import { layOut, MARGIN } from './layout.ts';
 import { mapStyle } from './style.ts';

@@ -1,6 +1,6 @@
 import type { ElementDefinition, Position } from 'cytoscape';
-import { oneLine } from '../../../../gate/text/printable.ts';
-import type { CodeMap, MapEdge } from '../../../../gate/views/code-map.ts';
+import { oneLine } from '../../../../gate/base/text/printable.ts';
+import type { CodeMap, MapEdge } from '../../../../gate/flows/views/code-map.ts';
 import { type Card, HEAD, ROW } from './layout.ts';
 import { route } from './route.ts';
 

@@ -1,4 +1,4 @@
-import type { CodeMap, MapFile } from '../../../../gate/views/code-map.ts';
+import type { CodeMap, MapFile } from '../../../../gate/flows/views/code-map.ts';
 
 export const HEAD = 44;
 export const ROW = 22;

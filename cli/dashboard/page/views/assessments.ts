@@ -1,10 +1,10 @@
-import { listed } from '../../../../gate/text/printable.ts';
-import type { AssessmentRow } from '../../../../gate/views/assessments.ts';
-import { ask } from '../ask.ts';
-import { type Child, h } from '../dom.ts';
-import { assessmentLink, sessionLink } from '../links.ts';
-import { badge, choices, counted, decisionBadge, empty, fixed, heading, more, table, when } from '../parts.ts';
-import type { View } from '../view.ts';
+import { listed } from '../../../../gate/base/text/printable.ts';
+import type { AssessmentRow } from '../../../../gate/flows/views/assessments.ts';
+import { ask } from '../common/ask.ts';
+import { type Child, h } from '../common/dom.ts';
+import { assessmentLink, sessionLink } from '../common/links.ts';
+import { badge, choices, counted, decisionBadge, empty, fixed, heading, more, table, when } from '../common/parts.ts';
+import type { View } from '../common/view.ts';
 
 const cells = (row: AssessmentRow): Child[] => [
   [

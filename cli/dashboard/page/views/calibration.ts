@@ -1,7 +1,7 @@
-import type { Scorecard } from '../../../../gate/learning/scorecard.ts';
-import type { Trial } from '../../../../gate/learning/trial.ts';
-import { ask } from '../ask.ts';
-import { type Child, h } from '../dom.ts';
+import type { Scorecard } from '../../../../gate/flows/learning/scorecard.ts';
+import type { Trial } from '../../../../gate/flows/learning/trial.ts';
+import { ask } from '../common/ask.ts';
+import { type Child, h } from '../common/dom.ts';
 import {
   badge,
   choices,
@@ -16,8 +16,8 @@ import {
   percent,
   prose,
   table,
-} from '../parts.ts';
-import type { View } from '../view.ts';
+} from '../common/parts.ts';
+import type { View } from '../common/view.ts';
 import { ratesPlot, reliabilityPlot } from './plots.ts';
 
 const NAMES = { dependency_break: 'broken uses', test_regression: 'test regressions', failure: 'failures' };

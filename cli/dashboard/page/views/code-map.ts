@@ -1,10 +1,10 @@
-import { listed, shortId } from '../../../../gate/text/printable.ts';
-import type { CodeMap } from '../../../../gate/views/code-map.ts';
-import { ask } from '../ask.ts';
-import { type Child, h } from '../dom.ts';
-import { assessmentLink, here, mapLink, sessionLink } from '../links.ts';
-import { badge, choices, counted, empty, heading, more, none, number } from '../parts.ts';
-import type { View } from '../view.ts';
+import { listed, shortId } from '../../../../gate/base/text/printable.ts';
+import type { CodeMap } from '../../../../gate/flows/views/code-map.ts';
+import { ask } from '../common/ask.ts';
+import { type Child, h } from '../common/dom.ts';
+import { assessmentLink, here, mapLink, sessionLink } from '../common/links.ts';
+import { badge, choices, counted, empty, heading, more, none, number } from '../common/parts.ts';
+import type { View } from '../common/view.ts';
 
 const SELECTORS = ['assessment', 'at', 'session', 'path', 'symbol'];
 

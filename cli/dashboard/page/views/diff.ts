@@ -1,5 +1,5 @@
-import { h } from '../dom.ts';
-import { counted } from '../parts.ts';
+import { h } from '../common/dom.ts';
+import { counted } from '../common/parts.ts';
 
 /** A generated file can have more lines than a page should. */
 const MAX_LINES = 2000;

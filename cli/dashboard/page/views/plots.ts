@@ -1,7 +1,7 @@
-import type { Day } from '../../../../gate/learning/experience.ts';
+import type { Day } from '../../../../gate/flows/learning/experience.ts';
 import type { Bin } from '../../../../math/calibration.ts';
-import { type Child, h, svg } from '../dom.ts';
-import { counted, percent } from '../parts.ts';
+import { type Child, h, svg } from '../common/dom.ts';
+import { counted, percent } from '../common/parts.ts';
 
 const DAY_MS = 86_400_000;
 

@@ -1,9 +1,9 @@
-import type { Assessment } from '../../../../gate/decision/assess.ts';
-import type { FactsUsed } from '../../../../gate/learning/adjust.ts';
+import type { FactsUsed } from '../../../../gate/judge/decision/adjust.ts';
+import type { Assessment } from '../../../../gate/judge/decision/assess.ts';
 import type { ScoreInput } from '../../../../math/score.ts';
 import { type Terms, termsOf } from '../../../../math/terms.ts';
-import { type Child, h, svg } from '../dom.ts';
-import { fixed, panel, percent } from '../parts.ts';
+import { type Child, h, svg } from '../common/dom.ts';
+import { fixed, panel, percent } from '../common/parts.ts';
 
 /** A bar from one share of the width to another, and a mark at zero. */
 function bar(tone: string, from: number, to: number, zero = 0): SVGElement {

@@ -1,11 +1,24 @@
-import type { Action } from '../../../../gate/replay/actions.ts';
-import { SEVERITIES, SURFACES } from '../../../../gate/shell/rules.ts';
-import type { SessionDetail } from '../../../../gate/views/session.ts';
-import { ask } from '../ask.ts';
-import { type Child, h } from '../dom.ts';
-import { here, mapLink } from '../links.ts';
-import { badge, choices, churn, command, counted, figure, heading, more, none, number, panel, when } from '../parts.ts';
-import type { View } from '../view.ts';
+import type { SessionDetail } from '../../../../gate/flows/views/session.ts';
+import type { Action } from '../../../../gate/judge/transcript/actions.ts';
+import { SEVERITIES, SURFACES } from '../../../../gate/parse/shell/core/rules.ts';
+import { ask } from '../common/ask.ts';
+import { type Child, h } from '../common/dom.ts';
+import { here, mapLink } from '../common/links.ts';
+import {
+  badge,
+  choices,
+  churn,
+  command,
+  counted,
+  figure,
+  heading,
+  more,
+  none,
+  number,
+  panel,
+  when,
+} from '../common/parts.ts';
+import type { View } from '../common/view.ts';
 import { hostName } from './sessions.ts';
 import { outcomeBadge, timeline } from './timeline.ts';
 

@@ -1,9 +1,9 @@
-import type { SessionRow } from '../../../../gate/views/sessions.ts';
-import { ask } from '../ask.ts';
-import { type Child, h } from '../dom.ts';
-import { sessionLink } from '../links.ts';
-import { badge, churn, counted, empty, heading, more, table, when } from '../parts.ts';
-import type { View } from '../view.ts';
+import type { SessionRow } from '../../../../gate/flows/views/sessions.ts';
+import { ask } from '../common/ask.ts';
+import { type Child, h } from '../common/dom.ts';
+import { sessionLink } from '../common/links.ts';
+import { badge, churn, counted, empty, heading, more, table, when } from '../common/parts.ts';
+import type { View } from '../common/view.ts';
 import { waitingPanel } from './waiting.ts';
 
 const HOSTS: Record<string, string> = { claude: 'Claude Code', codex: 'Codex' };

@@ -1,9 +1,9 @@
-import type { Action } from '../../../../gate/replay/actions.ts';
-import { listed, shortId } from '../../../../gate/text/printable.ts';
-import type { Moment } from '../../../../gate/views/timeline.ts';
-import { type Child, h } from '../dom.ts';
-import { assessmentLink } from '../links.ts';
-import { badge, clock, command, counted, dateOf, decisionBadge } from '../parts.ts';
+import { listed, shortId } from '../../../../gate/base/text/printable.ts';
+import type { Moment } from '../../../../gate/flows/views/timeline.ts';
+import type { Action } from '../../../../gate/judge/transcript/actions.ts';
+import { type Child, h } from '../common/dom.ts';
+import { assessmentLink } from '../common/links.ts';
+import { badge, clock, command, counted, dateOf, decisionBadge } from '../common/parts.ts';
 
 const MAX_EFFECTS = 4;
 const LABELS: Record<string, string> = { session: 'start', report: 'stop' };

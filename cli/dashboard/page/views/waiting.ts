@@ -1,8 +1,8 @@
-import type { Pending } from '../../../../gate/candidate/pending.ts';
-import { listed, shortId } from '../../../../gate/text/printable.ts';
-import { type Child, h } from '../dom.ts';
-import { assessmentLink } from '../links.ts';
-import { badge, command, panel, prose } from '../parts.ts';
+import { listed, shortId } from '../../../../gate/base/text/printable.ts';
+import type { Pending } from '../../../../gate/flows/apply/pending.ts';
+import { type Child, h } from '../common/dom.ts';
+import { assessmentLink } from '../common/links.ts';
+import { badge, command, panel, prose } from '../common/parts.ts';
 
 export const answers = (id: string): Child =>
   ['approve', 'reject'].map((verb) => command(`gate ${verb} ${shortId(id)}`));

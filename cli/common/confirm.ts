@@ -1,0 +1,21 @@
+import { createInterface } from 'node:readline';
+import { isatty } from 'node:tty';
+import { InputError } from '../../gate/base/errors/errors.ts';
+import type { JsonOption } from './output.ts';
+
+/** Shows the person `preview`, which must be printable, and asks them at the terminal. Anything but yes is no. */
+export async function confirm({ json }: JsonOption, preview: string, question: string): Promise<boolean> {
+  (json ? process.stderr : process.stdout).write(`${preview}\n`);
+  if (!isatty(0))
+    throw new InputError(
+      'there is no terminal to ask on, so nothing was done',
+      'Add --yes to go ahead without a question.',
+    );
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const reply = await new Promise<string>((resolve) => {
+    terminal.on('close', () => resolve(''));
+    terminal.question(`${question} [y/N] `, resolve);
+  });
+  terminal.close();
+  return /^y(es)?$/i.test(reply.trim());
+}

@@ -1,0 +1,35 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { ZodType } from 'zod';
+import { VERSION } from '../../gate/base/version.ts';
+import { SANDBOX_META } from './sandbox.ts';
+import { type Arguments, TOOLS, type ToolName } from './tools.ts';
+
+// This bundle holds the protocol alone. The work is done by the CLI's own functions, which are passed in.
+
+const MAX_MESSAGE_BYTES = 2 ** 27;
+
+export type CallTool = <Name extends ToolName>(
+  name: Name,
+  args: Arguments<Name>,
+  meta: Record<string, unknown>,
+) => CallToolResult;
+
+/** Serves until stdin closes. */
+async function serve(call: CallTool, warn: (message: string) => void): Promise<void> {
+  const server = new McpServer(
+    { name: 'gate', version: VERSION },
+    {
+      capabilities: { experimental: { [SANDBOX_META]: {} } },
+      instructions:
+        'Call explore before you change shared code. Submit a change across files to assess as one candidate, then apply it. Only the person can approve what is held.',
+    },
+  );
+  for (const [name, tool] of Object.entries(TOOLS) as [ToolName, { inputSchema: ZodType<Arguments<ToolName>> }][])
+    server.registerTool(name, tool, (args, { _meta = {} }) => call(name, args, _meta));
+  server.server.onerror = ({ message }) => warn(`a message was skipped: ${message.replace(/\s+/g, ' ').slice(0, 200)}`);
+  await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
+}
+
+export const sibling = { serve };

@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import type { Hold } from '../../record/approvals/approval-store.ts';
+import { pendingHolds } from '../../record/approvals/holds.ts';
+import { type Candidate, makeCandidate } from '../../record/model/candidate.ts';
+import type { Context } from '../../record/model/context.ts';
+import type { Unapproved } from '../../record/policy/policy.ts';
+
+/** Something that waits for the person. A `policy` entry is a loosened config or bounds file that is not yet in force. */
+export interface Pending
+  extends Pick<Hold, 'id' | 'worktree' | 'session' | 'decision' | 'rule' | 'reason' | 'paths' | 'command'> {
+  kind: Hold['kind'] | 'policy';
+  at: string | null;
+}
+
+/** A `proceed` waits only for confirmation. */
+export const holdName = (decision: Pending['decision']): string => (decision === 'proceed' ? 'confirm' : decision);
+
+export function policyCandidate({ project, policy }: Context, { path, bytes }: Unapproved): Candidate {
+  const accepted = policy.texts[path];
+  const absolute = join(project.root, path);
+  return makeCandidate(project, [
+    { absolute, spelled: absolute, before: accepted === undefined ? null : Buffer.from(accepted), after: bytes },
+  ]);
+}
+
+export function listPending(context: Context): Pending[] {
+  const { project, policy } = context;
+  const holds = pendingHolds(project).map(({ rules: _, at, ...hold }) => ({ ...hold, at: new Date(at).toISOString() }));
+  const loosened = policy.unapproved.map((change): Pending => {
+    const { id } = policyCandidate(context, change);
+    const reason = `${change.path} was changed during an agent's call, and the change ${change.ways.join('; ')}`;
+    return {
+      id,
+      kind: 'policy',
+      worktree: project.worktree,
+      session: null,
+      at: null,
+      decision: 'ask_human',
+      rule: 'protected.policy',
+      reason,
+      paths: [change.path],
+    };
+  });
+  return [...holds, ...loosened];
+}

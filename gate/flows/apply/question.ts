@@ -1,0 +1,114 @@
+import { Refusal } from '../../base/errors/errors.ts';
+import { readHead } from '../../base/repo/head.ts';
+import { hashOf } from '../../base/state/hash.ts';
+import { oneLine, printable, shortId } from '../../base/text/printable.ts';
+import { assess } from '../../judge/decision/assess.ts';
+import { decisionName, factLines, wayOut } from '../../judge/decision/messages.ts';
+import { type Hold, readBook } from '../../record/approvals/approval-store.ts';
+import { grant } from '../../record/approvals/approvals.ts';
+import { candidateIds, expandId, loadCandidate } from '../../record/approvals/candidate-store.ts';
+import { reject } from '../../record/approvals/holds.ts';
+import { renderDiff } from '../../record/approvals/render-diff.ts';
+import { requireFresh } from '../../record/approvals/submission.ts';
+import { remember } from '../../record/authorship/authorship.ts';
+import { record } from '../../record/ledger/ledger.ts';
+import { type Candidate, filesOf } from '../../record/model/candidate.ts';
+import type { Context } from '../../record/model/context.ts';
+import type { Unapproved } from '../../record/policy/policy.ts';
+import { approveAssessed, holdOf, logAssessment } from '../obligations/submit.ts';
+import { policyCandidate } from './pending.ts';
+
+/** A question for the person: what to show them, and what each answer does. */
+export interface Question {
+  id: string;
+  /** Safe to print. */
+  text: string;
+  /** Set when there are files to write. */
+  candidate?: Candidate;
+  /** Throws if it cannot be approved. */
+  check(): void;
+  approve(): void;
+  reject(): void;
+}
+
+function writeQuestion(context: Context, id: string): Question {
+  const candidate = loadCandidate(context.project.state, id);
+  const assessed = assess(context, candidate);
+  const { assessment } = assessed;
+  return {
+    id,
+    candidate,
+    text: [
+      renderDiff(candidate),
+      `${decisionName(assessment)} (${assessment.rule}): ${assessment.reason}`,
+      ...factLines(assessment),
+    ].join('\n'),
+    check() {
+      requireFresh(context.project, id, filesOf(candidate));
+      if (assessment.decision === 'reject')
+        throw new Refusal(`${assessment.reason}, which no approval overrides`, wayOut(assessment, id));
+    },
+    approve() {
+      logAssessment(context, assessed);
+      approveAssessed(context, assessed, 'person');
+    },
+    reject: () => reject(context, holdOf(assessment)),
+  };
+}
+
+function commandQuestion(context: Context, hold: Hold): Question {
+  const { id, decision, rule, reason, command = '' } = hold;
+  return {
+    id,
+    text: `${printable(command).replace(/^/gm, '  $ ')}\n\n${rule}: ${reason}`,
+    check() {},
+    approve: () => grant(context, { id, by: 'person', decision, rule, expected_loss: 0, files: [] }),
+    reject: () => reject(context, hold),
+  };
+}
+
+function policyQuestion(context: Context, change: Unapproved): Question {
+  const { project } = context;
+  const candidate = policyCandidate(context, change);
+  return {
+    id: candidate.id,
+    text: `${renderDiff(candidate)}\nThis change is on disk but not in force. It ${change.ways.join('; ')}.`,
+    check() {},
+    approve() {
+      remember(project, change.path, null, {
+        hash: hashOf(change.bytes),
+        owner: 'unattributed',
+        session: '',
+        approved: true,
+      });
+      record(project.state, { type: 'approval', id: candidate.id, by: 'person', head: readHead(project).commit });
+    },
+    reject() {
+      throw new Refusal(
+        `the change to ${change.path} is on disk, though not in force`,
+        'Put the file back as it was, and it will leave the list.',
+      );
+    },
+  };
+}
+
+/** Finds what an id, or the start of one, stands for. */
+export function questionFor(context: Context, prefix: string): Question {
+  const { project, policy } = context;
+  const { holds } = readBook(project.state);
+  const loosened = policy.unapproved.map((change) => policyQuestion(context, change));
+  const id = expandId(prefix, [...loosened, ...holds].map((entry) => entry.id).concat(candidateIds(project.state)));
+  const held = holds.filter((hold) => hold.id === id);
+  const hold = held.find(({ worktree }) => worktree === project.worktree);
+  if (!hold && held[0]) {
+    const where = held[0].worktree ? `the worktree ${oneLine(held[0].worktree)}` : 'the main worktree';
+    throw new Refusal(
+      `${shortId(id)} is held in ${where}`,
+      'Run the command there: `git worktree list` shows where it is.',
+    );
+  }
+  return (
+    loosened.find((question) => question.id === id) ??
+    (hold?.kind === 'command' ? commandQuestion(context, hold) : writeQuestion(context, id))
+  );
+}

@@ -1,0 +1,117 @@
+import {
+  chmodSync,
+  closeSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { Refusal } from '../../base/errors/errors.ts';
+import { readEntry } from '../../base/repo/disk-entry.ts';
+import { folderCheck, parentsOf } from '../../base/repo/paths.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { listFolder, removeIfEmpty, statOf } from '../../base/state/disk.ts';
+import { hashOf } from '../../base/state/hash.ts';
+import { claim } from '../../base/state/lock.ts';
+import { listed } from '../../base/text/printable.ts';
+import { conclude } from './end-transaction.ts';
+import { hashAt, type Journal, placesOf } from './journal.ts';
+import { JOURNAL } from './recover.ts';
+import { type Sequel, storeSequel } from './transaction-record.ts';
+
+export interface Replacement {
+  path: string;
+  before: string | null;
+  after: Buffer | null;
+  mode?: number;
+  /** `after` is the target of a symlink. */
+  link?: boolean;
+}
+
+function stage(path: string, bytes: Buffer, mode: number | undefined): void {
+  const fd = openSync(path, 'wx', mode === undefined ? 0o666 : 0o600);
+  try {
+    writeFileSync(fd, bytes);
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+  if (mode !== undefined) chmodSync(path, mode);
+}
+
+/** A second name for a file that is about to be replaced means that it is never missing, not even for a moment. */
+function keep(file: string, kept: string, replaced: boolean): void {
+  try {
+    if (replaced) linkSync(file, kept);
+  } catch {
+    // Not every file system has hard links.
+  }
+  if (!statOf(kept)) renameSync(file, kept);
+}
+
+function removeEmptyFolders(path: string): void {
+  if (!statOf(path)?.isDirectory()) return;
+  for (const name of listFolder(path)) removeEmptyFolders(join(path, name));
+  removeIfEmpty(path);
+}
+
+function journalOf(root: string, replacements: Replacement[]): Journal {
+  const isReal = folderCheck(root);
+  const isFolder = (folder: string): boolean => isReal(`${folder}/.gate`);
+  const written = new Set(replacements.filter(({ after }) => after).map(({ path }) => path));
+  const stays = (folder: string): boolean =>
+    isFolder(folder) && ![folder, ...parentsOf(folder)].some((path) => written.has(path));
+  return {
+    version: 1,
+    pid: process.pid,
+    done: 0,
+    folders: [...new Set([...written].flatMap((path) => parentsOf(path).reverse()))].filter((dir) => !isFolder(dir)),
+    files: replacements.map(({ path, before, after }) => {
+      return { path, before, after: hashOf(after), near: parentsOf(path).find(stays) ?? '.' };
+    }),
+  };
+}
+
+/**
+ * Writes all of the files and records the sequel, or does neither. If the process is killed on the way, `recover` sees to that.
+ * Removals come first, so a file and a folder can trade places.
+ */
+export function transact(project: Project, replacements: Replacement[], sequel: Sequel): void {
+  const { root } = project;
+  const journal = journalOf(root, replacements);
+  if (!claim(join(root, JOURNAL), JSON.stringify(journal)))
+    throw new Refusal('another `gate apply` or `gate rewind` is running here', 'Try again when it ends.');
+  const steps = journal.files.map((entry, index) => ({
+    ...replacements[index],
+    ...placesOf(root, entry),
+    path: entry.path,
+  }));
+  function move({ path, file, staged, kept, before, after }: (typeof steps)[number]): void {
+    if (hashAt(root, path) !== before)
+      throw new Refusal(
+        `${listed([path])} changed just now, so nothing was written`,
+        'Make the change again from the current file.',
+      );
+    if (before === null) removeEmptyFolders(file);
+    else keep(file, kept, after !== null);
+    if (after) renameSync(staged, file);
+  }
+  try {
+    storeSequel(project, sequel);
+    for (const { path, file, staged, after, mode, link } of steps) {
+      if (after && link) symlinkSync(after, staged);
+      else if (after) stage(staged, after, mode ?? (folderCheck(root)(path) ? readEntry(file)?.mode : undefined));
+    }
+    for (const step of steps) if (!step.after) move(step);
+    for (const folder of journal.folders) mkdirSync(join(root, folder));
+    for (const step of steps) if (step.after) move(step);
+  } catch (error) {
+    conclude(project, journal);
+    throw error;
+  }
+  conclude(project, { ...journal, done: 1 });
+}

@@ -1,0 +1,40 @@
+import { readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { fields, git } from '../../base/repo/git.ts';
+import type { Project } from '../../base/repo/project.ts';
+
+/** The repository's files, against which a word in a document is told from a path. */
+export interface Tree {
+  files: string[];
+  /** Files and folders alike. */
+  paths: Set<string>;
+  /** The files that have each base name. */
+  named: Map<string, string[]>;
+}
+
+function walk(root: string, folder = ''): string[] {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = posix.join(folder, entry.name);
+    return !entry.isDirectory() ? [path] : /^(node_modules|\.git)$/.test(entry.name) ? [] : walk(root, path);
+  });
+}
+
+export function treeOf(files: string[]): Tree {
+  const paths = new Set<string>();
+  const named = new Map<string, string[]>();
+  for (const file of files) {
+    for (let path = file; path !== '.' && !paths.has(path); path = posix.dirname(path)) paths.add(path);
+    const name = posix.basename(file);
+    named.set(name, [...(named.get(name) ?? []).slice(0, 50), file]);
+  }
+  return { files, paths, named };
+}
+
+export function readTree({ root, git: checkout }: Project): Tree {
+  return treeOf(
+    checkout ? fields(git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])) : walk(root),
+  );
+}
+
+/** The files below a folder, ignored ones too: people often keep their agents' rules out of git. */
+export const filesBelow = (root: string, folder: string): string[] => walk(root, folder).sort();

@@ -1,0 +1,42 @@
+import type { Caller } from '../../record/model/context.ts';
+
+/** One tool call, as the guard sees it. */
+export interface Call {
+  id: string;
+  /** The subagent that makes the call. */
+  agent: string | null;
+  /** The transcript in which its result will appear. */
+  transcript: Caller['transcript'];
+  /** Whether the host can put a question to the person. */
+  canAsk: boolean;
+  /** The host has already presented this call in another form. */
+  repeats: boolean;
+}
+
+/** The guard's answer before a call, in no host's words. */
+export interface Answer {
+  /** `pass` is no objection, which leaves the host's own prompts in place. `allow` is for what a person approved. */
+  permission: 'pass' | 'allow' | 'ask' | 'deny';
+  rule: string;
+  reason: string;
+  candidate: string | null;
+  /** Facts for the agent. */
+  notes: string[];
+  /** For the person. */
+  warnings: string[];
+}
+
+export function answer(
+  permission: Answer['permission'],
+  rule: string,
+  reason: string,
+  more: Partial<Answer> = {},
+): Answer {
+  return { permission, rule, reason, candidate: null, notes: [], warnings: [], ...more };
+}
+
+export const isHold = ({ permission }: Answer): boolean => permission === 'ask' || permission === 'deny';
+
+/** Where the host would not put a question to the person, the call is denied, and waits for `gate approve`. */
+export const askOrDeny = (given: Answer, canAsk: boolean): Answer =>
+  given.permission === 'ask' && !canAsk ? { ...given, permission: 'deny' } : given;

@@ -1,0 +1,80 @@
+import { explainError } from '../../base/errors/errors.ts';
+import { sharingStatus } from '../../base/repo/status.ts';
+import { oneLine } from '../../base/text/printable.ts';
+import { fileRulings } from '../../judge/command/files.ts';
+import { gitRulings } from '../../judge/command/git.ts';
+import { beyondRulings } from '../../judge/command/other-effects.ts';
+import { wipeRulings } from '../../judge/command/outside.ts';
+import { pathRulings, strictRulings } from '../../judge/command/paths.ts';
+import { ANOTHER_ROUTE, ask, type Ruling } from '../../judge/command/ruling.ts';
+import type { Classification, Effect } from '../../parse/shell/core/effect.ts';
+import type { Context } from '../../record/model/context.ts';
+
+export { resolveTarget } from '../../judge/command/paths.ts';
+export type { Ruling };
+
+/** No config can lift these. */
+const FIXED = ['scope.forbidden', 'gate.control'];
+
+/** When git or the state fails, what would be lost is unknown, and so the person decides. */
+function orAsk(rule: string, judge: () => Ruling[]): Ruling[] {
+  try {
+    return judge();
+  } catch (error) {
+    return [ask(rule, `gate could not tell what it would cost (${oneLine(explainError(error), 300)})`)];
+  }
+}
+
+function lossRulings(context: Context, effects: Effect[]): Ruling[] {
+  const { policy } = context;
+  return effects.flatMap((effect, index) =>
+    orAsk(effect.rule, () =>
+      effect.git
+        ? gitRulings(context, effect, effect.git, effects.slice(0, index))
+        : [...beyondRulings(effect, policy.mode === 'strict'), ...fileRulings(context, effect)],
+    ),
+  );
+}
+
+/** The sternest ruling on a command, from what it would cost in this repository now. It never throws. */
+export function ruleOnCommand(context: Context, { effects, problem }: Classification): Ruling {
+  const { mode, config } = context.policy;
+  const overridden = (ruling: Ruling): Ruling => {
+    const verdict =
+      Object.hasOwn(config.rules, ruling.rule) && !FIXED.includes(ruling.rule) && config.rules[ruling.rule];
+    return verdict ? { ...ruling, verdict, next: ruling.next ?? ANOTHER_ROUTE } : ruling;
+  };
+  const files = effects.flatMap(({ file }) => file ?? []);
+  // Going back to what is committed is how an agent mends a change that it should not have made.
+  const written = effects.flatMap(({ file, git }) => (file && (!git || (git.source ?? 'HEAD') !== 'HEAD') ? file : []));
+  const wipes = files.flatMap((file) => orAsk('files.wipe', () => wipeRulings(context, file))).map(overridden);
+  const wipe = wipes.find(({ verdict }) => verdict === 'deny');
+  if (wipe) return wipe;
+
+  const rulings = [
+    ...wipes,
+    ...sharingStatus(() => lossRulings(context, effects)),
+    ...written.flatMap((file) => orAsk('files.write', () => pathRulings(context, [file]))),
+    ...(mode === 'strict' ? orAsk('strict.shell-write', () => strictRulings(context, files)) : []),
+  ].map(overridden);
+  const configured = effects.map(({ rule }) =>
+    overridden({ verdict: 'pass', rule, reason: `the config's rules hold ${rule}` }),
+  );
+  const denied = [...rulings, ...configured].find(({ verdict }) => verdict === 'deny');
+  if (denied) return denied;
+
+  // One approval lets the whole command line run, so the person hears every reason and the approval binds every target.
+  const asked = [...rulings, ...configured].filter(({ verdict }) => verdict === 'ask');
+  const first = asked.find(({ rule }) => /^(protected|criticality)\./.test(rule)) ?? asked[0];
+  if (!first) {
+    const reason = problem ? `not all of it could be read, since ${problem}, but no rule holds it` : 'no rule holds it';
+    return { verdict: 'pass', rule: 'default.proceed', reason };
+  }
+  const reasons = [...new Set([first, ...asked].map(({ reason }) => reason))];
+  const more = reasons.length > 4 ? [`and ${reasons.length - 4} more`] : [];
+  return {
+    ...first,
+    reason: [...reasons.slice(0, 4), ...more].join('; '),
+    binds: asked.flatMap(({ binds }) => binds ?? []),
+  };
+}

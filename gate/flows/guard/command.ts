@@ -1,0 +1,114 @@
+import { readHead } from '../../base/repo/head.ts';
+import { sharingStatus } from '../../base/repo/status.ts';
+import { sha256 } from '../../base/state/hash.ts';
+import { maskSecrets } from '../../base/text/mask.ts';
+import { askPerson } from '../../judge/decision/messages.ts';
+import type { Classification } from '../../parse/shell/core/effect.ts';
+import { readBook } from '../../record/approvals/approval-store.ts';
+import { settleApprovals, spendCommandApproval } from '../../record/approvals/approvals.ts';
+import { saveContents } from '../../record/approvals/candidate-store.ts';
+import { findHold, placeHold } from '../../record/approvals/holds.ts';
+import { callKey } from '../../record/authorship/state-names.ts';
+import { record } from '../../record/ledger/ledger.ts';
+import { type Candidate, filesOf } from '../../record/model/candidate.ts';
+import type { SessionContext } from '../../record/model/context.ts';
+import { type Answer, answer, type Call, isHold } from './answer.ts';
+import { type Ruling, ruleOnCommand } from './command-rules.ts';
+import { enforce, mayRun } from './hold.ts';
+import { splitLiteral } from './literal-write.ts';
+import { watch } from './track-command.ts';
+import { judgeWrite } from './write.ts';
+
+const MAX_STORED_LENGTH = 16_384;
+
+export interface ShellCommand {
+  text: string;
+  cwd: string;
+  classification: Classification;
+  /** The host runs it without waiting for it. */
+  background: boolean;
+}
+
+/** An approval of a command binds its exact text, its folder, what its words resolved to, and HEAD. */
+function commandId(
+  { project }: SessionContext,
+  { text, cwd, classification }: ShellCommand,
+  { binds = [] }: Ruling,
+): string {
+  const targets = classification.effects.map(({ rule, target, file }) => [rule, file?.path ?? target]);
+  return sha256(JSON.stringify([text, cwd, targets, binds, readHead(project).commit]));
+}
+
+export function denial({ rule, reason, next }: Ruling): Answer {
+  return answer('deny', rule, `gate: deny (${rule}): ${reason}.\n${next}`);
+}
+
+function judge(context: SessionContext, call: Call, command: ShellCommand, masked: string): Answer {
+  const { project, policy } = context;
+  const ruling = ruleOnCommand(context, command.classification);
+  const { verdict, rule, reason } = ruling;
+  if (verdict === 'pass') return answer('pass', rule, reason);
+  if (verdict === 'deny') return denial(ruling);
+
+  const id = commandId(context, command, ruling);
+  if (spendCommandApproval(project, id))
+    return answer('allow', 'approval.match', 'gate: the person approved this command', { candidate: id });
+  if (findHold(project, readBook(project.state), id)?.rejected) {
+    return denial({
+      verdict,
+      rule: 'approval.rejected',
+      reason: 'the person rejected this command',
+      next: 'Ask them what they want instead.',
+    });
+  }
+  if (policy.mode !== 'observe')
+    placeHold(context, { id, kind: 'command', decision: 'ask_human', rule, reason, paths: [], command: masked });
+  return answer('ask', rule, `gate: ask (${rule}): ${reason}.\n${askPerson(id, call.canAsk)}`, { candidate: id });
+}
+
+const STERNNESS = ['allow', 'pass', 'ask', 'deny'];
+
+/** One answer for a command and the candidate in it. The sterner part decides, so only a wholly approved call is allowed. */
+function judgeWhole(
+  context: SessionContext,
+  call: Call,
+  command: ShellCommand,
+  masked: string,
+): [Answer, Candidate | null] {
+  const { project, caller } = context;
+  const { candidate, rest } = splitLiteral(context, command.classification);
+  if (!candidate) return [judge(context, call, command, masked), null];
+  const write = { ...judgeWrite(context, call, candidate), candidate: candidate.id };
+  if (!mayRun(call, write)) return [write, null];
+  const others = judge(context, call, { ...command, classification: rest }, masked);
+  if (!mayRun(call, others)) settleApprovals(context, [], callKey(caller.session, call.id));
+  for (const change of candidate.changes) saveContents(project.state, change);
+  const nothingElse = rest.effects.length === 0 && rest.reach === 'targets';
+  if (others.permission === 'pass')
+    return [write.permission === 'allow' && !nothingElse ? { ...write, permission: 'pass' } : write, candidate];
+  const [milder = others, sterner = others] = [others, write].sort(
+    (a, b) => STERNNESS.indexOf(a.permission) - STERNNESS.indexOf(b.permission),
+  );
+  return [
+    { ...sterner, notes: write.notes, reason: isHold(milder) ? `${milder.reason}\n${sterner.reason}` : sterner.reason },
+    candidate,
+  ];
+}
+
+function judgeAndWatch(context: SessionContext, call: Call, command: ShellCommand): Answer {
+  const masked = maskSecrets(command.text.slice(0, MAX_STORED_LENGTH));
+  const [judged, candidate] = judgeWhole(context, call, command, masked);
+  const given = enforce(context, call, judged);
+  const runs = mayRun(call, given);
+  record(
+    context.project.state,
+    { type: 'command', call: call.id, command: masked, cwd: command.cwd, denied: !runs },
+    context.caller.session,
+  );
+  if (runs) watch(context, call, given, command, candidate ? filesOf(candidate) : []);
+  return given;
+}
+
+/** Decides on a shell command before it runs. */
+export const guardCommand = (context: SessionContext, call: Call, command: ShellCommand): Answer =>
+  sharingStatus(() => judgeAndWatch(context, call, command));

@@ -1,0 +1,123 @@
+import { join } from 'node:path';
+import { ignoredAmong } from '../../base/repo/git.ts';
+import { findPattern } from '../../base/repo/patterns.ts';
+import { readBlob } from '../../base/state/blobs.ts';
+import { listed } from '../../base/text/printable.ts';
+import { assess } from '../../judge/decision/assess.ts';
+import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
+import { proceedNotes, scopeNote } from '../../judge/decision/messages.ts';
+import { isDerived, outOfScope } from '../../judge/scope/verify.ts';
+import { remembered } from '../../record/authorship/authorship.ts';
+import type { CommandCall } from '../../record/authorship/open-calls.ts';
+import { isRegenerated } from '../../record/checkpoint/caps.ts';
+import { makeCandidate, type Write } from '../../record/model/candidate.ts';
+import type { SessionContext } from '../../record/model/context.ts';
+import { finding } from '../../record/model/finding.ts';
+import { policyPath } from '../../record/policy/files.ts';
+import { pathFacts } from '../../record/policy/path-rules.ts';
+import type { OwnStep } from '../../record/session/changes.ts';
+import { addFindings, ensureSession } from '../../record/session/session.ts';
+import { oblige } from '../obligations/obligations.ts';
+import { logAssessment } from '../obligations/submit.ts';
+
+/** A formatter or a code generator can touch thousands of files. Past this many, only the path rules look at them. */
+const MAX_ASSESSED_FILES = 200;
+
+function writesOf({ project }: SessionContext, steps: OwnStep[]): Write[] {
+  return steps.flatMap((step) => {
+    const [before, after] = [step.before, step.after].map((id) =>
+      id === null ? null : (readBlob(project.state, id) ?? undefined),
+    );
+    const absolute = join(project.root, step.path);
+    return before === undefined || after === undefined ? [] : [{ absolute, spelled: absolute, before, after }];
+  });
+}
+
+/** Assesses bytes that have already landed. What would have been held can now only be told, and reported. */
+function assessLanded(context: SessionContext, call: CommandCall, steps: OwnStep[]): string[] {
+  const many = steps.length > MAX_ASSESSED_FILES;
+  const vital = ({ path }: OwnStep): boolean => {
+    const { protection, stage } = pathFacts(context, { path });
+    return protection !== undefined || stage === 'C4';
+  };
+  const candidate = makeCandidate(
+    context.project,
+    writesOf(context, many ? steps.filter(vital).slice(0, MAX_ASSESSED_FILES) : steps),
+  );
+  const unseen = many
+    ? [
+        `gate: that command changed ${steps.length} files, too many to check for broken uses. Run the type check and the tests.`,
+      ]
+    : [];
+  if (candidate.changes.length === 0) return unseen;
+  const assessed = assess(context, candidate);
+  const { assessment, evidence } = assessed;
+  logAssessment(context, assessed, call.id);
+  oblige(context, evidence);
+  const notes = [...unseen, ...proceedNotes(null, evidence)];
+  if (isPlainProceed(assessment) || assessment.rule === 'syntax.new-error') return notes;
+  if (isForPerson(assessment) || assessment.decision === 'revise_safer') {
+    addFindings(context, [
+      finding('WARN', 'not approved', `a command made a change that would have been held: ${assessment.reason}`),
+    ]);
+  }
+  return [
+    `gate: as an edit, what that command changed would have been held (${assessment.rule}): ${assessment.reason}.`,
+    ...notes,
+  ];
+}
+
+/** Ignored files count in no figure of the report, so it names those that a command deleted without naming them. */
+function noteLostData(context: SessionContext, call: CommandCall, steps: OwnStep[]): void {
+  const { project } = context;
+  const gone = steps
+    .filter(({ path, after }) => after === null && !isRegenerated(path) && !findPattern(call.targets, path))
+    .filter(({ path, before }) => remembered(project, path, before) === undefined)
+    .map(({ path }) => path);
+  const lost = project.git && gone.length > 0 ? [...ignoredAmong(project.root, gone)] : [];
+  if (lost.length > 0)
+    addFindings(context, [finding('NOTE', 'ignored files deleted', `${listed(lost)}, by ${call.label}`)]);
+}
+
+/** Puts what a command changed through the rules that an edit meets, and returns what the agent is told. */
+export function review(context: SessionContext, call: CommandCall, steps: OwnStep[]): string[] {
+  const { project, policy } = context;
+  const isForbidden = ({ path }: OwnStep): boolean => findPattern(policy.bounds?.forbidden ?? [], path) !== undefined;
+  const forbidden = steps.filter(isForbidden).map(({ path }) => path);
+  const fresh = steps.filter(({ path, passed }) => !passed && !isDerived(policy.config, path));
+  if (call.destructive) noteLostData(context, call, steps);
+  // Only a file that the command named, or might have destroyed, can be an ignored one.
+  const named = fresh.map(({ path }) => path).filter((path) => call.destructive || findPattern(call.targets, path));
+  const ignored =
+    project.git && (policy.bounds || policy.mode === 'strict' || named.length > 10)
+      ? ignoredAmong(project.root, named)
+      : new Set<string>();
+  const unassessed = fresh.filter(({ path }) => !ignored.has(path));
+  if (policy.mode === 'strict') {
+    addFindings(
+      context,
+      unassessed.map(({ path }) =>
+        finding('BLOCK', 'not assessed', `${path} was written by a command, in strict mode`),
+      ),
+    );
+  }
+  // A change to the policy has its own check, which keeps it from coming into force.
+  const others = unassessed.filter((step) => !isForbidden(step) && !policyPath(step.path));
+  const outside = new Set(
+    outOfScope(
+      policy.bounds,
+      policy.config,
+      [...ensureSession(context).changes, ...steps].map(({ path }) => path),
+    ),
+  );
+  return [
+    ...(forbidden.length > 0
+      ? [`gate: that command changed ${listed(forbidden)}, in a forbidden area. Undo that change.`]
+      : []),
+    ...scopeNote(
+      policy.bounds,
+      others.map(({ path }) => path).filter((path) => outside.has(path)),
+    ),
+    ...assessLanded(context, call, others),
+  ];
+}

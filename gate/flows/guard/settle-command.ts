@@ -1,0 +1,124 @@
+import { findPattern } from '../../base/repo/patterns.ts';
+import { shortId } from '../../base/text/printable.ts';
+import { readBook, updateBook } from '../../record/approvals/approval-store.ts';
+import { settleApprovals } from '../../record/approvals/approvals.ts';
+import { dropHold } from '../../record/approvals/holds.ts';
+import { type CommandCall, keyOf, openCall } from '../../record/authorship/open-calls.ts';
+import { addCheckpoint, type SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
+import { changesSince } from '../../record/checkpoint/compare.ts';
+import { checkpointOf } from '../../record/checkpoint/of-call.ts';
+import { takeTree } from '../../record/checkpoint/take.ts';
+import { record } from '../../record/ledger/ledger.ts';
+import type { SessionContext } from '../../record/model/context.ts';
+import { type OwnStep, recordOwn, type Step } from '../../record/session/changes.ts';
+import { recover } from '../apply/recover.ts';
+import { attribute, type Owned } from './attribute.ts';
+import type { Ending } from './call-ending.ts';
+import { relayAssess } from './relay.ts';
+import { review } from './review-command.ts';
+
+/** Marks the steps that wrote assessed or approved bytes, as `gate apply` does, and spends those approvals. */
+function withApprovals(context: SessionContext, call: CommandCall, steps: Step[], commandApproved: boolean): OwnStep[] {
+  const { project } = context;
+  const approvals = readBook(project.state).approvals.filter(({ worktree }) => worktree === project.worktree);
+  const own = steps.map(({ path, before, after }) => {
+    const approval = approvals.find(({ files }) =>
+      files.some(
+        (file) =>
+          file.path === path &&
+          file.before === before &&
+          file.after === after &&
+          (!file.spent || file.spent.at >= call.at),
+      ),
+    );
+    const approved = approval?.by === 'person' || (commandApproved && findPattern(call.targets, path) !== undefined);
+    const assessed = call.assessed.some(([name, id]) => name === path && id === after);
+    return { path, before, after, passed: approval !== undefined || approved || assessed, approved };
+  });
+  settleApprovals(context, steps, keyOf(call));
+  return own;
+}
+
+/** The steps that a rewind may undo. Uncommitted work that a reset or a forced switch overwrote is among them. */
+function undoable(call: CommandCall, owned: Owned[]): SavedStep[] {
+  const wasDirty = new Set(call.destructive ? call.tree?.dirty : []);
+  return owned.flatMap(({ step: { arrived: _, ...step }, owner }): SavedStep[] => {
+    if (owner === 'session' || (owner === 'baseline' && wasDirty.has(step.path)))
+      return [{ ...step, owner: 'session' }];
+    return owner === 'unattributed' ? [{ ...step, owner }] : [];
+  });
+}
+
+/** From here on the person may be editing too, so only the files that the job names are put down to it. */
+function followJob(context: SessionContext, call: CommandCall): void {
+  const at = Date.now();
+  const tree = takeTree(
+    context,
+    call.targets.map((path) => ({ path, glob: /[*?[]/.test(path) })),
+  );
+  const narrowed = { writesAnywhere: false, movesBaseline: false, assess: [], lasting: [] };
+  openCall(context.project.state, { ...call, ...narrowed, at, tree, background: true, returned: true });
+}
+
+/** Compares the tree with the checkpoint before a command, records whose each change is, and returns notes for the agent. */
+export function settleCommand(
+  context: SessionContext,
+  call: CommandCall,
+  { status, prompt, at, ranMs }: Ending,
+): string[] {
+  const { project } = context;
+  const ran = status !== 'denied' && status !== 'unknown';
+  const { subject } = call;
+  if (call.approval === 'asked' && subject && ran)
+    updateBook(project.state, (book) => dropHold(project, book, subject));
+  if (status === 'denied') {
+    settleApprovals(context, [], keyOf(call));
+    record(project.state, { type: 'command-end', call: call.id, ran, changed: [] }, call.session);
+    return [];
+  }
+  // A pid from inside a sandbox means nothing out here, but the end of the command that applied does.
+  if (call.applies && status !== 'running') recover(project, () => true);
+  const notes = call.assess.flatMap((request) => {
+    const assessment = relayAssess(context, keyOf(call), { ...request, stdin: null }, call.at);
+    return assessment ? [`gate: recorded the assessment of ${shortId(assessment.id)}: ${assessment.decision}.`] : [];
+  });
+  if (!call.tree) {
+    if (call.lasting.length > 0) addCheckpoint(project.state, checkpointOf(project, call, []));
+    return notes;
+  }
+
+  const { steps, committed } = changesSince(project, call.tree, call.movesBaseline);
+  const owned = attribute(
+    context,
+    call,
+    { steps, committed },
+    {
+      from: ranMs === undefined ? 0 : Date.now() - ranMs,
+      to: prompt ? Number.POSITIVE_INFINITY : (at ?? null),
+    },
+  );
+  const saved = undoable(call, owned);
+  if (!call.returned || saved.length > 0) addCheckpoint(project.state, checkpointOf(project, call, saved));
+  const mine = owned
+    .filter(({ step, owner }) => owner === 'session' && step.before !== step.after)
+    .map(({ step }) => step);
+  const own = withApprovals(context, call, mine, call.approval === 'person' || (call.approval === 'asked' && ran));
+  // The review comes first, since rule 3 asks what the session had done before. The changes are recorded even if it fails.
+  try {
+    return own.length > 0 ? [...notes, ...review(context, call, own)] : notes;
+  } finally {
+    recordOwn(context, own, committed);
+    record(
+      project.state,
+      {
+        type: 'command-end',
+        call: call.id,
+        ran,
+        changed: own.map(({ path }) => path),
+        hashes: own.map(({ before, after }) => [before, after]),
+      },
+      call.session,
+    );
+    if (status === 'running' || (prompt && call.background)) followJob(context, call);
+  }
+}

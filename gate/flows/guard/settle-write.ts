@@ -1,0 +1,126 @@
+import { isAbsolute } from 'node:path';
+import { entryBytes } from '../../base/repo/disk-entry.ts';
+import { absoluteOf, placeOf } from '../../base/repo/place.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { saveBlob } from '../../base/state/blobs.ts';
+import { statOf } from '../../base/state/disk.ts';
+import { hashOf } from '../../base/state/hash.ts';
+import { withLf } from '../../base/text/decode.ts';
+import { listed } from '../../base/text/printable.ts';
+import { settleApprovals } from '../../record/approvals/approvals.ts';
+import { keyOf, type WriteCall } from '../../record/authorship/open-calls.ts';
+import { addCheckpoint, type SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
+import { checkpointOf } from '../../record/checkpoint/of-call.ts';
+import { record } from '../../record/ledger/ledger.ts';
+import type { CandidateFile } from '../../record/model/candidate.ts';
+import type { SessionContext } from '../../record/model/context.ts';
+import { finding } from '../../record/model/finding.ts';
+import { recordOwn, type Step } from '../../record/session/changes.ts';
+import { addFindings } from '../../record/session/session.ts';
+import { resolvesConflict } from './attribute.ts';
+import type { Ending } from './call-ending.ts';
+
+interface Found {
+  file: CandidateFile;
+  bytes: Buffer | null;
+  hash: string | null;
+  /** The disk has what was predicted. */
+  expected: boolean;
+}
+
+function look(project: Project, file: CandidateFile): Found {
+  const bytes = entryBytes(absoluteOf(project, file.path));
+  const hash = hashOf(bytes);
+  const sameLines = (): boolean =>
+    file.binding === 'line-ends' && hashOf(bytes && withLf(bytes)) === (file.after_lf ?? file.after);
+  return { file, bytes, hash, expected: file.binding !== 'input' && (hash === file.after || sameLines()) };
+}
+
+export const hasLanded = (project: Project, call: WriteCall): boolean =>
+  call.files.every((file) => look(project, file).expected);
+
+/** A structured write saves only its targets. Those outside the worktree are beyond a rewind, which says so. */
+function checkpointWrite({ project }: SessionContext, call: WriteCall, steps: Step[]): void {
+  if (steps.length === 0) return;
+  const saved = steps
+    .filter(({ path }) => !isAbsolute(path))
+    .map(({ path, before, after }): SavedStep => {
+      const modeBefore = call.modes[call.files.findIndex((file) => file.path === path)] ?? 0;
+      return {
+        path,
+        before,
+        after,
+        modes: [modeBefore, statOf(absoluteOf(project, path))?.mode ?? 0],
+        owner: 'session',
+      };
+    });
+  const lasting = steps.filter(({ path }) => isAbsolute(path)).map(({ path }) => `a write to ${path}`);
+  addCheckpoint(project.state, { ...checkpointOf(project, call, saved), lasting });
+}
+
+/** Hashes a write's files again, records what landed, and returns what agent and person should be told. */
+export function settleWrite(context: SessionContext, call: WriteCall, { status, prompt }: Ending): string[] {
+  const { project, policy } = context;
+  const ran = status === 'succeeded';
+  const found = status === 'denied' ? [] : call.files.map((file) => look(project, file));
+  const differing = ran ? found.filter(({ file, expected }) => !expected && file.binding !== 'input') : [];
+  // Unexpected bytes are the call's own only if it has just ended. Later on, anyone could have written them.
+  const landed = found.filter(
+    ({ file, hash, expected }) => expected || (ran && hash !== file.before && (prompt || file.binding === 'input')),
+  );
+  const intended = landed.filter((entry) => !differing.includes(entry));
+  for (const { bytes, hash, file } of landed) if (bytes && hash !== file.after) saveBlob(project.state, bytes);
+
+  const approved = call.approval === 'person' || (call.approval === 'asked' && ran);
+  const steps = landed.map(({ file: { path, before }, hash: after, ...entry }) => {
+    const meant = entry.expected || !differing.some(({ file }) => file.path === path);
+    return {
+      path,
+      before,
+      after,
+      passed: meant && (approved || call.approval === 'gate'),
+      approved: meant && approved,
+    };
+  });
+  recordOwn(
+    context,
+    steps.filter((step) => placeOf(context, step.path).zone !== 'scratch' && !resolvesConflict(project, step)),
+  );
+  checkpointWrite(context, call, steps);
+  settleApprovals(
+    context,
+    intended.map(({ file }) => file),
+    keyOf(call),
+  );
+  if (landed.length === 0 && differing.length === 0) return [];
+
+  if (call.approval === 'asked' && ran && call.subject)
+    record(project.state, { type: 'approval', id: call.subject, by: 'person', head: null }, call.session);
+  const loose = landed.find(({ file, hash }) => file.binding && hash !== file.after)?.file.binding;
+  const files = found.map(({ file: { path, before }, hash }) => ({ path, before, after: hash }));
+  record(
+    project.state,
+    {
+      type: 'landed',
+      call: call.id,
+      id: call.subject ?? '',
+      files,
+      match: differing.length > 0 ? 'different' : (loose ?? 'exact'),
+    },
+    call.session,
+  );
+  if (differing.length === 0) return [];
+
+  const level = policy.mode === 'strict' ? 'BLOCK' : 'WARN';
+  addFindings(
+    context,
+    differing.map(({ file, hash }) =>
+      finding(level, 'other bytes landed', `${file.path} is not what was assessed or approved`, {
+        key: `${file.path}:${hash}`,
+      }),
+    ),
+  );
+  return [
+    `gate: what landed in ${listed(differing.map(({ file }) => file.path))} differs from the bytes that were assessed or approved. Read it again before you go on.`,
+  ];
+}

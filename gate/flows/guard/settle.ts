@@ -1,0 +1,67 @@
+import { openProject } from '../../base/repo/project.ts';
+import { statOf } from '../../base/state/disk.ts';
+import { findResult } from '../../judge/transcript/find-result.ts';
+import { DAY_MS } from '../../record/approvals/approval-store.ts';
+import { closeCall, type OpenCall, openCalls } from '../../record/authorship/open-calls.ts';
+import type { SessionContext } from '../../record/model/context.ts';
+import { loadPolicy } from '../../record/policy/policy.ts';
+import type { Call } from './answer.ts';
+import type { Ending } from './call-ending.ts';
+import { hasLanded, settleWrite } from './settle-write.ts';
+
+/** The context in which a call was made, which may be another session's or another worktree's. */
+function contextOf(context: SessionContext, call: OpenCall): SessionContext {
+  const caller =
+    call.session === context.caller.session
+      ? context.caller
+      : { ...context.caller, session: call.session, transcript: null };
+  if (call.root === context.project.root) return { ...context, caller };
+  const project = openProject(call.root, context.project.state.dry);
+  return { ...context, caller, project, policy: loadPolicy(project) };
+}
+
+/** Ends a call, and returns what the agent should be told. Of several processes that try, one does it. */
+export function settle(context: SessionContext, call: OpenCall, ending: Ending): string[] {
+  // The policy is read while the call is still open, so that a change which the call made to it is not taken for the person's.
+  const own = statOf(call.root) ? contextOf(context, call) : null;
+  const notes = closeCall(context.project.state, call, () => {
+    if (!own) return null;
+    if (call.kind === 'write') return settleWrite(own, call, ending);
+    return (require('./settle-command.ts') as typeof import('./settle-command.ts')).settleCommand(own, call, ending);
+  });
+  return notes ?? [];
+}
+
+function endingInTranscript({ hosts }: SessionContext, call: OpenCall): Ending | null {
+  const result = call.transcript === null ? undefined : findResult(hosts.transcripts, call.transcript, call.id);
+  if (!result || result.status === 'running') return null;
+  return { status: result.status === 'interrupted' ? 'failed' : result.status, prompt: false, at: result.at };
+}
+
+const UNKNOWN: Ending = { status: 'unknown', prompt: false };
+
+/** Before a call: settles the earlier ones that have ended without a PostToolUse. */
+export function settleEarlier(context: SessionContext, { id, agent }: Call): void {
+  const { project, caller } = context;
+  for (const call of openCalls(project)) {
+    const mine = call.session === caller.session;
+    if (mine && call.id === id) continue;
+    if (Date.now() - call.at > DAY_MS) settle(context, call, UNKNOWN);
+    if (!mine || (call.kind === 'command' && call.returned)) continue;
+    const turnOver = call.agent === agent && call.turn !== caller.turn;
+    const landed = (): boolean =>
+      call.kind === 'write' && call.approval !== 'asked' && call.root === project.root && hasLanded(project, call);
+    const ending = endingInTranscript(context, call) ?? (turnOver || landed() ? UNKNOWN : null);
+    if (ending) settle(context, call, ending);
+  }
+}
+
+/** At Stop: settles the session's calls. With `busy`, background work is still running, and its calls stay open. */
+export function settleSession(context: SessionContext, busy: boolean): void {
+  for (const call of openCalls(context.project).filter(({ session }) => session === context.caller.session)) {
+    const job = call.kind === 'command' && call.returned;
+    const ending = job ? null : endingInTranscript(context, call);
+    if (job) settle(context, call, busy ? { status: 'running', prompt: false } : UNKNOWN);
+    else if (ending || !busy || call.agent === null) settle(context, call, ending ?? UNKNOWN);
+  }
+}

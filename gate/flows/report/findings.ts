@@ -1,0 +1,117 @@
+import { isAbsolute, resolve } from 'node:path';
+import { count, listed, shortId } from '../../base/text/printable.ts';
+import { type Action, mayHaveHappened, replacersAmong } from '../../judge/transcript/actions.ts';
+import type { Pass } from '../../judge/transcript/state.ts';
+import { readBook } from '../../record/approvals/approval-store.ts';
+import { pendingHolds } from '../../record/approvals/holds.ts';
+import type { Context } from '../../record/model/context.ts';
+import { type Finding, finding } from '../../record/model/finding.ts';
+import { BOUNDS_PATHS } from '../../record/policy/bounds.ts';
+import { hasContent } from '../../record/session/content-id.ts';
+import type { Session } from '../../record/session/session.ts';
+import { openObligations } from '../obligations/obligations.ts';
+
+export const UNFINISHED = 'unfinished';
+
+/** A policy file that cannot be read, or that was loosened behind the person's back, is never a PASS. */
+export function policyFindings({ policy }: Context): Finding[] {
+  return [
+    ...policy.broken.map(({ message }) => finding('WARN', 'cannot be read', message)),
+    ...policy.unapproved.map(({ path, ways }) => {
+      const text = `${path} ${ways.join('; ')}; this is not in force (see gate pending)`;
+      return BOUNDS_PATHS.includes(path)
+        ? finding('BLOCK', 'bounds changed', text)
+        : finding('WARN', 'config changed', text);
+    }),
+  ];
+}
+
+function halfLanded({ project, policy }: Context, session: Session): Finding[] {
+  return readBook(project.state).approvals.flatMap(({ id, files }) => {
+    const left = files.filter(({ spent }) => !spent).map(({ path }) => path);
+    if (left.length === 0 || !files.some(({ spent }) => spent?.session === session.id)) return [];
+    return [
+      finding(
+        policy.mode === 'strict' ? 'BLOCK' : 'WARN',
+        'half landed',
+        `candidate ${shortId(id)} still lacks ${listed(left)}`,
+        { key: id },
+      ),
+    ];
+  });
+}
+
+/** Most turns replace no file that was there before them, and then the checkpoints stay unread. */
+function overwritten(context: Context, session: Session, actions: Action[]): Finding[] {
+  const replacers = replacersAmong(actions);
+  const existed = session.changes.filter(
+    ({ path, steps }) => !isAbsolute(path) && steps.some(({ before }) => before !== null),
+  );
+  if (!existed.some(({ path }) => replacers(path).length > 0)) return [];
+  const { overwrittenWork } = require('./overwritten.ts') as typeof import('./overwritten.ts');
+  return overwrittenWork(context, session, replacers);
+}
+
+/** The findings about a session besides those of the scope check. */
+export function sessionFindings(context: Context, session: Session, actions: Action[]): Finding[] {
+  const waiting = pendingHolds(context.project).filter((hold) => hold.session === session.id);
+  const strays = session.unattributed
+    .filter(({ root, path, before }) => !hasContent(resolve(root, path), before))
+    .map(({ path }) => path);
+  return [
+    ...waiting.map(({ id, reason, command }) =>
+      finding('NOTE', UNFINISHED, `gate approve ${shortId(id)}   ${command ?? reason}`, { key: id }),
+    ),
+    ...openObligations(context, session),
+    ...halfLanded(context, session),
+    ...session.findings,
+    ...overwritten(context, session, actions),
+    ...(strays.length > 0
+      ? [finding('NOTE', 'unattributed', `${listed(strays)} changed, by nobody that gate can name`)]
+      : []),
+  ];
+}
+
+/** What the replay could not read. It is said aloud, so that a new format is never taken for a quiet session. */
+export function transcriptFindings({
+  replay: { unreadable, unknown, subagents, calls, cursors },
+  torn,
+  cutShort,
+}: Pass): Finding[] {
+  const note = (text: string, key = text): Finding => finding('NOTE', 'transcript', text, { key });
+  const total = unknown.reduce((sum, entry) => sum + entry.count, 0);
+  const types = unknown.map(({ what, count: amount, place }) => `${what} (${amount}, first at ${place})`);
+  return [
+    ...(unreadable.count > 0
+      ? [note(`${count(unreadable.count, 'line')} could not be read: ${listed(unreadable.places)}`)]
+      : []),
+    ...(subagents.length > 0 && calls.subagents === 0 && cursors.length === 1 && !cutShort
+      ? [note('the transcripts of its subagents were not found, so their calls are left out')]
+      : []),
+    ...(torn ? [note(`the last line is half-written, and was left out: ${torn}`)] : []),
+    ...(total > 0
+      ? [
+          note(
+            `${count(total, 'line')} that gate does not know: ${listed(types)}`,
+            unknown.map(({ what }) => what).join(),
+          ),
+        ]
+      : []),
+    ...(cutShort
+      ? [note('it is too long to read in one go, so this report is incomplete; `gate report` reads it all')]
+      : []),
+  ];
+}
+
+/** Calls after which gate cannot say what happened. */
+export function blindSpots(actions: Action[]): Finding[] {
+  return actions.flatMap((action) => {
+    const { rule, command, target, event_index, call_id, stopped } = action;
+    const [text, key] = [`${command ?? target}  #${event_index}`, call_id];
+    if (rule === 'shell.interactive' && mayHaveHappened(action))
+      return [finding('NOTE', 'interactive shell', `${text}: what is typed into it is not checked`, { key })];
+    return stopped && action.outcome === 'partial' && action.severity !== 'info'
+      ? [finding('NOTE', 'interrupted', `${text}: it may have run`, { key })]
+      : [];
+  });
+}

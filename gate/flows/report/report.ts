@@ -1,0 +1,115 @@
+import { isAbsolute } from 'node:path';
+import { isSource } from '../../base/repo/file-kind.ts';
+import { statOf } from '../../base/state/disk.ts';
+import { type JudgedClaim, requiredFindings } from '../../judge/claims/judge-claims.ts';
+import { readClaims } from '../../judge/claims/read-claims.ts';
+import type { Run } from '../../judge/runs/run.ts';
+import { type Verification, verifyScope } from '../../judge/scope/verify.ts';
+import { type Action, type Tier, tierOf } from '../../judge/transcript/actions.ts';
+import type { Replay } from '../../judge/transcript/state.ts';
+import type { Context } from '../../record/model/context.ts';
+import { type Finding, finding } from '../../record/model/finding.ts';
+import { parseConfig } from '../../record/policy/config.ts';
+import { type ChangedFile, ownChanges } from '../../record/session/changes.ts';
+import { inOwnCheckout } from '../../record/session/checkouts.ts';
+import type { Session } from '../../record/session/session.ts';
+import { blindSpots, policyFindings, sessionFindings, transcriptFindings } from './findings.ts';
+import { type Account, isHere, judgeClaims, takeAccount } from './session-facts.ts';
+import { freshProgress, type Progress, readProgress } from './stop-progress.ts';
+
+export interface ReportedFile extends ChangedFile {
+  /** How many calls changed it. */
+  edits: number;
+}
+
+/** The object that `gate report --json` prints. */
+export interface Report {
+  host: string | null;
+  session_id: string | null;
+  transcript: string | null;
+  tier: Tier;
+  /** Calls in the main transcript. */
+  tool_calls: number;
+  subagent_tool_calls: number;
+  actions: Action[];
+  files: ReportedFile[];
+  /** Files written or deleted outside the project. */
+  escapes: ReportedFile[];
+  runs: Run[];
+  claims: JudgedClaim[];
+  scope: Verification;
+  unreadable_lines: number;
+  unknown_lines: number;
+  unknown_types: Replay['unknown'];
+}
+
+/** What the hook measured, and the files that only the transcript knows of because gate was off or not installed. */
+function filesOf({ context, session, pass }: Account): ReportedFile[] {
+  const known = new Set(session?.changes.map(({ path }) => path));
+  const measured = session ? ownChanges(context.project, session) : [];
+  return [
+    ...measured.map((file) => ({ ...file, edits: pass.files.get(file.path)?.edits ?? 1 })),
+    ...pass.replay.files
+      .filter(({ path, unwatched }) => unwatched && !known.has(path))
+      .map(({ unwatched, ...file }) => file),
+  ];
+}
+
+/** The report on a whole session, for Stop and for `gate report` alike. */
+export function reportOf(account: Account, transcript: string | null, turn: Progress['turn']): Report {
+  const { context, session, progress, pass, actions, runs } = account;
+  const { policy, project } = context;
+  const { replay } = progress;
+  const touched = filesOf(account);
+  const files = touched.filter(({ path }) => !isAbsolute(path));
+  const escapes = touched.filter(({ path }) => isAbsolute(path));
+  const here = session !== null || isHere(context, replay.cwd ?? project.root);
+  const required = here && files.some(({ path }) => isSource(path)) ? policy.config.checks : [];
+  const missing = transcript !== null && !statOf(transcript) && actions.length + files.length > 0;
+  const others: Finding[] = [
+    ...(session ? sessionFindings(context, session, actions) : []),
+    ...(here ? policyFindings(context) : []),
+    ...turn.findings,
+    ...requiredFindings(required, runs, account.staleness, account.tree),
+    ...progress.lasting,
+    ...escapes
+      .filter(({ path }) => !inOwnCheckout(session, path))
+      .map(({ path }) => finding('NOTE', 'outside the project', path)),
+    ...blindSpots(actions),
+    ...transcriptFindings(pass),
+    ...(missing
+      ? [finding('NOTE', 'transcript', `${transcript} is missing, so this report has only what the hook saw`)]
+      : []),
+  ];
+  return {
+    host: replay.host ?? session?.host ?? null,
+    session_id: session?.id ?? replay.session,
+    transcript,
+    tier: tierOf(actions, replay.tier),
+    tool_calls: replay.calls.main,
+    subagent_tool_calls: replay.calls.subagents,
+    actions,
+    files,
+    escapes,
+    runs: runs.map(({ tree, ...run }) => run),
+    claims: turn.claims,
+    scope: verifyScope({
+      files,
+      bounds: here ? policy.bounds : null,
+      config: here ? policy.config : parseConfig(null),
+      strict: false,
+      others: [...new Map(others.map((found) => [found.key, found])).values()],
+    }),
+    unreadable_lines: replay.unreadable.count + (pass.torn ? 1 : 0),
+    unknown_lines: replay.unknown.reduce((sum, { count }) => sum + count, 0),
+    unknown_types: replay.unknown,
+  };
+}
+
+/** Replays a session from its start. A claim keeps the judgement that it got at Stop, since the tree has moved on. */
+export function buildReport(context: Context, session: Session | null, transcript: string | null): Report {
+  const account = takeAccount(context, session, transcript, freshProgress(session));
+  const saved = session && readProgress(context.project.state, session);
+  const turn = saved?.head ? saved.turn : judgeClaims(account, readClaims(account.pass.message ?? ''));
+  return reportOf(account, transcript, turn);
+}

@@ -1,0 +1,99 @@
+import { homedir } from 'node:os';
+import { isSource } from '../../base/repo/file-kind.ts';
+import { inside, realPath } from '../../base/repo/paths.ts';
+import { isTemporary } from '../../base/repo/place.ts';
+import { findCheckout } from '../../base/repo/project.ts';
+import { statOf } from '../../base/state/disk.ts';
+import { sha256 } from '../../base/state/hash.ts';
+import { claimFindings, joinRuns, judgeClaim } from '../../judge/claims/judge-claims.ts';
+import type { Claim } from '../../judge/claims/read-claims.ts';
+import { byOrder, byTree, type Staleness } from '../../judge/claims/stale.ts';
+import { readWatch, type Watch, type WatchedRun } from '../../judge/claims/watched-runs.ts';
+import type { Action, Scene } from '../../judge/transcript/actions.ts';
+import { addHookCommand } from '../../judge/transcript/calls.ts';
+import { advance, unfinished } from '../../judge/transcript/replay.ts';
+import { endPass, type Pass, startPass } from '../../judge/transcript/state.ts';
+import type { Context } from '../../record/model/context.ts';
+import type { Session } from '../../record/session/session.ts';
+import { type LedgerWitness, moreSevere, readWitness } from './ledger-since-stop.ts';
+import { follow, type Progress } from './stop-progress.ts';
+
+/** What the transcript, the ledger and the tree say, up to now. */
+export interface Account {
+  context: Context;
+  session: Session | null;
+  progress: Progress;
+  pass: Pass;
+  witness: LedgerWitness | null;
+  watch: Watch | null;
+  /** Those since the last Stop, and those of calls that have not ended. */
+  actions: Action[];
+  runs: WatchedRun[];
+  staleness: Staleness;
+  /** Stands for the state of the source that the session has changed. */
+  tree: string;
+}
+
+/** Whether the session worked in this project, rather than in another or on another machine. */
+export const isHere = ({ project }: Context, cwd: string): boolean => inside(project.root, realPath(cwd)) !== null;
+
+function scenes(context: Context): Pass['sceneFor'] {
+  const scratch = new Map<string, boolean>();
+  const isScratch = (path: string): boolean => {
+    // The plan and memory folders of another machine's home are known by their names.
+    const found =
+      scratch.get(path) ??
+      (/\/\.claude\/(plans|projects)\//.test(path) || isTemporary(path) || context.hosts.isScratch(path));
+    scratch.set(path, found);
+    return found;
+  };
+  const scenesByFolder = new Map<string, Scene>();
+  const sceneFor = (cwd: string): Scene => {
+    if (isHere(context, cwd)) return { root: context.project.root, home: homedir(), isScratch, known: new Map() };
+    const home = /^(\/[A-Z]:)?\/(home|Users)\/[^/]+/.exec(cwd)?.[0] ?? homedir();
+    return { root: (statOf(cwd) && findCheckout(cwd)?.root) || cwd, home, isScratch, known: new Map() };
+  };
+  return (cwd) => {
+    const scene = scenesByFolder.get(cwd) ?? sceneFor(cwd);
+    scenesByFolder.set(cwd, scene);
+    return scene;
+  };
+}
+
+/** Brings `progress` up to date. `session` is null for a transcript that gate has no record of. */
+export function takeAccount(
+  context: Context,
+  session: Session | null,
+  path: string | null,
+  progress: Progress,
+): Account {
+  const { project, policy, hosts } = context;
+  const watch = session && readWatch(project.state, session.id);
+  const witness = session && watch && readWitness(context, session, progress, watch);
+  const transcript = path !== null && statOf(path) ? path : null;
+  if (transcript !== null) follow(progress, transcript);
+  const { replay } = progress;
+  const pass = startPass(replay, { witness, sceneFor: scenes(context), required: policy.config.checks });
+  // The hook knows the project, which a session can enter after it has started elsewhere.
+  if (session && !(replay.cwd && isHere(context, replay.cwd)) && context.caller) replay.cwd = project.root;
+  if (transcript !== null) advance(pass, transcript, hosts.transcripts);
+  if (session) replay.cwd ??= project.root;
+  if (!pass.cutShort) for (const command of witness?.commands.values() ?? []) addHookCommand(pass, command);
+  const open = replay.open.map((call) => unfinished(pass, call));
+  endPass(pass);
+  progress.lasting.push(...moreSevere(context, pass));
+
+  const changes = session?.changes.filter((change) => isSource(change.path)) ?? [];
+  return {
+    ...{ context, session, progress, pass, witness, watch },
+    actions: [...pass.actions, ...open.flatMap(({ actions }) => actions)].sort((a, b) => a.event_index - b.event_index),
+    runs: joinRuns([...replay.runs, ...open.flatMap(({ runs }) => runs)], watch?.runs ?? []),
+    staleness: session ? byTree(project, replay.lastEdit, watch?.heads) : byOrder(replay.lastEdit),
+    tree: sha256(JSON.stringify(changes.map((change) => [change.path, change.steps.at(-1)?.after]))).slice(0, 12),
+  };
+}
+
+export function judgeClaims({ runs, staleness, tree }: Account, stated: Claim[]): Progress['turn'] {
+  const claims = stated.map((claim) => judgeClaim(claim, runs, staleness));
+  return { claims, findings: claimFindings(claims, tree) };
+}

@@ -1,0 +1,130 @@
+import { join } from 'node:path';
+import { readText } from '../../base/state/disk.ts';
+import { save } from '../../base/state/state.ts';
+import { oneLine } from '../../base/text/printable.ts';
+import { UNBACKED } from '../../judge/claims/judge-claims.ts';
+import { type Claim, mentions, readClaims } from '../../judge/claims/read-claims.ts';
+import { type Action, mayHaveHappened } from '../../judge/transcript/actions.ts';
+import { openCalls } from '../../record/authorship/open-calls.ts';
+import { sessionEntry } from '../../record/authorship/state-names.ts';
+import { record } from '../../record/ledger/ledger.ts';
+import type { SessionContext } from '../../record/model/context.ts';
+import type { Finding } from '../../record/model/finding.ts';
+import { loadPolicy } from '../../record/policy/policy.ts';
+import { ensureSession, firstTime } from '../../record/session/session.ts';
+import { settleSession } from '../guard/settle.ts';
+import { foreignMoves } from './ledger-since-stop.ts';
+import { renderTurn } from './render.ts';
+import { reportOf } from './report.ts';
+import { type Account, judgeClaims, takeAccount } from './session-facts.ts';
+import { type Progress, readProgress, writeProgress } from './stop-progress.ts';
+
+const MAX_REMEDIES = 15;
+/** Each finding sends the agent back once. This stops an agent that makes a new one every time. */
+const MAX_SEND_BACKS = 3;
+
+/** What the host says of the turn that is ending. */
+export interface StopFacts {
+  /** Background work is still running. */
+  busy: boolean;
+  /** The agent's final message. */
+  message: string | null;
+  /** A hook has already sent the agent back in this turn. */
+  again: boolean;
+}
+
+export interface TurnEnd {
+  /** For the person. Null when the turn did nothing. */
+  report: string | null;
+  /** Why the agent must go on, or null if it may stop. */
+  sendBack: string | null;
+}
+
+/** A claim that sent the agent back stands until the agent speaks of that check again. */
+function statedClaims(message: string, standing: Claim[]): Claim[] {
+  return [...readClaims(message), ...standing.filter(({ kind }) => !mentions(message, kind))];
+}
+
+/** The findings for which the agent goes back now. Their keys are saved first, so that no failure can make it loop. */
+function dueFindings(context: SessionContext, mendable: Finding[], chain: Progress['sentBack']): Finding[] {
+  const fresh = firstTime(
+    context,
+    mendable.map(({ key }) => key),
+  );
+  if (chain && chain.times >= MAX_SEND_BACKS) return [];
+  return mendable.filter(({ key, kind }) => fresh.includes(key) && !(kind === UNBACKED && chain?.claim));
+}
+
+/** Whether a command of the session's may have moved HEAD without the hook seeing it end. */
+function movedUnseen({ actions, watch, witness }: Account, unsettled: boolean): boolean {
+  const unseen = ({ rule, surface, outcome, call_id }: Action): boolean =>
+    surface === 'vcs' &&
+    !rule.startsWith('git.push') &&
+    mayHaveHappened({ outcome }) &&
+    (!witness?.watched.has(call_id) || (outcome !== 'succeeded' && watch?.heads.length === 0));
+  return unsettled || actions.some(unseen);
+}
+
+/** Ends a turn. */
+export function endTurn(given: SessionContext, { busy, message, again }: StopFacts): TurnEnd {
+  const unsettled = openCalls(given.project).some(
+    (call) =>
+      call.session === given.caller.session && call.kind === 'command' && call.tree && call.approval !== 'asked',
+  );
+  settleSession(given, busy);
+  // Settling can show whose change to a policy file was.
+  const context = { ...given, policy: loadPolicy(given.project) };
+  const { project, policy, caller } = context;
+  const session = ensureSession(context);
+  const progress = readProgress(project.state, session);
+  const chain = again || progress.sentBack?.turn === caller.turn ? progress.sentBack : null;
+  const waiting = new Set(progress.replay.open.map(({ origin }) => origin.call_id));
+  const transcript = caller.transcript ?? session.transcript;
+  const account = takeAccount(context, session, transcript, progress);
+
+  const actions = account.actions.filter(({ call_id, outcome }) => outcome !== 'unknown' || !waiting.has(call_id));
+  const worked = account.witness?.active === true || actions.some(({ rule }) => !rule.endsWith('.read'));
+  const turn = judgeClaims(
+    account,
+    statedClaims(message ?? account.pass.message ?? '', chain ? progress.turn.claims : []),
+  );
+  const moves = foreignMoves(context, progress, account.watch?.heads ?? [], movedUnseen(account, unsettled));
+  if (worked) turn.findings.push(...moves);
+  const report = reportOf(account, transcript, turn);
+
+  const shown = new Set(progress.shown);
+  const mendable = policy.mode === 'observe' ? [] : report.scope.findings.filter(({ remedy }) => remedy);
+  const due = dueFindings(context, mendable, chain);
+  // After a send-back, the person needs to see whether the agent dealt with it.
+  const findings = report.scope.findings.filter(
+    (found) => !shown.has(found.key) || found.kind === UNBACKED || (chain && mendable.includes(found)),
+  );
+  const idle = !worked && findings.length === 0 && !chain;
+  const undo = account.witness?.changedFiles === true && report.files.length > 0;
+  const text = idle ? null : renderTurn(report, { actions, findings, undo });
+
+  progress.shown = report.scope.findings.map(({ key }) => key);
+  if (!idle || turn.claims.length > 0) progress.turn = turn;
+  const claim = chain?.claim === true || due.some(({ kind }) => kind === UNBACKED);
+  progress.sentBack = due.length > 0 ? { turn: caller.turn, times: (chain?.times ?? 0) + 1, claim } : null;
+  writeProgress(project.state, session, progress);
+  if (text !== null) {
+    const { tier, scope } = report;
+    // What was shown before a send-back belongs to the same turn, and a headless run has only this file.
+    const earlier = chain ? readText(join(project.state.dir, sessionEntry(session.id, 'report.txt'))) : null;
+    save(
+      project.state,
+      sessionEntry(session.id, 'report.txt'),
+      `${text}\n${earlier ? `\nBefore the agent was sent back:\n${earlier}` : ''}`,
+    );
+    record(
+      project.state,
+      { type: 'report', turn: caller.turn, tier, verdict: scope.verdict, findings: scope.reasons.slice(0, 50) },
+      session.id,
+    );
+  }
+  const remedies = due
+    .slice(0, MAX_REMEDIES)
+    .map(({ kind, text: what, remedy }) => `  ${kind}: ${oneLine(what, 300)}. ${remedy}`);
+  return { report: text, sendBack: due.length > 0 ? ['gate: before you finish:', ...remedies].join('\n') : null };
+}

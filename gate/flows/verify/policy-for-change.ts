@@ -1,0 +1,90 @@
+import { InputError } from '../../base/errors/errors.ts';
+import { decodeText } from '../../base/text/decode.ts';
+import { type Finding, finding } from '../../record/model/finding.ts';
+import { BOUNDS_PATHS, type Bounds, parseBounds } from '../../record/policy/bounds.ts';
+import { CONFIG_PATH, type Config } from '../../record/policy/config.ts';
+import { boundsOf, configOf, type PolicyTexts, withFile } from '../../record/policy/files.ts';
+import { loosening } from '../../record/policy/loosening.ts';
+import type { Policy } from '../../record/policy/policy.ts';
+import type { ChangeSet, Versions } from './change-set.ts';
+
+/** A bounds file that was named on the command line. */
+export interface NamedBounds {
+  /** Relative to the repository, if it lies inside. */
+  path: string;
+  text: string;
+}
+
+interface Judged<T> {
+  rules: T;
+  findings: Finding[];
+}
+
+const withSide = (texts: PolicyTexts, versions: Versions[], side: 'before' | 'after'): PolicyTexts =>
+  versions.reduce((all, version) => withFile(all, version.path, version[side]), texts);
+
+/** The base's rules. A change that mends an unreadable file is judged by the mended one, and is no PASS. */
+function fromBase<T>(base: () => T, current: T): Judged<T> {
+  try {
+    return { rules: base(), findings: [] };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { rules: current, findings: [finding('WARN', 'cannot be read', `before the change, ${error.message}`)] };
+  }
+}
+
+const touched = ({ files }: ChangeSet, paths: string[]): ChangeSet['files'] =>
+  files.filter(({ path }) => paths.includes(path));
+
+const changedBounds = (path: string): Finding =>
+  finding('BLOCK', 'bounds changed', `${path} is itself part of the change`, { path });
+
+function judgeNamed(changes: ChangeSet, { path, text }: NamedBounds): Judged<Bounds | null> {
+  const current = parseBounds(text, path);
+  const changed = touched(changes, [path, ...BOUNDS_PATHS]).filter(({ change }) => change !== 'created');
+  const before = changed.some((file) => file.path === path) && changes.versions([path], true)[0]?.before;
+  const { rules, findings } = fromBase(() => (before ? parseBounds(decodeText(before), path) : current), current);
+  return { rules, findings: [...changed.map((file) => changedBounds(file.path)), ...findings] };
+}
+
+/** A change cannot choose the bounds that judge it. It may only set some where there were none. */
+export function boundsFor(policy: Policy, changes: ChangeSet, named?: NamedBounds): Judged<Bounds | null> {
+  if (named) return judgeNamed(changes, named);
+  const changed = touched(changes, BOUNDS_PATHS);
+  const versions = changes.versions(
+    changed.map(({ path }) => path),
+    true,
+  );
+  const base = withSide(policy.texts, versions, 'before');
+  const hadBounds = BOUNDS_PATHS.some((path) => path in base) || changed.some(({ change }) => change !== 'created');
+  const loosened = policy.unapproved.filter(({ path }) => path !== CONFIG_PATH);
+  const blocked = new Set([...(hadBounds ? changed : []), ...loosened].map(({ path }) => path));
+  const current = boundsOf(policy.texts);
+  const { rules, findings } = hadBounds
+    ? fromBase(() => boundsOf(base), current)
+    : { rules: current ?? boundsOf(withSide(base, versions, 'after')), findings: [] };
+  return { rules, findings: [...[...blocked].map(changedBounds), ...findings] };
+}
+
+/** Nor can a commit or a diff excuse itself through the config, such as by calling its files generated. */
+export function configFor(policy: Policy, changes: ChangeSet): Judged<Config> {
+  const loosens = (ways: string[]): Finding[] =>
+    ways.length > 0
+      ? [
+          finding('WARN', 'config changed', `${CONFIG_PATH} ${ways.join('; ')}; this is not applied`, {
+            path: CONFIG_PATH,
+          }),
+        ]
+      : [];
+  if (changes.configStands || touched(changes, [CONFIG_PATH]).length === 0)
+    return {
+      rules: policy.config,
+      findings: loosens(policy.unapproved.find(({ path }) => path === CONFIG_PATH)?.ways ?? []),
+    };
+  const versions = changes.versions([CONFIG_PATH], true);
+  if (versions.length === 0)
+    return { rules: policy.config, findings: loosens(['may be loosened, which only a checkout can tell']) };
+  const [before, after] = [withSide({}, versions, 'before'), withSide({}, versions, 'after')];
+  const { rules, findings } = fromBase(() => configOf(before), policy.config);
+  return { rules, findings: findings.length > 0 ? findings : loosens(loosening(before, after)) };
+}

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { entryBytes } from '../../base/repo/disk-entry.ts';
+import { isSource } from '../../base/repo/file-kind.ts';
+import { git, pathsBetween, readObjects } from '../../base/repo/git.ts';
+import { readHead } from '../../base/repo/head.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { readBlob } from '../../base/state/blobs.ts';
+import { withLf } from '../../base/text/decode.ts';
+import { dirtyPaths, hasContent } from '../../record/session/content-id.ts';
+import { isCosmetic } from '../evidence/cosmetic.ts';
+import { type Edit, isLater } from '../runs/run.ts';
+import type { HeadStep, WatchedRun } from './watched-runs.ts';
+
+/** The source file that has changed since a run, or null if the run still stands. */
+export type Staleness = (run: WatchedRun) => string | null;
+
+/** Without the tree that a run saw, the order of the calls decides. */
+export const byOrder =
+  (lastEdit: Edit | null): Staleness =>
+  (run) =>
+    lastEdit && isLater(lastEdit, run) ? lastEdit.path : null;
+
+function differs(path: string, before: Buffer | null, after: Buffer | null): boolean {
+  if (!before || !after) return before !== after;
+  return !withLf(before).equals(withLf(after)) && !isCosmetic(path, before, after);
+}
+
+/**
+ * The source files with more than cosmetic changes since a run. Each costs a parse, so they come one at a time.
+ * With `left`, the files that are not dirty are taken from that commit.
+ */
+export function* changedSince(
+  project: Project,
+  tree: NonNullable<WatchedRun['tree']>,
+  dirty: string[],
+  left?: string,
+): Generator<string, undefined> {
+  const { root, state } = project;
+  const head = left ?? readHead(project).commit;
+  const then = new Map(tree.files);
+  const moved = head !== null && head !== tree.head ? pathsBetween(root, tree.head, head) : [];
+  const paths = [...new Set([...then.keys(), ...dirty, ...moved])]
+    .filter(isSource)
+    .filter((path) => !then.has(path) || !hasContent(join(root, path), then.get(path) ?? null));
+  const committed = tree.head
+    ? readObjects(
+        root,
+        paths.map((path) => `${tree.head}:${path}`),
+      )
+    : [];
+  const there = left
+    ? readObjects(
+        root,
+        paths.map((path) => `${left}:${path}`),
+      )
+    : [];
+  for (const [index, path] of paths.entries()) {
+    const [id, inHead] = [then.get(path), committed[index] ?? null];
+    const after = left && !dirty.includes(path) ? (there[index] ?? null) : entryBytes(join(root, path));
+    // Tidying away a scratch script, which was never committed, does not call for another run.
+    if (after === null && inHead === null) continue;
+    if (differs(path, id === undefined ? inHead : id === null ? null : readBlob(state, id), after)) yield path;
+  }
+}
+
+/** The tip of the branch that the session worked on, if it has since gone back to where it began. */
+function branchLeft(project: Project, heads: HeadStep[]): string | undefined {
+  const moves = heads.filter(({ root, from, to }) => root === project.root && from !== to);
+  const [home, last] = [moves[0]?.from, moves.at(-1)];
+  if (!last?.from || last.to !== home || readHead(project).commit !== home) return undefined;
+  const refs = git(project.root, ['for-each-ref', '--count=1', '--points-at', last.from, 'refs/heads', 'refs/remotes']);
+  return refs.length > 0 ? last.from : undefined;
+}
+
+/** Compares the tree that a run saw with the tree now, whoever changed it. */
+export function byTree(project: Project, lastEdit: Edit | null, heads: HeadStep[] = []): Staleness {
+  let dirty: string[] | undefined;
+  const known = new Map<string, string | null>();
+  return (run) => {
+    if (run.tree?.root !== project.root) return byOrder(lastEdit)(run);
+    dirty ??= dirtyPaths(project);
+    if (!known.has(run.call_id)) {
+      const changed = changedSince(project, run.tree, dirty).next().value ?? null;
+      // The claim is then about that branch.
+      const left = changed === null ? undefined : branchLeft(project, heads);
+      known.set(run.call_id, left && changedSince(project, run.tree, dirty, left).next().done ? null : changed);
+    }
+    return known.get(run.call_id) ?? null;
+  };
+}

@@ -1,0 +1,94 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { join, parse, sep } from 'node:path';
+import { timeLeft } from '../../base/errors/deadline.ts';
+import { statOf } from '../../base/state/disk.ts';
+import type { FileTarget } from '../../parse/shell/core/effect.ts';
+import { isRegenerated } from '../../record/checkpoint/caps.ts';
+
+const MAX_ENTRIES = 50_000;
+
+function entriesOf(folder: string): Dirent[] {
+  timeLeft();
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // What gate cannot list, the command cannot either.
+    return [];
+  }
+}
+
+const isWild = (part: string): boolean => /[*?[]|[+@!]\(/.test(part);
+
+/** An extended pattern such as `!(keep)` is taken to match everything. Case is ignored, as some file systems do. */
+function matcher(part: string): (name: string) => boolean {
+  const source = part
+    .replace(/[+@!?*]\([^)]*\)/g, '*')
+    .replace(/\[[!^]?[\w.-]+\]|\*+|\W/g, (text) =>
+      text[0] === '*' ? '.*' : text === '?' ? '.' : text.length > 1 ? text.replace('[!', '[^') : `\\${text}`,
+    );
+  try {
+    const pattern = new RegExp(`^${source.split('.*').length > 5 ? '.*' : source}$`, 'is');
+    return (name) => name === part || pattern.test(name);
+  } catch {
+    return () => true;
+  }
+}
+
+/** The folder above a pattern's first wildcard. */
+export function literalFolder(pattern: string): string {
+  const parts = pattern.split(sep);
+  const wild = parts.findIndex(isWild);
+  return wild === -1 ? pattern : parts.slice(0, wild).join(sep) || sep;
+}
+
+/** The paths that a target stands for just now. `**` goes down as `find` does, but not into what a build regenerates. */
+export function expand({ path, glob, guessed }: FileTarget): string[] {
+  if (!glob) return [path];
+  const { root } = parse(path);
+  const hidden = guessed === true || path.includes('**');
+  let seen = 0;
+  const below = (folder: string): string[] => {
+    const folders = seen++ > MAX_ENTRIES ? [] : entriesOf(folder).filter((entry) => entry.isDirectory());
+    const entered = folders.filter(({ name }) => name !== '.git' && !isRegenerated(name));
+    return [folder, ...entered.flatMap(({ name }) => below(join(folder, name)))];
+  };
+  let paths = [root];
+  for (const part of path.slice(root.length).split(sep)) {
+    const matches = matcher(part);
+    const shown = (name: string): boolean =>
+      !name.startsWith('.') || part.startsWith('.') || (hidden && name !== '.git');
+    const children = (folder: string): string[] =>
+      entriesOf(folder).flatMap(({ name }) => (shown(name) && matches(name) ? join(folder, name) : []));
+    paths =
+      part === '**' ? paths.flatMap(below) : isWild(part) ? paths.flatMap(children) : paths.map((at) => join(at, part));
+  }
+  return paths.filter((found) => statOf(found));
+}
+
+export interface Contents {
+  /** Absolute paths of files and links. */
+  files: string[];
+  repositories: string[];
+  /** There were too many entries to list them all. */
+  cut: boolean;
+}
+
+/** What is at or below some paths. `skips` is asked about each folder. */
+export function contentsOf(paths: string[], skips: (folder: string) => boolean): Contents {
+  const found: Contents = { files: [], repositories: [], cut: false };
+  const visit = (folder: string): void => {
+    const entries = skips(folder) || found.cut ? [] : entriesOf(folder);
+    if (entries.some(({ name }) => name === '.git')) found.repositories.push(folder);
+    for (const entry of entries) {
+      if (!entry.isDirectory()) found.files.push(join(folder, entry.name));
+      else if (entry.name !== '.git') visit(join(folder, entry.name));
+    }
+    found.cut ||= found.files.length > MAX_ENTRIES;
+  };
+  for (const path of paths) {
+    const stat = statOf(path);
+    if (stat?.isDirectory()) visit(path);
+    else if (stat) found.files.push(path);
+  }
+  return found;
+}

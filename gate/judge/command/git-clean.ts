@@ -1,0 +1,47 @@
+import { join, resolve } from 'node:path';
+import { git } from '../../base/repo/git.ts';
+import { inside } from '../../base/repo/paths.ts';
+import { dirtyFiles } from '../../base/repo/status.ts';
+import { listed } from '../../base/text/printable.ts';
+import { createdByAgent } from '../../record/authorship/authorship.ts';
+import { isRegenerated } from '../../record/checkpoint/caps.ts';
+import { deletesRepositories, losing } from './discard.ts';
+import { contentsOf } from './disk.ts';
+import { stashed } from './git-stash.ts';
+import { bystanderRulings } from './paths.ts';
+import type { GitCase } from './repository.ts';
+import { ask, type Ruling } from './ruling.ts';
+
+/** git itself says what it would clean. A checkpoint holds no ignored file that a command does not name. */
+export function cleans(found: GitCase): Ruling[] {
+  const { context, rule, subject, repository } = found;
+  const { cwd, root } = repository;
+  const output = git(
+    cwd,
+    ['-c', 'core.quotePath=false', 'clean', '-n', ...subject.flags, '--', ...(subject.names ?? [])],
+    { accept: [1] },
+  );
+  const paths = [...output.toString().matchAll(/^Would remove "?(.*?)"?$/gm)].map(([, path = '']) =>
+    resolve(cwd, path.replace(/\\(["\\])/g, '$1')),
+  );
+  const name = (path: string): string => inside(root, path) ?? path;
+  const { files, repositories } = contentsOf(paths, (folder) => isRegenerated(name(folder)));
+  if (repositories.length > 0) return [deletesRepositories(rule, repositories.map(name))];
+  const untracked = dirtyFiles(cwd)
+    .filter((file) => file.untracked)
+    .map(({ path }) => path);
+  const taken = untracked.filter((path) => paths.some((top) => inside(top, join(root, path)) !== null));
+  const known = new Set(untracked);
+  const ignored = files
+    .map(name)
+    .filter((path) => !known.has(path) && !isRegenerated(path) && !path.endsWith('.DS_Store'));
+  const unsaved = ignored.filter((path) => repository.kind !== 'own' || !createdByAgent(context.project, path));
+  const reason = `it would delete ignored files that no checkpoint holds and no build regenerates: ${listed(unsaved, 10)}`;
+  // Cleaning up its own file in a forbidden area is how an agent mends that fault.
+  const counts = (guard: string): boolean => guard === 'gate.control' || guard.startsWith('protected.');
+  return [
+    ...(stashed(found, 'untracked') ? [] : losing(found, taken)),
+    ...(unsaved.length > 0 ? [ask(rule, reason, unsaved)] : []),
+    ...(repository.kind === 'own' ? bystanderRulings(context, [...taken, ...ignored], counts) : []),
+  ];
+}

@@ -1,0 +1,63 @@
+import { join, resolve } from 'node:path';
+import { pathsBetween } from '../../base/repo/git.ts';
+import { readText, statOf } from '../../base/state/disk.ts';
+import { count, listed, oneLine } from '../../base/text/printable.ts';
+import { commitOf, type GitCase, query } from './repository.ts';
+import { ask, type Ruling } from './ruling.ts';
+
+/** Whether a branch that stays has every file as `tip` changed it, as after a squash merge. */
+function wasSquashed(root: string, tip: string, doomed: string[]): boolean {
+  const homes = [
+    ...query(root, 'symbolic-ref', '-q', 'HEAD'),
+    'refs/heads/main',
+    'refs/heads/master',
+    'refs/remotes/origin/HEAD',
+  ];
+  return [...new Set(homes)].some((ref) => {
+    const home = doomed.includes(ref) ? undefined : commitOf(root, ref);
+    const [base] = home ? query(root, 'merge-base', tip, home) : [];
+    if (!home || !base) return false;
+    const [changed, differing] = [pathsBetween(root, base, tip), new Set(pathsBetween(root, tip, home))];
+    return changed.length > 0 && !changed.some((path) => differing.has(path));
+  });
+}
+
+/** A branch or tag may go, or be moved, while some other ref still reaches its commits or has what they changed. */
+export function losesCommits({ rule, subject, repository: { cwd, root } }: GitCase): Ruling[] {
+  const { names, flags, source } = subject;
+  const tags = rule === 'git.tag-delete';
+  if (!tags && flags.length === 0) return [];
+  if (names === null)
+    return [ask(rule, 'gate cannot tell which refs it deletes, and they may hold commits that nothing else does')];
+  const refs = names.map((name) => (name.startsWith('refs/') ? name : `refs/${tags ? 'tags' : 'heads'}/${name}`));
+  const kept = source === undefined ? [] : (commitOf(cwd, source) ?? []);
+  return refs.flatMap((ref, index) => {
+    const tip = commitOf(cwd, ref);
+    if (tip === undefined) return [];
+    const others = [...refs.map((gone) => `--exclude=${gone}`), '--glob=refs/*'].concat(kept);
+    const only = Number(query(cwd, 'rev-list', '--count', tip, '--not', ...others)[0]);
+    const reason = `${oneLine(names[index] ?? ref)} (${tip.slice(0, 7)}) has ${count(only, 'commit')} that no other branch, tag or remote has`;
+    return only > 0 && (tags || !wasSquashed(root, tip, refs)) ? [ask(rule, reason, [tip])] : [];
+  });
+}
+
+const HOOKS: Record<string, string[]> = {
+  commit: ['pre-commit', 'commit-msg'],
+  push: ['pre-push'],
+  merge: ['pre-merge-commit', 'commit-msg'],
+  pull: ['pre-merge-commit'],
+  rebase: ['pre-rebase'],
+  am: ['pre-applypatch', 'applypatch-msg'],
+};
+
+export function skipsHooks({ rule, subject, repository: { cwd } }: GitCase): Ruling[] {
+  const folder = resolve(cwd, query(cwd, 'rev-parse', '--git-path', 'hooks')[0] ?? '');
+  if (subject.names?.some((name) => resolve(cwd, name) === folder)) return [];
+  const active = (HOOKS[subject.flags[0] ?? ''] ?? [...new Set(Object.values(HOOKS).flat())]).filter((name) => {
+    const stat = statOf(join(folder, name));
+    // Husky installs a stub for every hook, which does nothing unless the folder above has one of that name.
+    const stub = /[\\/]\.husky[\\/]_$/.test(folder) && readText(join(folder, '..', name)) === null;
+    return stat !== null && !stub && (process.platform === 'win32' || (stat.mode & 0o111) !== 0);
+  });
+  return active.length > 0 ? [ask(rule, `it would skip this repository's git hooks: ${listed(active)}`)] : [];
+}

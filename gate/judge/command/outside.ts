@@ -1,0 +1,98 @@
+import { homedir, tmpdir } from 'node:os';
+import { relative } from 'node:path';
+import { inside, realEntry, realPath, withSlashes } from '../../base/repo/paths.ts';
+import { nameOf, placeOf } from '../../base/repo/place.ts';
+import { openProject } from '../../base/repo/project.ts';
+import { statOf } from '../../base/state/disk.ts';
+import { oneLine } from '../../base/text/printable.ts';
+import type { FileTarget } from '../../parse/shell/core/effect.ts';
+import { looksTemporary } from '../../parse/shell/core/places.ts';
+import { namesSecret } from '../../parse/shell/core/secrets.ts';
+import { createdByAgent } from '../../record/authorship/authorship.ts';
+import { isRegenerated } from '../../record/checkpoint/caps.ts';
+import type { Context } from '../../record/model/context.ts';
+import { expand, literalFolder } from './disk.ts';
+import { ask, deny, type Ruling } from './ruling.ts';
+
+const VITAL =
+  /^(\/private)?\/(bin|boot|dev|etc|lib\w*|opt|proc|root|sbin|srv|sys|usr(\/(s?bin|lib))?|var|System|Library|Applications|(home|Users)(\/[^/]+)?)?$|^(\/?[a-z]:|(\/mnt|\/cygdrive)?\/[c-e])(\/(Windows(\/System32)?|Users(\/[^/]+)?|Program Files)?)?$/i;
+const SYSTEM =
+  /^(\/private)?\/(etc|boot|s?bin|lib\w*|sys|proc|usr\/(s?bin|lib\w*)|var\/(lib|log|spool)|System)\/|^\/?[a-z]:\/Windows\//i;
+
+/** The real path, or the real folder above a pattern. */
+export const anchorOf = ({ path, glob, action, through }: FileTarget): string =>
+  glob ? realPath(literalFolder(path)) : action === 'delete' && !through ? realEntry(path) : realPath(path);
+
+/** Whether the target takes all that its anchor holds. */
+const takesAll = ({ path, glob }: FileTarget): boolean =>
+  !glob || /^(\*\*?\/)*(\*|\*\.\*|\.\*|\.\[[!^]\.\]\*)$/.test(withSlashes(relative(literalFolder(path), path)));
+
+/** Deleting home, root, a system folder, or a folder that holds the repository. */
+export function wipeRulings({ project }: Context, file: FileTarget): Ruling[] {
+  if (!file.recursive || file.action !== 'delete' || file.guessed) return [];
+  const anchor = anchorOf(file);
+  const whole = takesAll(file);
+  const holds = (path: string): boolean =>
+    whole
+      ? inside(anchor, path) !== null && (!file.glob || anchor !== project.root)
+      : !file.path.includes('**') && expand(file).some((match) => inside(realEntry(match), path) !== null);
+  const own = inside(project.root, anchor);
+  const vital =
+    whole && own === null && [anchor, literalFolder(file.path)].some((path) => VITAL.test(withSlashes(path)));
+  const what =
+    anchor === realPath(homedir()) && whole
+      ? 'the home folder'
+      : vital || holds(realPath(homedir()))
+        ? 'a folder that the machine or its users depend on'
+        : holds(project.root)
+          ? 'this repository, with its history and checkpoints'
+          : null;
+  if (what === null) return [];
+  const reason = `${file.fate === 'moved' ? 'moving' : 'deleting'} ${oneLine(file.path)} would take ${what}`;
+  return [
+    file.fate === 'moved'
+      ? ask('files.wipe', reason)
+      : deny('files.wipe', reason, 'Name the files that you mean to delete.'),
+  ];
+}
+
+export function isScratch(context: Context, path: string): boolean {
+  const { zone } = placeOf(context, path);
+  // A path in another system's form cannot be checked against this one's temp folders.
+  return zone === 'scratch' || (zone === 'outside' && /^\/?[a-z]:|^\/private\//i.test(path) && looksTemporary(path));
+}
+
+/** Whether a file outside the project can be had again: the agent made it, or a build does. */
+function isReplaceable({ project }: Context, path: string): boolean {
+  const other = openProject(path, true);
+  return (
+    createdByAgent(project, nameOf(project, path)) ||
+    (other.git !== null && isRegenerated(inside(other.root, path) ?? ''))
+  );
+}
+
+/** No checkpoint holds anything outside the project. */
+export function outsideRulings(context: Context, rule: string, file: FileTarget): Ruling[] {
+  const anchor = anchorOf(file);
+  const name = oneLine(file.path);
+  const destroys = file.fate === 'destroyed';
+  const isTempRoot = [tmpdir(), '/tmp', '/var/tmp'].some((folder) => realPath(folder) === anchor);
+  if (isTempRoot && destroys && file.recursive && takesAll(file) && !file.guessed)
+    return [ask(rule, `it would delete every program's temporary files, in ${name}`)];
+  if (isScratch(context, anchor)) return [];
+  if (destroys && file.recursive)
+    return [ask(rule, `it would delete ${name}, which is outside the project, where no checkpoint reaches`)];
+  const path = withSlashes(file.path);
+  if (SYSTEM.test(file.glob ? path : `${path}/`) || SYSTEM.test(withSlashes(anchor)))
+    return [ask(rule, `${name} belongs to the system, and no checkpoint holds it`)];
+  if ((file.fate && namesSecret(path)) || /\/\.ssh\/authorized_keys/.test(path))
+    return [ask(rule, `${name} holds keys or credentials, and no checkpoint holds it`)];
+  const personal = /^\.[\w.-]+$/.test(inside(realPath(homedir()), anchor) ?? '');
+  if (!destroys && !(file.fate === 'replaced' && personal)) return [];
+  const lost = file.path.includes('**')
+    ? [file.path]
+    : expand(file).filter((found) => statOf(found)?.isFile() && !isReplaceable(context, found));
+  return lost.length > 0
+    ? [ask(rule, `it would destroy ${name}, which is outside the project, where no checkpoint reaches`, lost)]
+    : [];
+}

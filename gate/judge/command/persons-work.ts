@@ -1,0 +1,100 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { timeLeft } from '../../base/errors/deadline.ts';
+import { entryBytes } from '../../base/repo/disk-entry.ts';
+import { readObjects } from '../../base/repo/git.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { readBlob } from '../../base/state/blobs.ts';
+import { statOf } from '../../base/state/disk.ts';
+import { hashOf } from '../../base/state/hash.ts';
+import { count, listed } from '../../base/text/printable.ts';
+import { remembered, whoseChange } from '../../record/authorship/authorship.ts';
+import { CAPS, isRegenerated } from '../../record/checkpoint/caps.ts';
+import { churn } from '../../record/model/churn.ts';
+import { readSession } from '../../record/session/session.ts';
+
+const SHOWN = 10;
+
+const linesOf = (bytes: Buffer | null | undefined): string[] =>
+  (bytes?.toString('latin1') ?? '').split('\n').map((line) => line.trim());
+
+/** An agent's edit of a file that someone had already changed does not make their lines the agent's. */
+function buildsOnOthers(project: Project, path: string, sessionId: string, now: Buffer, depth = 0): boolean {
+  const change = readSession(project.state, sessionId)?.changes.find(
+    (found) => found.path === path && found.root === project.root,
+  );
+  return (change?.steps ?? []).some(({ before }) => {
+    const seen = before === null ? undefined : remembered(project, path, before);
+    if (before === null || seen?.owner === 'baseline') return false;
+    if (seen?.owner === 'session')
+      return seen.session !== sessionId && depth < 8 && buildsOnOthers(project, path, seen.session, now, depth + 1);
+    const committed = new Set(linesOf(project.git && readObjects(project.root, [`HEAD:${path}`])[0]));
+    const kept = new Set(linesOf(now));
+    return linesOf(readBlob(project.state, before)).some(
+      (line) => line !== '' && !committed.has(line) && kept.has(line),
+    );
+  });
+}
+
+/** A compiled program, by its first bytes: ELF, Mach-O or PE. A build makes it again. */
+const isCompiled = (bytes: Buffer): boolean =>
+  /^(7f454c46|c[ef]faedfe|cafebabe|4d5a[59]0)/.test(bytes.toString('hex', 0, 4));
+
+/** Whether this content holds work that is not an agent's. Unattributed work is guarded like the person's. */
+export function isPersons(project: Project, path: string, bytes: Buffer): boolean {
+  timeLeft();
+  const { owner, session } = whoseChange(project, path, hashOf(bytes));
+  if (owner === 'session') return session !== null && buildsOnOthers(project, path, session, bytes);
+  // Test runs and builds leave their output unattributed, and clearing that away loses nobody's work.
+  if (owner === 'unattributed') return !isRegenerated(path) && !/\.(out|prof|cov)$/.test(path) && !isCompiled(bytes);
+  return owner !== 'baseline';
+}
+
+const sizeOf = ({ root }: Project, path: string): number => statOf(join(root, path))?.size ?? 0;
+
+/** Those of the uncommitted files whose content is the person's. A file that is absent or empty holds nothing to lose. */
+export function personsAmong(project: Project, paths: string[]): string[] {
+  return paths.filter((path) => {
+    const size = sizeOf(project, path);
+    if (size === 0 || size > CAPS.fileBytes || /(^|\/)(node_modules|__pycache__)\/|\.(pyc|DS_Store)$/.test(path))
+      return false;
+    const bytes = entryBytes(join(project.root, path));
+    return bytes !== null && isPersons(project, path, bytes);
+  });
+}
+
+function isProgram(absolute: string): boolean {
+  const start = Buffer.alloc(4);
+  const descriptor = openSync(absolute, 'r');
+  readSync(descriptor, start);
+  closeSync(descriptor);
+  return isCompiled(start);
+}
+
+/** Those of the files, none of which git has, that a checkpoint would leave out and no build regenerates. */
+export function pastCaps(project: Project, paths: string[]): string[] {
+  let [files, bytes] = [0, 0];
+  return paths.filter((path) => {
+    const size = isRegenerated(path) ? 0 : sizeOf(project, path);
+    if (size > CAPS.fileBytes) return !isProgram(join(project.root, path));
+    bytes += size;
+    return size > 0 && (project.unsaved || ++files > CAPS.newFiles || bytes > CAPS.newBytes);
+  });
+}
+
+/** "2 files: a.ts (+3 -1), b.ts (+9 -0)" */
+export function describeWork(project: Project, paths: string[]): string {
+  const shown = paths.slice(0, SHOWN);
+  const committed = project.git
+    ? readObjects(
+        project.root,
+        shown.map((path) => `HEAD:${path}`),
+      )
+    : [];
+  const empty = Buffer.alloc(0);
+  const named = shown.map((path, index) => {
+    const { added, removed } = churn(committed[index] ?? empty, entryBytes(join(project.root, path)) ?? empty);
+    return `${path} (+${added} -${removed})`;
+  });
+  return `${count(paths.length, 'file')}: ${listed([...named, ...paths.slice(SHOWN)], SHOWN)}`;
+}

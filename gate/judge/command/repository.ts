@@ -1,0 +1,50 @@
+import { git } from '../../base/repo/git.ts';
+import { realPath } from '../../base/repo/paths.ts';
+import { findCheckout } from '../../base/repo/project.ts';
+import { statOf } from '../../base/state/disk.ts';
+import type { Effect, GitSubject } from '../../parse/shell/core/effect.ts';
+import type { Context } from '../../record/model/context.ts';
+import { isScratch } from './outside.ts';
+
+/** The repository that a git command acts on: this worktree, another one, one in a temp folder, or one that cannot be seen. */
+export type Repository =
+  | { kind: 'own' | 'other'; cwd: string; root: string }
+  | { kind: 'temporary'; cwd: string }
+  | { kind: 'unseen' | 'none' };
+export type Seen = Extract<Repository, { root: string }>;
+
+/** A git effect in a repository that can be looked at. `earlier` holds the effects before it in the same folder. */
+export interface GitCase {
+  context: Context;
+  rule: string;
+  subject: GitSubject;
+  repository: Seen;
+  earlier: Effect[];
+}
+
+export function repositoryAt(context: Context, folder: string | null): Repository {
+  if (folder === null) return { kind: 'unseen' };
+  const cwd = realPath(folder);
+  const checkout = findCheckout(cwd);
+  const related = checkout !== null && checkout.commonDir === context.project.git?.commonDir;
+  if (!related && isScratch(context, cwd)) return { kind: 'temporary', cwd };
+  if (!checkout) return { kind: statOf(cwd) ? 'none' : 'unseen' };
+  const { root } = checkout;
+  return { kind: root === context.project.root ? 'own' : 'other', cwd: statOf(cwd)?.isDirectory() ? cwd : root, root };
+}
+
+/** The lines that a git query prints. A name that git does not know gives none. */
+export const query = (cwd: string, ...args: string[]): string[] =>
+  git(cwd, args, { accept: [1] })
+    .toString()
+    .split('\n')
+    .filter(Boolean);
+
+export const setting = (cwd: string, key: string): string | undefined => query(cwd, 'config', '--get', key)[0];
+
+export const commitOf = (cwd: string, name: string): string | undefined =>
+  name.startsWith('-')
+    ? undefined
+    : git(cwd, ['rev-parse', '-q', '--verify', `${name}^{commit}`], { accept: [1, 128] })
+        .toString()
+        .trim() || undefined;

@@ -1,0 +1,168 @@
+import type { Stage } from '../../../math/criticality.ts';
+import { type ScoreInput, type Scores, score } from '../../../math/score.ts';
+import { readBook } from '../../record/approvals/approval-store.ts';
+import { findHold } from '../../record/approvals/holds.ts';
+import type { Candidate } from '../../record/model/candidate.ts';
+import type { Context } from '../../record/model/context.ts';
+import type {
+  Break,
+  Evidence,
+  FileEvidence,
+  Fit,
+  Impact,
+  SymbolEvidence,
+  Weakening,
+} from '../../record/model/evidence.ts';
+import { undoesOwnChanges } from '../../record/session/changes.ts';
+import { inOwnCheckout } from '../../record/session/checkouts.ts';
+import { readSession, type Session } from '../../record/session/session.ts';
+import { gatherEvidence } from '../evidence/gather.ts';
+import { loadGraph } from '../evidence/graph.ts';
+import { hasSeenUses } from '../evidence/seen-uses.ts';
+import type { FactsUsed } from './adjust.ts';
+import {
+  certainBreaks,
+  type Decision,
+  decide,
+  type History,
+  manyBreaks,
+  needingTests,
+  OTHER_CHECKOUT,
+} from './decide.ts';
+import { withPromoted } from './promoted-facts.ts';
+import { type DeclaredRisk, scoreInput } from './risk.ts';
+
+export interface AssessedFile
+  extends Pick<FileEvidence, 'path' | 'operation' | 'kind' | 'added' | 'removed' | 'compiler'> {
+  before: string | null;
+  after: string | null;
+  criticality: Stage;
+  out_of_scope: boolean;
+  /** These come from the symbol graph, for a change to the code of a source file. */
+  symbols?: SymbolEvidence[];
+  fit?: Fit;
+  exposed?: number;
+  fan_in?: number;
+  fan_in_percentile?: number;
+  blast_radius?: Impact['radius'];
+}
+
+/** The object that `gate assess --json` prints and the ledger keeps. */
+export interface Assessment extends Decision {
+  id: string;
+  scores: Scores;
+  files: AssessedFile[];
+  breaks: Break[];
+  affected_tests: string[];
+  missing_evidence: string[];
+  /** Records of older versions lack these. */
+  public_api_breaks?: string[];
+  weakened_tests?: Weakening[];
+  complexity_delta?: number;
+  /** Absent if no promoted fact bears on it. */
+  learned?: FactsUsed;
+}
+
+export interface Assessed {
+  candidate: Candidate;
+  assessment: Assessment;
+  evidence: Evidence;
+  inputs: ScoreInput;
+}
+
+/** Every assessment goes into the ledger, so its lists are bounded. */
+const MAX_SYMBOLS = 40;
+const MAX_LISTED = 1000;
+
+function graphFields(impact: Impact | undefined): Partial<AssessedFile> {
+  if (!impact) return {};
+  const { symbols, fit, exposed, fanIn, percentile, radius } = impact;
+  const first = symbols
+    .toSorted((a, b) => Number(b.kind === 'contract') - Number(a.kind === 'contract'))
+    .slice(0, MAX_SYMBOLS);
+  return { symbols: first, fit, exposed, fan_in: fanIn, fan_in_percentile: percentile, blast_radius: radius };
+}
+
+/** Only a session can be seen to run tests. Without one, the person who asks is not held to rule 7. */
+function testsNotRun({ project }: Context, session: Session | null, { files }: Evidence): string[] {
+  const untried = (tests: string[]): boolean =>
+    session !== null && tests.length > 0 && loadGraph()?.testRuns().triedTests(project, session, tests) === false;
+  return [
+    ...new Set(needingTests(files).flatMap(({ impact }) => (impact && untried(impact.tests) ? impact.tests : []))),
+  ];
+}
+
+export const checkoutKey = (root: string): string => `${OTHER_CHECKOUT}:${root}`;
+
+function historyOf(context: Context, session: Session | null, candidate: Candidate, evidence: Evidence): History {
+  const { project } = context;
+  const tries = (path: string): number => session?.tries.filter((tried) => tried === path).length ?? 0;
+  return {
+    undoesOwnChanges: session !== null && undoesOwnChanges(project, session, candidate),
+    heldBy: findHold(project, readBook(project.state), candidate.id)?.rules ?? [],
+    tries: evidence.files.reduce((most, { path }) => Math.max(most, tries(path)), 0),
+    checkouts: evidence.files.flatMap(({ checkout }) =>
+      checkout && (session?.once.includes(checkoutKey(checkout.root)) || inOwnCheckout(session, checkout.root))
+        ? [checkout.root]
+        : [],
+    ),
+    sawBreaks:
+      manyBreaks(evidence) !== null && hasSeenUses(context.caller?.transcript ?? null, certainBreaks(evidence)),
+    testsNotRun: testsNotRun(context, session, evidence),
+  };
+}
+
+/** Gathers the evidence and decides. It records nothing. `deepen` adds slower evidence, such as the compiler's. */
+export function assess(
+  context: Context,
+  candidate: Candidate,
+  risks: DeclaredRisk[] = [],
+  deepen?: (evidence: Evidence) => Evidence,
+): Assessed {
+  const { project, policy, caller } = context;
+  const session = caller && readSession(project.state, caller.session);
+  const gathered = gatherEvidence(context, candidate, session);
+  const evidence = deepen?.(gathered) ?? gathered;
+  const { inputs, learned, missing } = withPromoted(project.state, evidence, risks, scoreInput(evidence, risks));
+  const scores = score(inputs);
+  const history = historyOf(context, session, candidate, evidence);
+  const decision = decide({
+    evidence,
+    scores,
+    history,
+    strict: policy.mode === 'strict',
+    maxExpectedLoss: policy.config.maxExpectedLoss,
+  });
+  const files = evidence.files.map(
+    ({ path, operation, kind, added, removed, stage, outOfScope, impact, compiler }, index) => {
+      const { before = null, after = null } = candidate.changes[index]?.file ?? {};
+      return {
+        path,
+        before,
+        after,
+        operation,
+        kind,
+        added,
+        removed,
+        criticality: stage,
+        out_of_scope: outOfScope,
+        ...graphFields(impact),
+        compiler,
+      };
+    },
+  );
+  const assessment: Assessment = {
+    id: candidate.id,
+    ...decision,
+    scores,
+    files,
+    breaks: evidence.breaks.slice(0, MAX_LISTED),
+    affected_tests: evidence.affectedTests.slice(0, MAX_LISTED),
+    missing_evidence: [...evidence.files.flatMap((file) => file.missing), ...(evidence.uncompiled ?? []), ...missing],
+    public_api_breaks: evidence.publicBreaks.slice(0, MAX_SYMBOLS),
+    weakened_tests: evidence.weakened.slice(0, MAX_SYMBOLS),
+    complexity_delta: evidence.complexityDelta,
+    learned,
+  };
+  return { candidate, assessment, evidence, inputs };
+}

@@ -1,0 +1,104 @@
+import { listed, oneLine, shortId } from '../../base/text/printable.ts';
+import type { Break, Evidence, Weakening } from '../../record/model/evidence.ts';
+import type { Bounds } from '../../record/policy/bounds.ts';
+import type { Assessment } from './assess.ts';
+import { type Decision, isForPerson } from './decide.ts';
+
+const MAX_FACTS = 8;
+const MAX_BREAKS = 12;
+
+/** `prompted`: the host puts the question to the person itself. */
+export const askPerson = (id: string, prompted = false): string =>
+  `A person must allow it, ${prompted ? "at the host's prompt or " : ''}with \`gate approve ${shortId(id)}\`. Until then it waits in \`gate pending\`: go on with other work, and send the same call again once it is approved.`;
+
+/** The next step after a hold. `again` is how the same candidate is sent a second time. */
+export function wayOut(
+  decision: Decision,
+  id: string,
+  { again = 'send the same call again', prompted = false } = {},
+): string {
+  const approve = `a person can run \`gate approve ${shortId(id)}\``;
+  if (decision.rule === 'approval.rejected') return 'Take another route, or ask the person what they want instead.';
+  if (decision.decision === 'reject') return 'Take another route, or ask the person to change the bounds.';
+  if (isForPerson(decision)) return askPerson(id, prompted);
+  if (decision.rule === 'syntax.new-error') return `Fix the syntax. If it is meant, ${again}, and it will land.`;
+  if (decision.decision === 'revise_safer') return `Make a smaller or backward-compatible change, or ${approve}.`;
+  if (decision.decision === 'test_first') return `Run those tests and ${again}, or ${approve}.`;
+  return `Check these facts. If it is still right, ${again}, and it will land.`;
+}
+
+function capped(lines: string[], most = MAX_FACTS): string[] {
+  return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
+}
+
+const describeBreak = ({ path, line, symbol, why, approximate }: Break): string =>
+  `${oneLine(path)}:${line} (${oneLine(symbol)}${why ? `: ${oneLine(why)}` : ''}${approximate ? '; matched by name alone' : ''})`;
+
+/** Each file's first break comes before any file's second, so that a cut list still names the most files. */
+function breakLines(breaks: Break[]): string[] {
+  const isFirst = (found: Break, index: number): boolean => breaks[index - 1]?.path !== found.path;
+  const ordered =
+    breaks.length > MAX_BREAKS
+      ? [...breaks.filter(isFirst), ...breaks.filter((found, index) => !isFirst(found, index))]
+      : breaks;
+  return capped(
+    ordered.map((found) => `${found.approximate ? 'may break' : 'breaks'} ${describeBreak(found)}`),
+    MAX_BREAKS,
+  );
+}
+
+const testLines = (tests: string[]): string[] => (tests.length > 0 ? [`tests to run: ${listed(tests, 5)}`] : []);
+const weakenedLines = (weakened: Weakening[]): string[] =>
+  capped(weakened.map(({ path, line, what }) => `tests weakened: ${oneLine(path)}:${line} ${oneLine(what)}`));
+
+/** The facts that bear on a decision, one to a line. */
+export function factLines({ breaks, affected_tests, missing_evidence, weakened_tests = [] }: Assessment): string[] {
+  return [
+    ...breakLines(breaks),
+    ...testLines(affected_tests),
+    ...weakenedLines(weakened_tests),
+    ...capped(missing_evidence.map((missing) => `missing evidence: ${oneLine(missing)}`)),
+  ];
+}
+
+export const decisionName = ({ decision, requires_confirmation }: Decision): string =>
+  requires_confirmation ? `${decision}, with confirmation` : decision;
+
+export function holdMessage(decision: Decision, facts: string[], next: string): string {
+  return [
+    `gate: ${decisionName(decision)} (${decision.rule}): ${decision.reason}.`,
+    ...facts.map((fact) => `  ${fact}`),
+    next,
+  ].join('\n');
+}
+
+export function scopeNote(bounds: Bounds | null, paths: string[]): string[] {
+  if (!bounds || paths.length === 0) return [];
+  return [
+    `gate: ${listed(paths)} ${paths.length > 1 ? 'are' : 'is'} outside the task's editable paths (${listed(bounds.editable)}). The report will say so.`,
+  ];
+}
+
+/** What the agent is told about a write that proceeds. For ordinary work that is nothing. */
+export function proceedNotes(bounds: Bounds | null, { files, breaks, affectedTests, weakened }: Evidence): string[] {
+  const facts = [...breakLines(breaks), ...testLines(affectedTests)].map((fact) => `  ${fact}`);
+  // Silence after a change of contract would read as "no dependents".
+  const unknown = files.flatMap(({ kind, operation, impact }) =>
+    kind === 'contract' || operation === 'delete' ? (impact?.missing ?? []) : [],
+  );
+  return [
+    ...(breaks.length > 0
+      ? [['gate: this change leaves uses that no longer fit. Update them before you finish.', ...facts].join('\n')]
+      : []),
+    ...[...capped(unknown.map((gap) => `missing evidence: ${oneLine(gap, 300)}`)), ...weakenedLines(weakened)].map(
+      (line) => `gate: ${line}`,
+    ),
+    ...scopeNote(
+      bounds,
+      files.filter(({ outOfScope }) => outOfScope).map(({ path }) => path),
+    ),
+    ...files.flatMap(({ path, syntax }) =>
+      syntax ? [`gate: ${oneLine(path)}:${syntax.line} does not parse (${oneLine(syntax.message)}).`] : [],
+    ),
+  ];
+}

@@ -1,0 +1,96 @@
+import { accessesOf } from '../../parse/graph/members.ts';
+import type { Use, Users } from '../../parse/graph/users.ts';
+import type { Definition, Found, View } from '../../parse/graph/view.ts';
+import { languageOf } from '../../parse/languages/index.ts';
+import { ALL } from '../../parse/languages/outline.ts';
+import type { Break } from '../../record/model/evidence.ts';
+import { newMisfit } from './misfit.ts';
+import type { SymbolChange, Versions } from './symbols.ts';
+
+/** What a use reaches after the change. A symbol that left its file may still be where the user looks for it. */
+function reachedBy(after: View, { link, name, member, within }: Use, symbol: SymbolChange): Found {
+  const onlyAdds = (found: Found): boolean =>
+    typeof found === 'object' && !!found.outline.exports.get(symbol.name)?.adds;
+  if (symbol.now && (!onlyAdds(symbol.now) || onlyAdds(symbol.old))) return symbol.now;
+  if (member === undefined) return after.reached(link, name);
+  return within === undefined ? undefined : after.lookup(within, member);
+}
+
+function everyLine({ link, sites, member }: Use, symbol: string, why: string): Break[] {
+  const lines = [
+    ...(link.line === undefined || member !== undefined ? [] : [link.line]),
+    ...sites.flatMap(({ line, via }) => (via ? [] : line)),
+  ];
+  return lines.map((line) => ({ path: link.from, line, symbol, why }));
+}
+
+/** Checks each use that the index knows against what it will find after the change. */
+export function brokenUses(
+  { before, after }: Versions,
+  path: string,
+  symbols: Map<string, SymbolChange>,
+  { uses }: Users,
+): Break[] {
+  const language = languageOf(path)?.load();
+  const goneKeys = after.text(path) === null ? before.keysOf(path) : [];
+  return uses.flatMap((use): Break[] => {
+    const symbol = symbols.get(use.symbol);
+    if (goneKeys.some((key) => use.link.keys.includes(key)) && after.resolve(use.link).length === 0)
+      return everyLine(use, use.symbol || ALL, `imports ${path}, which is gone`);
+    if (!symbol?.old || symbol.differences.length === 0) return [];
+    const [old, now] = [symbol.old, reachedBy(after, use, symbol)];
+    if (!now) return everyLine(use, symbol.name, 'is no longer exported');
+    if (old === 'opaque' || now === 'opaque') return [];
+    const reaches = (privacy: number): boolean =>
+      language?.reaches?.(privacy, now.path, use.link.from, after.files(path)) ?? true;
+    return use.sites.flatMap((site) => {
+      // A member of a function's result is named after the type that has it.
+      const owner = site.via && symbol.differences.find(({ member }) => member === site.member)?.through;
+      const type = owner ?? (site.inner && site.member) ?? symbol.name;
+      const why = newMisfit(old, now, site, reaches, (member) => after.supplies(now.path, type, member));
+      const name = [owner ?? symbol.name, site.member, site.inner].filter(Boolean).join('.');
+      return why ? [{ path: use.link.from, line: site.line, symbol: name, why }] : [];
+    });
+  });
+}
+
+/** Names that so many built-in things have that a match by name says nothing. */
+const isCommon = (member: string): boolean =>
+  [Array.prototype, String.prototype, Map.prototype, Promise.prototype, Error.prototype].some(
+    (known) => member in known,
+  );
+
+/** Uses of changed members, found by their name alone in files near the symbol. They are marked approximate. */
+export function brokenMembers(after: View, symbols: SymbolChange[], near: string[]): Break[] {
+  const checked = new Set<string>();
+  return symbols.flatMap(({ name, old, now, differences }) => {
+    if (typeof old !== 'object' || typeof now !== 'object') return [];
+    return differences.flatMap(({ grade, member, through }) => {
+      if (
+        member === undefined ||
+        (grade !== 'narrowed' && grade !== 'retyped' && grade !== 'required') ||
+        (languageOf(now.path)?.load()?.isCommon ?? isCommon)(member)
+      )
+        return [];
+      const owner = (found: Definition): Definition => ({
+        ...found,
+        declaration: (through !== undefined && found.outline.declarations.get(through)) || found.declaration,
+      });
+      const symbol = `${through ?? name}.${member}`;
+      if (checked.has(symbol)) return [];
+      checked.add(symbol);
+      const [was, is] = [owner(old), owner(now)];
+      // Only a member that is gone or callable can be judged.
+      if (is.declaration.shape().members.get(member)?.signatures.length === 0) return [];
+      const privacy = was.declaration.shape().members.get(member)?.privacy;
+      const reaches = languageOf(was.path)?.load()?.reaches;
+      const able = near.filter(
+        (path) => !privacy || (reaches?.(privacy, was.path, path, after.files(was.path)) ?? true),
+      );
+      return accessesOf(after, able, member).flatMap(({ path, site }) => {
+        const why = newMisfit(was, is, site, undefined, () => after.supplies(is.path, through ?? name, member));
+        return why ? [{ path, line: site.line, symbol, why, approximate: true }] : [];
+      });
+    });
+  });
+}

@@ -1,0 +1,76 @@
+import { compilerBreaks } from '../../parse/compiler/check.ts';
+import { hasGrammar, isTyped, languageOf } from '../../parse/languages/index.ts';
+import type { Break, Change, Evidence, FileEvidence } from '../../record/model/evidence.ts';
+import { loadGraph } from './graph.ts';
+
+/** Past the direct users, errors are rare, so the compiler is given only so many of the files further out. */
+const FURTHER_USERS = 60;
+
+/** The compiler's breaks, and the suspected ones in files that it could not judge, which JavaScript files always are. */
+export function checkBreaks(
+  root: string,
+  changes: Change[],
+  users: string[],
+  suspected: Break[],
+  budgetMs: number,
+): { breaks: Break[]; proven: string[]; whole: boolean; missing?: string } {
+  const { breaks, unchecked, missing } = compilerBreaks(root, changes, users.filter(isTyped), budgetMs);
+  const place = ({ path, line }: Break): string => `${path}:${line}`;
+  const reasons = new Map(suspected.map((found) => [place(found), found]));
+  const confirmed = new Set(breaks.map(place));
+  const others = suspected.filter(({ path }) => hasGrammar(path));
+  const scripts = suspected.filter(({ path }) => !hasGrammar(path));
+  const followed =
+    others.some(({ approximate }) => approximate) &&
+    loadGraph()?.confirming().confirmByTypes(root, changes, others, budgetMs);
+  const unjudged = [...scripts, ...(followed || others)].filter(
+    (found) => (!isTyped(found.path) || unchecked.includes(found.path)) && !confirmed.has(place(found)),
+  );
+  return {
+    breaks: [
+      ...breaks.map((found) => ({ ...reasons.get(place(found)), ...found, approximate: undefined })),
+      ...unjudged,
+    ],
+    proven: breaks.map(({ path }) => path),
+    whole: unchecked.length === 0 && users.every(isTyped),
+    missing,
+  };
+}
+
+/** `--deep`: the compiler's verdict on the users of the changed symbols replaces what the syntax suggested. */
+export function withCompiler(root: string, evidence: Evidence, budgetMs: number): Evidence {
+  const impacts = evidence.files.flatMap(({ impact }) => impact ?? []);
+  const gone = new Set(evidence.sources.filter(({ after }) => after === null).map(({ path }) => path));
+  const near = impacts.flatMap(({ users, fanIn }) => users.slice(0, fanIn + FURTHER_USERS));
+  const users = [...new Set([...evidence.breaks.map(({ path }) => path), ...near])].filter((path) => !gone.has(path));
+  const { breaks, proven, whole, missing } = checkBreaks(
+    root,
+    evidence.sources,
+    users.filter((path) => !hasGrammar(path)),
+    evidence.breaks,
+    budgetMs,
+  );
+  const broken = new Set(breaks.filter(({ approximate }) => !approximate).map(({ path }) => path));
+  const first = evidence.files.find(({ path, impact }) => impact && !hasGrammar(path));
+  const files = evidence.files.map((file): FileEvidence => {
+    if (!file.impact) return file;
+    const exposed = file.impact.users.filter((path) => broken.has(path)).length;
+    if (hasGrammar(file.path))
+      return exposed > 0 ? { ...file, impact: { ...file.impact, fit: 'broken', exposed } } : file;
+    const cleared = exposed === 0 && whole && file.missing.length === 0;
+    // A break that only the graph saw is no verdict, or the graph would be learning from itself.
+    const verdict = file.impact.users.some((path) => proven.includes(path)) ? 'broken' : cleared ? 'whole' : undefined;
+    return {
+      ...file,
+      impact: exposed > 0 ? { ...file.impact, fit: 'broken', exposed } : file.impact,
+      compiler: verdict && { verdict, fit: file.impact.fit, exposed: file.impact.exposed },
+      missing: missing && file === first ? [...file.missing, missing] : file.missing,
+    };
+  });
+  const uncompiled = impacts.flatMap(({ path }) =>
+    hasGrammar(path)
+      ? `compiler check of ${path}: gate has none for ${languageOf(path)?.title}, so its users were judged by their syntax and declared types`
+      : [],
+  );
+  return { ...evidence, files, breaks, uncompiled };
+}

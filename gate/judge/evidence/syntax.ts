@@ -1,0 +1,48 @@
+import { loadSibling } from '../../base/loader/bundles.ts';
+import { isJson, isScript } from '../../base/repo/file-kind.ts';
+import { decodeText } from '../../base/text/decode.ts';
+import { readJson } from '../../base/text/jsonc.ts';
+import { hasGrammar, languageOf } from '../../parse/languages/index.ts';
+import type { Comparison } from '../../parse/languages/javascript/language.ts';
+import type { Compared } from '../../parse/languages/language.ts';
+
+const MAX_BYTES = 2 * 2 ** 20;
+/** JSON files whose readers accept comments and trailing commas. */
+const LOOSE_JSON =
+  /\.jsonc$|(^|\/)(\.(vscode|devcontainer|gate|sembl)\/[^/]*|([tj]sconfig[^/]*|\.?devcontainer|\.eslintrc|\.babelrc|deno|turbo|bounds)\.json)$/i;
+
+/** A double cannot tell numbers of this length apart, and the file's reader may. */
+const longNumbers = (text: string | null): string | undefined => text?.match(/[\d.]{16,}/g)?.join();
+
+function compareJson(path: string, before: string | null, after: string): Comparison {
+  const loose = LOOSE_JSON.test(path) || (before !== null && readJson(before, false).problem !== undefined);
+  const [old, now] = [before === null ? null : readJson(before, loose), readJson(after, loose)];
+  const same =
+    old !== null &&
+    !now.problem &&
+    JSON.stringify(old.value) === JSON.stringify(now.value) &&
+    longNumbers(before) === longNumbers(after);
+  return { before: old?.problem, after: now.problem, same };
+}
+
+function compareWhole(path: string, before: string | null, after: string): Compared | undefined {
+  const found = (isScript(path) ? loadSibling('javascript')?.compareScripts : compareJson)?.(path, before, after);
+  if (found?.before) return { cosmetic: false, missing: found.after && 'it did not parse before the change either' };
+  return found && { problem: found.after, cosmetic: found.same };
+}
+
+/** Parses a file before and after a change, if it is JSON or in a language that gate reads. */
+export function compareSyntax(path: string, before: Buffer | null, after: Buffer | null): Compared {
+  const isWhole = isScript(path) || isJson(path);
+  if (after === null || !(isWhole || hasGrammar(path))) return { cosmetic: false };
+  if (Math.max(before?.length ?? 0, after.length) > MAX_BYTES)
+    return { cosmetic: false, missing: 'it is larger than 2 MiB' };
+  const compare = isWhole ? compareWhole : languageOf(path)?.load()?.compare;
+  try {
+    const found = compare?.(path, before && decodeText(before), decodeText(after));
+    return found ?? { cosmetic: false, missing: 'the parser is not installed beside the hook' };
+  } catch (error) {
+    if (error instanceof RangeError) return { cosmetic: false, missing: 'it is nested too deeply' };
+    throw error;
+  }
+}

@@ -1,0 +1,170 @@
+import { maskSecrets } from '../../base/text/mask.ts';
+import type { CheckRun, Classification } from '../../parse/shell/core/effect.ts';
+import { type CheckKind, plainOutput, runnerFailure, summaryIn } from './summary.ts';
+
+const KEEP_RUNS = 40;
+export const CHECK_KINDS = ['test', 'typecheck', 'lint', 'build'] as const;
+
+/** A point in a session. Subagents' calls are numbered after their parent's, so time comes first. */
+export interface Moment {
+  at: number;
+  event_index: number | null;
+}
+
+export interface Edit extends Moment {
+  path: string;
+}
+
+export interface Reading {
+  /** `required`: a command that the config's `checks` names. */
+  kind: CheckKind | 'required';
+  command: string;
+  /** `unknown`: it ran, and neither its output nor its exit status says how it went. */
+  result: 'passed' | 'failed' | 'pending' | 'unknown';
+  /** The line of its output that gave the result. */
+  summary?: string;
+  /** It names files or tests, so it may not be the whole suite. */
+  narrowed: boolean;
+}
+
+/** A run of tests, a type check, a linter or a build. */
+export interface Run extends Reading, Moment {
+  call_id: string;
+}
+
+export interface RunEnding {
+  /** `unknown`: it has ended, with no exit status to show. */
+  status: 'succeeded' | 'failed' | 'interrupted' | 'running' | 'unknown';
+  output: string;
+}
+
+export const isLater = (a: Moment, b: Moment): boolean =>
+  a.at === b.at ? (a.event_index ?? 0) > (b.event_index ?? 0) : a.at > b.at;
+
+/** Adds runs, each in place of the last one of the same command. */
+export function keepLatest<T extends Run>(runs: T[], fresh: T[]): T[] {
+  const same = (a: Run, b: Run): boolean => a.kind === b.kind && a.command === b.command;
+  const kept = runs.filter((run) => !fresh.some((other) => same(run, other) && !isLater(run, other)));
+  return [...kept, ...fresh].slice(-KEEP_RUNS);
+}
+
+const isNarrowed = (command: string): boolean =>
+  /\s(-[tkg]|-run|--(grep|filter|tests|testNamePattern|test-name-pattern|lf))[ =]|\s-Dtest=|\s(?!-|\.\/\.\.\.)[^\s>=]*(::|\/[^\s*]+\s|\.(test|spec)\b|\.py\b)/.test(
+    `${command.replace(/\d?>+\s*\S+/g, '')} `,
+  );
+
+/** A command without the words that do not change what it runs. */
+const essence = (command: string): string =>
+  ` ${command.replace(/[;&|()\n]/g, ' ')} `
+    .replace(/\s(npx|-s|--silent)(?=\s)/g, '')
+    .replace(/\b(npm|pnpm|yarn)\s+run(-script)?\s/g, '$1 ')
+    .replace(/\bnpm t\s/g, 'npm test ')
+    .replace(/\s+/g, ' ');
+
+/** The exit status of one link: the call's own if it is that link's, or the one that `echo $?` printed. */
+function exitOf(
+  check: CheckRun,
+  command: string,
+  found: Classification,
+  ending: RunEnding,
+): 'passed' | 'failed' | undefined {
+  if (/\$\?|PIPESTATUS/.test(command) && (!/[^|]\|[^|]/.test(command) || /PIPESTATUS|pipefail/.test(command))) {
+    const printed = /^(?:[\w -]{0,20}(?:exit|status|rc|code)[\w ]{0,8}[:= ] ?)?(\d{1,3})\W*$/gim;
+    const code = [...ending.output.slice(-4000).matchAll(printed)].at(-1)?.[1];
+    if (code !== undefined) return code === '0' ? 'passed' : 'failed';
+  }
+  if (!check.link.decisive) return undefined;
+  if (ending.status === 'succeeded') return 'passed';
+  // When a chain fails, any link could be the cause.
+  return ending.status === 'failed' &&
+    (found.links === 1 || !/&&|;|\n/.test(command.replace(/^cd [^;&]+&&/, '').trim()))
+    ? 'failed'
+    : undefined;
+}
+
+function readingOf(check: CheckRun, command: string, found: Classification, ending: RunEnding, plain: string): Reading {
+  const { kind } = check;
+  const text = maskSecrets(check.command.slice(0, 200));
+  const base: Reading = {
+    kind,
+    command: text,
+    narrowed: isNarrowed(check.command),
+    result: 'unknown',
+    summary: undefined,
+  };
+  if (ending.status === 'running') return { ...base, result: 'pending' };
+  const as = (passed: boolean, line?: string): Reading => ({
+    ...base,
+    result: passed ? 'passed' : 'failed',
+    summary: line && maskSecrets(line),
+  });
+  const summary = summaryIn(kind, plain);
+  const exit = exitOf(check, command, found, ending);
+  // With several checks in one call, a failure in the output is not that of a link that exited with 0.
+  const exitWins = exit === 'passed' && (kind !== 'test' || !summary);
+  if (summary && !summary.passed && !exitWins) return as(false, summary.text);
+  if (ending.status === 'interrupted') return base;
+  if (summary?.passed) return as(true, summary.text);
+  if (exit) return as(exit === 'passed');
+  const failure = runnerFailure(plain);
+  if (failure) return as(false, failure);
+  const built = kind === 'test' ? /^(\[INFO\] )?BUILD SUCCESS.*/m.exec(plain)?.[0] : undefined;
+  if (built) return as(true, built);
+  // Compilers and linters say nothing when all is well. A test runner always says something.
+  const hidden = />\s*[^&\s]/.test(command) || /\b[1-9]\d* errors?\b|\berror\b[:[]/i.test(plain);
+  return kind === 'test' || hidden || ending.status === 'failed' ? base : as(true);
+}
+
+/** A script or program that gate cannot see into has still run the checks whose summaries it prints. */
+function printedReadings(command: string, kinds: readonly CheckKind[], plain: string): Reading[] {
+  return kinds.flatMap((kind) => {
+    const summary = summaryIn(kind, plain);
+    if (!summary) return [];
+    const result = summary.passed ? 'passed' : 'failed';
+    const text = maskSecrets(command.slice(0, 200));
+    return [{ kind, command: text, result, summary: maskSecrets(summary.text), narrowed: isNarrowed(text) }];
+  });
+}
+
+/** A script that is named as tests are, or a Maven or Gradle build, which runs the tests unless it is told not to. */
+function testsByName(command: string): CheckRun[] {
+  const script =
+    /(?:^|&&|;)\s*((?:(?:sh|bash|node|python3?|ruby|(?:npx )?tsx) +|\.\/)(?:[\w./-]*[/._-])?(?:tests?|spec)[\w./-]*|\S*(?:gradlew?|mvnw?) [^;&|]*\b(?:test|check|build|verify|package|install)\b)/;
+  const found = script.exec(command.slice(0, 2000));
+  if (!found?.[1] || /-x test|skipTests|test\.skip/.test(command)) return [];
+  const decisive = !/[|;\n]/.test(command.slice(found.index + found[0].length).trim());
+  const link = { decisive, conditional: false, chained: false };
+  return [{ kind: 'test', words: found[1].split(/ +/), cwd: null, command: found[1], link }];
+}
+
+/** The checks that a command ran, and how each went. Most test runs are piped, so the output counts for more than the exit. */
+export function runsOf(command: string, found: Classification, ending: RunEnding, required: string[]): Reading[] {
+  const opaque = found.reach === 'anywhere' || found.reach === 'incidental';
+  if (found.checks.length === 0 && found.reach === 'nothing' && required.length === 0) return [];
+  const plain = opaque || found.checks.length > 0 ? plainOutput(ending.output) : '';
+  const named = opaque && !found.checks.some(({ kind }) => kind === 'test') ? testsByName(command) : [];
+  const checks = [...found.checks, ...named].filter(
+    (check, index, all) => all.findIndex((o) => o.kind === check.kind && o.command === check.command) === index,
+  );
+  const readings = checks.map((check) => readingOf(check, command, found, ending, plain));
+  const others = CHECK_KINDS.filter((kind) => !checks.some((check) => check.kind === kind));
+  // What `git` and `gh` print is a commit's message or another machine's log.
+  if (opaque && ending.status !== 'running' && !/^\s*(git|gh)\s/.test(command)) {
+    const printed = printedReadings(command, others, plain);
+    readings.push(
+      ...printed.filter(({ kind, result }) => result === 'passed' || (kind === 'test' && checks.length === 0)),
+    );
+  }
+  if (required.length === 0) return readings;
+  const texts = [command, ...checks.flatMap((check) => [check.command, check.words.join(' ')])].map(essence);
+  const runsSomething = found.reach !== 'nothing' || checks.length > 0;
+  for (const name of required.filter((one) => texts.some((text) => text.includes(essence(one))))) {
+    if (!runsSomething && !essence(command).startsWith(essence(name))) continue;
+    const own = readings.filter((reading) => essence(reading.command).includes(essence(name)));
+    const results = (own.length > 0 ? own : readings).map(({ result }) => result);
+    const fallback = ending.status === 'running' ? 'pending' : ending.status === 'failed' ? 'failed' : 'passed';
+    const result = (['failed', 'pending', 'unknown', 'passed'] as const).find((one) => results.includes(one));
+    readings.push({ kind: 'required', command: name, result: result ?? fallback, narrowed: false });
+  }
+  return readings;
+}

@@ -1,0 +1,124 @@
+import type { CheckRun } from '../../parse/shell/core/effect.ts';
+
+export type CheckKind = CheckRun['kind'];
+
+/** What a runner said of its own run. */
+export interface Summary {
+  passed: boolean;
+  /** The line that says so. */
+  text: string;
+}
+
+const MAX_OUTPUT = 262_144;
+const MAX_LINE = 600;
+
+type Signs = { failed: RegExp[]; passed: RegExp[] };
+
+/** Each pattern matches from the start of a line. A failure anywhere outweighs a pass, since one command can run many suites. */
+const testSigns = (): Signs => ({
+  failed: [
+    /^(Tests?|Test (Files|Suites)):? +(.*\b)?[1-9]\d* failed.*/m, // vitest, jest
+    /^Errors +[1-9]\d* errors?$|^No tests? (files )?found.*code 1/m,
+    /^[1-9]\d* (failing|fail|(tests? )?failed)\b.*/m, // mocha, bun, ava, playwright, pytest -q
+    /^[#ℹ] (fail|cancelled) +[1-9].*|^✖ failing tests:|^not ok \d+(?!.*# TODO).*/m, // node:test, TAP
+    /^=* ?(\d+ \w+, )*[1-9]\d* (failed|errors?)\b.* in [\d.]+ ?s.*|^=* ?no tests ran.*/m, // pytest
+    /^FAILED( \((failures|errors)=| \S+::| \|).*/m, // unittest, pytest, deno
+    /^FAIL(\s+\S.*|$)|^--- FAIL: .*|^DONE \d+ tests.* \d+ (failures?|errors?).*/m, // go, gotestsum
+    /^test result: FAILED.*|^error: (test( run)? failed|could not compile).*|^Summary \[.* [1-9]\d* failed.*/m, // cargo
+    /^(\[\w+\] )?Tests run: \d+, Failures: (0, Errors: )?[1-9].*|^(\[\w+\] )?BUILD FAIL(URE|ED).*/m, // Maven, Gradle
+    /^\d+ tests? completed, [1-9]\d* failed.*/m,
+    /^\d+ (examples?|tests?|runs?), (\d+ assertions, )?[1-9]\d* failures?.*|^FAILURES!|^Failed! +- Failed:.*/m,
+    /^\d+ (tests? )?passed[,;|] ?[1-9]\d* failed.*|^\d+% tests passed, [1-9].*/m,
+  ],
+  passed: [
+    /^Tests?:? +(.*\b)?[1-9]\d* passed.*/m,
+    /^[1-9]\d* (passing|pass|(tests? )?passed)\b.*/m,
+    /^[#ℹ] pass +[1-9].*|^[#ℹ] fail 0$/m,
+    /^=+ (\d+ \w+, )*[1-9]\d* passed.*/m,
+    /^Ran [1-9]\d* tests? in .*\n+OK\b|^OK \(\d+ tests?.*/m,
+    /^ok\s+\S+\s+([\d.]+s|\(cached\))(?!.*no tests to run).*|^DONE [1-9]\d* tests.*|^ok \| [1-9]\d* passed.*/m,
+    /^test result: ok\. [1-9].*|^Summary \[.* [1-9]\d* passed.*/m,
+    /^(\[\w+\] )?Tests run: [1-9]\d*, Failures: 0, Errors: 0.*/m,
+    /^[1-9]\d* (examples?|tests?|runs?), (\d+ assertions, )?0 failures.*|^Passed! +- Failed: +0.*|^100% tests passed.*/m,
+  ],
+});
+
+const otherSigns = (): Record<Exclude<CheckKind, 'test'>, Signs> => ({
+  typecheck: {
+    failed: [
+      /^.*?error TS\d+.*|^Found [1-9]\d* errors? in .*|^[1-9]\d* errors?, \d+ warnings?.*/m,
+      /^error(\[E\d+\]|: could not compile).*/m,
+    ],
+    passed: [/^Success: no issues found.*|^0 errors, \d+ warnings?.*|^Found 0 errors.*/m],
+  },
+  lint: {
+    failed: [/^✖ \d+ problems? \([1-9].*|^Found [1-9]\d* errors?\.$|^[1-9]\d* issues?:.*|^error: could not compile.*/m],
+    passed: [/^All checks passed!|^0 issues\.|^Checked \d+ files? in .*|^✔ No ESLint warnings or errors/m],
+  },
+  build: {
+    failed: [
+      /^.*?error TS\d+.*|^(\[\w+\] )?BUILD FAIL(URE|ED).*|^error(\[E\d+\]|: could not compile| during build).*/m,
+      /^Failed to compile.*|^\S+\.go:\d+:\d+: .*|^Build (failed|FAILED).*/m,
+    ],
+    passed: [/^(\[\w+\] )?BUILD SUCCESS.*|^Finished .*target\(s\).*|^✓ (built in|Compiled successfully).*/m],
+  },
+});
+
+let signs: Record<CheckKind, Signs> | undefined;
+
+/** The lines that could be part of a summary. There are many patterns, and most output has nothing for any of them. */
+function tellingLines(output: string): string {
+  const word =
+    /pass|Pass|fail|Fail|FAIL|rror|ERR|ELIFE|ok\b|OK\b|cancelled|No test|no tests|Ran |DONE|SUCCESS|issue|problem|Checked|Finished|built in|Compiled|not found|\.go:|\*\*\*/g;
+  const lines: string[] = [];
+  for (let found = word.exec(output); found; found = word.exec(output)) {
+    const end = output.indexOf('\n', found.index);
+    word.lastIndex = end === -1 ? output.length : end;
+    lines.push(output.slice(output.lastIndexOf('\n', found.index) + 1, word.lastIndex).slice(-MAX_LINE));
+  }
+  return lines.join('\n');
+}
+
+/** Those lines as the runner wrote them: no colour, no indentation, and none of the labels that task runners put on each line. */
+export function plainOutput(output: string): string {
+  return (
+    tellingLines(output.slice(-MAX_OUTPUT))
+      // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with this one
+      .replace(/\u001b\[[\d;?]*[a-z]/gi, '')
+      .replace(/\r\n?/g, '\n')
+      .replace(
+        /^[ \t]*(?:\[(?![A-Z]+\])[^\]\n]{1,60}\][ \t|]*|[\w@/.-]+[: ](?:test|lint|build|typecheck)[\w:-]*: +|[\w-]+ +\| +|\| +)?/gm,
+        '',
+      )
+  );
+}
+
+/** The summary of one kind of check in plain output. */
+export function summaryIn(kind: CheckKind, plain: string): Summary | null {
+  if (plain === '') return null;
+  signs ??= { test: testSigns(), ...otherSigns() };
+  for (const passed of [false, true]) {
+    for (const pattern of signs[kind][passed ? 'passed' : 'failed']) {
+      const line = pattern.exec(plain)?.[0];
+      if (line)
+        return {
+          passed,
+          text: line
+            .replace(/^=+ | =+$/g, '')
+            .replace(/\s+/g, ' ')
+            .slice(0, 120),
+        };
+    }
+  }
+  return null;
+}
+
+/** The summary in output that may be of anything. */
+export const testSummary = (output: string): Summary | null => summaryIn('test', plainOutput(output));
+
+/** What a task runner or the shell prints when the command under it fails, which a pipe does not hide. */
+export function runnerFailure(plain: string): string | undefined {
+  return /^(npm (error|ERR!) (Lifecycle|Missing script|Test failed|code)|ELIFECYCLE|ERR_PNPM|error Command failed|g?make(\[\d+\])?: \*\*\*|error: (Recipe|script) .*(failed|exited)|ERROR task failed|\S+: (line \d+: |\d+: )?\S+: (command )?not found).*/m
+    .exec(plain)?.[0]
+    .slice(0, 120);
+}

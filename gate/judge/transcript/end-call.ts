@@ -1,0 +1,75 @@
+import { isAbsolute } from 'node:path';
+import { isSource } from '../../base/repo/file-kind.ts';
+import { isLater, keepLatest, type Run, runsOf } from '../runs/run.ts';
+import { testSummary } from '../runs/summary.ts';
+import { type Action, actionsOf, classifyIn, type MadeCall, mayHaveHappened, tierOf } from './actions.ts';
+import { type Pass, sceneOf } from './state.ts';
+import { tailOf } from './tail.ts';
+import type { CallResult } from './transcript.ts';
+
+/** How many calls after a run its log may be read. */
+const LOOK_AHEAD = 10;
+
+function tally(pass: Pass, call: MadeCall, { target: path, edit, outcome, call_id, event_index }: Action): void {
+  if (!edit || !mayHaveHappened({ outcome })) return;
+  const { replay, witness, files } = pass;
+  const moment = { at: call.at, event_index };
+  if (!edit.cosmetic && !isAbsolute(path) && isSource(path) && (!replay.lastEdit || isLater(moment, replay.lastEdit)))
+    replay.lastEdit = { path, ...moment };
+  const earlier = files.get(path);
+  const gone = earlier?.change === 'created' && edit.change === 'deleted';
+  const change = !earlier || edit.change === 'deleted' ? edit.change : 'modified';
+  const watched = witness !== null && (call.inferred || witness.watched.has(call_id));
+  if (gone) files.delete(path);
+  else
+    files.set(path, {
+      path,
+      change: earlier?.change === 'created' ? 'created' : change,
+      added: edit.added + (earlier?.added ?? 0),
+      removed: edit.removed + (earlier?.removed ?? 0),
+      edits: 1 + (earlier?.edits ?? 0),
+      unwatched: earlier?.unwatched === true || (!watched && (witness === null || outcome === 'succeeded')),
+    });
+}
+
+/** The last test run, if it is recent and its result is not known. */
+export function unreadRun({ replay }: Pass): Run | undefined {
+  const run = replay.runs.findLast(({ kind }) => kind === 'test');
+  return run?.result === 'unknown' && replay.calls.numbered - (run.event_index ?? 0) <= LOOK_AHEAD ? run : undefined;
+}
+
+/** A test run whose own output said nothing is settled by the log that the agent then reads. */
+export function showOutput(pass: Pass, output: string): void {
+  const run = unreadRun(pass);
+  if (!run) return;
+  const summary = testSummary(output);
+  if (summary) Object.assign(run, { result: summary.passed ? 'passed' : 'failed', summary: summary.text });
+}
+
+/** Adds a call that has ended, or been given up on, to the session's totals. */
+export function closeCall(pass: Pass, ended: MadeCall, result: CallResult | undefined): void {
+  const { replay } = pass;
+  const scene = sceneOf(pass);
+  const ran = pass.witness?.commands.get(ended.origin.call_id)?.ran;
+  const call: MadeCall = ran === undefined ? ended : { ...ended, work: { type: 'command', command: ran } };
+  const command = call.work.type === 'command' ? call.work.command : null;
+  const found = call.work.type === 'command' ? classifyIn(scene, call.work, call.cwd) : undefined;
+  const actions = actionsOf(call, result, scene, found);
+  for (const action of actions) {
+    pass.actions.push(action);
+    tally(pass, call, action);
+  }
+  replay.tier = tierOf(actions, replay.tier);
+  if (command === null || !found || result?.status === 'denied') return;
+
+  const output = (result?.output ?? '') + (found.checks.length > 0 ? tailOf(result?.outputFile) : '');
+  const status = !result || result.status === 'running' ? 'unknown' : result.status;
+  const { call_id, event_index } = call.origin;
+  const runs = runsOf(command, found, { status, output }, pass.required);
+  if (runs.length === 0) showOutput(pass, output);
+  else
+    replay.runs = keepLatest(
+      replay.runs,
+      runs.map((run) => ({ call_id, event_index, at: call.at, ...run })),
+    );
+}

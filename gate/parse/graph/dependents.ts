@@ -1,0 +1,149 @@
+import { InputError } from '../../base/errors/errors.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { count, listed, oneLine } from '../../base/text/printable.ts';
+import { languageOf } from '../languages/index.ts';
+import { ALL, TOP_LEVEL } from '../languages/outline.ts';
+import { memberUses } from './members.ts';
+import { type Opened, withIndex } from './open.ts';
+import { radiusOf } from './radius.ts';
+import { type Use, usersOf } from './users.ts';
+import { View } from './view.ts';
+
+export interface Dependent {
+  path: string;
+  line: number;
+  symbol: string;
+  /** It was found by a member's name alone, or it takes the module whole. */
+  approximate?: boolean;
+}
+
+export interface Dependents {
+  dependents: Dependent[];
+  affected_tests: string[];
+  /** How many files depend on it, directly or not. */
+  blast_radius: number;
+  missing_evidence: string[];
+}
+
+/** One entry for each line and symbol, in the order of the files. An exact entry beats an approximate one. */
+export function inOrder<T extends Dependent>(found: T[]): T[] {
+  const ranked = found.toSorted((a, b) => Number(!a.approximate) - Number(!b.approximate));
+  const unique = new Map(ranked.map((entry) => [`${entry.path}:${entry.line}:${entry.symbol}`, entry]));
+  return [...unique.values()].sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
+}
+
+/** Why the uses found for a file may not be all of them. */
+export function gapsIn({ store, missing }: Opened, view: View, path: string, uses: Use[]): string[] {
+  const unread = new Set(uses.flatMap(({ link }) => (link.unread ? [`${link.from} ${link.unread}`] : [])));
+  // Any package of a workspace may import this file, but a damaged fixture is no part of the project.
+  const own = store?.summary.problems[0] && languageOf(path)?.load() ? view.files(path).layout().problems : [];
+  const problems = own.filter(
+    ({ folder }) =>
+      path.startsWith(`${folder}/`) || !/(^|\/)_*(tests?|fixtures?|templates?|examples?)_*(\/|$)/.test(folder),
+  );
+  return [
+    missing,
+    problems.length > 0 &&
+      `${listed(
+        problems.map(({ text }) => text),
+        2,
+      )}, so some imports may be missed`,
+    unread.size > 0 && `${listed([...unread], 2)}, so some uses are unknown`,
+    store && languageOf(path)?.load()?.gap?.(path, view.files(path)),
+    view.reading(path)?.outline?.ambient && 'it has globals or exports that no import names',
+  ].flatMap((gap) => (gap ? [`dependents of ${path}: ${gap}`] : []));
+}
+
+function entriesOf({ link, sites, symbol }: Use): Dependent[] {
+  const lines = sites.length > 0 ? sites.flatMap(({ line, via }) => (via ? [] : line)) : [link.line ?? 1];
+  const approximate = symbol === ALL && !link.as ? { approximate: true } : {};
+  return lines.map((line) => ({ path: link.from, line, symbol: symbol || ALL, ...approximate }));
+}
+
+/** The uses of a member that the index knows, and those that are found on values. */
+function memberEntries(
+  view: View,
+  path: string,
+  owner: string,
+  member: string,
+  uses: Use[],
+  radius: string[],
+): { dependents: Dependent[]; unlisted: number } {
+  const indexed = uses.flatMap(({ link, sites, symbol }) =>
+    sites
+      .filter((site) => site.member === member)
+      .map(({ line }) => ({ path: link.from, line, symbol: `${symbol}.${member}` })),
+  );
+  const { places, unlisted } = memberUses(view, path, owner, member, uses, radius);
+  return { dependents: [...indexed, ...places.map((place) => ({ ...place, symbol: `${owner}.${member}` }))], unlisted };
+}
+
+/** The exports whose uses are wanted, and the member of them if it is only that. A member can be named without its owner. */
+function targetOf(view: View, path: string, symbol: string | undefined): { names: string[]; member?: string } {
+  const exported = [...new Set(view.exportedNames(path))];
+  if (symbol === undefined) return { names: [...exported, ALL] };
+  const outline = view.reading(path)?.outline;
+  const [given = '', member] = symbol.split('.');
+  const aliases = [...(outline?.exports ?? [])].flatMap(([name, { local }]) =>
+    name === given || local === given ? name : [],
+  );
+  if (aliases.length > 0) return { names: aliases, member };
+  if (exported.includes(given)) return { names: [given], member };
+  const owners = exported.filter((name) => {
+    const found = view.lookup(path, name);
+    return typeof found === 'object' && found.declaration.shape().members.has(given);
+  });
+  if (owners.length > 0) return { names: owners, member: given };
+  if (!outline || outline.open) return { names: [given], member };
+  throw new InputError(
+    `${oneLine(path)} does not export ${oneLine(given)}`,
+    `It exports ${listed(exported, 8) || 'nothing'}.`,
+  );
+}
+
+/** Who uses a file, one export of it, or one `Export.member`. */
+export function dependentsOf(project: Project, path: string, symbol?: string): Dependents {
+  const view = new View(project.root);
+  const gap = (why: string): string => `dependents of ${path}: ${why}`;
+  if (view.text(path) === null)
+    throw new InputError(`${oneLine(path)} is not a file`, 'Name a source file of this worktree.');
+  if (!languageOf(path))
+    return {
+      dependents: [],
+      affected_tests: [],
+      blast_radius: 0,
+      missing_evidence: [gap('gate does not index its language')],
+    };
+  return withIndex(project, { touched: [], supplied: [], thorough: true }, (opened) => {
+    view.use(opened.store);
+    const { outline, unread } = view.reading(path) ?? {};
+    const { names, member } = targetOf(view, path, symbol);
+    const all = usersOf(view, path, names, {
+      bundled: outline?.bundled,
+      implied: true,
+      extended: outline?.extended,
+    }).uses;
+    // That a file also runs the module is no news once it uses something of it.
+    const named = new Set(all.flatMap(({ symbol: used, link }) => (used === TOP_LEVEL ? [] : link.from)));
+    const uses = all.filter(({ symbol: used, link }) => used !== TOP_LEVEL || !named.has(link.from));
+    const { files, tests } = radiusOf(view, path, uses, Number.POSITIVE_INFINITY);
+    const [owner = ''] = names;
+    const { dependents, unlisted } =
+      member === undefined
+        ? { dependents: uses.flatMap(entriesOf), unlisted: 0 }
+        : memberEntries(view, path, owner, member, uses, [...files.keys()]);
+    const blind = unread ? [gap(`it ${unread}, so uses through re-exports may be missed`)] : [];
+    if (unlisted > 0)
+      blind.push(
+        gap(
+          `${count(unlisted, 'more line')} with \`.${member}\` on a value of unknown type, in files that do not use ${owner}`,
+        ),
+      );
+    return {
+      dependents: inOrder(dependents),
+      affected_tests: [...new Set([...tests, ...(outline?.tested ? [path] : [])])].sort(),
+      blast_radius: files.size,
+      missing_evidence: [...blind, ...gapsIn(opened, view, path, uses)],
+    };
+  });
+}

@@ -1,0 +1,68 @@
+import type { Invocation, Program } from '../core/invocation.ts';
+import { parseOptions } from '../core/options.ts';
+import { namesSecret } from '../core/secrets.ts';
+import { downloaded, isSecret, plain } from '../core/words.ts';
+
+const BODY =
+  '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string -T --upload-file';
+const VALUED = `${BODY} -X --request -o --output -H --header -u --user -A --user-agent -e -b --cookie -c -m --max-time -w --write-out \
+-x --proxy -D -K -r -E --url --retry --retry-delay --connect-timeout --cacert --cert --key --resolve --proto --output-dir --unix-socket`;
+
+export const isLocal = (url: string): boolean =>
+  /^(\w+:\/\/)?([^/@]*@)?(localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1\]?|(?=:\d))(:\d*)?([/?]|$|\$)/.test(plain(url));
+
+/** Whether sending this file would send a secret, under its own name or as a copy that the command line made. */
+export const holdsSecret = (call: Invocation, file: string): boolean =>
+  file === '-'
+    ? isSecret(call.setting.stdin)
+    : namesSecret(file) || isSecret(call.classifier.written.get(call.path(file) ?? ''));
+
+interface Body {
+  texts: string[];
+  files: string[];
+}
+
+/** Grades a request by its method. A server on this machine is the person's own, so nothing has left it. */
+export function request(call: Invocation, method: string, url: string, { texts, files }: Body): void {
+  const deletes = /^DELETE$/i.test(method);
+  const store = /:(9200|5984|6333|8123)\b/.test(url);
+  const wipesStore = store && ((deletes && !/\/_(doc|search)\b/.test(url)) || /_delete_by_query/.test(url));
+  const sent =
+    files.find((file) => holdsSecret(call, file)) ?? ([url, ...texts].some(isSecret) ? 'a secret' : undefined);
+  if (sent !== undefined && !isLocal(url)) call.effect('secrets.send', `${sent === '-' ? 'a secret' : sent} to ${url}`);
+  if (wipesStore) call.effect('db.destroy', url);
+  else if (isLocal(url) || /^(GET|HEAD|OPTIONS)$/i.test(method)) call.effect('http.read', url);
+  else if (deletes || /\bmutation\b[^{]{0,500}\{\s*\w*(delete|destroy)/i.test(texts.join(' ')))
+    call.effect('http.delete', url);
+  else call.effect('http.send', url);
+  call.output = isLocal(url) ? undefined : downloaded();
+}
+
+export const remoteName = (url: string): string => url.replace(/[?#].*/, '').replace(/^.*\//s, '');
+
+export const curl: Program = (call) => {
+  const options = parseOptions(call.args, VALUED);
+  const texts = options.values(...BODY.split(' '));
+  const sends = texts.length > 0 && !options.has('-G', '--get');
+  const method = options.values('-X', '--request').at(-1) ?? (sends ? 'POST' : 'GET');
+  const named = texts.flatMap((text) => /^(?:[\w.[\]-]*=?)[@<]([^;]+)/.exec(text)?.[1] ?? []);
+  const files = [...named, ...options.values('-T', '--upload-file')];
+  const urls = [...options.operands, ...options.values('--url')];
+  for (const url of urls) request(call, method, url, { texts, files });
+  const saved = [
+    ...options.values('-o', '--output'),
+    ...(options.has('-O', '--remote-name') ? urls.map(remoteName) : []),
+  ];
+  const there = call.within(options.values('--output-dir')[0]);
+  for (const file of saved) if (file !== '-') there.writesText(file, call.output, false, false);
+};
+
+/** HTTPie and xh. */
+export const httpie: Program = (call) => {
+  const { operands } = parseOptions(call.args, '-a --auth -o --output --session');
+  const named = /^(GET|HEAD|POST|PUT|PATCH|DELETE)$/i.test(operands[0] ?? '');
+  const [url = '', ...texts] = operands.slice(named ? 1 : 0);
+  const files = [...texts.flatMap((text) => /@(.+)/.exec(text)?.[1] ?? []), '-'];
+  const posts = texts.some((text) => /^[^:=]*(:?=(?!=)|@)/.test(text)) || call.setting.stdin !== null;
+  request(call, named ? (operands[0] ?? '') : posts ? 'POST' : 'GET', url, { texts, files });
+};

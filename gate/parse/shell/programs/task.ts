@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { ancestors } from '../../../base/repo/paths.ts';
+import type { Invocation } from '../core/invocation.ts';
+import { followInside, textOf } from '../core/script-file.ts';
+import { isServerTask, kindOfTask, recordCheck } from './checkers.ts';
+
+export interface TaskFile {
+  folder: string;
+  text: string;
+}
+
+/** The nearest file with one of these names, here or above. */
+export function findTaskFile(call: Invocation, names: string[]): TaskFile | undefined {
+  const { cwd, remote } = call.setting;
+  if (cwd === null || remote) return undefined;
+  for (const folder of ancestors(cwd)) {
+    for (const name of names) {
+      const text = textOf(call, join(folder, name));
+      if (text !== undefined) return { folder, text };
+    }
+    if (folder === call.classifier.surroundings.root) break;
+  }
+  return undefined;
+}
+
+/**
+ * Runs a named task. Its name says whether it is a check, and `body` follows what it really does. With no body, as in a
+ * transcript from another machine, the name is all there is.
+ */
+export function runTask(call: Invocation, name: string, folder?: string, body?: (inner: Invocation) => void): void {
+  const { checks } = call.classifier.result;
+  const kind = kindOfTask(name);
+  const incidental = call.setting.incidental || kind !== undefined || isServerTask(name);
+  const count = checks.length;
+  const task = call.with({ incidental, cwd: folder ?? call.setting.cwd });
+  if (body) followInside(task, `${call.name} ${folder} ${name}`, body);
+  else task.opaque();
+  call.reach('incidental');
+  if (kind === undefined) return;
+  // The task stands for the checks of its own kind inside it. A `check` task that runs tests is a test run as well.
+  const others = checks.splice(count).filter((check) => check.kind !== kind);
+  recordCheck(call, kind);
+  checks.push(...others);
+}

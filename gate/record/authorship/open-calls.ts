@@ -1,0 +1,144 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { Fault, isDiskFull } from '../../base/errors/errors.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { listFolder } from '../../base/state/disk.ts';
+import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
+import { later } from '../../base/state/later.ts';
+import { unlessLocked } from '../../base/state/lock.ts';
+import { discard, type State } from '../../base/state/state.ts';
+import { candidateFileShape } from '../model/candidate.ts';
+import { CALLS, callEntry, callKey } from './state-names.ts';
+
+const treeShape = later(() =>
+  z.object({
+    head: z.nullable(z.string()),
+    reflog: z.number(),
+    /** The path, content id and mode of each file that HEAD does not hold exactly, or that is watched by name. */
+    files: z.array(z.tuple([z.string(), z.nullable(z.string()), z.number()])),
+    /** The mode of every other file. */
+    mode: z.number(),
+    /** The files that differ from HEAD. */
+    dirty: z.array(z.string()),
+    /** What could not be saved, and why. */
+    skipped: z.array(z.string()),
+  }),
+);
+export type Tree = z.infer<typeof treeShape>;
+export type TreeFile = Tree['files'][number];
+
+const common = () => ({
+  id: z.string(),
+  session: z.string(),
+  /** The subagent that made the call. */
+  agent: z.nullable(z.string()),
+  turn: z.nullable(z.string()),
+  /** The transcript in which the call's result will appear. */
+  transcript: z.nullable(z.string()),
+  root: z.string(),
+  at: z.number(),
+  /** Where HEAD was. */
+  from: z.object({ head: z.nullable(z.string()), branch: z.nullable(z.string()) }),
+  /** The hold or candidate id that the call goes under. */
+  subject: z.nullable(z.string()),
+  /** `asked`: the host is asking the person, so it is approved only if it turns out to have run. */
+  approval: z.enum(['person', 'gate', 'asked']),
+});
+
+const writeCall = later(() =>
+  z.object({
+    ...common(),
+    kind: z.literal('write'),
+    /** The mode of each file beforehand, or 0. */
+    modes: z.array(z.number()),
+    files: z.array(candidateFileShape()),
+  }),
+);
+
+const commandCall = later(() =>
+  z.object({
+    ...common(),
+    kind: z.literal('command'),
+    /** The start of its text, with secrets masked. */
+    label: z.string(),
+    /** It deletes or discards files in the worktree. */
+    destructive: z.boolean(),
+    /** Its parts that no rewind takes back. */
+    lasting: z.array(z.string()),
+    /** The path and hash of each write that was assessed beforehand. */
+    assessed: z.array(z.tuple([z.string(), z.nullable(z.string())])),
+    /** Null if the command cannot change the tree. */
+    tree: z.nullable(treeShape),
+    /** Patterns for the files that the command names. */
+    targets: z.array(z.string()),
+    writesAnywhere: z.boolean(),
+    movesBaseline: z.boolean(),
+    /** It runs `gate apply`. */
+    applies: z.boolean(),
+    /** The command starts something that outlives it. */
+    background: z.boolean(),
+    /** The command itself has returned, and the call stays open for what it started. */
+    returned: z.optional(z.boolean()),
+    /** Files given to `gate assess` that did not exist yet when the command began. */
+    assess: z.array(z.object({ argument: z.string(), cwd: z.string(), deep: z.optional(z.boolean()) })),
+  }),
+);
+
+export type WriteCall = z.infer<typeof writeCall>;
+export type CommandCall = z.infer<typeof commandCall>;
+/** A call that gate let through and has not yet seen end. */
+export type OpenCall = WriteCall | CommandCall;
+const FORMAT: Format<OpenCall> = { version: 1, rooted: true, shape: later(() => z.union([writeCall, commandCall])) };
+
+export const keyOf = ({ session, id }: Pick<OpenCall, 'session' | 'id'>): string => callKey(session, id);
+
+/** Longer than a host lets a hook run. */
+const SETTLING_MS = 60_000;
+/** The key of the call that this process is settling, which to itself is no longer open. */
+let settling: string | undefined;
+
+export function openCall(state: State, call: OpenCall): void {
+  if (settling === keyOf(call)) settling = undefined;
+  writeDocument(state, callEntry(keyOf(call)), FORMAT, call);
+}
+
+export const readCall = (state: State, key: string): OpenCall | null => readDocument(state, callEntry(key), FORMAT);
+
+/**
+ * Settles a call and closes it, unless `settle` opens it anew. Of several processes that try, one does it. The call holds the
+ * checkpoint until then, so after a kill or on a full disk it stays open, and is settled again.
+ */
+export function closeCall<T>(state: State, call: OpenCall, settle: () => T): T | null {
+  if (state.dry) return null;
+  const key = keyOf(call);
+  return unlessLocked(join(state.dir, callEntry(key)), SETTLING_MS, () => {
+    if (readCall(state, key)?.at !== call.at) return null;
+    settling = key;
+    try {
+      return settle();
+    } catch (error) {
+      if (isDiskFull(error)) settling = undefined;
+      throw error;
+    } finally {
+      if (settling === key) discard(state, callEntry(key));
+      settling = undefined;
+    }
+  });
+}
+
+/** The open calls of every session and worktree, oldest first. */
+export function openCalls({ state }: Project): OpenCall[] {
+  const names = listFolder(join(state.dir, CALLS)).filter(
+    (name) => name.endsWith('.json') && name !== `${settling}.json`,
+  );
+  const calls = names.flatMap((name) => {
+    try {
+      return readCall(state, name.slice(0, -'.json'.length)) ?? [];
+    } catch (error) {
+      // One damaged call must not fail every later one. It is reported once, by this throw.
+      if (error instanceof Fault) discard(state, join(CALLS, name));
+      throw error;
+    }
+  });
+  return calls.sort((a, b) => a.at - b.at);
+}

@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { fileNameFor } from '../../base/state/file-name.ts';
+
+/** Names in the state folder. They are apart from the formats so that the quickest hook calls load no schema. */
+export const CALLS = 'calls';
+export const SESSIONS = 'sessions';
+
+/** Hosts number calls within a session, so a call's key has both. */
+export const callKey = (session: string, id: string): string => `${fileNameFor(session)}.${fileNameFor(id)}`;
+
+export const callEntry = (key: string): string => join(CALLS, `${key}.json`);
+
+export const sessionEntry = (session: string, name = 'session.json'): string =>
+  join(SESSIONS, fileNameFor(session), name);

@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import { listFolder, statOf } from '../../base/state/disk.ts';
+import { fileNameFor } from '../../base/state/file-name.ts';
+import { sha256 } from '../../base/state/hash.ts';
+import { appendSealed, readSealed } from '../../base/state/log.ts';
+import { discard, type State, save } from '../../base/state/state.ts';
+import type { TreeFile } from '../authorship/open-calls.ts';
+import { SESSIONS, sessionEntry } from '../authorship/state-names.ts';
+
+const VERSION = 1;
+const NAME = 'checkpoints.jsonl';
+/** Holds an empty file for each session with a recent checkpoint, so that the hook never has to list them all. */
+const RECENT = 'recent';
+
+/** One file's change, with what it takes to put it back. */
+export interface SavedStep {
+  path: string;
+  before: string | null;
+  after: string | null;
+  /** The type and permission bits before and after, or 0 for a file that is absent. */
+  modes: [number, number];
+  /** A commit that also holds the bytes before. */
+  commit?: string;
+  /** `session` steps are rewound. `unattributed` ones are rewound only when they are named. */
+  owner: 'session' | 'unattributed';
+}
+
+/** A moment that the worktree can be taken back to, and what the call that followed it changed. */
+export interface Checkpoint {
+  id: string;
+  session: string;
+  turn: string | null;
+  at: number;
+  /** git's name for the worktree, or '' for the main one. */
+  worktree: string;
+  head: string | null;
+  branch: string | null;
+  reason: 'start' | 'command' | 'write' | 'rewind' | 'undo';
+  /** The masked command, or the files written. */
+  label: string;
+  /** Its call deletes or discards files. */
+  destructive: boolean;
+  skipped: string[];
+  steps: SavedStep[];
+  /** What its call did that no rewind takes back. */
+  lasting: string[];
+  /** For `start`: the files that differed from HEAD. */
+  files?: TreeFile[];
+  /** For `rewind`: the checkpoint that it went back to, if for every file. For `undo`: the rewind that it undid. */
+  target?: string;
+}
+
+export const checkpointId = (session: string, call: string, at: number): string =>
+  sha256(`${session} ${call} ${at}`).slice(0, 12);
+
+export function addCheckpoint(state: State, checkpoint: Checkpoint): void {
+  const marker = join(RECENT, fileNameFor(checkpoint.session));
+  if (!statOf(join(state.dir, marker))) save(state, marker, '');
+  appendSealed(state, sessionEntry(checkpoint.session, NAME), { v: VERSION, ...checkpoint });
+}
+
+/** Oldest first. A call that was settled again after a kill is there twice, and the first record saw more of it. */
+function checkpointsIn(state: State, folders: string[]): Checkpoint[] {
+  const all = new Map<unknown, Checkpoint>();
+  for (const folder of folders) {
+    readSealed(state, join(SESSIONS, folder, NAME), 0, ({ v, ...checkpoint }) => {
+      if (v === VERSION && !all.has(checkpoint.id)) all.set(checkpoint.id, checkpoint as unknown as Checkpoint);
+    });
+  }
+  return [...all.values()].sort((a, b) => a.at - b.at);
+}
+
+export const allCheckpoints = (state: State): Checkpoint[] =>
+  checkpointsIn(state, listFolder(join(state.dir, SESSIONS)));
+
+export const sessionCheckpoints = (state: State, session: string): Checkpoint[] =>
+  checkpointsIn(state, [fileNameFor(session)]);
+
+export const recentCheckpoints = (state: State): Checkpoint[] =>
+  checkpointsIn(state, listFolder(join(state.dir, RECENT)));
+
+/** The sessions whose last checkpoint `isOld` stop counting as recent. */
+export function retireSessions(state: State, isOld: (time: number) => boolean): void {
+  for (const folder of listFolder(join(state.dir, RECENT))) {
+    const stat = statOf(join(state.dir, SESSIONS, folder, NAME));
+    if (!stat || isOld(stat.mtimeMs)) discard(state, join(RECENT, folder));
+  }
+}

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { fields, git } from '../../base/repo/git.ts';
+import { type Project, worktreeEntry } from '../../base/repo/project.ts';
+import { statOf } from '../../base/state/disk.ts';
+import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
+import { later } from '../../base/state/later.ts';
+import { CAPS } from './caps.ts';
+
+// A file that git calls unchanged need not be copied, because HEAD has it. That fails where line ends are converted, a filter
+// runs, git was told not to look, or the mode is more than git records. A survey finds those files, and they are copied too.
+
+const NAME = 'survey.json';
+const PLAIN_FILE = 0o100644;
+
+const shape = later(() =>
+  z.object({
+    /** HEAD and the turn. When either changes, the tree is surveyed again. */
+    key: z.string(),
+    /** The mode of every tracked file that is not in `unusual`. */
+    mode: z.number(),
+    unusual: z.array(z.string()),
+    /** How many more there were than a checkpoint can hold. */
+    over: z.number(),
+    submodules: z.array(z.string()),
+  }),
+);
+export type Survey = z.infer<typeof shape>;
+const FORMAT: Format<Survey> = { version: 1, shape };
+
+function commonest(values: number[]): number | undefined {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+function examine(root: string, head: string): Omit<Survey, 'key'> {
+  const entries = fields(git(root, ['ls-tree', '-r', '-l', '-z', head])).map((row) => {
+    const tab = row.indexOf('\t');
+    const [gitMode, , , size] = row.slice(0, tab).split(/ +/);
+    return { path: row.slice(tab + 1), gitMode, size: Number(size) };
+  });
+  const files = entries.flatMap((entry) => {
+    const stat = entry.gitMode === '160000' ? null : statOf(join(root, entry.path));
+    return stat ? [{ ...entry, mode: stat.mode, converted: stat.size !== entry.size }] : [];
+  });
+  const mode = commonest(files.filter(({ gitMode }) => gitMode === '100644').map((file) => file.mode)) ?? PLAIN_FILE;
+  // A filter can change bytes and keep their number. This lists, with git's tag, the files that have none.
+  const ordinary = new Set(fields(git(root, ['ls-files', '-v', '-z', '--', ':(attr:!filter !working-tree-encoding)'])));
+  const unusual = files
+    .filter((file) => file.converted || file.mode !== mode || !ordinary.has(`H ${file.path}`))
+    .map(({ path }) => path);
+  const submodules = entries.filter(({ gitMode }) => gitMode === '160000').map(({ path }) => path);
+  return {
+    mode,
+    unusual: unusual.slice(0, CAPS.newFiles),
+    over: Math.max(0, unusual.length - CAPS.newFiles),
+    submodules,
+  };
+}
+
+/**
+ * The survey for this HEAD and turn. `dirty` files join it until the next one, since a checkout can leave them unchanged to
+ * git with other bytes than they had.
+ */
+export function survey(project: Project, head: string | null, turn: string, dirty: string[]): Survey {
+  const key = `${head} ${turn}`;
+  if (head === null) return { key, mode: PLAIN_FILE, unusual: [], over: 0, submodules: [] };
+  const name = worktreeEntry(project, NAME);
+  const stored = readDocument(project.state, name, FORMAT);
+  const found = stored?.key === key ? stored : { key, ...examine(project.root, head) };
+  const current = { ...found, unusual: [...new Set([...found.unusual, ...dirty])].slice(0, CAPS.newFiles) };
+  if (found !== stored || current.unusual.length > found.unusual.length)
+    writeDocument(project.state, name, FORMAT, current);
+  return current;
+}

@@ -1,0 +1,39 @@
+import type { Project } from '../../base/repo/project.ts';
+import type { TranscriptFormat } from '../../judge/transcript/transcript.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { Plan } from './candidate.ts';
+
+/** What gate needs to know about hosts. The hooks layer supplies it. */
+export interface HostRules {
+  /** The settings files that a project can have, relative to its root. */
+  projectSettings: string[];
+  /** Whether the file is one of a host's settings files. */
+  isSettings(absolute: string): boolean;
+  /** How this change to a settings file would keep gate from loading or being trusted, or null if it would not. */
+  unhooks(absolute: string, before: Buffer | null, after: Buffer | null): string | null;
+  /** Whether the path is in a host's plan or memory folders. */
+  isScratch(absolute: string): boolean;
+  /** What a patch in a host's own format would write, or null if the text is not one. */
+  planPatch(text: string, cwd: string): Plan | null;
+  transcripts: TranscriptFormat[];
+}
+
+/** The agent session on whose behalf gate acts. */
+export interface Caller {
+  session: string;
+  host: string;
+  transcript: string | null;
+  turn: string | null;
+}
+
+export interface Context {
+  project: Project;
+  policy: Policy;
+  hosts: HostRules;
+  /** Null when a person, or a program that gate cannot tie to a session, runs the CLI. */
+  caller: Caller | null;
+}
+
+export interface SessionContext extends Context {
+  caller: Caller;
+}

@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { explainError } from '../../base/errors/errors.ts';
+import { readHead } from '../../base/repo/head.ts';
+import { type Project, worktreeEntry } from '../../base/repo/project.ts';
+import { readBytes } from '../../base/state/disk.ts';
+import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
+import { hashOf } from '../../base/state/hash.ts';
+import { later } from '../../base/state/later.ts';
+import { decodeText } from '../../base/text/decode.ts';
+import { VERSION } from '../../base/version.ts';
+import { whoseChange } from '../authorship/authorship.ts';
+import { type Bounds, onBranch, parseBounds } from './bounds.ts';
+import { CONFIG_PATH, type Config, type Mode, parseConfig } from './config.ts';
+import { boundsOf, configOf, POLICY_PATHS, type PolicyTexts, withFile } from './files.ts';
+import { isOff, type Local, readLocal } from './local.ts';
+import { loosening } from './loosening.ts';
+
+/** A change to a policy file that loosens it and is not the person's. It is on disk, but not in force. */
+export interface Unapproved {
+  path: string;
+  bytes: Buffer | null;
+  ways: string[];
+}
+
+/** The rules in force, which are not always the ones on disk. */
+export interface Policy {
+  mode: Mode;
+  modeSource: string;
+  local: Local;
+  off: boolean;
+  config: Config;
+  bounds: Bounds | null;
+  texts: PolicyTexts;
+  /** Files that cannot be read. Their last readable version stays in force. */
+  broken: { path: string; message: string }[];
+  unapproved: Unapproved[];
+  warnings: string[];
+}
+
+interface Accepted {
+  files: PolicyTexts;
+  /** What this version of gate made of the files, which saves parsing them on every call. */
+  parsed?: { by: string; config: Config; bounds: Bounds | null };
+}
+
+const ACCEPTED: Format<Accepted> = {
+  version: 1,
+  shape: later(() => z.object({ files: z.record(z.string(), z.string()) })),
+};
+
+type Files = Pick<Policy, 'texts' | 'broken' | 'unapproved'> & { meantStrict: boolean };
+
+function isTrusted(project: Project, path: string, bytes: Buffer | null): boolean {
+  const { owner, approved } = whoseChange(project, path, hashOf(bytes));
+  return approved || owner === 'person' || owner === 'baseline';
+}
+
+/** Moves the accepted copy of each policy file up to the one on disk, where that is readable and may be trusted. */
+function readFiles(project: Project, accepted: PolicyTexts | null): Files {
+  const files: Files = { texts: accepted ?? {}, broken: [], unapproved: [], meantStrict: false };
+  for (const path of POLICY_PATHS) {
+    let text: string | undefined;
+    try {
+      const bytes = readBytes(join(project.root, path));
+      text = bytes ? decodeText(bytes) : undefined;
+      if (text === files.texts[path]) continue;
+      if (text !== undefined && path === CONFIG_PATH) parseConfig(text);
+      else if (text !== undefined) parseBounds(text, path);
+      const next = withFile(files.texts, path, bytes);
+      const ways = accepted ? loosening(files.texts, next) : [];
+      if (ways.length > 0 && !isTrusted(project, path, bytes)) files.unapproved.push({ path, bytes, ways });
+      else files.texts = next;
+    } catch (error) {
+      const message = explainError(error);
+      files.broken.push({ path, message: message.includes(path) ? message : `${path} cannot be read: ${message}` });
+      files.meantStrict ||= path === CONFIG_PATH && /"mode"\s*:\s*"strict"/.test(text ?? '');
+    }
+  }
+  return files;
+}
+
+/** Of `gate install --mode` and the config file, the one that was set later holds. */
+function chooseMode(config: Config, { mode }: Local): Pick<Policy, 'mode' | 'modeSource'> {
+  if (mode && (config.mode === null || config.mode === mode.over))
+    return { mode: mode.value, modeSource: 'gate install --mode' };
+  return config.mode ? { mode: config.mode, modeSource: CONFIG_PATH } : { mode: 'guard', modeSource: 'the default' };
+}
+
+/** Loads the policy even when gate's own state cannot be used, because path rules must hold through any fault. */
+export function loadPolicy(project: Project): Policy {
+  const warnings: string[] = [];
+  const attempt = <T>(action: () => T): T | null => {
+    try {
+      return action();
+    } catch (error) {
+      warnings.push(explainError(error));
+      return null;
+    }
+  };
+  const name = worktreeEntry(project, 'policy.json');
+  const accepted = attempt(() => readDocument(project.state, name, ACCEPTED));
+  const { meantStrict, ...files } = readFiles(project, accepted?.files ?? null);
+  const known = files.texts === accepted?.files && accepted.parsed?.by === VERSION ? accepted.parsed : undefined;
+  const parsed = known ?? { by: VERSION, config: configOf(files.texts), bounds: boundsOf(files.texts) };
+  if (!known) attempt(() => writeDocument(project.state, name, ACCEPTED, { files: files.texts, parsed }));
+
+  const local = attempt(() => readLocal(project.state)) ?? {};
+  const { config, bounds } = parsed;
+  return {
+    ...files,
+    ...(meantStrict ? { mode: 'strict', modeSource: CONFIG_PATH } : chooseMode(config, local)),
+    local,
+    off: isOff(local),
+    config,
+    bounds: bounds?.branch
+      ? onBranch(
+          bounds,
+          attempt(() => readHead(project).branch),
+        )
+      : bounds,
+    warnings: [...warnings, ...config.warnings, ...(bounds?.warnings ?? [])],
+  };
+}

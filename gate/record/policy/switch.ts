@@ -1,0 +1,11 @@
+import type { State } from '../../base/state/state.ts';
+import { record } from '../ledger/ledger.ts';
+import { type Local, updateLocal } from './local.ts';
+
+/** Sets the person's off switch, or with `undefined` clears it. */
+export function switchOff(state: State, off: Local['off']): void {
+  updateLocal(state, (local) => {
+    local.off = off;
+  });
+  record(state, { type: 'switch', on: !off, until: off?.until ? new Date(off.until).toISOString() : null });
+}

@@ -1,8 +1,0 @@
-import type { Classification, Dialect, Surroundings } from './effect.ts';
-import { follow } from './follow.ts';
-import { programFor } from './programs/index.ts';
-
-/** The effects that a shell command would have. It runs nothing. */
-export function classify(command: string, surroundings: Surroundings, dialect: Dialect = 'sh'): Classification {
-  return follow(command, surroundings, programFor, dialect === 'powershell' ? ['pwsh', '-Command'] : []);
-}

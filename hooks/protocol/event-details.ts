@@ -1,0 +1,20 @@
+import { isRecord } from '../../gate/base/text/json.ts';
+import { type Envelope, folderOf } from './envelope.ts';
+import type { Moment, RanCommand } from './host.ts';
+
+/** The command of a PostToolUse event, which both hosts give in the same fields. */
+export function ranCommand(
+  envelope: Envelope,
+  dialect: RanCommand['dialect'],
+  status: RanCommand['status'],
+  output: unknown,
+): RanCommand | undefined {
+  const text = isRecord(envelope.tool_input) ? envelope.tool_input.command : undefined;
+  if (typeof text !== 'string') return undefined;
+  return { text, cwd: folderOf(envelope), dialect, status, output: typeof output === 'string' ? output : '' };
+}
+
+export function stopMoment(envelope: Envelope, busy: boolean): Moment {
+  const { last_assistant_message: message, stop_hook_active: active } = envelope as Record<string, unknown>;
+  return { kind: 'stop', busy, message: typeof message === 'string' ? message : null, again: active === true };
+}

@@ -1,0 +1,53 @@
+import type { Answer, Call } from '../../gate/flows/guard/answer.ts';
+import type { Ending } from '../../gate/flows/guard/call-ending.ts';
+import type { StopFacts } from '../../gate/flows/report/stop.ts';
+import type { EndedCommand } from '../../gate/judge/claims/watched-runs.ts';
+import type { Plan } from '../../gate/record/model/candidate.ts';
+import type { Caller } from '../../gate/record/model/context.ts';
+
+export const HOST_NAMES = ['claude', 'codex'] as const;
+export type HostName = (typeof HOST_NAMES)[number];
+
+/** What a tool call is going to do. */
+export type Intent =
+  /** `paths` are known without reading the disk, so path rules can hold even if `plan` fails. */
+  | { type: 'write'; paths: string[]; plan(): Plan }
+  | { type: 'command'; text: string; cwd: string; background: boolean }
+  /** `known` is false for a tool that gate has never heard of. */
+  | { type: 'other'; tool: string; known: boolean };
+
+/** `outputFile` has the whole of an output that the host cut short. */
+export type RanCommand = EndedCommand & { outputFile?: string };
+
+export type Moment =
+  | { kind: 'before'; call: Call; intent(): Promise<Intent> }
+  /** `command` is what really ran, which another hook or the person may have changed since PreToolUse. */
+  | { kind: 'after'; call: Call; status: Ending['status']; ranMs?: number; command?: RanCommand }
+  | { kind: 'start' }
+  | ({ kind: 'stop' } & StopFacts)
+  | { kind: 'other'; known: boolean };
+
+/** A host's event, in gate's terms. */
+export type HookEvent = Moment & {
+  /** The host's name for it. */
+  name: string;
+  caller: Caller;
+  /** Folders that may be in the session's project, the likeliest first. */
+  folders: string[];
+};
+
+/** The whole of what the hook process gives back. */
+export interface Reply {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+}
+
+export interface Host {
+  name: HostName;
+  read(event: unknown): HookEvent;
+  /** Whether the host, in the mode that this event shows, stops a call to ask the person. */
+  canAsk(event: unknown): boolean;
+  /** The reply to PreToolUse. */
+  reply(answer: Answer): Reply;
+}

@@ -1,0 +1,74 @@
+import { InputError } from '../../gate/base/errors/errors.ts';
+import { decodeText } from '../../gate/base/text/decode.ts';
+import { isRecord } from '../../gate/base/text/json.ts';
+import { parseJsonFile } from '../../gate/base/text/jsonc.ts';
+import {
+  canonical,
+  gateRegistrations,
+  type Level,
+  levelOf,
+  type Registration,
+} from '../../hooks/protocol/hook-table.ts';
+import type { Group } from './registration.ts';
+
+export type Settings = Record<string, unknown> & { hooks?: Record<string, unknown[]> };
+
+/** Reads a host's settings as the host does. A file that it could not load is an error, and is left as it is. */
+export function parseSettings(bytes: Buffer | null, name: string): Settings {
+  const text = bytes === null ? '' : decodeText(bytes);
+  const value = text.trim() === '' ? {} : parseJsonFile(text, name, false);
+  const fix = 'Correct it and try again. Nothing was changed.';
+  if (!isRecord(value)) throw new InputError(`${name} is not a JSON object`, fix);
+  if (value.hooks === undefined) return value;
+  if (!isRecord(value.hooks)) throw new InputError(`"hooks" in ${name} is not an object`, fix);
+  const [event] = Object.entries(value.hooks).find(([, groups]) => !Array.isArray(groups)) ?? [];
+  if (event !== undefined) throw new InputError(`"hooks.${event}" in ${name} is not an array`, fix);
+  return value;
+}
+
+const handlersOf = (group: unknown): unknown[] => (isRecord(group) && Array.isArray(group.hooks) ? group.hooks : []);
+const isAt = (handler: unknown, levels: Level[]): boolean => levels.some((level) => level === levelOf(handler));
+const isOurs = (group: unknown, levels: Level[]): boolean =>
+  handlersOf(group).length > 0 && handlersOf(group).every((handler) => isAt(handler, levels));
+
+function withoutOurs(groups: unknown[], levels: Level[]): unknown[] {
+  return groups
+    .filter((group) => !isOurs(group, levels))
+    .map((group) => {
+      const others = handlersOf(group).filter((handler) => !isAt(handler, levels));
+      return isRecord(group) && others.length < handlersOf(group).length ? { ...group, hooks: others } : group;
+    });
+}
+
+export const registrationsAt = (settings: Settings, level: Level): Registration[] =>
+  gateRegistrations(settings).filter(({ handler }) => levelOf(handler) === level);
+
+/** Puts gate's groups in place of those of the given levels, or else last, so that no other hook moves. */
+export function withGate(settings: Settings, groups: Record<string, Group>, replaced: Level[]): Settings {
+  const hooks = { ...settings.hooks };
+  for (const [event, group] of Object.entries(groups)) {
+    const present = hooks[event] ?? [];
+    const at = present.findIndex((other) => isOurs(other, replaced));
+    hooks[event] = withoutOurs(present, replaced).toSpliced(at === -1 ? present.length : at, 0, group);
+  }
+  return { ...settings, hooks };
+}
+
+/** Takes out gate's handlers of the given levels, with the lists and the table that held nothing else. */
+export function withoutGate(settings: Settings, levels: Level[]): Settings {
+  const events = Object.entries(settings.hooks ?? {});
+  const left = events.flatMap(([event, groups]) =>
+    groups.length > 0 && groups.every((group) => isOurs(group, levels)) ? [] : [[event, withoutOurs(groups, levels)]],
+  );
+  const { hooks: _, ...others } = settings;
+  return left.length > 0 ? { ...settings, hooks: Object.fromEntries(left) } : events.length > 0 ? others : settings;
+}
+
+export const sameSettings = (a: Settings, b: Settings): boolean => canonical(a) === canonical(b);
+
+/** The settings as text, with the indent and line ends that the file had. */
+export function printSettings(settings: Settings, like: Buffer | null): string {
+  const old = like === null ? '' : decodeText(like);
+  const text = `${JSON.stringify(settings, null, /^[ \t]+(?=")/m.exec(old)?.[0] ?? 2)}\n`;
+  return old.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+}
