@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { rows, withHistory } from '../learning/support.ts';
+import { rows, withHistory } from '../gate/flows/learning/support.ts';
 import { Agent, agent } from '../support/agent.ts';
 import { diskOf } from '../support/disk.ts';
 import { FILES, FORBIDS, fire, forbiddenWrite } from '../support/installed.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 
-const TABLE = readFileSync(new URL('../../shell/commands.txt', import.meta.url), 'utf8')
+const TABLE = readFileSync(new URL('../../gate/judge/command/commands.txt', import.meta.url), 'utf8')
   .split('\n')
   .filter((line) => !/^($|# |\[(pass|ask|deny))/.test(line))
   .map((line) => line.replaceAll('⏎', '\n'));

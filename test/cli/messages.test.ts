@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { agent } from '../support/agent.ts';
+import { repo } from '../support/repo.ts';
+
+const CONFIG = { criticality: { C3: ['src/**'], C4: ['db/**'] } };
+const FILES = {
+  '.gate/config.json': CONFIG,
+  'bounds.json': { editable_paths: ['src/', 'db/'] },
+  'db/1.sql': 'a\n',
+  'src/price.ts': 'export const price = (n: number): number => n;\n',
+};
+
+test.each([
+  ['claude', "A person must allow it, at the host's prompt or with `gate approve "],
+  ['codex', 'A person must allow it, with `gate approve '],
+])('a hold on %s names only the ways out that it has', (host, way) => {
+  const who = agent(repo(FILES), host);
+  for (const { reason } of [who.write('db/1.sql', 'b\n'), who.ask('npm publish')]) expect(reason).toContain(way);
+});
+
+test('a confirmation does not read as a plain proceed', () => {
+  const app = repo(FILES);
+  const { reason, id } = agent(app).write('src/price.ts', FILES['src/price.ts'].replace('number)', 'number, m = 1)'));
+  expect(reason).toMatch(/^gate: proceed, with confirmation \(confirm\.contract\)/);
+  expect(app.gate('pending').stdout).toContain(`${id}  confirm  src/price.ts`);
+  expect(app.gate(`approve ${id}`).stdout).toContain('proceed, with confirmation (confirm.contract)');
+});
+
+test('a hold on the rules says how they are loosened', () => {
+  const who = agent(repo(FILES));
+  const loose = { mode: 'observe', criticality: { C1: ['lib'], C3: ['src/**'] }, generated: ['gen'] };
+  expect(who.write('.gate/config.json', JSON.stringify(loose)).reason).toContain(
+    'this change lowers the mode to observe; lowers lib to C1; takes db/** out of C4; marks gen as generated.',
+  );
+  expect(who.write('bounds.json', '{}').reason).toContain('this change makes every path editable.');
+});
+
+test('a candidate that has landed is called that, and not stale', () => {
+  const app = repo(FILES);
+  const { id } = agent(app).write('db/1.sql', 'b\n', { yes: true });
+  for (const command of ['approve', 'assess', 'apply'])
+    expect(app.gate(`${command} ${id}`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('already landed'),
+    });
+});
+
+test("times are on the person's clock", () => {
+  const app = repo(FILES);
+  agent(app).write('src/new.ts', 'export {};\n');
+  app.env.TZ = 'Etc/GMT-5';
+  const hoursAhead = (command) => {
+    const [time] = /\d{4}-\d\d-\d\d \d\d:\d\d/.exec(app.gate(command).stdout);
+    return Math.round((Date.parse(`${time}Z`) - Date.now()) / 3_600_000);
+  };
+  expect(['log', 'sessions', 'checkpoints', 'off --for 1h'].map(hoursAhead)).toEqual([5, 5, 5, 6]);
+});

@@ -1,0 +1,216 @@
+import { describe, expect, test } from 'vitest';
+import { presetAdapter } from '../../../../gate/flows/bounds/adapter.ts';
+import { readFields } from '../../../../gate/flows/bounds/fields.ts';
+import { readMarkdown } from '../../../../gate/flows/bounds/markdown.ts';
+import { treeOf } from '../../../../gate/flows/bounds/repository-files.ts';
+import { folder, repo } from '../../../support/repo.ts';
+
+const TREE = treeOf(['package.json', 'web/ui/App.vue', 'src/a/index.ts', 'src/b/index.ts', 'infra/main.tf']);
+/** Forbidden paths are marked with a leading `!`. */
+const read = (kind, text) =>
+  readMarkdown(text, presetAdapter(kind), TREE).found.map(({ bound, path }) =>
+    bound === 'forbidden' ? `!${path}` : path,
+  );
+
+test.each([
+  ['T001 [P] [US1] Create User model in src/models/user.py', ['src/models/user.py']],
+  [
+    'Add `app/(shop)/[id]/page.tsx` and app/[...slug]/route.ts.',
+    ['app/(shop)/[id]/page.tsx', 'app/[...slug]/route.ts'],
+  ],
+  ['Set up Next.js, `Node.js`, React/Vue.js and Socket.io v2.1, e.g. for CI/CD and/or I/O', []],
+  ['Serve GET /api/users/:id and `/login` as `application/json` (https://example.com/a.html)', []],
+  ['Call `Poller.poll()`, user.name, `@scope/pkg` and `npm run build`', []],
+  [
+    'Edit (src/a.ts), **src/b.ts**, "src/c.ts", src/d.ts:12 and [e](src/e.ts)',
+    ['src/a.ts', 'src/b.ts', 'src/c.ts', 'src/d.ts', 'src/e.ts'],
+  ],
+  [
+    'Fill examples/basics/, src/hooks, src/**/*.{ts,tsx} and src/pkg/__init__.py',
+    ['examples/basics/', 'src/hooks', 'src/**/*.{ts,tsx}', 'src/pkg/__init__.py'],
+  ],
+  [
+    'Update package.json, App.vue, ui/App.vue, `index.ts`, `new.py` and .env.example',
+    ['package.json', 'web/ui/App.vue', 'web/ui/App.vue', '**/index.ts', '**/new.py', '.env.example'],
+  ],
+  ['Create `src\\win\\a.cs` and ./src/b.cs', ['src/win/a.cs', 'src/b.cs']],
+  ['Build it, matching `contracts/event.md` exactly, in `src/event.cs`', ['src/event.cs']],
+  ['Add src/x.ts without modifying src/y.ts', ['src/x.ts', '!src/y.ts']],
+  ['Add src/x.ts but do not change the API', ['src/x.ts']],
+  ['Add src/x.ts so that it does not modify its input, and make it read-only', ['src/x.ts']],
+  [
+    'Add /home/ann/app/src/new.ts, C:\\dev\\app\\package.json and /etc/nginx/nginx.conf',
+    ['src/new.ts', 'package.json'],
+  ],
+  ['Move the .md files into ui/', ['ui/']],
+  ['T071 [P] Verify that all files in `src/` are short', []],
+  ['2.1 Review and fix src/a.ts', ['src/a.ts']],
+  ['Move helpers from src/old.ts to src/new.ts', ['src/old.ts', 'src/new.ts']],
+])('the task "%s" names %j', (task, paths) => expect(read('spec-kit', `- [ ] ${task}`)).toEqual(paths));
+
+test.each([
+  ['Never edit `migrations/` or `vendor/`.', ['!migrations/', '!vendor/']],
+  ['**Do NOT** manually modify files in\ndist/. Tests live in test/.', ['!dist/']],
+  ["Don't create, modify, or delete anything under `build/**`", ['!build/**']],
+  ['Never edit `gen/` by hand; run `scripts/gen.sh`.', ['!gen/']],
+  ['Never edit `gen/` (generated from `schema/`), edit `schema/` instead.', ['!gen/']],
+  ['Never edit `gen/`. Edit `schema/` instead.', ['!gen/']],
+  ['`src/gen/` is generated. Do not edit it.', ['!src/gen/']],
+  ['`infra` must not be modified, and `docs/` is read-only.', ['!infra/', '!docs/']],
+  ['Only edit files in `src/` and `test/`, and never touch `src/core/`.', ['src/', 'test/', '!src/core/']],
+  ['Work in src/auth/. Never edit *.lock or .env', ['src/auth/', '!**/*.lock', '!.env']],
+  ['Do not edit anything outside `src/`.', ['src/']],
+  ['Do not touch `db/` except `db/seeds/`.', ['!db/']],
+  ['To add a command, edit `cli/main.ts`. Never import from `legacy/`.', []],
+  ['## Do not edit\n\n- `a/`, `b/`: made by `tools/x.sh`\n- c/\n\n## Layout\n\n- `d/`', ['!a/', '!b/', '!c/']],
+  ['Never modify these files:\n\n- `a/`\n\nAlso:\n\n- `b/`', ['!a/']],
+  ['### Never\n- Modify `a/`\n- Commit `.env`\n### Editable paths\n- `b/`', ['!a/', 'b/']],
+  ['Off-limits:\n```\nsecrets/\n```\n```sh\n# never edit x/\n```\n<!-- never edit y/ -->', ['!secrets/']],
+])('the rule %j bounds %j', (text, paths) => expect(read('agents-md', text)).toEqual(paths));
+
+test.each([
+  ['globs: src/**/*.ts,src/**/*.{js,jsx}, lib/', ['src/**/*.ts', 'src/**/*.{js,jsx}', 'lib/']],
+  ['description: Rules: all of them\nglobs: *.ts, **/*.py', ['**/*.ts', '**/*.py']],
+  ['globs: ["a/**", "b/**"]', ['a/**', 'b/**']],
+  ['globs: "a/**", "b/**"', ['a/**', 'b/**']],
+  ['globs: [**/*.ts, b/**]', ['**/*.ts', 'b/**']],
+  ['globs:\n  - **/*.go\n  - "b/**"', ['**/*.go', 'b/**']],
+  ['globs:\nalwaysApply: true', []],
+])('the front matter %j gives %j', (data, paths) => {
+  expect(readFields(data, 'a.mdc', presetAdapter('cursor-rules')).map(({ path }) => path)).toEqual(paths);
+});
+
+const TASKS = `# Tasks
+
+**Input**: design documents from specs/001-login/
+
+- [ ] T001 Set up Next.js per plan.md
+- [x] T002 [P] Create \`Form.tsx\`
+  - It goes in app/[id]/Form.tsx
+
+    and its styles in app/form.css
+- [ ]* T003 Test it in tests/login.test.ts
+
+## Notes
+
+- Examples are in docs/examples/
+- Never edit migrations/
+`;
+
+describe('gate bounds', () => {
+  test("picks the branch's tasks, records their lines, and writes a file that verify applies without a warning", () => {
+    const app = repo({ 'specs/001-login/tasks.md': TASKS, 'specs/002-cart/tasks.md': '- [ ] T001 Add src/cart.ts\n' });
+    expect(app.gate('bounds --from spec-kit').stderr).toMatch(/were read together/);
+    expect(app.json('bounds --from spec-kit specs/002-cart').editable_paths).toEqual(['src/cart.ts']);
+    app.sh('git switch -qc 001-login');
+    expect(app.gate('bounds --from spec-kit --out bounds.json')).toMatchObject({ status: 0, stderr: '' });
+    const bounds = JSON.parse(app.read('bounds.json'));
+    expect(bounds).toMatchObject({ branch: '001-login', forbidden_areas: ['migrations/'] });
+    expect(bounds.sources.map(({ path, file, line }) => `${file}:${line} ${path}`)).toEqual([
+      'specs/001-login/tasks.md:7 app/[id]/Form.tsx',
+      'specs/001-login/tasks.md:9 app/form.css',
+      'specs/001-login/tasks.md:10 tests/login.test.ts',
+      'specs/001-login/tasks.md:15 migrations/',
+    ]);
+    app.write({
+      'app/[id]/Form.tsx': 'a',
+      'src/cart.ts': 'b',
+      'specs/001-login/tasks.md': TASKS.replace('[ ]', '[x]'),
+    });
+    app.write({ '../printed.json': app.gate('bounds --from spec-kit --json').stdout });
+    for (const flag of ['', ' --bounds ../printed.json']) {
+      const { stdout, stderr } = app.gate(`verify --json${flag}`);
+      expect([JSON.parse(stdout).out_of_scope, stderr]).toEqual([['src/cart.ts'], '']);
+    }
+  });
+
+  test('reads Kiro tasks as Windows saves them, though git ignores them', () => {
+    const saved = Buffer.from(`\ufeff${TASKS.replaceAll('\n', '\r\n')}`, 'utf16le');
+    expect(
+      repo({ '.gitignore': '.kiro', '.kiro/specs/login/tasks.md': saved }).json('bounds --from kiro'),
+    ).toMatchObject({
+      editable_paths: ['app/[id]/Form.tsx', 'app/form.css', 'tests/login.test.ts'],
+      forbidden_areas: ['migrations/'],
+    });
+  });
+
+  test('resolves Tessl links and targets from the spec, outside git too', () => {
+    const spec = `---
+targets:
+  - ../../src/api/*.ts
+---
+[@generate](../../src/(web)/server.js) and [@use](./db.spec.md), like src/other.js
+- It starts [@test](../../tests/server.test.js#L3)
+- It stops \`[@test] ../../tests/stop.test.js\` [@test](../../../away.js)
+`;
+    const { stdout, stderr } = folder({ 'specs/web/server.spec.md': spec }).gate('bounds --from tessl');
+    expect(JSON.parse(stdout).sources.map(({ path, line }) => [path, line])).toEqual([
+      ['src/api/*.ts', 3],
+      ['src/(web)/server.js', 5],
+      ['tests/server.test.js', 6],
+      ['tests/stop.test.js', 7],
+    ]);
+    expect(stderr).toMatch(/server\.spec\.md:7 names \.\.\/away\.js, which is outside/);
+  });
+
+  test("takes a Cursor rule's globs as editable, unless it forbids them", () => {
+    const app = repo({
+      '.cursor/rules/ui.mdc':
+        '---\nglobs: src/ui/**,src/lib/**\n---\nDo not change the public API. Never edit `src/ui/gen/`.\n',
+      '.cursor/rules/db/gen.mdc': '---\nglobs: db/gen/**\n---\nNever edit these files.\n',
+    });
+    expect(app.json('bounds --from cursor-rules')).toMatchObject({
+      editable_paths: ['src/ui/**', 'src/lib/**'],
+      forbidden_areas: ['db/gen/**', 'src/ui/gen/'],
+    });
+  });
+
+  test('keeps what else the file held, and drops a rule that its document no longer has', () => {
+    const own = { editable_paths: ['src/'], forbidden_areas: ['keys/'], churn_budget: { max_files: 3 } };
+    const app = repo({ 'bounds.json': own, 'AGENTS.md': 'Never edit old/.', 'pkg/AGENTS.md': 'Never edit `gen/`.' });
+    app.gate('bounds --from agents-md --out bounds.json');
+    app.gate('bounds --from agents-md pkg/AGENTS.md --out bounds.json');
+    app.write({ 'AGENTS.md': 'Never edit new/.' }).gate('bounds --from agents-md --out bounds.json');
+    expect(JSON.parse(app.read('bounds.json'))).toMatchObject({
+      ...own,
+      forbidden_areas: ['keys/', 'pkg/gen/', 'new/'],
+    });
+  });
+
+  test("reads with the user's own adapter", () => {
+    const app = repo({
+      'plan.yaml': 'steps:\n  - files: [src/a.ts]\n  - files: src/b.ts\nkeep: db/\n',
+      'data.json': { files: ['*.yaml'], editable_fields: ['steps.files'], forbidden_fields: ['keep'] },
+      'AGENTS.md': 'Nicht ändern: `alt/`. Never edit `old/`.',
+      'words.json': { extends: 'agents-md', forbidden_phrases: ['nicht ändern'] },
+    });
+    expect(app.json('bounds --config data.json')).toMatchObject({
+      editable_paths: ['src/a.ts', 'src/b.ts'],
+      forbidden_areas: ['db/'],
+    });
+    expect(app.json('bounds --config words.json').forbidden_areas).toEqual(['alt/', 'old/']);
+  });
+
+  test.each([
+    ['--from kiro', /no file matches \.kiro\/specs/],
+    ['--from kiro none.md', /none\.md does not exist/],
+    ['--from jira', /spec-kit, kiro, tessl/],
+    ['--from agents-md vague.md', /no editable or forbidden path was found in vague\.md/],
+    ['--from tessl', /a\.spec\.md has invalid YAML.*line 3/],
+    ['--config typo.json', /did you mean "editable_fields"/],
+    ['--from agents-md', /bounds\.json is not valid JSON/],
+  ])('%s names the cause and writes nothing', (args, message) => {
+    const app = folder({
+      'bounds.json': '{',
+      'AGENTS.md': 'Never edit a/.',
+      'vague.md': 'Be careful.',
+      'a.spec.md': '---\ntargets: a\ntargets: b\n---\n',
+      'typo.json': { editable_field: [] },
+    });
+    expect(app.gate(`bounds ${args} --out bounds.json`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(message),
+    });
+    expect(app.read('bounds.json')).toBe('{');
+  });
+});
