@@ -2,6 +2,7 @@ import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { sharingStatus } from '../gate/base/repo/status.ts';
 import { settle } from '../gate/flows/guard/settle.ts';
+import { watchCommand } from '../gate/flows/guard/watch-runs.ts';
 import { tailOf } from '../gate/judge/transcript/tail.ts';
 import { type OpenCall, readCall } from '../gate/record/authorship/open-calls.ts';
 import type { SessionContext } from '../gate/record/model/context.ts';
@@ -15,8 +16,6 @@ function settleAndWatch(context: SessionContext, call: OpenCall, { status, ranMs
   const notes = settle(context, call, { status, ranMs, prompt: true });
   if (call.kind === 'command' && command) {
     const ended = { ...command, cwd: realPath(command.cwd), output: command.output + tailOf(command.outputFile) };
-    const { watchCommand } =
-      require('../gate/judge/claims/watched-runs.ts') as typeof import('../gate/judge/claims/watched-runs.ts');
     watchCommand(context, call, ended);
   }
   return notes;

@@ -2,8 +2,13 @@ import { homeFolder } from '../gate/base/repo/home.ts';
 import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
+import { classify } from '../gate/parse/shell/classify.ts';
 import type { Classification, Dialect } from '../gate/parse/shell/core/effect.ts';
+import { plainlyReads } from '../gate/parse/shell/quick.ts';
+import { isOwnTool, toolEffects } from '../gate/parse/shell/tool-effects.ts';
 import type { Caller } from '../gate/record/model/context.ts';
+import { guarded } from './guarded.ts';
+import { beforeOwnTool } from './own-tool.ts';
 import type { Intent } from './protocol/host.ts';
 
 /** An intent, with what the classifier needs to know of a command's language or of another tool's input. */
@@ -11,10 +16,9 @@ export type ToolIntent = Intent & { dialect?: Dialect; input?: unknown };
 
 const reads = (): Answer => answer('pass', 'default.proceed', 'it only reads');
 
-async function beforeTool(project: Project, caller: Caller, call: Call, tool: string, input: unknown): Promise<Answer> {
-  const { isOwnTool, toolEffects } = await import('../gate/parse/shell/tool-effects.ts');
+function beforeTool(project: Project, caller: Caller, call: Call, tool: string, input: unknown): Answer {
   const effects = toolEffects(tool, input);
-  if (isOwnTool(tool)) return (await import('./own-tool.ts')).beforeOwnTool(project, caller, call, effects);
+  if (isOwnTool(tool)) return beforeOwnTool(project, caller, call, effects);
   if (effects.length === 0) return reads();
   const classification: Classification = {
     effects,
@@ -29,29 +33,28 @@ async function beforeTool(project: Project, caller: Caller, call: Call, tool: st
   // The input is part of the text, so that an approval is for this very call.
   const text = `${tool} ${JSON.stringify(input ?? null)}`;
   const command = { type: 'command', text, cwd: project.root, background: false, classification } as const;
-  return (await import('./guarded.ts')).guarded(project, caller, call, command);
+  return guarded(project, caller, call, command);
 }
 
-/** Answers PreToolUse. A command that only reads is answered from its text alone, before the guard is even loaded. */
-export async function before(project: Project, caller: Caller, call: Call, intent: ToolIntent): Promise<Answer> {
+/** Answers PreToolUse. A command that only reads is answered from its text alone. */
+export function before(project: Project, caller: Caller, call: Call, intent: ToolIntent): Answer {
   if (intent.type === 'other') {
     if (/^(mcp__|WebFetch$)/.test(intent.tool)) return beforeTool(project, caller, call, intent.tool, intent.input);
     const rule = intent.known ? 'default.proceed' : 'tool.unknown';
     return answer('pass', rule, `gate has no rules for the tool ${JSON.stringify(intent.tool)}`);
   }
-  if (intent.type === 'write') return (await import('./guarded.ts')).guarded(project, caller, call, intent);
+  if (intent.type === 'write') return guarded(project, caller, call, intent);
 
   const cwd = realPath(intent.cwd);
   const surroundings = { cwd, root: project.root, home: homeFolder(), live: true };
   const { dialect = 'sh' } = intent;
-  if (dialect === 'sh' && (await import('../gate/parse/shell/quick.ts')).plainlyReads(intent.text, surroundings))
-    return reads();
+  if (dialect === 'sh' && plainlyReads(intent.text, surroundings)) return reads();
 
-  const classification = (await import('../gate/parse/shell/classify.ts')).classify(intent.text, surroundings, dialect);
+  const classification = classify(intent.text, surroundings, dialect);
   // Only Codex can type into a process that it has started.
   if (caller.host !== 'codex')
     classification.effects = classification.effects.filter(({ rule }) => rule !== 'shell.interactive');
   const { effects, reach, gateCalls } = classification;
   if (reach === 'nothing' && effects.length + gateCalls.length === 0) return reads();
-  return (await import('./guarded.ts')).guarded(project, caller, call, { ...intent, cwd, classification });
+  return guarded(project, caller, call, { ...intent, cwd, classification });
 }

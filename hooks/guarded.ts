@@ -7,7 +7,11 @@ import type { Project } from '../gate/base/repo/project.ts';
 import { listFolder } from '../gate/base/state/disk.ts';
 import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
 import type { ShellCommand } from '../gate/flows/guard/command.ts';
+import { guardCommand } from '../gate/flows/guard/command.ts';
 import type { Remains } from '../gate/flows/guard/fault.ts';
+import { answerDespite } from '../gate/flows/guard/fault.ts';
+import { settleEarlier } from '../gate/flows/guard/settle.ts';
+import { guardWrite } from '../gate/flows/guard/write.ts';
 import { CALLS } from '../gate/record/authorship/state-names.ts';
 import type { Caller, SessionContext } from '../gate/record/model/context.ts';
 import { policyPath } from '../gate/record/policy/files.ts';
@@ -20,37 +24,34 @@ import type { Intent } from './protocol/host.ts';
 
 type Guarded = Extract<Intent, { type: 'write' }> | (ShellCommand & { type: 'command' });
 
-async function decide(context: SessionContext, call: Call, intent: Guarded): Promise<Answer> {
+function decide(context: SessionContext, call: Call, intent: Guarded): Answer {
   ensureSession(context);
-  if (listFolder(join(context.project.state.dir, CALLS)).length > 0)
-    (await import('../gate/flows/guard/settle.ts')).settleEarlier(context, call);
+  if (listFolder(join(context.project.state.dir, CALLS)).length > 0) settleEarlier(context, call);
   // A call that has now turned out to be over may have been all that kept the person's own change from applying.
   if (context.policy.unapproved.length > 0) context.policy = loadPolicy(context.project);
   const given =
-    intent.type === 'write'
-      ? (await import('../gate/flows/guard/write.ts')).guardWrite(context, call, intent.plan())
-      : (await import('../gate/flows/guard/command.ts')).guardCommand(context, call, intent);
+    intent.type === 'write' ? guardWrite(context, call, intent.plan()) : guardCommand(context, call, intent);
   const broken = context.policy.broken.map(({ message }) => `gate: ${message} Its last readable version is in force.`);
   return { ...given, warnings: [...broken, ...firstTime(context, standingWarnings(context))] };
 }
 
 /** Runs the guard on a call that can change something, under the fault policy. */
-export async function guarded(project: Project, caller: Caller, call: Call, intent: Guarded): Promise<Answer> {
+export function guarded(project: Project, caller: Caller, call: Call, intent: Guarded): Answer {
   const context = openContext(project, caller);
   const { policy } = context;
   if (caller.session === CANARY_SESSION) Object.assign(policy, { mode: 'guard', off: false });
   if (policy.off) return answer('pass', 'gate.off', 'gate is off');
   const remains: Remains =
     intent.type === 'write' ? { paths: intent.paths } : { classification: intent.classification };
-  async function despite(cause: string): Promise<Answer> {
+  function despite(cause: string): Answer {
     setDeadline(GRACE_MS);
-    return (await import('../gate/flows/guard/fault.ts')).answerDespite(context, cause, remains);
+    return answerDespite(context, cause, remains);
   }
   const [broken] = policy.broken;
   const mends = remains.paths?.every((path) => policyPath(nameOf(project, realPath(path))));
   if (broken && policy.mode === 'strict' && !mends) return despite(broken.message);
   try {
-    return await decide(context, call, intent);
+    return decide(context, call, intent);
   } catch (error) {
     return despite(explainError(error));
   }

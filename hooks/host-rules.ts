@@ -1,6 +1,8 @@
 import type { HostRules } from '../gate/record/model/context.ts';
 import { CLAUDE_SETTINGS, claudeUnhooks, isClaudeScratch, isClaudeSettings } from './claude/settings.ts';
+import { planIfPatch } from './codex/predict.ts';
 import { CODEX_SETTINGS, codexUnhooks, isCodexScratch, isCodexSettings } from './codex/settings.ts';
+import { TRANSCRIPTS } from './transcripts.ts';
 
 /** Both hosts' rules apply whichever one is calling: an agent in one must not unhook the other. */
 export const hostRules: HostRules = {
@@ -9,10 +11,6 @@ export const hostRules: HostRules = {
   unhooks: (absolute, before, after) =>
     isCodexSettings(absolute) ? codexUnhooks(absolute, before, after) : claudeUnhooks(before, after),
   isScratch: (absolute) => isClaudeScratch(absolute) || isCodexScratch(absolute),
-  // An ordinary write needs neither of these, so they are loaded when asked for.
-  planPatch: (text, cwd) =>
-    (require('./codex/predict.ts') as typeof import('./codex/predict.ts')).planIfPatch(text, cwd),
-  get transcripts() {
-    return (require('./transcripts.ts') as typeof import('./transcripts.ts')).TRANSCRIPTS;
-  },
+  planPatch: planIfPatch,
+  transcripts: TRANSCRIPTS,
 };

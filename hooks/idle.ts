@@ -16,6 +16,7 @@ function plainState(folder: string): string | null {
  * loads anything. In any doubt the answer is no, and the hook finds out properly.
  */
 export function isIdle(text: string): boolean {
+  if (!text.includes('"PostToolUse"')) return false;
   try {
     const {
       hook_event_name: name,
@@ -30,9 +31,14 @@ export function isIdle(text: string): boolean {
       ![session, id].every((part) => typeof part === 'string' && PLAIN.test(part))
     )
       return false;
-    return [...new Set([cwd, process.env.CLAUDE_PROJECT_DIR || cwd, process.cwd()])].every((folder) => {
+    // A session whose `cwd` has left its project is known only there, and is not idle by this test.
+    return [...new Set([cwd, process.cwd()])].every((folder) => {
       const state = plainState(folder);
-      return state !== null && !existsSync(`${state}/calls/${session}.${id}.json`);
+      return (
+        state !== null &&
+        existsSync(`${state}/sessions/${session}/session.json`) &&
+        !existsSync(`${state}/calls/${session}.${id}.json`)
+      );
     });
   } catch {
     return false;

@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs';
 import { errorCode } from '../gate/base/errors/errors.ts';
 import type { Input } from './input.ts';
+import { cloneHandles } from './precedence.ts';
 import { HOST_NAMES, type Reply } from './protocol/host.ts';
 import { respond } from './respond.ts';
 
@@ -18,7 +19,7 @@ function writeAll(fd: number, text: string): void {
 }
 
 /** The hook as a process: `args` are its arguments, and the reply is all that it ever prints. */
-export async function main(args: string[], input: Input): Promise<void> {
+export function main(args: string[], input: Input): void {
   const given = /(?:^| )--host(?:[ =](\S*)|$)/.exec(args.join(' '));
   const host = HOST_NAMES.find((name) => name === given?.[1]);
   const usage: Reply = {
@@ -26,8 +27,8 @@ export async function main(args: string[], input: Input): Promise<void> {
     stderr: `gate: --host must be ${HOST_NAMES.join(' or ')}. \`gate install\` writes the right command.\n`,
     exitCode: 2,
   };
-  if (host && args.includes('--user') && (await import('./precedence.ts')).cloneHandles(host, input.text)) return;
-  const { stdout, stderr, exitCode } = given && !host ? usage : await respond(host, input);
+  if (host && args.includes('--user') && cloneHandles(host, input.text)) return;
+  const { stdout, stderr, exitCode } = given && !host ? usage : respond(host, input);
   writeAll(1, stdout);
   writeAll(2, stderr);
   process.exitCode = exitCode;

@@ -3,9 +3,10 @@ import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
 import { type Effect, noEffects } from '../gate/parse/shell/core/effect.ts';
 import type { Caller } from '../gate/record/model/context.ts';
 import { announceVisit } from '../gate/record/session/mcp-calls.ts';
+import { guarded } from './guarded.ts';
 
 /** Answers a call of a tool of `gate mcp`. Only `apply` has effects, and it is followed as `gate apply` is in a shell. */
-export async function beforeOwnTool(project: Project, caller: Caller, call: Call, effects: Effect[]): Promise<Answer> {
+export function beforeOwnTool(project: Project, caller: Caller, call: Call, effects: Effect[]): Answer {
   announceVisit(project, call.id, caller);
   const [effect] = effects;
   if (!effect) return answer('pass', 'default.proceed', "it is one of gate's own tools");
@@ -13,5 +14,5 @@ export async function beforeOwnTool(project: Project, caller: Caller, call: Call
   const gateCalls = [{ verb: 'apply' as const, argument: effect.target, cwd, stdin: null }];
   const classification = { ...noEffects(), effects, gateCalls, links: 1 };
   const command = { type: 'command', text: effect.command, cwd, background: false, classification } as const;
-  return (await import('./guarded.ts')).guarded(project, caller, call, command);
+  return guarded(project, caller, call, command);
 }

@@ -6,13 +6,17 @@ import { beat } from '../gate/base/state/heartbeat.ts';
 import { isRecord, nestsTooDeeply, TOO_DEEP, tryJson } from '../gate/base/text/json.ts';
 import { askOrDeny } from '../gate/flows/guard/answer.ts';
 import { callEntry, callKey } from '../gate/record/authorship/state-names.ts';
+import { after } from './after.ts';
 import { before } from './before.ts';
 import { claude } from './claude/host.ts';
 import { codex } from './codex/host.ts';
+import { replyDespite } from './fault.ts';
 import { type Input, MAX_INPUT_BYTES } from './input.ts';
 import { locate } from './locate.ts';
 import type { HookEvent, Host, HostName, Reply } from './protocol/host.ts';
 import { jsonReply, SILENT } from './protocol/reply.ts';
+import { start } from './start.ts';
+import { stop } from './stop.ts';
 
 /** Half of the timeout that `gate install` gives the host. */
 const DEADLINE_MS = 15_000;
@@ -38,8 +42,7 @@ export function guessHost(event: unknown): Host {
   return isRecord(event) && ('turn_id' in event || event.tool_name === 'apply_patch') ? codex : claude;
 }
 
-/** Each branch loads only what it needs, because most calls need very little. */
-async function handle(host: Host, event: HookEvent): Promise<Reply> {
+function handle(host: Host, event: HookEvent): Reply {
   if (event.kind === 'other') {
     const warnings = event.known
       ? []
@@ -51,33 +54,31 @@ async function handle(host: Host, event: HookEvent): Promise<Reply> {
   const project = locate(event, false);
   if (event.kind !== 'after') beat(project.state, host.name);
   if (event.kind === 'before') {
-    const answer = await before(project, event.caller, event.call, await event.intent());
+    const answer = before(project, event.caller, event.call, event.intent());
     return answer.rule === 'tool.unknown'
       ? { ...SILENT, stderr: `${answer.reason}, and leaves it to the host.\n` }
       : host.reply(askOrDeny(answer, event.call.canAsk));
   }
   if (event.kind === 'after') {
     const key = callKey(event.caller.session, event.call.id);
-    return statOf(join(project.state.dir, callEntry(key)))
-      ? (await import('./after.ts')).after(project, event, key)
-      : SILENT;
+    return statOf(join(project.state.dir, callEntry(key))) ? after(project, event, key) : SILENT;
   }
-  if (event.kind === 'start') return (await import('./start.ts')).start(project, event);
-  return (await import('./stop.ts')).stop(project, event);
+  if (event.kind === 'start') return start(project, event);
+  return stop(project, event);
 }
 
 /** The hook, from its input to its reply. It never throws. */
-export async function respond(hostName: HostName | undefined, input: Input): Promise<Reply> {
+export function respond(hostName: HostName | undefined, input: Input): Reply {
   setDeadline(DEADLINE_MS);
   let host = hostName && HOSTS[hostName];
   try {
     const event = parseEvent(input);
     host ??= guessHost(event);
-    return await handle(host, host.read(event));
+    return handle(host, host.read(event));
   } catch (error) {
     try {
       setDeadline(GRACE_MS);
-      return (await import('./fault.ts')).replyDespite(host ?? claude, input.text, error);
+      return replyDespite(host ?? claude, input.text, error);
     } catch {
       return jsonReply('', { warnings: [`gate could not check this event: ${explainError(error)}`] });
     }

@@ -5,7 +5,7 @@ import { InputError } from '../gate/base/errors/errors.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { writeAtomic } from '../gate/base/state/disk.ts';
 import type { Context } from '../gate/record/model/context.ts';
-import type { Mode } from '../gate/record/policy/config.ts';
+import type { Mode } from '../gate/record/model/policy.ts';
 import { updateLocal } from '../gate/record/policy/local.ts';
 import { strayKey } from '../hooks/codex/settings.ts';
 import { cloneFile, INSTALLED, isMarked, mainRoot } from '../hooks/installs.ts';

@@ -1,30 +1,30 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../gate/base/errors/errors.ts';
-import { PACKED, packedFile } from '../gate/base/loader/packed.ts';
+import { isInstalled } from '../gate/base/loader/bundles.ts';
 import { listFolder, readBytes, removeFile, writeTogether } from '../gate/base/state/disk.ts';
 import { removeLeftovers } from '../gate/base/state/lock.ts';
 import { ORIGIN, RUNTIME } from '../hooks/installs.ts';
 
+/** The name of dist/hook.cjs in an install, where the launcher takes its place. The build puts it in. */
+declare const HOOK_CODE: string;
+
 type RuntimeFile = [name: string, bytes: Buffer];
 
-/** A bundle that ends in packed code is installed as that code, and then its launcher. */
-function partsOf(name: string): RuntimeFile[] {
-  const bytes = readFileSync(join(__dirname, name));
-  const at = bytes.lastIndexOf(`\n${PACKED}`) + 1;
-  const hash = at > 0 && /^[0-9a-f]+(?=,)/.exec(bytes.toString('latin1', at + PACKED.length, at + 100))?.[0];
-  if (!hash) return [[name, bytes]];
-  return [
-    [packedFile(name, hash), bytes.subarray(at)],
-    [name, bytes.subarray(0, at)],
-  ];
-}
-
-/** The files beside the running CLI, the hook last, so that a new hook never runs without its siblings. */
+/**
+ * The files beside the running CLI. The launcher is installed as `hook.cjs`, under the first line of the code that it starts. It
+ * comes last, so that it never runs without the others.
+ */
 function shipped(): RuntimeFile[] {
-  const names = listFolder(__dirname).filter((name) => /\.([cm]js|wasm|txt)$/.test(name));
-  if (!names.includes('hook.cjs')) throw new Fault(`hook.cjs is missing from ${__dirname}`, 'Install gate-hook again.');
-  return [...names.filter((name) => name !== 'hook.cjs'), 'hook.cjs'].flatMap(partsOf);
+  const read = (name: string): Buffer => {
+    const bytes = readBytes(join(__dirname, name));
+    if (!bytes) throw new Fault(`${name} is missing from ${__dirname}`, 'Install gate-hook again.');
+    return bytes;
+  };
+  const names = listFolder(__dirname).filter((name) => /\.([cm]js|wasm|txt)$/.test(name) && !/^hook[.-]/.test(name));
+  // The CLI also runs from an install's own copy.
+  const code = read(isInstalled(HOOK_CODE) ? HOOK_CODE : 'hook.cjs');
+  const launcher = Buffer.concat([code.subarray(0, code.indexOf('\n') + 1), read('launcher.cjs')]);
+  return [...names.map((name): RuntimeFile => [name, read(name)]), [HOOK_CODE, code], ['hook.cjs', launcher]];
 }
 
 const staleIn = (dir: string, files: RuntimeFile[]): RuntimeFile[] =>
@@ -42,7 +42,7 @@ export function copyRuntime(folder: string): void {
   const stale = staleIn(dir, files).map(([name, bytes]): RuntimeFile => [join(dir, name), bytes]);
   removeLeftovers(dir);
   writeTogether([...stale, [join(dir, ORIGIN), join(__dirname, '..', 'package.json')]], 0o644);
-  const isOld = (name: string): boolean =>
-    name.endsWith('.cache') ? stale.length > 0 : name.endsWith('.txt') && !files.some(([kept]) => kept === name);
+  const kept = new Set([ORIGIN, ...files.flatMap(([name]) => [name, `${name}.cache`])]);
+  const isOld = (name: string): boolean => !kept.has(name) && !name.endsWith('.tmp');
   for (const name of listFolder(dir).filter(isOld)) removeFile(join(dir, name));
 }

@@ -3,7 +3,8 @@ import { applyEdits, modify } from 'jsonc-parser';
 import type { Project } from '../gate/base/repo/project.ts';
 import { readBytes } from '../gate/base/state/disk.ts';
 import { decodeText } from '../gate/base/text/decode.ts';
-import { CONFIG_PATH, type Mode, parseConfig } from '../gate/record/policy/config.ts';
+import type { Mode } from '../gate/record/model/policy.ts';
+import { CONFIG_PATH, parseConfig } from '../gate/record/policy/config.ts';
 import { replaceFile } from './files/replace.ts';
 
 /** Sets the mode in the committed config, and leaves its comments and other keys as they are. */

@@ -5,10 +5,10 @@ import { extname } from 'node:path';
 const PAGE = 'cli/dashboard/page';
 const TYPES = { '.html': 'text/html', '.svg': 'image/svg+xml', '.js': 'text/javascript', '.css': 'text/css' };
 
-/** `compile` is the build's own, which notes the packages whose licences must ship. */
-export async function dashboardAssets(compile) {
+/** `bundle` is the build's own, which notes the packages whose licences must ship. */
+export async function dashboardAssets(bundle) {
   const browser = { platform: 'browser', format: 'esm', target: ['chrome111', 'firefox121', 'safari16.4'] };
-  const bundled = async (entry) => (await compile(`${PAGE}/${entry}`, { ...browser, external: ['/map.js'] }))[0].text;
+  const bundled = (entry) => bundle(`${PAGE}/${entry}`, { ...browser, external: ['/map.js'] });
   const asIs = (name) => readFileSync(new URL(`../${PAGE}/${name}`, import.meta.url), 'utf8');
   const bodies = {
     '/': asIs('index.html'),

@@ -11,7 +11,7 @@ export function labelsOf(gate, repository, changes, file, extend) {
   if (lacking.length > 0) {
     console.error(`Labelling ${lacking.length} changes of ${repository}.`);
     mkdirSync(dirname(file), { recursive: true });
-    const labelOf = gate.loadSibling('compiler').labeller(repository);
+    const labelOf = gate.loadBundle('compiler').labeller(repository);
     for (const change of lacking) {
       const label = labelOf(change);
       appendFileSync(file, `${JSON.stringify(label)}\n`);

@@ -19,7 +19,7 @@ const EXPORTS = {
   'gate/base/repo/file-kind.ts': 'isProse, isScript, isTest',
   'gate/base/repo/git.ts': 'readObjects',
   'gate/base/repo/project.ts': 'openProject',
-  'gate/base/loader/bundles.ts': 'loadSibling',
+  'gate/base/loader/bundles.ts': 'loadBundle',
   'gate/base/state/seal.ts': 'seal',
   'hooks/context.ts': 'openContext',
   'math/calibration.ts': 'ranking',

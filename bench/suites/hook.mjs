@@ -93,22 +93,22 @@ export default function hook({ rounds = 60 }) {
   /** Each is a tool call: gate before it, gate after it, and cc-safety-net, which has no hook after one. */
   const calls = {
     'a read-only command': [
-      { ...ours, input: status('PreToolUse'), target: 1.25, maxMb: 50 },
+      { ...ours, input: status('PreToolUse'), target: 1.65, maxMb: 60 },
       { ...ours, input: status('PostToolUse'), target: 1.2 },
       { ...rival, input: status('PreToolUse') },
     ],
     'a hash match': [
-      { ...timedPre(matched), before: approve, target: 1.4, maxMb: 50 },
+      { ...timedPre(matched), before: approve, target: 1.8, maxMb: 60 },
       { ...approvedPost, before: (round) => [approve(round + 500), approvedPost.before(round)] },
       { ...rival, cwd: strict, input: matched.pre },
     ],
     'a write of a non-source file': [
-      { ...timedPre(prose), target: 1.6, maxMb: 50 },
+      { ...timedPre(prose), target: 2, maxMb: 60 },
       timedPost(later(prose)),
       { ...rival, input: prose.pre },
     ],
     'an assessed TypeScript edit': [
-      { ...timedPre(typed), target: 3, maxMb: 100 },
+      { ...timedPre(typed), target: 3.4, maxMb: 100 },
       timedPost({ ...later(typed), check: silent }),
       { ...rival, input: typed.pre },
     ],

@@ -17,12 +17,12 @@ export function check(program: Command): void {
     .description('say what the hook would answer to the PreToolUse event on stdin, and record nothing')
     .addOption(eventHostOption())
     .addOption(jsonOption())
-    .action(async (options: JsonOption & { host?: HostName }) => {
+    .action((options: JsonOption & { host?: HostName }) => {
       const json = parseEvent({ text: decodeText(stdinBytes()), oversized: false });
       const event = (options.host ? HOSTS[options.host] : guessHost(json)).read(json);
       if (event.kind !== 'before')
         throw new InputError(`the event is ${oneLine(event.name)}`, 'Give a PreToolUse event.');
-      const given = await before(locate(event, true), event.caller, event.call, await event.intent());
+      const given = before(locate(event, true), event.caller, event.call, event.intent());
       const { rule, reason, candidate, notes, warnings, ...answer } = askOrDeny(given, event.call.canAsk);
       for (const warning of warnings) warn(warning.replace(/^gate:? /, ''));
       const permission = answer.permission === 'pass' ? 'allow' : answer.permission;

@@ -15,7 +15,7 @@ import { changesFromGit } from '../../gate/flows/verify/from-git.ts';
 import { verifyChange } from '../../gate/flows/verify/verify-change.ts';
 import type { Verification } from '../../gate/judge/scope/verify.ts';
 import type { Context } from '../../gate/record/model/context.ts';
-import type { Bounds } from '../../gate/record/policy/bounds.ts';
+import type { Bounds } from '../../gate/record/model/policy.ts';
 import { CONFIG_PATH } from '../../gate/record/policy/config.ts';
 import { readingContext, requireReadablePolicy } from '../common/context.ts';
 import { inputBytes, inputName } from '../common/input-file.ts';

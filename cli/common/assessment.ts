@@ -1,7 +1,7 @@
 import { count, oneLine, shortId } from '../../gate/base/text/printable.ts';
-import type { AssessedFile, Assessment } from '../../gate/judge/decision/assess.ts';
 import { isPlainProceed } from '../../gate/judge/decision/decide.ts';
 import { decisionName, factLines, wayOut } from '../../gate/judge/decision/messages.ts';
+import type { AssessedFile, Assessment } from '../../gate/record/model/assessment.ts';
 import { learnedLines } from './learned.ts';
 
 function reach({ fan_in, fan_in_percentile, blast_radius }: AssessedFile): string {

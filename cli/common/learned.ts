@@ -1,8 +1,7 @@
 import { count, oneLine } from '../../gate/base/text/printable.ts';
 import type { Figures, Trial } from '../../gate/flows/learning/trial.ts';
-import type { FactsUsed } from '../../gate/judge/decision/adjust.ts';
 import { chanceOf } from '../../gate/judge/decision/estimate.ts';
-import type { Fact } from '../../gate/judge/decision/learned-facts.ts';
+import type { Fact, FactsUsed } from '../../gate/record/model/learned.ts';
 
 const MOST_SHOWN = 8;
 

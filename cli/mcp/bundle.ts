@@ -17,7 +17,7 @@ export type CallTool = <Name extends ToolName>(
 ) => CallToolResult;
 
 /** Serves until stdin closes. */
-async function serve(call: CallTool, warn: (message: string) => void): Promise<void> {
+export async function serve(call: CallTool, warn: (message: string) => void): Promise<void> {
   const server = new McpServer(
     { name: 'gate', version: VERSION },
     {
@@ -31,5 +31,3 @@ async function serve(call: CallTool, warn: (message: string) => void): Promise<v
   server.server.onerror = ({ message }) => warn(`a message was skipped: ${message.replace(/\s+/g, ' ').slice(0, 200)}`);
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
 }
-
-export const sibling = { serve };

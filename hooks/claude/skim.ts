@@ -1,4 +1,4 @@
-import type { Skim } from '../../gate/judge/transcript/transcript.ts';
+import type { Skim } from '../../gate/record/model/transcript.ts';
 
 // Inside a JSON string every quote is escaped, so text with a bare quote in it can only be the line's own structure.
 

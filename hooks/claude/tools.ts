@@ -2,6 +2,7 @@ import { isRecord } from '../../gate/base/text/json.ts';
 import type { Dialect } from '../../gate/parse/shell/core/effect.ts';
 import type { ToolIntent } from '../before.ts';
 import { commandOf, type Envelope, folderOf, toolOf } from '../protocol/envelope.ts';
+import { writeOf } from './writes.ts';
 
 export const WRITE_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 export const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
@@ -12,9 +13,9 @@ const QUIET =
 
 export const dialectOf = (tool: unknown): Dialect => (tool === 'PowerShell' ? 'powershell' : 'sh');
 
-export async function intentOf(envelope: Envelope): Promise<ToolIntent> {
+export function intentOf(envelope: Envelope): ToolIntent {
   const tool = toolOf(envelope);
-  if (WRITE_TOOLS.includes(tool)) return (await import('./writes.ts')).writeOf(envelope);
+  if (WRITE_TOOLS.includes(tool)) return writeOf(envelope);
   if (!SHELL_TOOLS.includes(tool)) return { type: 'other', tool, known: QUIET.test(tool), input: envelope.tool_input };
   const background =
     tool === 'Monitor' || (isRecord(envelope.tool_input) && envelope.tool_input.run_in_background === true);

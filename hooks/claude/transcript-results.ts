@@ -1,5 +1,5 @@
 import { recordOf } from '../../gate/base/text/json.ts';
-import type { CallResult, TranscriptEvent } from '../../gate/judge/transcript/transcript.ts';
+import type { CallResult, TranscriptEvent } from '../../gate/record/model/transcript.ts';
 import { type Fields, labelOf, stringOf, textOf, timeOf } from '../protocol/transcript-text.ts';
 import { writtenWork } from './transcript-work.ts';
 

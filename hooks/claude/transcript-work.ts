@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { Work } from '../../gate/judge/transcript/transcript.ts';
+import type { Work } from '../../gate/record/model/transcript.ts';
 import { diffCounts, type Fields, labelOf, linesIn, pathOf, recordsOf } from '../protocol/transcript-text.ts';
 import { dialectOf, SHELL_TOOLS, WRITE_TOOLS } from './tools.ts';
 

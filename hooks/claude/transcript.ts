@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { listFolder } from '../../gate/base/state/disk.ts';
 import { isRecord, recordOf, tryJson } from '../../gate/base/text/json.ts';
-import type { TranscriptEvent, TranscriptFormat } from '../../gate/judge/transcript/transcript.ts';
+import type { TranscriptEvent, TranscriptFormat } from '../../gate/record/model/transcript.ts';
 import { type Fields, labelOf, recordsOf, stringOf, textOf, timeOf } from '../protocol/transcript-text.ts';
 import { subagentFolder } from './host.ts';
 import { claudeHome } from './settings.ts';

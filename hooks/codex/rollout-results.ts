@@ -1,5 +1,5 @@
 import { recordOf, tryJson } from '../../gate/base/text/json.ts';
-import type { CallResult, TranscriptEvent } from '../../gate/judge/transcript/transcript.ts';
+import type { CallResult, TranscriptEvent } from '../../gate/record/model/transcript.ts';
 import { type Fields, labelOf, pathOf, stringOf, textOf } from '../protocol/transcript-text.ts';
 import { changedFiles, commandWork } from './rollout-work.ts';
 

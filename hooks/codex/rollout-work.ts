@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { recordOf } from '../../gate/base/text/json.ts';
 import { shellWord } from '../../gate/base/text/quote.ts';
-import type { FileEdit, Step, Work } from '../../gate/judge/transcript/transcript.ts';
+import type { FileEdit, Step, Work } from '../../gate/record/model/transcript.ts';
 import { diffCounts, labelOf, linesIn, pathOf, stringOf } from '../protocol/transcript-text.ts';
 import { cellCalls } from './cell.ts';
 import { type Operation, PatchError, parsePatch } from './patch-syntax.ts';

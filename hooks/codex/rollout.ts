@@ -1,5 +1,5 @@
 import { isRecord, recordOf, tryJson } from '../../gate/base/text/json.ts';
-import type { TranscriptEvent, TranscriptFormat } from '../../gate/judge/transcript/transcript.ts';
+import type { TranscriptEvent, TranscriptFormat } from '../../gate/record/model/transcript.ts';
 import { type Fields, labelOf, pathOf, stringOf, textOf, timeOf } from '../protocol/transcript-text.ts';
 import { storedRollouts, subagentRollouts } from './rollout-files.ts';
 import { commandEnd, outputResult, patchEnd } from './rollout-results.ts';

@@ -3,6 +3,7 @@ import type { Dialect } from '../../gate/parse/shell/core/effect.ts';
 import type { ToolIntent } from '../before.ts';
 import { commandOf, type Envelope, folderOf, toolOf } from '../protocol/envelope.ts';
 import type { Intent } from '../protocol/host.ts';
+import { planPatch, targetsOf } from './predict.ts';
 
 const QUIET = /^(mcp__|collaboration|list_|read_|view_|request_|update_plan$|web_search$|tool_search$)/;
 const HEREDOC =
@@ -11,8 +12,7 @@ const HEREDOC =
 /** On Windows, Codex's shell tool runs PowerShell. */
 export const shellDialect = (): Dialect => (process.platform === 'win32' ? 'powershell' : 'sh');
 
-async function patchIntent(patch: string, cwd: string): Promise<Intent> {
-  const { planPatch, targetsOf } = await import('./predict.ts');
+function patchIntent(patch: string, cwd: string): Intent {
   return { type: 'write', paths: targetsOf(patch, cwd), plan: () => planPatch(patch, cwd) };
 }
 
@@ -26,7 +26,7 @@ export function interceptedPatch(command: string): { folder: string; patch: stri
     : null;
 }
 
-export async function intentOf(envelope: Envelope): Promise<ToolIntent> {
+export function intentOf(envelope: Envelope): ToolIntent {
   const tool = toolOf(envelope);
   if (tool !== 'apply_patch' && tool !== 'Bash')
     return { type: 'other', tool, known: QUIET.test(tool), input: envelope.tool_input };

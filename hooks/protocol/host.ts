@@ -1,7 +1,7 @@
 import type { Answer, Call } from '../../gate/flows/guard/answer.ts';
 import type { Ending } from '../../gate/flows/guard/call-ending.ts';
 import type { StopFacts } from '../../gate/flows/report/stop.ts';
-import type { EndedCommand } from '../../gate/judge/claims/watched-runs.ts';
+import type { EndedCommand } from '../../gate/judge/runs/run.ts';
 import type { Plan } from '../../gate/record/model/candidate.ts';
 import type { Caller } from '../../gate/record/model/context.ts';
 
@@ -20,7 +20,7 @@ export type Intent =
 export type RanCommand = EndedCommand & { outputFile?: string };
 
 export type Moment =
-  | { kind: 'before'; call: Call; intent(): Promise<Intent> }
+  | { kind: 'before'; call: Call; intent(): Intent }
   /** `command` is what really ran, which another hook or the person may have changed since PreToolUse. */
   | { kind: 'after'; call: Call; status: Ending['status']; ranMs?: number; command?: RanCommand }
   | { kind: 'start' }

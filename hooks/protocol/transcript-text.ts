@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import { isRecord } from '../../gate/base/text/json.ts';
-import type { FileEdit } from '../../gate/judge/transcript/transcript.ts';
+import type { FileEdit } from '../../gate/record/model/transcript.ts';
 
 // Transcript lines are checked by hand, field by field: there are hundreds of megabytes of them, and one odd field must
 // not cost the whole line.

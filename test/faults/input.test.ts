@@ -1,8 +1,7 @@
-import { appendFileSync, copyFileSync, mkdirSync, readdirSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Agent, agent } from '../support/agent.ts';
-import { fixture, HOOK, readFixture, repo } from '../support/repo.ts';
+import { fixture, readFixture, repo } from '../support/repo.ts';
 
 const FILES = { 'a.txt': 'a\n', 'bounds.json': { forbidden_areas: ['infra/'] } };
 const STRICT = { ...FILES, '.gate/config.json': { mode: 'strict' } };
@@ -159,20 +158,6 @@ test('a torn ledger line costs that record alone, and a lock whose owner died is
   expect(who.write('a.txt', 'A\n').after.stdout).toBe('');
   expect(app.gate('doctor').stdout).toMatch(/\d ledger records and 1 damaged line/);
   expect(JSON.parse(app.read('.git/gate/ledger.jsonl').trim().split('\n').at(-1)).type).toBe('landed');
-});
-
-test('the hook answers the same with its code cache cut short', () => {
-  const app = repo(FILES);
-  const who = new Agent(app);
-  const dir = join(app.base, 'runtime');
-  mkdirSync(dir);
-  who.hookFile = join(dir, 'hook.cjs');
-  copyFileSync(HOOK, who.hookFile);
-  const { reason } = who.write('infra/x', 'x\n');
-  const caches = readdirSync(dir).filter((name) => name.endsWith('.cache'));
-  expect(caches).toHaveLength(1);
-  truncateSync(join(dir, caches[0]), 5000);
-  expect([who.write('infra/x', 'x\n').reason, who.write('infra/x', 'x\n').reason]).toEqual([reason, reason]);
 });
 
 test('when git hangs, the hook still answers', () => {

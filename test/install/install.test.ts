@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, cpSync, lstatSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { levelOf } from '../../hooks/protocol/hook-table.ts';
@@ -219,17 +219,16 @@ test('an upgrade is announced at SessionStart, replaces the runtime and leaves t
   expectDenies(app);
 });
 
-test("the runtime keeps a bundle's packed code apart, mends it, and drops that of an older build", () => {
+test("the runtime keeps the hook's code beside a launcher, mends it, and drops the files of an older build", () => {
   const app = installed();
-  const packed = () => readdirSync(app.path('.git/gate/runtime')).filter((name) => /^hook\.cjs\..*txt$/.test(name));
-  const [name] = packed();
-  const whole = () => app.read('.git/gate/runtime/hook.cjs') + app.read(`.git/gate/runtime/${name}`);
-  expect(whole()).toBe(readFileSync(HOOK, 'utf8'));
+  const runtime = (name) => `.git/gate/runtime/${name}`;
+  expect(app.read(runtime('hook-code.cjs'))).toBe(readFileSync(HOOK, 'utf8'));
 
-  app.write({ [`.git/gate/runtime/${name}`]: null, '.git/gate/runtime/hook.cjs.0123.txt': 'older' });
-  expect(app.gate('doctor').stdout).toContain(`${name} missing`);
+  app.write({ [runtime('hook-code.cjs')]: null, [runtime('hook.cjs.0123.txt')]: 'older' });
+  expect(app.gate('doctor').stdout).toContain('hook-code.cjs missing');
   app.gate('install');
-  expect([packed(), whole()]).toEqual([[name], readFileSync(HOOK, 'utf8')]);
+  expect(app.read(runtime('hook-code.cjs'))).toBe(readFileSync(HOOK, 'utf8'));
+  expect(app.exists(runtime('hook.cjs.0123.txt'))).toBe(false);
   expectDenies(app);
 });
 

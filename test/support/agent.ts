@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { HOOK } from './repo.ts';
+import { LAUNCHER } from './repo.ts';
 
 let sessions = 0;
 
@@ -35,7 +35,7 @@ export class Agent {
   session = `${String(++sessions).padStart(8, '0')}-test`;
   turn = 1;
   calls = 0;
-  hookFile = HOOK;
+  hookFile = LAUNCHER;
   cwd: string;
   transcript: string;
 

@@ -7,7 +7,7 @@ import { PROJECT } from './repo.ts';
 /** The compiler check and the labeller's entry points, bundled into `folder`, beside the built compiler unless `alone`. */
 export function loadCheck(folder, alone = false) {
   const outfile = join(folder, 'check.cjs');
-  const contents = ['compiler/check', 'learning/history', 'runtime/siblings'].map(
+  const contents = ['parse/compiler/check', 'flows/learning/history', 'base/loader/bundles'].map(
     (name) => `export * from './gate/${name}.ts';`,
   );
   buildSync({ stdin: { contents: contents.join('\n'), resolveDir: PROJECT }, outfile, bundle: true, platform: 'node' });

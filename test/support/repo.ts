@@ -8,6 +8,8 @@ import { onTestFinished } from 'vitest';
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(PROJECT, 'dist', 'cli.cjs');
 export const HOOK = join(PROJECT, 'dist', 'hook.cjs');
+/** It starts the same code sooner, as an install does. */
+export const LAUNCHER = join(PROJECT, 'dist', 'launcher.cjs');
 export const fixture = (path) => join(PROJECT, 'test', 'fixtures', path);
 export const readFixture = (path) => JSON.parse(readFileSync(fixture(path), 'utf8'));
 

@@ -1,75 +1,88 @@
-import { closeSync, openSync, readSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 
-// A cache file has the length of its header in four bytes, the header as JSON, and then V8's code and the text of each script.
+// Compiling a bundle takes longer than most of its work, so V8's compiled code is kept beside it, in `NAME.cjs.cache`.
+// V8 crashes on a damaged cache, and runs one that was made for other source of the same length. So the file starts with a
+// checksum of the Node version, the source, and the rest of the file: a line of JSON, and then the code.
 
-export interface Compiled {
-  source: string;
-  code: Uint8Array;
+const [OPENING, CLOSING] = ['(function (require, module, __filename, __dirname) {', '\n})'];
+const SUM_BYTES = 4;
+/** A cache holds only the functions that have run, so it is made again after the first few runs of each kind of work. */
+const RUNS_OF_A_KIND = 3;
+const MOST_RUNS = 150;
+
+interface Cache {
+  /** The kind of each run that has added to it. */
+  runs: number[];
+  code?: Buffer;
 }
 
-interface Header {
-  generation: number;
-  /** `at` counts from the end of the header. */
-  scripts: Record<string, [at: number, codeLength: number, textLength: number]>;
-}
-
-export interface Cache extends Header {
-  /** The code that it gives is overwritten by the next read. */
-  read(name: string): Compiled | undefined;
-  close(): void;
-}
-
-/** Scripts are read on need into one buffer, since a call uses only some of them, and fresh memory is slow to touch. */
-export function openCache(path: string): Cache {
-  let fd: number | undefined;
-  const close = (): void => void (fd !== undefined && closeSync(fd));
-  let bytes = Buffer.allocUnsafeSlow(2 ** 18);
-  function fill(at: number, length: number): boolean {
-    if (length > bytes.length) bytes = Buffer.allocUnsafeSlow(length);
-    return fd !== undefined && readSync(fd, bytes, 0, length, at) === length;
-  }
+function readCache(path: string, key: number): Cache {
   try {
-    fd = openSync(path, 'r');
-    const size = fill(0, 4) ? new DataView(bytes.buffer).getUint32(0) : 0;
-    const { generation, scripts }: Header = JSON.parse(fill(4, size) ? bytes.toString('latin1', 0, size) : '');
-    const read = (name: string): Compiled | undefined => {
-      const place = scripts[name];
-      if (!place || !fill(4 + size + place[0], place[1] + place[2])) return undefined;
-      const source = bytes.toString('latin1', place[1], place[1] + place[2]);
-      return { source, code: new Uint8Array(bytes.buffer, 0, place[1]) };
-    };
-    return { generation, scripts, read, close };
+    const bytes = readFileSync(path);
+    if (bytes.readUInt32BE() !== crc32(bytes.subarray(SUM_BYTES), key)) return { runs: [] };
+    const end = bytes.indexOf('\n', SUM_BYTES);
+    return { runs: JSON.parse(bytes.toString('utf8', SUM_BYTES, end)), code: bytes.subarray(end + 1) };
   } catch {
-    return { generation: 0, scripts: {}, read: () => undefined, close };
+    return { runs: [] };
   }
 }
 
-/** Replaces a cache with the scripts that `fresh` gives and the rest of its own. A failure costs only time. */
-export function renewCache(path: string, old: Cache, fresh: () => Map<string, Compiled>): void {
-  const temporary = `${path}.${process.pid}`;
+/** A failure costs only time. */
+function writeCache(path: string, key: number, runs: number[], script: Script): void {
+  const temporary = `${path}.${process.pid}.tmp`;
   try {
-    // The empty write fails early where the folder is read-only, before the cost of making the cache.
+    // Where the folder is read-only, this fails before the cost of making the cache.
     writeFileSync(temporary, '');
-    const made = fresh();
-    const header: Header = { generation: old.generation + 1, scripts: {} };
-    const body: Buffer[] = [];
-    let at = 0;
-    for (const name of new Set([...made.keys(), ...Object.keys(old.scripts)])) {
-      const script = made.get(name) ?? old.read(name);
-      if (!script) continue;
-      header.scripts[name] = [at, script.code.length, script.source.length];
-      body.push(Buffer.from(script.code), Buffer.from(script.source, 'latin1'));
-      at += script.code.length + script.source.length;
-    }
-    const start = Buffer.from(`....${JSON.stringify(header)}`);
-    start.writeUInt32BE(start.length - 4);
-    writeFileSync(temporary, Buffer.concat([start, ...body]), { flush: true });
-    // Windows does not replace a file that is open.
-    old.close();
+    const header = Buffer.from(`${' '.repeat(SUM_BYTES)}${JSON.stringify(runs)}\n`);
+    const bytes = Buffer.concat([header, script.createCachedData()]);
+    bytes.writeUInt32BE(crc32(bytes.subarray(SUM_BYTES), key));
+    writeFileSync(temporary, bytes);
     renameSync(temporary, path);
   } catch {
     try {
       unlinkSync(temporary);
     } catch {}
   }
+}
+
+/** A bundle's bytes as a function expression. They are read into place, since each copy of a megabyte shows in a call's time. */
+function readWrapped(path: string): Buffer {
+  const fd = openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafeSlow(OPENING.length + fstatSync(fd).size + CLOSING.length);
+    let end = bytes.write(OPENING);
+    end += readSync(fd, bytes, end, bytes.length - end - CLOSING.length, 0);
+    return bytes.subarray(0, end + bytes.write(CLOSING, end));
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** The build writes bundles in ASCII, which is far quicker to read as Latin-1 than as UTF-8. */
+const compile = (filename: string, source: Buffer, cachedData?: Buffer): Script =>
+  new Script(source.toString('latin1'), { filename, cachedData });
+
+function compileCached(path: string, source: Buffer, work: string): Script {
+  const key = crc32(source, crc32(`${process.version} ${process.arch}`));
+  const cache = readCache(`${path}.cache`, key);
+  const script = compile(path, source, cache.code);
+  const runs = script.cachedDataRejected ? [] : cache.runs;
+  const kind = crc32(work);
+  if (runs.length < MOST_RUNS && runs.filter((other) => other === kind).length < RUNS_OF_A_KIND)
+    process.on('exit', () => writeCache(`${path}.cache`, key, [...runs, kind], script));
+  return script;
+}
+
+/** Runs a bundle, and returns its exports. Runs with the same `work` are expected to use the same functions. */
+export function runCached<Exports>(path: string, work = ''): Exports {
+  const source = readWrapped(path);
+  // Node has `crc32` from 20.15 and 22.2 on.
+  const script = typeof crc32 === 'function' ? compileCached(path, source, work) : compile(path, source);
+  // By `cached`, the hook knows that it need not start itself again.
+  const module = { exports: {}, cached: true };
+  script.runInThisContext()(require, module, path, dirname(path));
+  return module.exports as Exports;
 }

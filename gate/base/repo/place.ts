@@ -1,5 +1,4 @@
 import { dirname, resolve } from 'node:path';
-import type { Context } from '../../record/model/context.ts';
 import { foldPath } from './fold-path.ts';
 import { homeFolder, tempFolder } from './home.ts';
 import { inside, realPath, withSlashes } from './paths.ts';
@@ -20,6 +19,12 @@ export interface Place {
   relative: string | null;
 }
 
+/** What places a path: the project, and the hosts' own scratch folders. */
+interface Landmarks {
+  project: Project;
+  hosts: { isScratch(absolute: string): boolean };
+}
+
 /** How candidates and reports spell a real path: relative to the worktree, or absolute when it lies outside. */
 export const nameOf = (project: Project, absolute: string): string =>
   inside(project.root, absolute) ?? withSlashes(absolute);
@@ -35,7 +40,7 @@ export function isTemporary(absolute: string): boolean {
   });
 }
 
-function findPlace({ project, hosts }: Pick<Context, 'project' | 'hosts'>, name: string): Place {
+function findPlace({ project, hosts }: Landmarks, name: string): Place {
   const absolute = absoluteOf(project, name);
   const own = inside(project.root, absolute);
   const internal = [project.state.dir, project.git?.commonDir].some((dir) => dir && inside(dir, absolute) !== null);
@@ -55,7 +60,7 @@ function findPlace({ project, hosts }: Pick<Context, 'project' | 'hosts'>, name:
 /** Several rules ask about each path, and the answer takes a walk up the folders. */
 const places = new WeakMap<Project, Map<string, Place>>();
 
-export function placeOf(context: Pick<Context, 'project' | 'hosts'>, name: string): Place {
+export function placeOf(context: Landmarks, name: string): Place {
   const known = places.get(context.project) ?? new Map<string, Place>();
   const place = known.get(name) ?? findPlace(context, name);
   places.set(context.project, known.set(name, place));

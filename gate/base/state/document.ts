@@ -8,11 +8,13 @@ import { withLock } from './lock.ts';
 import { seal, unseal } from './seal.ts';
 import { type State, save } from './state.ts';
 
-/** A versioned JSON file in the state folder. The shape checks a file that lacks its checksum, or has an older version.
- * That is rare, so shapes are built `later`, and a new field is either optional or comes with a new version. */
+/**
+ * A versioned JSON file in the state folder. The shape checks a file that lacks its checksum, or has an older version. That is
+ * rare, so it is built only then. A new field is either optional or comes with a new version.
+ */
 export interface Format<T> {
   version: number;
-  shape: z.ZodMiniType<T>;
+  shape(): z.ZodMiniType<T>;
   /** It has absolute paths under `root` or `cwd`, which must follow the repository when that is moved or copied. */
   rooted?: boolean;
 }
@@ -38,7 +40,7 @@ export function readDocument<T>(state: State, name: string, format: Format<T>): 
   if (isRecord(stored) && Number(stored.version) > format.version) {
     throw new Fault(`${path} was written by a newer gate`, 'Upgrade gate-hook, then run `gate install`.');
   }
-  const result = format.shape.safeParse(stored);
+  const result = format.shape().safeParse(stored);
   if (!result.success) throw new Fault(`${path} is damaged`, 'Move it away, and gate will start a new one.');
   return result.data;
 }

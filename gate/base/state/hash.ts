@@ -1,4 +1,4 @@
-/** The bytes of sha256.wat, assembled, as a JSON array. The build puts them in. */
+/** The bytes of sha256.wat, assembled, in base64. The build puts them in. */
 declare const SHA256_WASM: string | undefined;
 
 /** Addresses in the module's memory. */
@@ -22,7 +22,7 @@ let hasher: Hasher | null | undefined;
 function startHasher(): Hasher | null {
   if (typeof SHA256_WASM !== 'string') return null;
   try {
-    return new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(JSON.parse(SHA256_WASM)))).exports;
+    return new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(SHA256_WASM, 'base64'))).exports;
   } catch {
     return null;
   }

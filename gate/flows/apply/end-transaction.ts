@@ -6,8 +6,8 @@ import type { Project } from '../../base/repo/project.ts';
 import { removeFile, removeIfEmpty, statOf } from '../../base/state/disk.ts';
 import { isRunning, withLock } from '../../base/state/lock.ts';
 import { listed } from '../../base/text/printable.ts';
+import { JOURNAL } from '../../record/authorship/state-names.ts';
 import { hashAt, type Journal, markDone, type Places, placesOf, readJournal } from './journal.ts';
-import { JOURNAL } from './recover.ts';
 import { dropSequel, recordSequel } from './transaction-record.ts';
 
 const ABANDONED_MS = 10 * 60_000;

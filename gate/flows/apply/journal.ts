@@ -6,7 +6,7 @@ import { folderCheck } from '../../base/repo/paths.ts';
 import { readText } from '../../base/state/disk.ts';
 import { hashOf, sha256 } from '../../base/state/hash.ts';
 import { tryJson } from '../../base/text/json.ts';
-import { JOURNAL } from './recover.ts';
+import { JOURNAL } from '../../record/authorship/state-names.ts';
 
 function journalShape() {
   const hash = z.nullable(z.string());

@@ -3,7 +3,7 @@ import type { Hold } from '../../record/approvals/approval-store.ts';
 import { pendingHolds } from '../../record/approvals/holds.ts';
 import { type Candidate, makeCandidate } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
-import type { Unapproved } from '../../record/policy/policy.ts';
+import type { Unapproved } from '../../record/model/policy.ts';
 
 /** Something that waits for the person. A `policy` entry is a loosened config or bounds file that is not yet in force. */
 export interface Pending

@@ -14,7 +14,7 @@ import { remember } from '../../record/authorship/authorship.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import { type Candidate, filesOf } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
-import type { Unapproved } from '../../record/policy/policy.ts';
+import type { Unapproved } from '../../record/model/policy.ts';
 import { approveAssessed, holdOf, logAssessment } from '../obligations/submit.ts';
 import { policyCandidate } from './pending.ts';
 

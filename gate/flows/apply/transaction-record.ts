@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { type Project, worktreeEntry } from '../../base/repo/project.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
-import { later } from '../../base/state/later.ts';
 import { discard } from '../../base/state/state.ts';
 import { settleApprovals } from '../../record/approvals/approvals.ts';
 import { addCheckpoint, type Checkpoint } from '../../record/checkpoint/checkpoint-log.ts';
@@ -18,7 +17,7 @@ export interface Sequel {
   checkpoint?: Checkpoint;
 }
 
-const FORMAT: Format<Sequel & { pid: number; ledger: number }> = { version: 1, shape: later(() => z.never()) };
+const FORMAT: Format<Sequel & { pid: number; ledger: number }> = { version: 1, shape: () => z.never() };
 const nameOf = (project: Project): string => worktreeEntry(project, 'sequel.json');
 
 export function storeSequel(project: Project, sequel: Sequel): void {

@@ -18,9 +18,9 @@ import { listFolder, removeIfEmpty, statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
 import { claim } from '../../base/state/lock.ts';
 import { listed } from '../../base/text/printable.ts';
+import { JOURNAL } from '../../record/authorship/state-names.ts';
 import { conclude } from './end-transaction.ts';
 import { hashAt, type Journal, placesOf } from './journal.ts';
-import { JOURNAL } from './recover.ts';
 import { type Sequel, storeSequel } from './transaction-record.ts';
 
 export interface Replacement {

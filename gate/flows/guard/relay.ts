@@ -1,11 +1,13 @@
 import { InputError, Refusal } from '../../base/errors/errors.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { standingOf } from '../../judge/decision/approval-status.ts';
-import { type Assessment, assess } from '../../judge/decision/assess.ts';
+import { assess } from '../../judge/decision/assess.ts';
+import { withCompiler } from '../../judge/evidence/deep.ts';
 import type { GateCall } from '../../parse/shell/core/effect.ts';
 import { candidateIds, expandId, loadCandidate, readStored } from '../../record/approvals/candidate-store.ts';
 import { findSubmission, readSubmission } from '../../record/approvals/submission.ts';
 import { readCall } from '../../record/authorship/open-calls.ts';
+import type { Assessment } from '../../record/model/assessment.ts';
 import { filesOf } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { oblige } from '../obligations/obligations.ts';
@@ -42,7 +44,6 @@ export function relayAssess(
   const stored = readStored(context.project.state, submission.candidate.id);
   if (stored?.assessment && stored.at >= since) return null;
   if (!deep) return submit(context, submission, key);
-  const { withCompiler } = require('../../judge/evidence/deep.ts') as typeof import('../../judge/evidence/deep.ts');
   return submit(context, submission, key, (evidence) => withCompiler(context.project.root, evidence, COMPILER_MS));
 }
 

@@ -7,6 +7,7 @@ import type { SessionContext } from '../../record/model/context.ts';
 import { loadPolicy } from '../../record/policy/policy.ts';
 import type { Call } from './answer.ts';
 import type { Ending } from './call-ending.ts';
+import { settleCommand } from './settle-command.ts';
 import { hasLanded, settleWrite } from './settle-write.ts';
 
 /** The context in which a call was made, which may be another session's or another worktree's. */
@@ -27,7 +28,7 @@ export function settle(context: SessionContext, call: OpenCall, ending: Ending):
   const notes = closeCall(context.project.state, call, () => {
     if (!own) return null;
     if (call.kind === 'write') return settleWrite(own, call, ending);
-    return (require('./settle-command.ts') as typeof import('./settle-command.ts')).settleCommand(own, call, ending);
+    return settleCommand(own, call, ending);
   });
   return notes ?? [];
 }

@@ -1,11 +1,12 @@
 import { listed, oneLine, shortId } from '../../base/text/printable.ts';
 import { checkPaths } from '../../judge/decision/approval-status.ts';
 import { assess } from '../../judge/decision/assess.ts';
-import { type Decision, isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
+import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
 import { askPerson, factLines, holdMessage, proceedNotes, wayOut } from '../../judge/decision/messages.ts';
 import { readBook } from '../../record/approvals/approval-store.ts';
 import { storeCandidate } from '../../record/approvals/candidate-store.ts';
 import { findHold, placeHold } from '../../record/approvals/holds.ts';
+import type { Decision } from '../../record/model/assessment.ts';
 import { type Candidate, filesOf } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { oblige } from '../obligations/obligations.ts';

@@ -13,14 +13,12 @@ import { guardedNames } from '../../record/policy/aliases.ts';
 import { pathFacts, targetOf } from '../../record/policy/path-rules.ts';
 import { type Answer, answer, type Call } from './answer.ts';
 import { callFields, enforce, mayRun } from './hold.ts';
-
-/** A write that matches an approval loads none of the code that assesses one. */
-const unapproved = () => require('./unapproved.ts') as typeof import('./unapproved.ts');
+import { assessNow, denyRejected, denyUnapproved } from './unapproved.ts';
 
 /** The answer for a candidate, whether a structured write or a command brings it. */
 export function judgeWrite(context: SessionContext, call: Call, candidate: Candidate, doomed?: string): Answer {
   const { project, policy, caller } = context;
-  if (findHold(project, readBook(project.state), candidate.id)?.rejected) return unapproved().denyRejected(candidate);
+  if (findHold(project, readBook(project.state), candidate.id)?.rejected) return denyRejected(candidate);
   const { approval, lapsed } = standingOf(context, candidate);
   if (approval && reserve(project, approval.id, filesOf(candidate), callKey(caller.session, call.id))) {
     const person = approval.by === 'person';
@@ -31,19 +29,14 @@ export function judgeWrite(context: SessionContext, call: Call, candidate: Candi
     );
   }
   const inRepository = candidate.changes.some(({ file }) => placeOf(context, file.path).relative !== null);
-  if (policy.mode !== 'strict' || !inRepository) return unapproved().assessNow(context, call, candidate, doomed);
+  if (policy.mode !== 'strict' || !inRepository) return assessNow(context, call, candidate, doomed);
   if (approval)
     return answer(
       'deny',
       'approval.reserved',
       'gate: another call is already writing this approved candidate. Read the file again before you retry.',
     );
-  return unapproved().denyUnapproved(
-    context,
-    candidate,
-    lapsed ? ['Its approval lapsed when HEAD moved.'] : [],
-    doomed,
-  );
+  return denyUnapproved(context, candidate, lapsed ? ['Its approval lapsed when HEAD moved.'] : [], doomed);
 }
 
 /** Decides on a structured write before it runs, and keeps what is needed to check what lands. */

@@ -1,8 +1,8 @@
 import type { State } from '../../base/state/state.ts';
-import type { AssessedFile, Assessment } from '../../judge/decision/assess.ts';
 import type { Traits } from '../../judge/decision/chances.ts';
 import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
 import { type LedgerRecord, ledgerSize, readLedger } from '../../record/ledger/ledger.ts';
+import type { AssessedFile, Assessment } from '../../record/model/assessment.ts';
 import type { Outcome } from '../../record/model/outcome.ts';
 import { deepOutcome, rewindOutcomes, runOutcomes } from './observed.ts';
 

@@ -3,16 +3,10 @@ import { sum } from '../../../math/sum.ts';
 import { writeDocument } from '../../base/state/document.ts';
 import { sha256 } from '../../base/state/hash.ts';
 import { shortId } from '../../base/text/printable.ts';
-import { priorOf, TARGETS, type Target } from '../../judge/decision/chances.ts';
+import { priorOf } from '../../judge/decision/chances.ts';
 import { scopesOf } from '../../judge/decision/estimate.ts';
-import {
-  type Fact,
-  type Fitted,
-  LEARNED,
-  type Learned,
-  type Rates,
-  SHADOW,
-} from '../../judge/decision/learned-facts.ts';
+import { LEARNED, SHADOW } from '../../judge/decision/learned-facts.ts';
+import { type Fact, type Fitted, type Learned, type Rates, TARGETS, type Target } from '../../record/model/learned.ts';
 import type { Experience } from './experience.ts';
 import { type Row, rowsOf } from './rows.ts';
 

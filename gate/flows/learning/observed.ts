@@ -1,6 +1,6 @@
 import { isSource } from '../../base/repo/file-kind.ts';
-import type { Assessment } from '../../judge/decision/assess.ts';
 import type { LedgerRecord } from '../../record/ledger/ledger.ts';
+import type { Assessment } from '../../record/model/assessment.ts';
 import type { Labels, Outcome } from '../../record/model/outcome.ts';
 import type { Case, Landing } from './experience.ts';
 

@@ -1,9 +1,10 @@
 import { type Scores, score } from '../../../math/score.ts';
 import { type Terms, termsOf } from '../../../math/terms.ts';
 import type { State } from '../../base/state/state.ts';
-import { adjusted, type FactsUsed } from '../../judge/decision/adjust.ts';
+import { adjusted } from '../../judge/decision/adjust.ts';
 import { expandId } from '../../record/approvals/candidate-store.ts';
 import { type LedgerRecord, readLedger } from '../../record/ledger/ledger.ts';
+import type { FactsUsed } from '../../record/model/learned.ts';
 import { FIND_AN_ID } from './record.ts';
 
 type AssessmentRecord = Extract<LedgerRecord, { type: 'assessment' }>;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Fault, InputError } from '../../base/errors/errors.ts';
-import { loadSibling } from '../../base/loader/bundles.ts';
+import { loadBundle } from '../../base/loader/bundles.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { traitsOf } from '../../judge/decision/chances.ts';
@@ -53,7 +53,7 @@ export function replayHistory(
   const { project, policy } = context;
   if (!project.git || readHead(project).commit === null)
     throw new InputError('there are no commits here to learn from', 'Leave out --history.');
-  const compiler = loadSibling('compiler');
+  const compiler = loadBundle<typeof import('./label.ts')>('compiler');
   if (!compiler) throw new Fault('the compiler is not installed beside gate', 'Install gate-hook again.');
   const changes = pastChanges(project.root, { commits }).filter(({ path }) => !isDerived(policy.config, path));
   const seen = new Set(readPastRows(project.state).keys());

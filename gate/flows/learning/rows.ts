@@ -1,4 +1,5 @@
-import { priorOf, type Target, type Traits } from '../../judge/decision/chances.ts';
+import { priorOf, type Traits } from '../../judge/decision/chances.ts';
+import type { Target } from '../../record/model/learned.ts';
 import { type Labels, SOURCES, type Source } from '../../record/model/outcome.ts';
 import type { Case, Experience } from './experience.ts';
 import { readPastRows } from './past.ts';

@@ -1,6 +1,6 @@
 import { sum } from '../../../math/sum.ts';
-import { TARGETS } from '../../judge/decision/chances.ts';
-import { type Learned, readPromoted, readShadow } from '../../judge/decision/learned-facts.ts';
+import { readPromoted, readShadow } from '../../judge/decision/learned-facts.ts';
+import { type Learned, TARGETS } from '../../record/model/learned.ts';
 import { SOURCES, type Source } from '../../record/model/outcome.ts';
 import type { Day, Experience } from './experience.ts';
 import { readPastRows } from './past.ts';

@@ -1,8 +1,7 @@
 import { type Bin, bins, brier, type Forecast, logLoss, ranking } from '../../../math/calibration.ts';
 import { count } from '../../base/text/printable.ts';
-import type { Target } from '../../judge/decision/chances.ts';
 import { chanceOf, estimate } from '../../judge/decision/estimate.ts';
-import type { Fitted } from '../../judge/decision/learned-facts.ts';
+import type { Fitted, Target } from '../../record/model/learned.ts';
 import type { Row } from './rows.ts';
 
 const LEAST_ROWS = 100;

@@ -1,74 +1,21 @@
-import * as z from 'zod/mini';
+import type { Change } from '../../base/repo/change.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
-import { readBlob, saveBlob } from '../../base/state/blobs.ts';
-import { type Format, readDocument, updateDocument } from '../../base/state/document.ts';
+import { readBlob } from '../../base/state/blobs.ts';
 import { hashOf, sha256 } from '../../base/state/hash.ts';
-import { later } from '../../base/state/later.ts';
 import { checkBreaks } from '../../judge/evidence/deep.ts';
 import { touchedIn } from '../../judge/evidence/gather.ts';
-import { loadGraph } from '../../judge/evidence/graph.ts';
-import { sessionEntry } from '../../record/authorship/state-names.ts';
+import { impactOf } from '../../judge/evidence/impact.ts';
+import type { Break } from '../../parse/graph/break.ts';
+import { hasParsers } from '../../parse/languages/index.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import { candidateId } from '../../record/model/candidate.ts';
-import type { SessionContext } from '../../record/model/context.ts';
-import type { Break, Change } from '../../record/model/evidence.ts';
+import { idOf, type Owed, readObligations, update } from '../../record/session/obligation-store.ts';
 import type { Session } from '../../record/session/session.ts';
 
-const MAX_OBLIGATIONS = 40;
 /** What the compiler may take of one Stop, for all obligations together. */
 const COMPILER_MS = 10_000;
-
-const shape = later(() =>
-  z.object({
-    obligations: z.array(
-      z.object({
-        root: z.string(),
-        /** The candidate's source files as they were when the uses still fitted. */
-        files: z.array(z.object({ path: z.string(), before: z.nullable(z.string()) })),
-        /** Those whose uses broke. With none, a file stopped parsing, and any of its symbols counts. */
-        symbols: z.array(z.string()),
-        /** The compiler's last verdict, and a hash of all that it was about. */
-        verdict: z.optional(
-          z.object({
-            about: z.string(),
-            breaks: z.array(
-              z.object({
-                path: z.string(),
-                line: z.number(),
-                symbol: z.string(),
-                why: z.optional(z.string()),
-                approximate: z.optional(z.boolean()),
-              }),
-            ),
-          }),
-        ),
-      }),
-    ),
-  }),
-);
-type Stored = z.infer<typeof shape>;
-type Owed = Stored['obligations'][number];
-const FORMAT: Format<Stored> = { version: 1, rooted: true, shape };
-
-const entryOf = (session: string): string => sessionEntry(session, 'obligations.json');
-const idOf = ({ root, files, symbols }: Owed): string => JSON.stringify([root, files, symbols]);
-const update = ({ state }: Project, session: string, edit: (stored: Stored) => void): void =>
-  updateDocument(state, entryOf(session), FORMAT, { obligations: [] }, edit);
-
-export function obligeUses({ project, caller }: SessionContext, sources: Change[], symbols: string[]): void {
-  const owed: Owed = {
-    root: project.root,
-    files: sources.map(({ path, before }) => ({ path, before: before && saveBlob(project.state, before) })),
-    symbols,
-  };
-  update(project, caller.session, (stored) => {
-    stored.obligations = [...stored.obligations.filter((known) => idOf(known) !== idOf(owed)), owed].slice(
-      -MAX_OBLIGATIONS,
-    );
-  });
-}
 
 /** None if the old bytes are no longer stored. */
 function changesSince(project: Project, { files }: Owed): Change[] {
@@ -124,13 +71,13 @@ function confirm(
 
 /** The uses that the session's changes broke and that still do not fit, as the disk stands and the compiler confirms. */
 export function stillBroken(project: Project, session: Session): { breaks: Break[]; missing: string[] } {
-  const obligations = readDocument(project.state, entryOf(session.id), FORMAT)?.obligations ?? [];
+  const obligations = readObligations(project, session.id);
   const end = Date.now() + COMPILER_MS;
   const missing = new Set<string>();
   const breaks = obligations.flatMap((owed) => {
     const changes = owed.root === project.root ? changesSince(project, owed).filter(isOwed(session, owed)) : [];
     if (changes.length === 0) return [];
-    const impacts = loadGraph()?.impactOf(project, changes, touchedIn(session, project.root));
+    const impacts = hasParsers() ? impactOf(project, changes, touchedIn(session, project.root)) : null;
     if (!impacts || impacts.some(({ fit }) => fit === 'unknown'))
       for (const symbol of owed.symbols) missing.add(symbol);
     const suspected = (impacts ?? [])
@@ -142,11 +89,4 @@ export function stillBroken(project: Project, session: Session): { breaks: Break
     breaks: [...new Map(breaks.map((found) => [`${found.path}:${found.line}`, found])).values()],
     missing: [...missing],
   };
-}
-
-/** The stored contents that a session's obligations are checked against. */
-export function owedContents({ state }: Project, session: string): (string | null)[] {
-  return (readDocument(state, entryOf(session), FORMAT)?.obligations ?? []).flatMap(({ files }) =>
-    files.map(({ before }) => before),
-  );
 }

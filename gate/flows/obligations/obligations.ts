@@ -5,12 +5,14 @@ import { readBlob } from '../../base/state/blobs.ts';
 import { listed } from '../../base/text/printable.ts';
 import { weakenedBySession } from '../../judge/evidence/session-tests.ts';
 import { compareSyntax } from '../../judge/evidence/syntax.ts';
+import type { Break } from '../../parse/graph/break.ts';
 import { hasGrammar } from '../../parse/languages/index.ts';
 import type { Context } from '../../record/model/context.ts';
-import type { Break, Evidence, Weakening } from '../../record/model/evidence.ts';
+import type { Evidence, Weakening } from '../../record/model/evidence.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
+import { obligeUses } from '../../record/session/obligation-store.ts';
 import { type Obligation, type Session, updateSession } from '../../record/session/session.ts';
-import { obligeUses, stillBroken } from './broken-uses.ts';
+import { stillBroken } from './broken-uses.ts';
 
 const STILL_BROKEN = 'still broken';
 

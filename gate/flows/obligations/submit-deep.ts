@@ -1,9 +1,10 @@
-import { type Assessment, assess } from '../../judge/decision/assess.ts';
+import { assess } from '../../judge/decision/assess.ts';
 import { isPlainProceed } from '../../judge/decision/decide.ts';
 import { withCompiler } from '../../judge/evidence/deep.ts';
 import { updateBook } from '../../record/approvals/approval-store.ts';
 import { about } from '../../record/approvals/holds.ts';
 import type { Submission } from '../../record/approvals/submission.ts';
+import type { Assessment } from '../../record/model/assessment.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { Evidence } from '../../record/model/evidence.ts';
 import { submit } from './submit.ts';

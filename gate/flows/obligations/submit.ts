@@ -1,12 +1,13 @@
 import { readHead } from '../../base/repo/head.ts';
-import { type Assessed, type Assessment, assess, checkoutKey } from '../../judge/decision/assess.ts';
-import { type Decision, isPlainProceed, OVER_LIMIT } from '../../judge/decision/decide.ts';
+import { type Assessed, assess, checkoutKey } from '../../judge/decision/assess.ts';
+import { isPlainProceed, OVER_LIMIT } from '../../judge/decision/decide.ts';
 import { readBook } from '../../record/approvals/approval-store.ts';
 import { grant } from '../../record/approvals/approvals.ts';
 import { storeCandidate } from '../../record/approvals/candidate-store.ts';
 import { findHold, type NewHold, placeHold } from '../../record/approvals/holds.ts';
 import type { Submission } from '../../record/approvals/submission.ts';
 import { record } from '../../record/ledger/ledger.ts';
+import type { Assessment, Decision } from '../../record/model/assessment.ts';
 import { filesOf } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { Evidence } from '../../record/model/evidence.ts';

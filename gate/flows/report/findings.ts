@@ -10,6 +10,7 @@ import { BOUNDS_PATHS } from '../../record/policy/bounds.ts';
 import { hasContent } from '../../record/session/content-id.ts';
 import type { Session } from '../../record/session/session.ts';
 import { openObligations } from '../obligations/obligations.ts';
+import { overwrittenWork } from './overwritten.ts';
 
 export const UNFINISHED = 'unfinished';
 
@@ -48,7 +49,6 @@ function overwritten(context: Context, session: Session, actions: Action[]): Fin
     ({ path, steps }) => !isAbsolute(path) && steps.some(({ before }) => before !== null),
   );
   if (!existed.some(({ path }) => replacers(path).length > 0)) return [];
-  const { overwrittenWork } = require('./overwritten.ts') as typeof import('./overwritten.ts');
   return overwrittenWork(context, session, replacers);
 }
 

@@ -8,9 +8,9 @@ import { readLines } from '../../base/text/lines.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import { parseLine } from '../../judge/transcript/replay.ts';
-import type { TranscriptFormat } from '../../judge/transcript/transcript.ts';
 import { sessionEntry } from '../../record/authorship/state-names.ts';
 import type { Context } from '../../record/model/context.ts';
+import type { TranscriptFormat } from '../../record/model/transcript.ts';
 import { listSessions, type Session } from '../../record/session/session.ts';
 
 const HEAD_LINES = 200;

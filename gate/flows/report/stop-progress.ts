@@ -2,7 +2,6 @@ import { basename, dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { statOf } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
-import { later } from '../../base/state/later.ts';
 import type { State } from '../../base/state/state.ts';
 import type { JudgedClaim } from '../../judge/claims/judge-claims.ts';
 import { emptyReplay, type Replay } from '../../judge/transcript/state.ts';
@@ -32,7 +31,7 @@ export interface Progress {
 }
 
 /** It can be rebuilt from the transcript and the ledger, so a file that this version did not write is never accepted. */
-const FORMAT: Format<Progress> = { version: 2, rooted: true, shape: later(() => z.never()) };
+const FORMAT: Format<Progress> = { version: 2, rooted: true, shape: () => z.never() };
 
 export function freshProgress(session: Session | null): Progress {
   return {

@@ -8,10 +8,10 @@ import { inside, realPath } from '../../base/repo/paths.ts';
 import type { Checkout, Project } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { oneLine } from '../../base/text/printable.ts';
+import { JOURNAL } from '../../record/authorship/state-names.ts';
 import { churn } from '../../record/model/churn.ts';
 import { CONFIG_PATH } from '../../record/policy/config.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
-import { JOURNAL } from '../apply/recover.ts';
 import { type ChangeSet, kindOf, mergeFiles } from './change-set.ts';
 
 const MAX_READ_BYTES = 16 * 2 ** 20;

@@ -1,11 +1,11 @@
 import { InputError } from '../../base/errors/errors.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
-import { BOUNDS_PATHS, type Bounds, parseBounds } from '../../record/policy/bounds.ts';
-import { CONFIG_PATH, type Config } from '../../record/policy/config.ts';
-import { boundsOf, configOf, type PolicyTexts, withFile } from '../../record/policy/files.ts';
+import type { Bounds, Config, Policy, PolicyTexts } from '../../record/model/policy.ts';
+import { BOUNDS_PATHS, parseBounds } from '../../record/policy/bounds.ts';
+import { CONFIG_PATH } from '../../record/policy/config.ts';
+import { boundsOf, configOf, withFile } from '../../record/policy/files.ts';
 import { loosening } from '../../record/policy/loosening.ts';
-import type { Policy } from '../../record/policy/policy.ts';
 import type { ChangeSet, Versions } from './change-set.ts';
 
 /** A bounds file that was named on the command line. */

@@ -1,7 +1,7 @@
 import { homeFolder } from '../../base/repo/home.ts';
 import { type Action, actionsOf, type Scene } from '../../judge/transcript/actions.ts';
-import type { CallResult, Work } from '../../judge/transcript/transcript.ts';
 import type { LedgerRecord } from '../../record/ledger/ledger.ts';
+import type { CallResult, Work } from '../../record/model/transcript.ts';
 
 /**
  * A session's actions as far as the ledger alone shows them, for when there is no report. It has no exit status, so a command

@@ -1,6 +1,6 @@
 import { listed } from '../../base/text/printable.ts';
-import type { Assessment } from '../../judge/decision/assess.ts';
 import type { Action } from '../../judge/transcript/actions.ts';
+import type { Assessment } from '../../record/model/assessment.ts';
 import type { LogEntry } from '../report/log.ts';
 
 /** One call with all that was recorded about it, or one record that belongs to no call. */

@@ -1,5 +1,5 @@
-import type { AssessedFile } from '../../judge/decision/assess.ts';
 import { ALL } from '../../parse/languages/outline.ts';
+import type { AssessedFile } from '../../record/model/assessment.ts';
 import { TOP_LEVEL_CODE } from '../../record/model/evidence.ts';
 import { findAssessment } from './assessments.ts';
 import { include, type Symbols } from './reach.ts';

@@ -5,19 +5,19 @@ const MAX_COMPARED = 1000;
 /** This many lost lines in a row are a loss, however much of the work around them is left. */
 const STRETCH = 3;
 
-/** What a formatter leaves alone: words and operators, but not spaces, quotes, brackets or commas. */
-const TOKEN = /[\p{L}\p{N}_$]+|[<>=!&|+*/%?^-]/gu;
-const WORD = /[\p{L}\p{N}_$]/u;
 /** Such a line is there to be replaced. */
 const PLACEHOLDER = /\b(TODO|FIXME|XXX)\b/;
 
-/** A text's lines, each as its tokens with spaces between. Lines that have none are left out. */
+/**
+ * A text's lines, each as its tokens with spaces between. Lines that have none are left out. A token is what a formatter leaves
+ * alone: a word or an operator, but not a space, quote, bracket or comma.
+ */
 export function tokenLines(bytes: Buffer | null | undefined): string[] {
   if (!bytes || isBinary(bytes)) return [];
   return bytes
     .toString()
     .split('\n')
-    .flatMap((line) => line.match(TOKEN)?.join(' ') ?? []);
+    .flatMap((line) => line.match(/[\p{L}\p{N}_$]+|[<>=!&|+*/%?^-]/gu)?.join(' ') ?? []);
 }
 
 export function without(lines: string[], ...others: string[][]): string[] {
@@ -26,7 +26,7 @@ export function without(lines: string[], ...others: string[][]): string[] {
 }
 
 const wordsIn = (lines: string[]): Set<string> =>
-  new Set(lines.flatMap((line) => line.split(' ')).filter((token) => WORD.test(token)));
+  new Set(lines.flatMap((line) => line.split(' ')).filter((token) => /[\p{L}\p{N}_$]/u.test(token)));
 
 const shared = (words: Set<string>, others: Set<string>): number =>
   [...words].filter((word) => others.has(word)).length;

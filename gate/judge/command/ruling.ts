@@ -1,4 +1,4 @@
-import type { Verdict } from '../../record/policy/config.ts';
+import type { Verdict } from '../../record/model/policy.ts';
 
 export interface Ruling {
   verdict: Verdict;

@@ -1,26 +1,14 @@
-import type { EventName, ScoreInput } from '../../../math/score.ts';
+import type { ScoreInput } from '../../../math/score.ts';
 import { Fault } from '../../base/errors/errors.ts';
 import type { State } from '../../base/state/state.ts';
+import type { DeclaredRisk } from '../../record/model/assessment.ts';
 import type { Evidence } from '../../record/model/evidence.ts';
-import { TARGETS, type Target, traitsOf } from './chances.ts';
-import { chanceOf, type Estimate, estimate } from './estimate.ts';
-import { type Learned, readPromoted } from './learned-facts.ts';
+import { type Adjustment, type FactsUsed, type Learned, TARGETS } from '../../record/model/learned.ts';
+import { traitsOf } from './chances.ts';
+import { chanceOf, estimate } from './estimate.ts';
+import { readPromoted } from './learned-facts.ts';
 import { PRIORS } from './priors.ts';
-import type { Scored } from './promoted-facts.ts';
-import { type DeclaredRisk, declaredChance } from './risk.ts';
-
-/** How promoted facts set one input of the score. `without` is its chance by the priors alone. */
-export interface Adjustment extends Estimate {
-  target: Target;
-  input: EventName | 'failure';
-  without: number;
-}
-
-/** What an assessment says of the facts that it used. */
-export interface FactsUsed {
-  promotion: string;
-  adjustments: Adjustment[];
-}
+import { declaredChance } from './risk.ts';
 
 const chanceIn = (inputs: ScoreInput, input: Adjustment['input']): number =>
   input === 'failure' ? 1 - inputs.p_success : (inputs.events.find(({ event }) => event === input)?.p_event ?? 0);
@@ -67,7 +55,7 @@ export function adjusted(
 }
 
 /** Facts that cannot be read leave the priors in force, and that is said. */
-export function applyPromoted(state: State, evidence: Evidence, declared: DeclaredRisk[], inputs: ScoreInput): Scored {
+export function withPromoted(state: State, evidence: Evidence, declared: DeclaredRisk[], inputs: ScoreInput): Scored {
   try {
     const promoted = readPromoted(state);
     const learned = promoted ? factsUsed(promoted, evidence, declared, inputs) : undefined;
@@ -76,4 +64,10 @@ export function applyPromoted(state: State, evidence: Evidence, declared: Declar
     if (!(error instanceof Fault)) throw error;
     return { inputs, missing: [`promoted facts: ${error.message}, so the priors were used`] };
   }
+}
+
+export interface Scored {
+  inputs: ScoreInput;
+  learned?: FactsUsed;
+  missing: string[];
 }

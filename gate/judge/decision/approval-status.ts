@@ -2,15 +2,12 @@ import { readHead } from '../../base/repo/head.ts';
 import { type Approval, readBook } from '../../record/approvals/approval-store.ts';
 import { approvalsFor } from '../../record/approvals/approvals.ts';
 import { loadCandidate } from '../../record/approvals/candidate-store.ts';
+import { DECISIONS, type Decision } from '../../record/model/assessment.ts';
 import { type Candidate, filesOf } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
 import { pathFacts, targetOf } from '../../record/policy/path-rules.ts';
-import type { Assessed } from './assess.ts';
-import { DECISIONS, type Decision, decideByPath, isPlainProceed } from './decide.ts';
-
-/** Loaded on need, since most approvals hold without it. */
-const assess = (context: Context, candidate: Candidate): Assessed =>
-  (require('./assess.ts') as typeof import('./assess.ts')).assess(context, candidate);
+import { assess } from './assess.ts';
+import { decideByPath, isPlainProceed } from './decide.ts';
 
 const severity = (decision: string): number => (DECISIONS as readonly string[]).indexOf(decision);
 

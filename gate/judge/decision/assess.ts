@@ -1,67 +1,19 @@
-import type { Stage } from '../../../math/criticality.ts';
-import { type ScoreInput, type Scores, score } from '../../../math/score.ts';
+import { type ScoreInput, score } from '../../../math/score.ts';
 import { readBook } from '../../record/approvals/approval-store.ts';
 import { findHold } from '../../record/approvals/holds.ts';
+import type { AssessedFile, Assessment, DeclaredRisk } from '../../record/model/assessment.ts';
 import type { Candidate } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
-import type {
-  Break,
-  Evidence,
-  FileEvidence,
-  Fit,
-  Impact,
-  SymbolEvidence,
-  Weakening,
-} from '../../record/model/evidence.ts';
+import type { Evidence, Impact } from '../../record/model/evidence.ts';
 import { undoesOwnChanges } from '../../record/session/changes.ts';
 import { inOwnCheckout } from '../../record/session/checkouts.ts';
 import { readSession, type Session } from '../../record/session/session.ts';
 import { gatherEvidence } from '../evidence/gather.ts';
-import { loadGraph } from '../evidence/graph.ts';
 import { hasSeenUses } from '../evidence/seen-uses.ts';
-import type { FactsUsed } from './adjust.ts';
-import {
-  certainBreaks,
-  type Decision,
-  decide,
-  type History,
-  manyBreaks,
-  needingTests,
-  OTHER_CHECKOUT,
-} from './decide.ts';
-import { withPromoted } from './promoted-facts.ts';
-import { type DeclaredRisk, scoreInput } from './risk.ts';
-
-export interface AssessedFile
-  extends Pick<FileEvidence, 'path' | 'operation' | 'kind' | 'added' | 'removed' | 'compiler'> {
-  before: string | null;
-  after: string | null;
-  criticality: Stage;
-  out_of_scope: boolean;
-  /** These come from the symbol graph, for a change to the code of a source file. */
-  symbols?: SymbolEvidence[];
-  fit?: Fit;
-  exposed?: number;
-  fan_in?: number;
-  fan_in_percentile?: number;
-  blast_radius?: Impact['radius'];
-}
-
-/** The object that `gate assess --json` prints and the ledger keeps. */
-export interface Assessment extends Decision {
-  id: string;
-  scores: Scores;
-  files: AssessedFile[];
-  breaks: Break[];
-  affected_tests: string[];
-  missing_evidence: string[];
-  /** Records of older versions lack these. */
-  public_api_breaks?: string[];
-  weakened_tests?: Weakening[];
-  complexity_delta?: number;
-  /** Absent if no promoted fact bears on it. */
-  learned?: FactsUsed;
-}
+import { triedTests } from '../evidence/test-runs.ts';
+import { withPromoted } from './adjust.ts';
+import { certainBreaks, decide, type History, manyBreaks, needingTests, OTHER_CHECKOUT } from './decide.ts';
+import { scoreInput } from './risk.ts';
 
 export interface Assessed {
   candidate: Candidate;
@@ -86,7 +38,7 @@ function graphFields(impact: Impact | undefined): Partial<AssessedFile> {
 /** Only a session can be seen to run tests. Without one, the person who asks is not held to rule 7. */
 function testsNotRun({ project }: Context, session: Session | null, { files }: Evidence): string[] {
   const untried = (tests: string[]): boolean =>
-    session !== null && tests.length > 0 && loadGraph()?.testRuns().triedTests(project, session, tests) === false;
+    session !== null && tests.length > 0 && !triedTests(project, session, tests);
   return [
     ...new Set(needingTests(files).flatMap(({ impact }) => (impact && untried(impact.tests) ? impact.tests : []))),
   ];

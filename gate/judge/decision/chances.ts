@@ -2,11 +2,8 @@ import type { Stage } from '../../../math/criticality.ts';
 import { logistic } from '../../../math/logistic.ts';
 import { isSource } from '../../base/repo/file-kind.ts';
 import type { FileEvidence, Fit } from '../../record/model/evidence.ts';
+import type { Target } from '../../record/model/learned.ts';
 import { PRIORS, type Shape } from './priors.ts';
-
-/** The chances that outcomes can teach. That of `failure` is 1 - `p_success`. */
-export const TARGETS = ['dependency_break', 'test_regression', 'failure'] as const;
-export type Target = (typeof TARGETS)[number];
 
 /** All of a file's evidence that its chances depend on. The files of a recorded assessment have these fields. */
 export interface Traits extends Pick<FileEvidence, 'path' | 'operation' | 'kind' | 'compiler'> {

@@ -1,19 +1,10 @@
 import { atLeast } from '../../../math/criticality.ts';
 import type { Scores } from '../../../math/score.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
-import type { Break, Evidence, FileEvidence, PathFacts } from '../../record/model/evidence.ts';
+import type { Break } from '../../parse/graph/break.ts';
+import type { Decision, DecisionName } from '../../record/model/assessment.ts';
+import type { Evidence, FileEvidence, PathFacts } from '../../record/model/evidence.ts';
 import { PRIORS } from './priors.ts';
-
-/** From the mildest to the most severe. */
-export const DECISIONS = ['proceed', 'test_first', 'inspect_first', 'revise_safer', 'ask_human', 'reject'] as const;
-export type DecisionName = (typeof DECISIONS)[number];
-
-export interface Decision {
-  decision: DecisionName;
-  requires_confirmation: boolean;
-  rule: string;
-  reason: string;
-}
 
 /** What the session has done so far that bears on this candidate. */
 export interface History {

@@ -1,16 +1,8 @@
 import { atLeast } from '../../../math/criticality.ts';
 import { shifted } from '../../../math/logistic.ts';
 import { sum } from '../../../math/sum.ts';
-import { priorOf, shapeOf, type Target, type Traits } from './chances.ts';
-import type { Fact } from './learned-facts.ts';
-
-/** A candidate's chance under some facts: that of its riskiest file, and never under `floor`. */
-export interface Estimate {
-  path: string;
-  prior: number;
-  facts: Pick<Fact, 'scope' | 'shift'>[];
-  floor: number;
-}
+import type { Estimate, Fact, Target } from '../../record/model/learned.ts';
+import { priorOf, shapeOf, type Traits } from './chances.ts';
 
 /** The first two folders of a path. */
 function areaOf(path: string): string {

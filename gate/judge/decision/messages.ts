@@ -1,8 +1,9 @@
 import { listed, oneLine, shortId } from '../../base/text/printable.ts';
-import type { Break, Evidence, Weakening } from '../../record/model/evidence.ts';
-import type { Bounds } from '../../record/policy/bounds.ts';
-import type { Assessment } from './assess.ts';
-import { type Decision, isForPerson } from './decide.ts';
+import type { Break } from '../../parse/graph/break.ts';
+import type { Assessment, Decision } from '../../record/model/assessment.ts';
+import type { Evidence, Weakening } from '../../record/model/evidence.ts';
+import type { Bounds } from '../../record/model/policy.ts';
+import { isForPerson } from './decide.ts';
 
 const MAX_FACTS = 8;
 const MAX_BREAKS = 12;

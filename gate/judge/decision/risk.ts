@@ -1,16 +1,10 @@
 import { highest } from '../../../math/criticality.ts';
 import { EVENTS, type EventName, type ScoreInput } from '../../../math/score.ts';
 import { isMigration, isSecretFile } from '../../base/repo/file-kind.ts';
+import type { DeclaredRisk } from '../../record/model/assessment.ts';
 import type { Evidence, FileEvidence } from '../../record/model/evidence.ts';
 import { priorOf, shapeOf, traitsOf } from './chances.ts';
 import { PRIORS } from './priors.ts';
-
-/** A risk that the agent states. It can raise a score's risk and never lower it. */
-export interface DeclaredRisk {
-  event: EventName;
-  p_event?: number;
-  disutility?: number;
-}
 
 export const declaredChance = (declared: DeclaredRisk[], event: EventName): number =>
   Math.max(0, ...declared.filter((risk) => risk.event === event).map((risk) => risk.p_event ?? PRIORS.flagged.value));

@@ -1,9 +1,9 @@
+import type { Break } from '../../parse/graph/break.ts';
 import { accessesOf } from '../../parse/graph/members.ts';
 import type { Use, Users } from '../../parse/graph/users.ts';
 import type { Definition, Found, View } from '../../parse/graph/view.ts';
 import { languageOf } from '../../parse/languages/index.ts';
 import { ALL } from '../../parse/languages/outline.ts';
-import type { Break } from '../../record/model/evidence.ts';
 import { newMisfit } from './misfit.ts';
 import type { SymbolChange, Versions } from './symbols.ts';
 

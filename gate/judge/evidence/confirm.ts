@@ -1,12 +1,13 @@
 import { timeLeft } from '../../base/errors/deadline.ts';
+import type { Change } from '../../base/repo/change.ts';
 import { openProject } from '../../base/repo/project.ts';
 import { decodeText } from '../../base/text/decode.ts';
+import type { Break } from '../../parse/graph/break.ts';
 import { unlessTooDeep } from '../../parse/graph/links.ts';
 import { accessesOf } from '../../parse/graph/members.ts';
 import { withIndex } from '../../parse/graph/open.ts';
 import { usesMemberOf } from '../../parse/graph/receivers.ts';
 import { View } from '../../parse/graph/view.ts';
-import type { Break, Change } from '../../record/model/evidence.ts';
 
 /** Kept back from the hook's deadline, for it to answer in. */
 const RESERVE_MS = 1000;

@@ -1,7 +1,9 @@
+import type { Change } from '../../base/repo/change.ts';
 import { compilerBreaks } from '../../parse/compiler/check.ts';
-import { hasGrammar, isTyped, languageOf } from '../../parse/languages/index.ts';
-import type { Break, Change, Evidence, FileEvidence } from '../../record/model/evidence.ts';
-import { loadGraph } from './graph.ts';
+import type { Break } from '../../parse/graph/break.ts';
+import { hasGrammar, hasParsers, isTyped, languageOf } from '../../parse/languages/index.ts';
+import type { Evidence, FileEvidence } from '../../record/model/evidence.ts';
+import { confirmByTypes } from './confirm.ts';
 
 /** Past the direct users, errors are rare, so the compiler is given only so many of the files further out. */
 const FURTHER_USERS = 60;
@@ -21,8 +23,7 @@ export function checkBreaks(
   const others = suspected.filter(({ path }) => hasGrammar(path));
   const scripts = suspected.filter(({ path }) => !hasGrammar(path));
   const followed =
-    others.some(({ approximate }) => approximate) &&
-    loadGraph()?.confirming().confirmByTypes(root, changes, others, budgetMs);
+    others.some(({ approximate }) => approximate) && hasParsers() && confirmByTypes(root, changes, others, budgetMs);
   const unjudged = [...scripts, ...(followed || others)].filter(
     (found) => (!isTyped(found.path) || unchecked.includes(found.path)) && !confirmed.has(place(found)),
   );

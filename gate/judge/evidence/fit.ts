@@ -1,9 +1,10 @@
 import { remembered } from '../../base/memo.ts';
+import type { Break } from '../../parse/graph/break.ts';
 import type { Use } from '../../parse/graph/users.ts';
 import type { View } from '../../parse/graph/view.ts';
 import { isTyped } from '../../parse/languages/index.ts';
 import { ALL, TOP_LEVEL } from '../../parse/languages/outline.ts';
-import { type Break, FITS, type Fit } from '../../record/model/evidence.ts';
+import { FITS, type Fit } from '../../record/model/evidence.ts';
 import type { Difference } from './differences.ts';
 import type { SymbolChange } from './symbols.ts';
 

@@ -1,18 +1,19 @@
 import { dirname, isAbsolute } from 'node:path';
 import { timeLeft } from '../../base/errors/deadline.ts';
+import type { Change } from '../../base/repo/change.ts';
 import { isComponent, isProse, isScript, isSource, isTest } from '../../base/repo/file-kind.ts';
 import { placeOf } from '../../base/repo/place.ts';
 import { findCheckout } from '../../base/repo/project.ts';
-import { languageOf } from '../../parse/languages/index.ts';
+import { hasParsers, languageOf } from '../../parse/languages/index.ts';
 import type { Candidate, FileChange } from '../../record/model/candidate.ts';
 import { churn } from '../../record/model/churn.ts';
 import type { Context } from '../../record/model/context.ts';
-import type { Change, ChangeKind, Evidence, FileEvidence, Impact } from '../../record/model/evidence.ts';
+import type { ChangeKind, Evidence, FileEvidence, Impact } from '../../record/model/evidence.ts';
 import { pathFacts, targetOf } from '../../record/policy/path-rules.ts';
 import type { Session } from '../../record/session/session.ts';
 import { outOfScope } from '../scope/verify.ts';
 import { differsInCommentsOnly } from './cosmetic.ts';
-import { loadGraph } from './graph.ts';
+import { impactOf } from './impact.ts';
 import { weakenedByCandidate } from './session-tests.ts';
 import { compareSyntax } from './syntax.ts';
 import { bearsOnTests } from './weakened.ts';
@@ -67,9 +68,7 @@ function examine(context: Context, change: FileChange, outside: Set<string>): { 
 function withImpact(file: FileEvidence, impact: Impact | undefined): FileEvidence {
   if (!impact) {
     const missing =
-      file.operation === 'create'
-        ? []
-        : [`dependents of ${file.path}: the symbol graph is not installed beside the hook`];
+      file.operation === 'create' ? [] : [`dependents of ${file.path}: the parser is not installed beside the hook`];
     return { ...file, missing: [...file.missing, ...missing] };
   }
   // The graph sees only the script of a component, and not its template.
@@ -93,7 +92,7 @@ export function gatherEvidence(context: Context, candidate: Candidate, session: 
   const examined = candidate.changes.map((change) => examine(context, change, outside));
   const sources = changes.filter((_, index) => examined[index]?.indexed);
   const impacts =
-    (sources.length > 0 && loadGraph()?.impactOf(project, sources, touchedIn(session, project.root))) || [];
+    sources.length > 0 && hasParsers() ? impactOf(project, sources, touchedIn(session, project.root)) : [];
   const byPath = new Map(impacts.map((impact) => [impact.path, impact]));
   const known = changes.filter((_, index) => candidate.changes[index]?.file.binding !== 'input');
   return {

@@ -1,4 +1,5 @@
 import { timeLeft } from '../../base/errors/deadline.ts';
+import type { Change } from '../../base/repo/change.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { gapsIn, inOrder } from '../../parse/graph/dependents.ts';
@@ -8,7 +9,7 @@ import { radiusOf } from '../../parse/graph/radius.ts';
 import { usersOf } from '../../parse/graph/users.ts';
 import { View } from '../../parse/graph/view.ts';
 import { ALL, AMBIENT, type Outline, TOP_LEVEL } from '../../parse/languages/outline.ts';
-import type { Change, ChangeKind, Impact, SymbolEvidence } from '../../record/model/evidence.ts';
+import type { ChangeKind, Impact, SymbolEvidence } from '../../record/model/evidence.ts';
 import { TOP_LEVEL_CODE } from '../../record/model/evidence.ts';
 import { brokenMembers, brokenUses } from './breaks.ts';
 import { fitOf } from './fit.ts';

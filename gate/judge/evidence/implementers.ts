@@ -1,8 +1,8 @@
+import type { Break } from '../../parse/graph/break.ts';
 import { linksUnder } from '../../parse/graph/importers.ts';
 import type { View } from '../../parse/graph/view.ts';
 import { languageOf } from '../../parse/languages/index.ts';
 import type { Search } from '../../parse/languages/language.ts';
-import type { Break } from '../../record/model/evidence.ts';
 import type { SymbolChange } from './symbols.ts';
 
 /** The types that implemented a changed interface without naming it, and no longer do. `users` are the files that do name it. */

@@ -1,4 +1,4 @@
-import type { Break } from '../../record/model/evidence.ts';
+import type { Break } from '../../parse/graph/break.ts';
 import { tailOf } from '../transcript/tail.ts';
 
 /** About as much of a long session as its model still has in view. */

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
+import type { Change } from '../../base/repo/change.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { isSource } from '../../base/repo/file-kind.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
-import type { Change, Weakening } from '../../record/model/evidence.ts';
+import type { Weakening } from '../../record/model/evidence.ts';
 import type { Session, SessionChange } from '../../record/session/session.ts';
 import { bearsOnTests, compareTests } from './weakened.ts';
 

@@ -1,10 +1,8 @@
-import { loadSibling } from '../../base/loader/bundles.ts';
 import { isJson, isScript } from '../../base/repo/file-kind.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { readJson } from '../../base/text/jsonc.ts';
-import { hasGrammar, languageOf } from '../../parse/languages/index.ts';
-import type { Comparison } from '../../parse/languages/javascript/language.ts';
-import type { Compared } from '../../parse/languages/language.ts';
+import { hasGrammar, languageOf, loadJavaScript } from '../../parse/languages/index.ts';
+import type { Compared, Comparison } from '../../parse/languages/language.ts';
 
 const MAX_BYTES = 2 * 2 ** 20;
 /** JSON files whose readers accept comments and trailing commas. */
@@ -26,7 +24,7 @@ function compareJson(path: string, before: string | null, after: string): Compar
 }
 
 function compareWhole(path: string, before: string | null, after: string): Compared | undefined {
-  const found = (isScript(path) ? loadSibling('javascript')?.compareScripts : compareJson)?.(path, before, after);
+  const found = (isScript(path) ? loadJavaScript()?.compareScripts : compareJson)?.(path, before, after);
   if (found?.before) return { cosmetic: false, missing: found.after && 'it did not parse before the change either' };
   return found && { problem: found.after, cosmetic: found.same };
 }

@@ -1,8 +1,9 @@
+import type { Change } from '../../base/repo/change.ts';
 import { isProse, isSource, isTest } from '../../base/repo/file-kind.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { count } from '../../base/text/printable.ts';
 import { codeOnly } from '../../parse/languages/lexical.ts';
-import type { Change, Weakening } from '../../record/model/evidence.ts';
+import type { Weakening } from '../../record/model/evidence.ts';
 import { countAssertions, type TestCase, testCases, wordsOf } from './test-cases.ts';
 import { weakerScript } from './test-script.ts';
 

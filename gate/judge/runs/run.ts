@@ -1,5 +1,5 @@
 import { maskSecrets } from '../../base/text/mask.ts';
-import type { CheckRun, Classification } from '../../parse/shell/core/effect.ts';
+import type { CheckRun, Classification, Dialect } from '../../parse/shell/core/effect.ts';
 import { type CheckKind, plainOutput, runnerFailure, summaryIn } from './summary.ts';
 
 const KEEP_RUNS = 40;
@@ -167,4 +167,11 @@ export function runsOf(command: string, found: Classification, ending: RunEnding
     readings.push({ kind: 'required', command: name, result: result ?? fallback, narrowed: false });
   }
   return readings;
+}
+
+/** A command as PostToolUse reports it. */
+export interface EndedCommand extends RunEnding {
+  text: string;
+  cwd: string;
+  dialect?: Dialect;
 }

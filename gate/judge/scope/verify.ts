@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import { isLockfile, isTest } from '../../base/repo/file-kind.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import { type Finding, finding, type ScopeVerdict, verdictOf } from '../../record/model/finding.ts';
-import type { Bounds } from '../../record/policy/bounds.ts';
-import type { Config } from '../../record/policy/config.ts';
+import type { Bounds, Config } from '../../record/model/policy.ts';
 import { policyPath } from '../../record/policy/files.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
 

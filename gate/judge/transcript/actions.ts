@@ -6,8 +6,8 @@ import { classify } from '../../parse/shell/classify.ts';
 import type { Classification, Dialect, Effect, Surroundings } from '../../parse/shell/core/effect.ts';
 import { type Grades, gradesOf, REVERSIBILITIES, SEVERITIES } from '../../parse/shell/core/rules.ts';
 import { toolEffects } from '../../parse/shell/tool-effects.ts';
+import type { CallResult, FileEdit, Work } from '../../record/model/transcript.ts';
 import { callOutcome, type Outcome, outcomeOf, replacedCommit } from './outcome.ts';
-import type { CallResult, FileEdit, Work } from './transcript.ts';
 
 const MAX_TEXT = 500;
 const MAX_KNOWN = 500;

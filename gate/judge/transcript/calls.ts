@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
+import type { CallResult, Step, TranscriptEvent, Work } from '../../record/model/transcript.ts';
 import { classifyIn, type MadeCall } from './actions.ts';
 import { closeCall, showOutput, unreadRun } from './end-call.ts';
 import { type Cursor, type HookCommand, type Pass, sceneOf, storedText } from './state.ts';
-import type { CallResult, Step, TranscriptEvent, Work } from './transcript.ts';
 
 /** Calls that never get a result would otherwise be carried from Stop to Stop for ever. */
 const MAX_OPEN = 64;

@@ -1,11 +1,11 @@
 import { isAbsolute } from 'node:path';
 import { isSource } from '../../base/repo/file-kind.ts';
+import type { CallResult } from '../../record/model/transcript.ts';
 import { isLater, keepLatest, type Run, runsOf } from '../runs/run.ts';
 import { testSummary } from '../runs/summary.ts';
 import { type Action, actionsOf, classifyIn, type MadeCall, mayHaveHappened, tierOf } from './actions.ts';
 import { type Pass, sceneOf } from './state.ts';
 import { tailOf } from './tail.ts';
-import type { CallResult } from './transcript.ts';
 
 /** How many calls after a run its log may be read. */
 const LOOK_AHEAD = 10;

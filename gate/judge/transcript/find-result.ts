@@ -1,7 +1,7 @@
 import { statOf } from '../../base/state/disk.ts';
 import { isRecord, tryJson } from '../../base/text/json.ts';
 import { readLines } from '../../base/text/lines.ts';
-import type { CallResult, TranscriptFormat } from './transcript.ts';
+import type { CallResult, TranscriptFormat } from '../../record/model/transcript.ts';
 
 const TAIL_BYTES = 2 * 2 ** 20;
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Classification, Effect } from '../../parse/shell/core/effect.ts';
-import type { CallResult } from './transcript.ts';
+import type { CallResult } from '../../record/model/transcript.ts';
 
 /** `partial`: the call as a whole failed or was stopped, and this part of it may well have happened. */
 export type Outcome = 'succeeded' | 'failed' | 'partial' | 'denied' | 'unknown';

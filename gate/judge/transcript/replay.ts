@@ -5,12 +5,12 @@ import { statOf } from '../../base/state/disk.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { isRecord, tryJson } from '../../base/text/json.ts';
 import { readLines } from '../../base/text/lines.ts';
+import type { TranscriptEvent, TranscriptFormat } from '../../record/model/transcript.ts';
 import { type Run, runsOf } from '../runs/run.ts';
 import { type Action, actionsOf, classifyIn, type MadeCall } from './actions.ts';
 import { onCall, onProcess, onResult, onRewritten, type Place, skipsResult } from './calls.ts';
 import { type Cursor, type Pass, sceneOf } from './state.ts';
 import { startOf } from './tail.ts';
-import type { TranscriptEvent, TranscriptFormat } from './transcript.ts';
 
 /** What a Stop keeps back for the rest of its work. The next one reads on from where it left off. */
 const RESERVE_MS = 7000;

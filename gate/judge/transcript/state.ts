@@ -1,8 +1,8 @@
 import { maskSecrets } from '../../base/text/mask.ts';
+import type { Work } from '../../record/model/transcript.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
 import type { Edit, Run } from '../runs/run.ts';
 import type { Action, MadeCall, Scene, Tier } from './actions.ts';
-import type { Work } from './transcript.ts';
 
 const KEEP_IDS = 200;
 const KEEP_TEXT = 16_384;

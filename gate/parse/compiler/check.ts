@@ -1,8 +1,9 @@
 import { timeLeft } from '../../base/errors/deadline.ts';
 import { errorCode } from '../../base/errors/errors.ts';
-import { forgetSibling, loadSibling } from '../../base/loader/bundles.ts';
+import { forgetBundle, loadBundle } from '../../base/loader/bundles.ts';
+import type { Change } from '../../base/repo/change.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
-import type { Break, Change } from '../../record/model/evidence.ts';
+import type { Break } from '../graph/break.ts';
 
 /** What the compiler made of one user. With a `doubt`, its breaks are real but there may be more. */
 export interface Checked {
@@ -35,14 +36,14 @@ function run(root: string, changes: Change[], users: string[], ms: number, done:
   let installed = true;
   try {
     within(ms, () => {
-      const compiler = loadSibling('compiler');
+      const compiler = loadBundle<typeof import('./users.ts')>('compiler');
       installed = compiler !== null;
       for (const checked of compiler?.checkUsers(root, changes, users) ?? []) done.push(checked);
     });
     return installed ? undefined : 'the compiler is not installed beside the hook';
   } catch (error) {
     // It may have been stopped anywhere, so its state cannot be used again.
-    forgetSibling('compiler');
+    forgetBundle('compiler');
     if (errorCode(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return `the compiler did not finish in ${ms} ms`;
     return `the compiler failed (${oneLine(error instanceof Error ? error.message : String(error))})`;
   }

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import type { Change } from '../../base/repo/change.ts';
 import { isScript } from '../../base/repo/file-kind.ts';
 import { decodeText } from '../../base/text/decode.ts';
-import type { Break, Change } from '../../record/model/evidence.ts';
+import type { Break } from '../graph/break.ts';
 import type { Checked } from './check.ts';
 import { diskTree, overlay, slashed } from './compiler-files.ts';
 import { lineOf, newErrors } from './new-errors.ts';

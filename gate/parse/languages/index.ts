@@ -1,5 +1,5 @@
-import { isInstalled, loadSibling } from '../../base/loader/bundles.ts';
-import type { Language } from './language.ts';
+import { isInstalled, loadBundle } from '../../base/loader/bundles.ts';
+import type { JavaScriptBundle, Language } from './language.ts';
 
 export interface LanguageEntry {
   name: string;
@@ -15,7 +15,7 @@ export interface LanguageEntry {
   load(): Language | null;
 }
 
-let javascript: Language | null | undefined;
+export const loadJavaScript = (): JavaScriptBundle | null => loadBundle('javascript');
 
 /** A language that is read with tree-sitter. */
 function withGrammar(name: string, sources: RegExp, configs: RegExp): LanguageEntry {
@@ -23,7 +23,7 @@ function withGrammar(name: string, sources: RegExp, configs: RegExp): LanguageEn
   const load = (): Language | null =>
     (isInstalled('tree-sitter.wasm') &&
       isInstalled(`tree-sitter-${name}.wasm`) &&
-      loadSibling<{ language: Language }>(name)?.language) ||
+      loadBundle<{ language: Language }>(name)?.language) ||
     null;
   return {
     name,
@@ -41,7 +41,7 @@ export const LANGUAGES: LanguageEntry[] = [
     sources: /\.([cm]?[jt]sx?|vue|svelte|astro)$/i,
     typed: /\.[cm]?tsx?$/i,
     configs: /(^|\/)(package|[tj]sconfig[^/]*)\.json$/,
-    load: () => (javascript ??= loadSibling('javascript')?.language ?? null),
+    load: () => loadJavaScript()?.language ?? null,
   },
   withGrammar(
     'python',
@@ -59,3 +59,5 @@ export const languageOf = (path: string): LanguageEntry | undefined =>
 export const hasGrammar = (path: string): boolean => languageOf(path)?.title !== undefined;
 
 export const isTyped = (path: string): boolean => LANGUAGES.some(({ typed }) => typed?.test(path));
+
+export const hasParsers = (): boolean => LANGUAGES.some(({ name }) => isInstalled(`${name}.cjs`));

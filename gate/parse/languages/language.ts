@@ -93,3 +93,16 @@ export interface Language {
   /** The published package of which this file is an entry point. */
   publishedAs?(path: string, read: ReadFile): Published | undefined;
 }
+
+export interface Comparison {
+  before?: SyntaxProblem;
+  after?: SyntaxProblem;
+  /** Both parse, and differ only in comments and layout. */
+  same: boolean;
+}
+
+/** What javascript.cjs exports. */
+export interface JavaScriptBundle {
+  language: Language;
+  compareScripts(path: string, before: string | null, after: string): Comparison;
+}

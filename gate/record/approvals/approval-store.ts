@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import { type Format, readDocument, updateDocument } from '../../base/state/document.ts';
-import { later } from '../../base/state/later.ts';
 import type { State } from '../../base/state/state.ts';
 import { candidateFileShape } from '../model/candidate.ts';
 
@@ -10,16 +9,15 @@ const HOLD_MS = 7 * DAY_MS;
 const APPLIED_MS = 30 * 60_000;
 const MAX_HOLDS = 200;
 
-const approvedFile = later(() =>
+const approvedFile = () =>
   z.extend(candidateFileShape(), {
     /** The call that is about to write the file. */
     reserved: z.optional(z.object({ call: z.string(), at: z.number() })),
     /** `session` is null when the file was written by `gate apply` outside any session. */
     spent: z.optional(z.object({ session: z.nullable(z.string()), at: z.number() })),
-  }),
-);
+  });
 
-const approval = later(() =>
+const approval = () =>
   z.object({
     id: z.string(),
     by: z.enum(['person', 'gate']),
@@ -31,11 +29,10 @@ const approval = later(() =>
     rule: z.string(),
     expected_loss: z.number(),
     /** Empty for the approval of a command. */
-    files: z.array(approvedFile),
-  }),
-);
+    files: z.array(approvedFile()),
+  });
 
-const hold = later(() =>
+const hold = () =>
   z.object({
     id: z.string(),
     kind: z.enum(['write', 'command']),
@@ -52,16 +49,15 @@ const hold = later(() =>
     command: z.optional(z.string()),
     /** The person said no. */
     rejected: z.optional(z.boolean()),
-  }),
-);
+  });
 
-const shape = later(() => z.object({ approvals: z.array(approval), holds: z.array(hold) }));
+const shape = () => z.object({ approvals: z.array(approval()), holds: z.array(hold()) });
 
-export type ApprovedFile = z.infer<typeof approvedFile>;
-export type Approval = z.infer<typeof approval>;
-export type Hold = z.infer<typeof hold>;
+export type ApprovedFile = z.infer<ReturnType<typeof approvedFile>>;
+export type Approval = z.infer<ReturnType<typeof approval>>;
+export type Hold = z.infer<ReturnType<typeof hold>>;
 /** Approvals and unanswered holds share one file, so that one lock covers turning a hold into an approval. */
-export type Book = z.infer<typeof shape>;
+export type Book = z.infer<ReturnType<typeof shape>>;
 const FORMAT: Format<Book> = { version: 1, shape };
 
 function current({ approvals, holds }: Book): Book {

@@ -4,17 +4,16 @@ import { Fault } from '../../base/errors/errors.ts';
 import { readBlob, saveBlob } from '../../base/state/blobs.ts';
 import { listFolder } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
-import { later } from '../../base/state/later.ts';
 import type { State } from '../../base/state/state.ts';
 import { byPrefix } from '../../base/text/id.ts';
 import { isRecord } from '../../base/text/json.ts';
 import { shortId } from '../../base/text/printable.ts';
-import type { Assessment } from '../../judge/decision/assess.ts';
+import type { Assessment } from '../model/assessment.ts';
 import { type Candidate, candidateFileShape, candidateId, type FileChange } from '../model/candidate.ts';
 
 export const CANDIDATES = 'candidates';
 
-const shape = later(() =>
+const shape = () =>
   z.object({
     /** `guess` is the blob that stands in for bytes that could not be predicted. */
     files: z.array(z.extend(candidateFileShape(), { guess: z.optional(z.nullable(z.string())) })),
@@ -22,9 +21,8 @@ const shape = later(() =>
     /** The latest assessment, and the call for which the hook made it. */
     assessment: z.optional(z.custom<Assessment>(isRecord)),
     call: z.optional(z.string()),
-  }),
-);
-export type StoredCandidate = z.infer<typeof shape>;
+  });
+export type StoredCandidate = z.infer<ReturnType<typeof shape>>;
 const FORMAT: Format<StoredCandidate> = { version: 1, shape };
 
 const nameOf = (id: string): string => join(CANDIDATES, `${id}.json`);

@@ -9,7 +9,7 @@ import { checked } from '../../base/text/checked.ts';
 import { parseJsonFile } from '../../base/text/jsonc.ts';
 import { requirePath } from '../../base/text/limits.ts';
 import { oneLine } from '../../base/text/printable.ts';
-import type { DeclaredRisk } from '../../judge/decision/risk.ts';
+import type { DeclaredRisk } from '../model/assessment.ts';
 import type { Write } from '../model/candidate.ts';
 
 const FORM = 'A request is {"files": [{"path", and one of "content", "content_base64" or "delete": true}]}.';

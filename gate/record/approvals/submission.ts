@@ -9,7 +9,7 @@ import { hashOf } from '../../base/state/hash.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { requireSize } from '../../base/text/limits.ts';
 import { listed, oneLine, shortId } from '../../base/text/printable.ts';
-import type { DeclaredRisk } from '../../judge/decision/risk.ts';
+import type { DeclaredRisk } from '../model/assessment.ts';
 import { type Candidate, type CandidateFile, filesOf, makeCandidate, type Write } from '../model/candidate.ts';
 import type { Context } from '../model/context.ts';
 import { candidateIds, expandId, loadCandidate } from './candidate-store.ts';

@@ -6,14 +6,13 @@ import { type Project, worktreeEntry } from '../../base/repo/project.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
 import { fileNameFor } from '../../base/state/file-name.ts';
 import { hashOf } from '../../base/state/hash.ts';
-import { later } from '../../base/state/later.ts';
 import { openCalls } from './open-calls.ts';
 
 const KEEP_VERSIONS = 20;
 /** A call still open after this long belongs to a host that has gone. */
 const OPEN_MS = 60 * 60_000;
 
-const version = later(() =>
+const version = () =>
   z.object({
     /** Null for the file's absence. */
     hash: z.nullable(z.string()),
@@ -24,11 +23,10 @@ const version = later(() =>
     /** It is unattributed because programs of two sessions could each have written it. */
     contested: z.optional(z.boolean()),
     at: z.number(),
-  }),
-);
-type Version = z.infer<typeof version>;
-const shape = later(() => z.object({ created: z.boolean(), versions: z.array(version) }));
-const FORMAT: Format<z.infer<typeof shape>> = { version: 1, shape };
+  });
+type Version = z.infer<ReturnType<typeof version>>;
+const shape = () => z.object({ created: z.boolean(), versions: z.array(version()) });
+const FORMAT: Format<z.infer<ReturnType<typeof shape>>> = { version: 1, shape };
 
 export type Owner = 'session' | 'baseline' | 'person' | 'unattributed';
 

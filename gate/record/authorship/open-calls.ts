@@ -4,13 +4,12 @@ import { Fault, isDiskFull } from '../../base/errors/errors.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { listFolder } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
-import { later } from '../../base/state/later.ts';
 import { unlessLocked } from '../../base/state/lock.ts';
 import { discard, type State } from '../../base/state/state.ts';
 import { candidateFileShape } from '../model/candidate.ts';
 import { CALLS, callEntry, callKey } from './state-names.ts';
 
-const treeShape = later(() =>
+const treeShape = () =>
   z.object({
     head: z.nullable(z.string()),
     reflog: z.number(),
@@ -22,9 +21,8 @@ const treeShape = later(() =>
     dirty: z.array(z.string()),
     /** What could not be saved, and why. */
     skipped: z.array(z.string()),
-  }),
-);
-export type Tree = z.infer<typeof treeShape>;
+  });
+export type Tree = z.infer<ReturnType<typeof treeShape>>;
 export type TreeFile = Tree['files'][number];
 
 const common = () => ({
@@ -45,17 +43,16 @@ const common = () => ({
   approval: z.enum(['person', 'gate', 'asked']),
 });
 
-const writeCall = later(() =>
+const writeCall = () =>
   z.object({
     ...common(),
     kind: z.literal('write'),
     /** The mode of each file beforehand, or 0. */
     modes: z.array(z.number()),
     files: z.array(candidateFileShape()),
-  }),
-);
+  });
 
-const commandCall = later(() =>
+const commandCall = () =>
   z.object({
     ...common(),
     kind: z.literal('command'),
@@ -68,7 +65,7 @@ const commandCall = later(() =>
     /** The path and hash of each write that was assessed beforehand. */
     assessed: z.array(z.tuple([z.string(), z.nullable(z.string())])),
     /** Null if the command cannot change the tree. */
-    tree: z.nullable(treeShape),
+    tree: z.nullable(treeShape()),
     /** Patterns for the files that the command names. */
     targets: z.array(z.string()),
     writesAnywhere: z.boolean(),
@@ -81,14 +78,13 @@ const commandCall = later(() =>
     returned: z.optional(z.boolean()),
     /** Files given to `gate assess` that did not exist yet when the command began. */
     assess: z.array(z.object({ argument: z.string(), cwd: z.string(), deep: z.optional(z.boolean()) })),
-  }),
-);
+  });
 
-export type WriteCall = z.infer<typeof writeCall>;
-export type CommandCall = z.infer<typeof commandCall>;
+export type WriteCall = z.infer<ReturnType<typeof writeCall>>;
+export type CommandCall = z.infer<ReturnType<typeof commandCall>>;
 /** A call that gate let through and has not yet seen end. */
 export type OpenCall = WriteCall | CommandCall;
-const FORMAT: Format<OpenCall> = { version: 1, rooted: true, shape: later(() => z.union([writeCall, commandCall])) };
+const FORMAT: Format<OpenCall> = { version: 1, rooted: true, shape: () => z.union([writeCall(), commandCall()]) };
 
 export const keyOf = ({ session, id }: Pick<OpenCall, 'session' | 'id'>): string => callKey(session, id);
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fileNameFor } from '../../base/state/file-name.ts';
 
-/** Names in the state folder. They are apart from the formats so that the quickest hook calls load no schema. */
+/** Names in the state folder. */
 export const CALLS = 'calls';
 export const SESSIONS = 'sessions';
 
@@ -12,3 +12,6 @@ export const callEntry = (key: string): string => join(CALLS, `${key}.json`);
 
 export const sessionEntry = (session: string, name = 'session.json'): string =>
   join(SESSIONS, fileNameFor(session), name);
+
+/** The journal is in the worktree, which an agent's sandbox can write when it cannot write `.git`. */
+export const JOURNAL = '.gate-apply.json';

@@ -7,7 +7,6 @@ import { type Project, worktreeEntry } from '../../base/repo/project.ts';
 import { BLOBS, saveBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
-import { later } from '../../base/state/later.ts';
 import type { TreeFile } from '../authorship/open-calls.ts';
 import { isContent, isUnsaved, statId } from '../session/content-id.ts';
 import { CAPS } from './caps.ts';
@@ -22,7 +21,7 @@ interface Cache {
 }
 const CACHE: Format<Cache> = {
   version: 1,
-  shape: later(() => z.object({ pruned: z.number(), files: z.array(z.tuple([z.string(), z.string(), z.string()])) })),
+  shape: () => z.object({ pruned: z.number(), files: z.array(z.tuple([z.string(), z.string(), z.string()])) }),
 };
 
 export const PRUNED = 'pruned';

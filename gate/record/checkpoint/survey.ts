@@ -4,7 +4,6 @@ import { fields, git } from '../../base/repo/git.ts';
 import { type Project, worktreeEntry } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
-import { later } from '../../base/state/later.ts';
 import { CAPS } from './caps.ts';
 
 // A file that git calls unchanged need not be copied, because HEAD has it. That fails where line ends are converted, a filter
@@ -13,7 +12,7 @@ import { CAPS } from './caps.ts';
 const NAME = 'survey.json';
 const PLAIN_FILE = 0o100644;
 
-const shape = later(() =>
+const shape = () =>
   z.object({
     /** HEAD and the turn. When either changes, the tree is surveyed again. */
     key: z.string(),
@@ -23,9 +22,8 @@ const shape = later(() =>
     /** How many more there were than a checkpoint can hold. */
     over: z.number(),
     submodules: z.array(z.string()),
-  }),
-);
-export type Survey = z.infer<typeof shape>;
+  });
+export type Survey = z.infer<ReturnType<typeof shape>>;
 const FORMAT: Format<Survey> = { version: 1, shape };
 
 function commonest(values: number[]): number | undefined {

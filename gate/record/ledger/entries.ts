@@ -1,7 +1,7 @@
 import type { ScoreInput } from '../../../math/score.ts';
-import type { Assessment } from '../../judge/decision/assess.ts';
-import type { Learned } from '../../judge/decision/learned-facts.ts';
+import type { Assessment } from '../model/assessment.ts';
 import type { CandidateFile } from '../model/candidate.ts';
+import type { Learned } from '../model/learned.ts';
 import type { Outcome } from '../model/outcome.ts';
 
 /** What the ledger records. Readers skip types and fields that they do not know. */

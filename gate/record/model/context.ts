@@ -1,7 +1,7 @@
 import type { Project } from '../../base/repo/project.ts';
-import type { TranscriptFormat } from '../../judge/transcript/transcript.ts';
-import type { Policy } from '../policy/policy.ts';
 import type { Plan } from './candidate.ts';
+import type { Policy } from './policy.ts';
+import type { TranscriptFormat } from './transcript.ts';
 
 /** What gate needs to know about hosts. The hooks layer supplies it. */
 export interface HostRules {

@@ -1,16 +1,10 @@
 import type { Stage } from '../../../math/criticality.ts';
+import type { Change } from '../../base/repo/change.ts';
+import type { Break } from '../../parse/graph/break.ts';
 import type { SyntaxProblem } from '../../parse/languages/language.ts';
-import type { Protection } from '../policy/path-rules.ts';
 import type { Churn } from './churn.ts';
 
 export type ChangeKind = 'cosmetic' | 'test-only' | 'behavioural' | 'contract' | 'side-effect' | 'unknown';
-
-/** A file's bytes before and after. Null means absent. */
-export interface Change {
-  path: string;
-  before: Buffer | null;
-  after: Buffer | null;
-}
 
 /** What rules 1 and 2 need. All but `kind` follows from the path, with no parsing. */
 export interface PathFacts {
@@ -34,16 +28,6 @@ export interface FileEvidence extends PathFacts, Churn {
   compiler?: { verdict: 'broken' | 'whole'; fit: Fit; exposed: number };
   /** What could not be found out about the file. */
   missing: string[];
-}
-
-/** A use of a symbol that no longer fits it. */
-export interface Break {
-  path: string;
-  line: number;
-  symbol: string;
-  why?: string;
-  /** It was found by a member's name alone. */
-  approximate?: boolean;
 }
 
 /** The name under which the code that runs on import is listed among a file's symbols. */
@@ -111,4 +95,9 @@ export interface Evidence {
   weakened: Weakening[];
   /** What `--deep` has no compiler for. It is said, and is no worse than not having asked. */
   uncompiled?: string[];
+}
+
+export interface Protection {
+  rule: string;
+  why: string;
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
-import { later } from '../../base/state/later.ts';
 
-export const findingShape = later(() =>
+export const findingShape = () =>
   z.object({
     /** The words that the report shows, such as `outside scope`. */
     kind: z.string(),
@@ -15,9 +14,8 @@ export const findingShape = later(() =>
     /** The place that it is about, for an annotation. */
     path: z.optional(z.string()),
     line: z.optional(z.number()),
-  }),
-);
-export type Finding = z.infer<typeof findingShape>;
+  });
+export type Finding = z.infer<ReturnType<typeof findingShape>>;
 
 export type ScopeVerdict = 'PASS' | 'WARN' | 'BLOCK';
 

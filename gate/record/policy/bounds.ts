@@ -5,30 +5,11 @@ import { checked } from '../../base/text/checked.ts';
 import { parseJsonFile } from '../../base/text/jsonc.ts';
 import { requirePattern, requireSize } from '../../base/text/limits.ts';
 import { oneLine } from '../../base/text/printable.ts';
+import type { Bounds } from '../model/policy.ts';
 import { describeKey, unknownKeys } from './keys.ts';
 
 /** The first of these that exists is the bounds file. */
 export const BOUNDS_PATHS = ['bounds.json', '.gate/bounds.json', '.sembl/bounds.json'];
-
-/** How many files outside `editable_paths` go without a warning. Every limit that is set must hold. */
-export interface Tolerance {
-  maxFiles: number | null;
-  /** Of the files that count for scope. */
-  maxFraction: number | null;
-}
-
-export interface Bounds {
-  file: string;
-  /** Empty means that every path is editable. */
-  editable: string[];
-  forbidden: string[];
-  maxFiles: number | null;
-  maxLines: number | null;
-  /** Absent when none is tolerated. */
-  tolerance?: Tolerance;
-  branch: string | null;
-  warnings: string[];
-}
 
 function boundsShape() {
   const paths = z.optional(z.nullable(z.array(z.string().check(z.regex(/\S/, 'must not be empty')))));

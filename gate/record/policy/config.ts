@@ -4,28 +4,10 @@ import { cleanPattern, findPattern } from '../../base/repo/patterns.ts';
 import { checked } from '../../base/text/checked.ts';
 import { parseJsonFile } from '../../base/text/jsonc.ts';
 import { requirePattern, requireSize } from '../../base/text/limits.ts';
+import { type Config, MODES, VERDICTS } from '../model/policy.ts';
 import { describeKey, unknownKeys } from './keys.ts';
 
 export const CONFIG_PATH = '.gate/config.json';
-
-/** From the loosest to the strictest. */
-export const MODES = ['observe', 'guard', 'strict'] as const;
-export type Mode = (typeof MODES)[number];
-
-/** From the loosest to the strictest. */
-export const VERDICTS = ['pass', 'ask', 'deny'] as const;
-export type Verdict = (typeof VERDICTS)[number];
-
-export interface Config {
-  /** Null when the file does not set one. */
-  mode: Mode | null;
-  criticality: Record<Stage, string[]>;
-  maxExpectedLoss: number;
-  checks: string[];
-  generated: string[];
-  rules: Record<string, Verdict>;
-  warnings: string[];
-}
 
 export function configShape() {
   const strings = z.optional(z.array(z.string().check(z.minLength(1))));

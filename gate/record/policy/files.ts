@@ -1,12 +1,10 @@
 import { foldPath } from '../../base/repo/fold-path.ts';
 import { decodeText } from '../../base/text/decode.ts';
-import { BOUNDS_PATHS, type Bounds, parseBounds } from './bounds.ts';
-import { CONFIG_PATH, type Config, parseConfig } from './config.ts';
+import type { Bounds, Config, PolicyTexts } from '../model/policy.ts';
+import { BOUNDS_PATHS, parseBounds } from './bounds.ts';
+import { CONFIG_PATH, parseConfig } from './config.ts';
 
 export const POLICY_PATHS = [CONFIG_PATH, ...BOUNDS_PATHS];
-
-/** The text of each policy file that exists, by its path. */
-export type PolicyTexts = Record<string, string>;
 
 /** The policy file that a path names, in any spelling. */
 export const policyPath = (path: string): string | undefined => POLICY_PATHS.find((name) => name === foldPath(path));

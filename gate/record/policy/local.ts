@@ -1,23 +1,17 @@
 import * as z from 'zod/mini';
 import { type Format, readDocument, updateDocument } from '../../base/state/document.ts';
-import { later } from '../../base/state/later.ts';
 import type { State } from '../../base/state/state.ts';
 import { localTime } from '../../base/text/time.ts';
-import { MODES } from './config.ts';
+import { type Local, MODES } from '../model/policy.ts';
 
 const NAME = 'local.json';
 
-const shape = later(() =>
+const shape = () =>
   z.object({
-    /** Set by `gate off`. `until` is null when no end was given. */
     off: z.optional(z.object({ until: z.nullable(z.number()) })),
-    /** Set by `gate install --mode`. `over` is the config file's mode at that time. */
     mode: z.optional(z.object({ value: z.enum(MODES), over: z.nullable(z.enum(MODES)) })),
-  }),
-);
+  });
 
-/** The person's own choices for this clone, which are never committed. */
-export type Local = z.infer<typeof shape>;
 const FORMAT: Format<Local> = { version: 1, shape };
 
 export const readLocal = (state: State): Local => readDocument(state, NAME, FORMAT) ?? {};

@@ -1,9 +1,9 @@
 import { atLeast, STAGES } from '../../../math/criticality.ts';
 import { InputError } from '../../base/errors/errors.ts';
 import { listed } from '../../base/text/printable.ts';
-import { type Bounds, toleratesMore } from './bounds.ts';
-import { type Config, MODES, VERDICTS } from './config.ts';
-import { boundsOf, configOf, type PolicyTexts } from './files.ts';
+import { type Bounds, type Config, MODES, type PolicyTexts, VERDICTS } from '../model/policy.ts';
+import { toleratesMore } from './bounds.ts';
+import { boundsOf, configOf } from './files.ts';
 
 /** Those of `patterns` that nothing in `by` plainly covers. Two different globs are never assumed to overlap. */
 function uncovered(patterns: string[], by: string[]): string[] {

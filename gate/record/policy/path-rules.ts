@@ -7,11 +7,11 @@ import { findPattern } from '../../base/repo/patterns.ts';
 import { absoluteOf, type Place, placeOf } from '../../base/repo/place.ts';
 import { userState } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
-import { JOURNAL } from '../../flows/apply/recover.ts';
 import { createdByAgent } from '../authorship/authorship.ts';
+import { JOURNAL } from '../authorship/state-names.ts';
 import type { FileChange } from '../model/candidate.ts';
 import type { Context } from '../model/context.ts';
-import type { PathFacts } from '../model/evidence.ts';
+import type { PathFacts, Protection } from '../model/evidence.ts';
 import { guardedNames } from './aliases.ts';
 import { stageOf } from './config.ts';
 import { policyPath, withFile } from './files.ts';
@@ -24,11 +24,6 @@ export interface Target {
   via?: string;
   /** Absent when the bytes cannot be known beforehand. */
   change?: { before: Buffer | null; after: Buffer | null };
-}
-
-export interface Protection {
-  rule: string;
-  why: string;
 }
 
 export function targetOf({ file, before, after }: FileChange): Target {

@@ -6,37 +6,15 @@ import { type Project, worktreeEntry } from '../../base/repo/project.ts';
 import { readBytes } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
 import { hashOf } from '../../base/state/hash.ts';
-import { later } from '../../base/state/later.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { VERSION } from '../../base/version.ts';
 import { whoseChange } from '../authorship/authorship.ts';
-import { type Bounds, onBranch, parseBounds } from './bounds.ts';
-import { CONFIG_PATH, type Config, type Mode, parseConfig } from './config.ts';
-import { boundsOf, configOf, POLICY_PATHS, type PolicyTexts, withFile } from './files.ts';
-import { isOff, type Local, readLocal } from './local.ts';
+import type { Bounds, Config, Local, Policy, PolicyTexts } from '../model/policy.ts';
+import { onBranch, parseBounds } from './bounds.ts';
+import { CONFIG_PATH, parseConfig } from './config.ts';
+import { boundsOf, configOf, POLICY_PATHS, withFile } from './files.ts';
+import { isOff, readLocal } from './local.ts';
 import { loosening } from './loosening.ts';
-
-/** A change to a policy file that loosens it and is not the person's. It is on disk, but not in force. */
-export interface Unapproved {
-  path: string;
-  bytes: Buffer | null;
-  ways: string[];
-}
-
-/** The rules in force, which are not always the ones on disk. */
-export interface Policy {
-  mode: Mode;
-  modeSource: string;
-  local: Local;
-  off: boolean;
-  config: Config;
-  bounds: Bounds | null;
-  texts: PolicyTexts;
-  /** Files that cannot be read. Their last readable version stays in force. */
-  broken: { path: string; message: string }[];
-  unapproved: Unapproved[];
-  warnings: string[];
-}
 
 interface Accepted {
   files: PolicyTexts;
@@ -46,7 +24,7 @@ interface Accepted {
 
 const ACCEPTED: Format<Accepted> = {
   version: 1,
-  shape: later(() => z.object({ files: z.record(z.string(), z.string()) })),
+  shape: () => z.object({ files: z.record(z.string(), z.string()) }),
 };
 
 type Files = Pick<Policy, 'texts' | 'broken' | 'unapproved'> & { meantStrict: boolean };

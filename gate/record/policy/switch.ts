@@ -1,6 +1,7 @@
 import type { State } from '../../base/state/state.ts';
 import { record } from '../ledger/ledger.ts';
-import { type Local, updateLocal } from './local.ts';
+import type { Local } from '../model/policy.ts';
+import { updateLocal } from './local.ts';
 
 /** Sets the person's off switch, or with `undefined` clears it. */
 export function switchOff(state: State, off: Local['off']): void {

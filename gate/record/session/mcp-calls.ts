@@ -4,7 +4,6 @@ import type { Project } from '../../base/repo/project.ts';
 import { listFolder, statOf } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
 import { fileNameFor } from '../../base/state/file-name.ts';
-import { later } from '../../base/state/later.ts';
 import { discard, type State } from '../../base/state/state.ts';
 import type { Caller } from '../model/context.ts';
 
@@ -23,11 +22,11 @@ export interface Visit {
 
 const FORMAT: Format<Visit> = {
   version: 1,
-  shape: later(() => {
+  shape: () => {
     const maybe = z.nullable(z.string());
     const caller = z.object({ session: z.string(), host: z.string(), transcript: maybe, turn: maybe });
     return z.object({ caller, root: z.string() });
-  }),
+  },
 };
 
 const entryOf = (call: string): string => join(FOLDER, `${fileNameFor(call)}.json`);

@@ -3,7 +3,6 @@ import * as z from 'zod/mini';
 import { readHead } from '../../base/repo/head.ts';
 import { listFolder, statOf } from '../../base/state/disk.ts';
 import { type Format, readDocument, updateDocument } from '../../base/state/document.ts';
-import { later } from '../../base/state/later.ts';
 import type { State } from '../../base/state/state.ts';
 import { SESSIONS, sessionEntry } from '../authorship/state-names.ts';
 import { ledgerSize, record } from '../ledger/ledger.ts';
@@ -14,7 +13,7 @@ const MAX_FINDINGS = 500;
 const content = () => z.nullable(z.string());
 const file = () => ({ root: z.string(), path: z.string() });
 
-const change = later(() =>
+const change = () =>
   z.object({
     ...file(),
     /** Runs of the session's own edits. A new run starts where someone else changed the file in between. */
@@ -22,12 +21,11 @@ const change = later(() =>
     /** Contents on the way that passed an assessment. */
     passed: z.array(content()),
     committed: z.boolean(),
-  }),
-);
+  });
 
-const obligation = later(() => z.object({ ...file(), kind: z.literal('syntax') }));
+const obligation = () => z.object({ ...file(), kind: z.literal('syntax') });
 
-const shape = later(() =>
+const shape = () =>
   z.object({
     id: z.string(),
     host: z.string(),
@@ -35,21 +33,20 @@ const shape = later(() =>
     started: z.number(),
     /** The ledger's size when the session began, from which its records can be read. */
     ledger: z.number(),
-    changes: z.array(change),
+    changes: z.array(change()),
     unattributed: z.array(z.object({ ...file(), before: content() })),
-    obligations: z.array(obligation),
+    obligations: z.array(obligation()),
     /** Findings that were made along the way, as opposed to those worked out at Stop. */
-    findings: z.array(findingShape),
+    findings: z.array(findingShape()),
     /** One entry for each time that a path was sent back for a safer try. */
     tries: z.array(z.string()),
     /** Keys of things that are said or done once per session. */
     once: z.array(z.string()),
-  }),
-);
+  });
 
-export type Session = z.infer<typeof shape>;
-export type SessionChange = z.infer<typeof change>;
-export type Obligation = z.infer<typeof obligation>;
+export type Session = z.infer<ReturnType<typeof shape>>;
+export type SessionChange = z.infer<ReturnType<typeof change>>;
+export type Obligation = z.infer<ReturnType<typeof obligation>>;
 const FORMAT: Format<Session> = { version: 1, rooted: true, shape };
 
 export const readSession = (state: State, id: string): Session | null => readDocument(state, sessionEntry(id), FORMAT);

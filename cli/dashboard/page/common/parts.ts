@@ -1,4 +1,4 @@
-import type { Decision } from '../../../../gate/judge/decision/decide.ts';
+import type { Decision } from '../../../../gate/record/model/assessment.ts';
 import { type Child, h } from './dom.ts';
 import { here } from './links.ts';
 

@@ -1,6 +1,6 @@
 import { listed, shortId } from '../../../../gate/base/text/printable.ts';
 import type { FileDiff } from '../../../../gate/flows/views/assessments.ts';
-import type { AssessedFile, Assessment } from '../../../../gate/judge/decision/assess.ts';
+import type { AssessedFile, Assessment } from '../../../../gate/record/model/assessment.ts';
 import { ask } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import { mapLink, sessionLink } from '../common/links.ts';

@@ -1,5 +1,5 @@
-import type { FactsUsed } from '../../../../gate/judge/decision/adjust.ts';
-import type { Assessment } from '../../../../gate/judge/decision/assess.ts';
+import type { Assessment } from '../../../../gate/record/model/assessment.ts';
+import type { FactsUsed } from '../../../../gate/record/model/learned.ts';
 import type { ScoreInput } from '../../../../math/score.ts';
 import { type Terms, termsOf } from '../../../../math/terms.ts';
 import { type Child, h, svg } from '../common/dom.ts';

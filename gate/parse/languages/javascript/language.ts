@@ -1,5 +1,5 @@
 import { lineCounter } from '../../../base/text/line-numbers.ts';
-import type { Language, SyntaxProblem } from '../language.ts';
+import type { Comparison, Language } from '../language.ts';
 import type { Reading } from '../outline.ts';
 import { accesses } from './accesses.ts';
 import { filesFor, keysOf } from './keys.ts';
@@ -11,13 +11,6 @@ import { readScript, readVersions, sameMeaning } from './script.ts';
 const MAX_LENGTH = 2 ** 20;
 /** Longer lines than this, on average, were not written by hand. */
 const MINIFIED_LINE = 1000;
-
-export interface Comparison {
-  before?: SyntaxProblem;
-  after?: SyntaxProblem;
-  /** Both parse, and differ only in comments and layout. */
-  same: boolean;
-}
 
 export function compareScripts(path: string, before: string | null, after: string): Comparison {
   const [old, now] = readVersions(path, before, after);

@@ -7,10 +7,10 @@ import { repo } from '../../../support/repo.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'gate-test-'));
 afterAll(() => rmSync(home, { recursive: true, force: true }));
-const { pastChanges, loadSibling } = loadCheck(home);
+const { pastChanges, loadBundle } = loadCheck(home);
 
 const CONFIG = { compilerOptions: { strict: true, lib: ['es5'], module: 'preserve', types: [] }, include: ['src'] };
-const labelled = (made) => pastChanges(made.root, { most: 20 }).map(loadSibling('compiler').labeller(made.root));
+const labelled = (made) => pastChanges(made.root, { most: 20 }).map(loadBundle('compiler').labeller(made.root));
 const errorsOf = (made) =>
   labelled(made).map(({ path, errors }) => [path, errors?.map((error) => `${error.path}:${error.line} ${error.code}`)]);
 

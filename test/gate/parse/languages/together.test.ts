@@ -105,7 +105,7 @@ test('a call loads the grammar that it needs and no other', () => {
   made.gate('index');
   const { folder, worker } = withOwnHook(made);
   const loaded = () =>
-    readdirSync(folder).flatMap((name) => /^(python|go|rust|java)\.cjs\..*cache$/.exec(name)?.[1] ?? []);
+    readdirSync(folder).flatMap((name) => /^(python|go|rust|java)\.cjs\.cache$/.exec(name)?.[1] ?? []);
   worker.ask('git status');
   worker.write('web/price.ts', 'export function price(): void { price(); }\n');
   expect(loaded()).toEqual([]);

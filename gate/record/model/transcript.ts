@@ -1,5 +1,5 @@
 import type { Dialect } from '../../parse/shell/core/effect.ts';
-import type { Churn } from '../../record/model/churn.ts';
+import type { Churn } from './churn.ts';
 
 export interface FileEdit extends Churn {
   /** Absolute, or relative to the call's folder. */

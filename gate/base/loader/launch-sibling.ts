@@ -1,3 +1,0 @@
-import { runChunks } from './chunks.ts';
-
-export const sibling = runChunks<unknown>('all');

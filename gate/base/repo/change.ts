@@ -1,0 +1,6 @@
+/** A file's bytes before and after. Null means absent. */
+export interface Change {
+  path: string;
+  before: Buffer | null;
+  after: Buffer | null;
+}

@@ -1,0 +1,1 @@
+export { language } from '../parse/languages/java/language.ts';

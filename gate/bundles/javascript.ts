@@ -1,0 +1,1 @@
+export { compareScripts, language } from '../parse/languages/javascript/language.ts';

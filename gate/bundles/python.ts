@@ -1,0 +1,1 @@
+export { language } from '../parse/languages/python/language.ts';

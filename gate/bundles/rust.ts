@@ -1,0 +1,1 @@
+export { language } from '../parse/languages/rust/language.ts';

@@ -1,0 +1,57 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { entryBytes } from '../../base/repo/disk-entry.ts';
+import { isSource } from '../../base/repo/file-kind.ts';
+import { readHead } from '../../base/repo/head.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { saveBlob } from '../../base/state/blobs.ts';
+import { maskSecrets } from '../../base/text/mask.ts';
+import { updateWatch, type WatchedRun } from '../../judge/claims/watched-runs.ts';
+import { type EndedCommand, keepLatest, runsOf } from '../../judge/runs/run.ts';
+import { classify } from '../../parse/shell/classify.ts';
+import type { CommandCall } from '../../record/authorship/open-calls.ts';
+import type { SessionContext } from '../../record/model/context.ts';
+import { dirtyPaths } from '../../record/session/content-id.ts';
+import { recordRun } from '../learning/runs.ts';
+
+const KEEP = 100;
+
+const MAX_DIRTY = 500;
+
+/** HEAD, and the source files that differ from it. Outside git, or with too many, a run is placed by its time alone. */
+function sourceTree(project: Project, head: string | null): WatchedRun['tree'] {
+  const paths = dirtyPaths(project).filter(isSource);
+  if (!project.git || paths.length > MAX_DIRTY) return undefined;
+  const files = paths.map((path): [string, string | null] => {
+    const bytes = entryBytes(join(project.root, path));
+    return [path, bytes && saveBlob(project.state, bytes)];
+  });
+  return { root: project.root, head, files };
+}
+
+/** Notes the checks that a command ran and the tree they ran on, and whether it moved HEAD. */
+export function watchCommand({ project, policy }: SessionContext, call: CommandCall, ended: EndedCommand): void {
+  const { root } = project;
+  if (call.root !== root) return;
+  const found = classify(ended.text, { cwd: ended.cwd, root, home: homedir() }, ended.dialect);
+  const readings = runsOf(ended.text, found, ended, policy.config.checks);
+  const [from, to] = [call.tree?.head ?? null, readHead(project).commit];
+  const moved = call.tree !== null && from !== to;
+  const grave = found.effects.some(({ reversibility }) => reversibility !== 'reversible');
+  if (readings.length === 0 && !moved && !grave) return;
+
+  // The tree is taken afterwards, because `format && test` tests what the formatter left.
+  const tree = readings.length > 0 ? sourceTree(project, to) : undefined;
+  const runs = readings.map((run): WatchedRun => {
+    const cwd = found.checks.find(({ kind }) => kind === run.kind)?.cwd ?? ended.cwd;
+    return { ...run, call_id: call.id, event_index: null, at: call.at, tree, cwd, ended: Date.now() };
+  });
+  const earlier = updateWatch(project.state, call.session, (watch) => {
+    const known = watch.runs;
+    watch.runs = keepLatest(watch.runs, runs);
+    if (moved) watch.heads = [...watch.heads, { root, from, to, at: Date.now() }].slice(-KEEP);
+    if (grave) watch.ran = [...watch.ran.slice(-KEEP), [call.id, maskSecrets(ended.text.slice(0, 16_384))]];
+    return known;
+  });
+  for (const run of runs) recordRun(project, call.session, run, earlier, ended.output);
+}

@@ -1,0 +1,75 @@
+import type { Stage } from '../../../math/criticality.ts';
+
+/** From the loosest to the strictest. */
+export const MODES = ['observe', 'guard', 'strict'] as const;
+
+export type Mode = (typeof MODES)[number];
+
+/** From the loosest to the strictest. */
+export const VERDICTS = ['pass', 'ask', 'deny'] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+export interface Config {
+  /** Null when the file does not set one. */
+  mode: Mode | null;
+  criticality: Record<Stage, string[]>;
+  maxExpectedLoss: number;
+  checks: string[];
+  generated: string[];
+  rules: Record<string, Verdict>;
+  warnings: string[];
+}
+
+/** How many files outside `editable_paths` go without a warning. Every limit that is set must hold. */
+export interface Tolerance {
+  maxFiles: number | null;
+  /** Of the files that count for scope. */
+  maxFraction: number | null;
+}
+
+export interface Bounds {
+  file: string;
+  /** Empty means that every path is editable. */
+  editable: string[];
+  forbidden: string[];
+  maxFiles: number | null;
+  maxLines: number | null;
+  /** Absent when none is tolerated. */
+  tolerance?: Tolerance;
+  branch: string | null;
+  warnings: string[];
+}
+
+/** The person's own choices for this clone, which are never committed. */
+export interface Local {
+  /** Set by `gate off`. `until` is null when no end was given. */
+  off?: { until: number | null };
+  /** Set by `gate install --mode`. `over` is the config file's mode at that time. */
+  mode?: { value: Mode; over: Mode | null };
+}
+
+/** The text of each policy file that exists, by its path. */
+export type PolicyTexts = Record<string, string>;
+
+/** A change to a policy file that loosens it and is not the person's. It is on disk, but not in force. */
+export interface Unapproved {
+  path: string;
+  bytes: Buffer | null;
+  ways: string[];
+}
+
+/** The rules in force, which are not always the ones on disk. */
+export interface Policy {
+  mode: Mode;
+  modeSource: string;
+  local: Local;
+  off: boolean;
+  config: Config;
+  bounds: Bounds | null;
+  texts: PolicyTexts;
+  /** Files that cannot be read. Their last readable version stays in force. */
+  broken: { path: string; message: string }[];
+  unapproved: Unapproved[];
+  warnings: string[];
+}

@@ -1,0 +1,70 @@
+import * as z from 'zod/mini';
+import type { Change } from '../../base/repo/change.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { saveBlob } from '../../base/state/blobs.ts';
+import { type Format, readDocument, updateDocument } from '../../base/state/document.ts';
+import { sessionEntry } from '../authorship/state-names.ts';
+import type { SessionContext } from '../model/context.ts';
+
+const MAX_OBLIGATIONS = 40;
+
+const shape = () =>
+  z.object({
+    obligations: z.array(
+      z.object({
+        root: z.string(),
+        /** The candidate's source files as they were when the uses still fitted. */
+        files: z.array(z.object({ path: z.string(), before: z.nullable(z.string()) })),
+        /** Those whose uses broke. With none, a file stopped parsing, and any of its symbols counts. */
+        symbols: z.array(z.string()),
+        /** The compiler's last verdict, and a hash of all that it was about. */
+        verdict: z.optional(
+          z.object({
+            about: z.string(),
+            breaks: z.array(
+              z.object({
+                path: z.string(),
+                line: z.number(),
+                symbol: z.string(),
+                why: z.optional(z.string()),
+                approximate: z.optional(z.boolean()),
+              }),
+            ),
+          }),
+        ),
+      }),
+    ),
+  });
+
+type Stored = z.infer<ReturnType<typeof shape>>;
+
+export type Owed = Stored['obligations'][number];
+
+const FORMAT: Format<Stored> = { version: 1, rooted: true, shape };
+
+const entryOf = (session: string): string => sessionEntry(session, 'obligations.json');
+
+export const idOf = ({ root, files, symbols }: Owed): string => JSON.stringify([root, files, symbols]);
+
+export const update = ({ state }: Project, session: string, edit: (stored: Stored) => void): void =>
+  updateDocument(state, entryOf(session), FORMAT, { obligations: [] }, edit);
+
+export const readObligations = ({ state }: Project, session: string): Owed[] =>
+  readDocument(state, entryOf(session), FORMAT)?.obligations ?? [];
+
+export function obligeUses({ project, caller }: SessionContext, sources: Change[], symbols: string[]): void {
+  const owed: Owed = {
+    root: project.root,
+    files: sources.map(({ path, before }) => ({ path, before: before && saveBlob(project.state, before) })),
+    symbols,
+  };
+  update(project, caller.session, (stored) => {
+    stored.obligations = [...stored.obligations.filter((known) => idOf(known) !== idOf(owed)), owed].slice(
+      -MAX_OBLIGATIONS,
+    );
+  });
+}
+
+/** The stored contents that a session's obligations are checked against. */
+export const owedContents = (project: Project, session: string): (string | null)[] =>
+  readObligations(project, session).flatMap(({ files }) => files.map(({ before }) => before));
