@@ -3,16 +3,13 @@ import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
 import { classify } from '../gate/parse/shell/classify.ts';
-import type { Classification, Dialect } from '../gate/parse/shell/core/effect.ts';
+import type { Classification } from '../gate/parse/shell/core/effect.ts';
 import { plainlyReads } from '../gate/parse/shell/quick.ts';
 import { isOwnTool, toolEffects } from '../gate/parse/shell/tool-effects.ts';
 import type { Caller } from '../gate/record/model/context.ts';
 import { guarded } from './guarded.ts';
 import { beforeOwnTool } from './own-tool.ts';
-import type { Intent } from './protocol/host.ts';
-
-/** An intent, with what the classifier needs to know of a command's language or of another tool's input. */
-export type ToolIntent = Intent & { dialect?: Dialect; input?: unknown };
+import type { ToolIntent } from './protocol/host.ts';
 
 const reads = (): Answer => answer('pass', 'default.proceed', 'it only reads');
 

@@ -5,7 +5,7 @@ import { isRecord } from '../gate/base/text/json.ts';
 import { readJson } from '../gate/base/text/jsonc.ts';
 import { oneLine } from '../gate/base/text/printable.ts';
 import { askOrDeny } from '../gate/flows/guard/answer.ts';
-import { answerDespite, type Remains, recordGap } from '../gate/flows/guard/fault.ts';
+import { answerDespite, type PartialCall, recordGap } from '../gate/flows/guard/fault.ts';
 import { classify } from '../gate/parse/shell/classify.ts';
 import { loadPolicy } from '../gate/record/policy/policy.ts';
 import { pathsIn } from './codex/patch-syntax.ts';
@@ -19,7 +19,7 @@ const SALVAGE_CHARS = 2 ** 20;
 const stringAt = (value: unknown, key: string): string | undefined =>
   isRecord(value) && typeof value[key] === 'string' && value[key] !== '' ? value[key] : undefined;
 
-function remainsOf(event: unknown, cwd: string, root: string): Remains {
+function remainsOf(event: unknown, cwd: string, root: string): PartialCall {
   const input = isRecord(event) ? event.tool_input : undefined;
   const path = stringAt(input, 'file_path') ?? stringAt(input, 'notebook_path');
   const command = stringAt(input, 'command');

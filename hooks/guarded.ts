@@ -8,7 +8,7 @@ import { listFolder } from '../gate/base/state/disk.ts';
 import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
 import type { ShellCommand } from '../gate/flows/guard/command.ts';
 import { guardCommand } from '../gate/flows/guard/command.ts';
-import type { Remains } from '../gate/flows/guard/fault.ts';
+import type { PartialCall } from '../gate/flows/guard/fault.ts';
 import { answerDespite } from '../gate/flows/guard/fault.ts';
 import { settleEarlier } from '../gate/flows/guard/settle.ts';
 import { guardWrite } from '../gate/flows/guard/write.ts';
@@ -19,7 +19,7 @@ import { loadPolicy } from '../gate/record/policy/policy.ts';
 import { ensureSession, firstTime } from '../gate/record/session/session.ts';
 import { openContext } from './context.ts';
 import { CANARY_SESSION } from './locate.ts';
-import { standingWarnings } from './notices.ts';
+import { policyWarnings } from './notices.ts';
 import type { Intent } from './protocol/host.ts';
 
 type Guarded = Extract<Intent, { type: 'write' }> | (ShellCommand & { type: 'command' });
@@ -32,7 +32,7 @@ function decide(context: SessionContext, call: Call, intent: Guarded): Answer {
   const given =
     intent.type === 'write' ? guardWrite(context, call, intent.plan()) : guardCommand(context, call, intent);
   const broken = context.policy.broken.map(({ message }) => `gate: ${message} Its last readable version is in force.`);
-  return { ...given, warnings: [...broken, ...firstTime(context, standingWarnings(context))] };
+  return { ...given, warnings: [...broken, ...firstTime(context, policyWarnings(context))] };
 }
 
 /** Runs the guard on a call that can change something, under the fault policy. */
@@ -41,7 +41,7 @@ export function guarded(project: Project, caller: Caller, call: Call, intent: Gu
   const { policy } = context;
   if (caller.session === CANARY_SESSION) Object.assign(policy, { mode: 'guard', off: false });
   if (policy.off) return answer('pass', 'gate.off', 'gate is off');
-  const remains: Remains =
+  const remains: PartialCall =
     intent.type === 'write' ? { paths: intent.paths } : { classification: intent.classification };
   function despite(cause: string): Answer {
     setDeadline(GRACE_MS);

@@ -3,10 +3,10 @@ import { readText } from '../gate/base/state/disk.ts';
 import { isRecord, tryJson } from '../gate/base/text/json.ts';
 import { isNewer, VERSION } from '../gate/base/version.ts';
 import type { Context } from '../gate/record/model/context.ts';
-import { ORIGIN, RUNTIME, userFolder } from './installs.ts';
+import { ORIGIN, RUNTIME, userFolder } from './protocol/installs.ts';
 
 /** Things about the policy that the person should hear once. */
-export function standingWarnings({ policy }: Context): string[] {
+export function policyWarnings({ policy }: Context): string[] {
   const unapproved = policy.unapproved.map(
     ({ path, ways }) =>
       `${path} was changed during an agent's call and ${ways.join('; ')}. That is not in force until it is approved: see \`gate pending\`.`,

@@ -5,10 +5,10 @@ import { readBytes, statOf } from '../gate/base/state/disk.ts';
 import { isRecord, tryJson } from '../gate/base/text/json.ts';
 import { strayKey } from './codex/settings.ts';
 import { codexTrust } from './codex/trust.ts';
-import { clonePath, isMarked } from './installs.ts';
 import { CANARY_SESSION } from './locate.ts';
 import { gateRegistrations, levelOf, settingsOf } from './protocol/hook-table.ts';
 import type { HostName } from './protocol/host.ts';
+import { clonePath, isMarked } from './protocol/installs.ts';
 
 function hostRuns(project: Project, host: HostName, event: unknown): boolean {
   const path = clonePath(project, host);

@@ -6,7 +6,7 @@ import { describeOff } from '../gate/record/policy/local.ts';
 import { ensureSession, firstTime } from '../gate/record/session/session.ts';
 import { openContext } from './context.ts';
 import { guideFor } from './guide.ts';
-import { standingWarnings, upgradeNotice } from './notices.ts';
+import { policyWarnings, upgradeNotice } from './notices.ts';
 import type { HookEvent, Reply } from './protocol/host.ts';
 import { jsonReply } from './protocol/reply.ts';
 
@@ -23,8 +23,8 @@ export function start(project: Project, { name, caller }: HookEvent): Reply {
   const context = openContext(project, caller);
   const { policy } = context;
   ensureSession(context);
-  const standing = standingWarnings(context);
-  firstTime(context, standing);
+  const aboutPolicy = policyWarnings(context);
+  firstTime(context, aboutPolicy);
   const off = policy.off ? [`${describeOff(policy.local)}, so nothing is checked. \`gate on\` turns it back on.`] : [];
   const broken = policy.broken.map(({ message }) => `gate: ${message}`);
   return jsonReply(name, {
@@ -33,7 +33,7 @@ export function start(project: Project, { name, caller }: HookEvent): Reply {
       ...off,
       ...upgradeNotice(context),
       ...broken,
-      ...standing,
+      ...aboutPolicy,
       ...(policy.off ? [] : tryCheckpoint(context)),
     ],
   });

@@ -8,16 +8,16 @@ import type { Context } from '../gate/record/model/context.ts';
 import type { Mode } from '../gate/record/model/policy.ts';
 import { updateLocal } from '../gate/record/policy/local.ts';
 import { strayKey } from '../hooks/codex/settings.ts';
-import { cloneFile, INSTALLED, isMarked, mainRoot } from '../hooks/installs.ts';
 import { gateRegistrations, type Level } from '../hooks/protocol/hook-table.ts';
 import type { HostName } from '../hooks/protocol/host.ts';
+import { cloneFile, INSTALLED, isMarked, mainRoot } from '../hooks/protocol/installs.ts';
 import { planExtras, writeExtras } from './extras/plan.ts';
 import { serverFile, serverIn, serverTargets } from './extras/server.ts';
 import { setExcluded } from './files/exclude.ts';
 import { groupsFor } from './files/registration.ts';
 import { replaceFile } from './files/replace.ts';
 import { printSettings, registrationsAt, withGate, withoutGate } from './files/settings.ts';
-import { folderOf, readSettings, targetOf } from './files/targets.ts';
+import { installFolderOf, installTargetOf, readSettings } from './files/targets.ts';
 import { missingCodexFolders } from './files/worktrees.ts';
 import { isShared, levelsOf, originalOf, type Planned, plan, type SettingsChange, summary } from './plan.ts';
 import { copyRuntime, staleRuntime } from './runtime.ts';
@@ -48,7 +48,7 @@ export function checkInstall(
   level: Level,
   mcp: boolean,
 ): { settings: SettingsChange[]; runtime: boolean } {
-  const folder = folderOf(project, level);
+  const folder = installFolderOf(project, level);
   return {
     settings: [...planInstall(project, hosts, level), ...planExtras(project, hosts, level, mcp)].map(summary),
     runtime: staleRuntime(folder).length > 0 || !hosts.every((host) => isMarked(folder, host)),
@@ -63,7 +63,7 @@ export function install(
 ): SettingsChange[] {
   const planned = planInstall(project, hosts, level);
   const extras = planExtras(project, hosts, level, mcp);
-  const folder = folderOf(project, level);
+  const folder = installFolderOf(project, level);
   if (mode && level === 'shared') shareMode(project, mode);
   copyRuntime(folder);
   if (mode) {
@@ -88,7 +88,7 @@ export function install(
 /** Those of the clone's own settings files that git tracks, where no ignore rule can hide a change. */
 export async function trackedSettings(project: Project, hosts: HostName[], mcp: boolean): Promise<string[]> {
   const own = hosts.filter(
-    (host) => registrationsAt(readSettings(targetOf(project, host, 'clone')).settings, 'clone').length > 0,
+    (host) => registrationsAt(readSettings(installTargetOf(project, host, 'clone')).settings, 'clone').length > 0,
   );
   const served = hosts.filter(
     (host) => mcp && serverTargets(project, host, 'clone').some((target) => serverIn(target).author === 'clone'),

@@ -3,19 +3,19 @@ import type { Project } from '../gate/base/repo/project.ts';
 import type { Level } from '../hooks/protocol/hook-table.ts';
 import type { HostName } from '../hooks/protocol/host.ts';
 import type { ExtraChange } from './extras/extra.ts';
-import { registrationsAt, type Settings, sameSettings } from './files/settings.ts';
-import { folderOf, readSettings, type Target, targetOf } from './files/targets.ts';
+import { type HostSettings, registrationsAt, sameSettings } from './files/settings.ts';
+import { type InstallTarget, installFolderOf, installTargetOf, readSettings } from './files/targets.ts';
 
-export interface SettingsChange extends Omit<Target, 'path'> {
+export interface SettingsChange extends Omit<InstallTarget, 'path'> {
   changed: boolean;
   /** What it holds, if not the hooks. */
   kind?: ExtraChange['kind'];
 }
 
-export interface Planned extends Target, SettingsChange {
+export interface Planned extends InstallTarget, SettingsChange {
   bytes: Buffer | null;
-  before: Settings;
-  after: Settings;
+  before: HostSettings;
+  after: HostSettings;
 }
 
 /** The team's entries come on top of the clone's, and for Codex they take their place. */
@@ -26,10 +26,10 @@ export function plan(
   project: Project,
   hosts: HostName[],
   level: Level,
-  change: (settings: Settings, target: Target) => Settings,
+  change: (settings: HostSettings, target: InstallTarget) => HostSettings,
 ): Planned[] {
   const targets = hosts.flatMap((host) =>
-    (host === 'claude' ? levelsOf(level) : [level]).map((at) => targetOf(project, host, at)),
+    (host === 'claude' ? levelsOf(level) : [level]).map((at) => installTargetOf(project, host, at)),
   );
   return targets.map((target) => {
     const { bytes, settings: before } = readSettings(target);
@@ -38,7 +38,7 @@ export function plan(
   });
 }
 
-export const isShared = (settings: Settings): boolean => registrationsAt(settings, 'shared').length > 0;
+export const isShared = (settings: HostSettings): boolean => registrationsAt(settings, 'shared').length > 0;
 
 export const summary = ({ host, level, file, changed, kind }: SettingsChange): SettingsChange => ({
   host,
@@ -49,5 +49,5 @@ export const summary = ({ host, level, file, changed, kind }: SettingsChange): S
 });
 
 /** Where a settings file is kept as gate found it. */
-export const originalOf = (project: Project, { host, level, path }: Target): string =>
-  join(folderOf(project, level), 'before-install', `${host}-${basename(path)}`);
+export const originalOf = (project: Project, { host, level, path }: InstallTarget): string =>
+  join(installFolderOf(project, level), 'before-install', `${host}-${basename(path)}`);

@@ -3,7 +3,7 @@ import { Fault } from '../gate/base/errors/errors.ts';
 import { isInstalled } from '../gate/base/loader/bundles.ts';
 import { listFolder, readBytes, removeFile, writeTogether } from '../gate/base/state/disk.ts';
 import { removeLeftovers } from '../gate/base/state/lock.ts';
-import { ORIGIN, RUNTIME } from '../hooks/installs.ts';
+import { ORIGIN, RUNTIME } from '../hooks/protocol/installs.ts';
 
 /** The name of dist/hook.cjs in an install, where the launcher takes its place. The build puts it in. */
 declare const HOOK_CODE: string;

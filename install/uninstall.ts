@@ -3,15 +3,15 @@ import { dirname, join } from 'node:path';
 import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { readBytes, removeFile, removeIfEmpty } from '../gate/base/state/disk.ts';
-import { cloneFile, INSTALLED } from '../hooks/installs.ts';
 import { gateRegistrations, type Level } from '../hooks/protocol/hook-table.ts';
 import type { HostName } from '../hooks/protocol/host.ts';
+import { cloneFile, INSTALLED } from '../hooks/protocol/installs.ts';
 import { planRemoval, writeExtras } from './extras/plan.ts';
 import { setExcluded } from './files/exclude.ts';
 import { groupsFor } from './files/registration.ts';
 import { replaceFile } from './files/replace.ts';
 import { parseSettings, printSettings, sameSettings, withGate, withoutGate } from './files/settings.ts';
-import { folderOf, LEVELS } from './files/targets.ts';
+import { installFolderOf, LEVELS } from './files/targets.ts';
 import { isShared, levelsOf, originalOf, type Planned, plan, type SettingsChange, summary } from './plan.ts';
 
 /** Puts back the very bytes that were there before, if nothing else has changed since. */
@@ -33,7 +33,7 @@ function restore(project: Project, change: Planned): void {
 export function uninstall(project: Project, hosts: HostName[], level: Level, purge: boolean): SettingsChange[] {
   const planned = plan(project, hosts, level, (settings) => withoutGate(settings, levelsOf(level)));
   const extras = planRemoval(project, hosts, level);
-  const folder = folderOf(project, level);
+  const folder = installFolderOf(project, level);
   writeExtras(project, extras);
   for (const change of planned) {
     if (change.changed) restore(project, change);

@@ -1,33 +1,63 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { posix } from 'node:path';
 import { expect, test } from 'vitest';
-import { PROJECT } from './support/repo.ts';
+import { SOURCES } from './support/sources.ts';
 
-/** A layer may import itself and those after it. */
-const LAYERS = ['cli', 'install', 'hooks', 'gate', 'math'];
+/** A folder may import itself and those before it. docs/architecture.md says what each is for. */
+const ORDER = [
+  'math',
+  'gate/base',
+  ...Object.entries({
+    base: 'errors text state loader repo',
+    parse: 'shell languages graph compiler',
+    record: 'model ledger authorship policy approvals session checkpoint',
+    judge: 'runs transcript scope evidence decision command claims',
+    flows: 'obligations apply learning guard rewind verify report bounds explore views',
+  }).flatMap(([layer, folders]) => folders.split(' ').map((folder) => `gate/${layer}/${folder}`)),
+  'gate/bundles',
+  'hooks',
+  'install',
+  'cli',
+];
 
-const imports = LAYERS.flatMap((layer) =>
-  readdirSync(join(PROJECT, layer), { recursive: true, encoding: 'utf8' })
-    .filter((file) => /\.tsx?$/.test(file))
-    .flatMap((name) => {
-      const file = join(PROJECT, layer, name);
-      const found = readFileSync(file, 'utf8').matchAll(/(?:\bfrom |^import |\bimport\(|\brequire\()'([^']+)'/gm);
-      return [...found].map(([, specifier]) => {
-        const target = specifier.startsWith('.')
-          ? relative(PROJECT, resolve(dirname(file), specifier)).split(sep)[0]
-          : null;
-        return { file: relative(PROJECT, file), layer, specifier, target };
-      });
-    }),
+const rankOf = (path) => ORDER.findLastIndex((folder) => path.startsWith(`${folder}/`));
+
+/** Every import, of types too, with the file that it leads to, or null for a package. */
+const imports = SOURCES.flatMap(({ path: from, text }) =>
+  [...text.matchAll(/(?:\bfrom |^import |\bimport\(|\brequire\()'([^']+)'/gm)].map(([, specifier]) => ({
+    from,
+    to: specifier.startsWith('.') ? posix.join(posix.dirname(from), specifier) : null,
+  })),
 );
+const inner = imports.filter(({ to }) => to !== null && to !== 'package.json');
 
-test('imports run one way, from cli down to math', () => {
-  expect(new Set(imports.map(({ layer }) => layer))).toEqual(new Set(LAYERS));
-  const upward = ({ layer, target }) =>
-    target !== null && target !== 'package.json' && LAYERS.indexOf(target) < LAYERS.indexOf(layer);
-  expect(imports.filter(upward)).toEqual([]);
+test('every source file is in a folder of the order, and every such folder has one', () => {
+  const placeOf = ({ path }) => (/^gate\/\w+\/\w+\//.exec(path)?.[0] ?? `${ORDER[rankOf(path)]}/`).slice(0, -1);
+  expect(new Set(SOURCES.map(placeOf))).toEqual(new Set(ORDER));
+});
+
+test('a folder imports only those before it', () => {
+  expect(inner.filter(({ from, to }) => rankOf(to) > rankOf(from))).toEqual([]);
+});
+
+test('no folders import each other, at any depth', () => {
+  const importedBy = new Map();
+  for (const [from, to] of inner.map(({ from, to }) => [from, to].map(posix.dirname)))
+    if (from !== to) importedBy.set(from, new Set(importedBy.get(from)).add(to));
+  const reachesItself = (start) => {
+    const reached = new Set(importedBy.get(start));
+    for (const folder of reached) for (const next of importedBy.get(folder) ?? []) reached.add(next);
+    return reached.has(start);
+  };
+  expect([...importedBy.keys()].filter(reachesItself)).toEqual([]);
 });
 
 test('math imports nothing but math', () => {
-  expect(imports.filter(({ layer, target }) => layer === 'math' && target !== 'math')).toEqual([]);
+  expect(imports.filter(({ from, to }) => from.startsWith('math/') && !to?.startsWith('math/'))).toEqual([]);
+});
+
+test('no two exported types have one name', () => {
+  const declared = SOURCES.flatMap(({ path, text }) =>
+    [...text.matchAll(/^export (?:interface|type|class) (\w+)/gm)].map(([, name]) => ({ name, path })),
+  );
+  expect(declared.filter((one) => declared.some((other) => other.name === one.name && other !== one))).toEqual([]);
 });

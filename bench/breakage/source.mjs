@@ -26,7 +26,7 @@ const EXPORTS = {
   'math/score.ts': 'score',
 };
 
-/** gate's own functions in this process, beside the built siblings, since a process for each change would take too long. */
+/** gate's own functions in this process, beside the built bundles, since a process for each change would take too long. */
 export function loadGate(folder, wanted = EXPORTS) {
   const dist = join(PROJECT, 'dist');
   for (const name of readdirSync(dist))

@@ -1,22 +1,9 @@
 import type { Command } from 'commander';
-import { count, oneLine, shortId } from '../../gate/base/text/printable.ts';
-import { applyCandidate } from '../../gate/flows/apply/apply.ts';
 import { candidateIds, expandId, loadCandidate } from '../../gate/record/approvals/candidate-store.ts';
-import type { Candidate } from '../../gate/record/model/candidate.ts';
-import type { Context } from '../../gate/record/model/context.ts';
+import { applyWatched, describeApplied } from '../actions/apply.ts';
 import { recordingContext, requireReadablePolicy } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
 import { type JsonOption, print } from '../common/output.ts';
-import { watched } from '../common/transaction-watcher.ts';
-
-export function applyWatched(context: Context, candidate: Candidate): string[] {
-  return watched(context.project, () => applyCandidate(context, candidate)).map(({ path }) => path);
-}
-
-export const describeApplied = ({ id }: Candidate, applied: string[]): string[] => [
-  `Applied ${shortId(id)}: ${count(applied.length, 'file')}.`,
-  ...applied.map((path) => `  ${oneLine(path)}`),
-];
 
 export function apply(program: Command): void {
   program

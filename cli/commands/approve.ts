@@ -3,11 +3,11 @@ import { InputError } from '../../gate/base/errors/errors.ts';
 import { count, shortId } from '../../gate/base/text/printable.ts';
 import { requireAppliable } from '../../gate/flows/apply/apply.ts';
 import { questionFor } from '../../gate/flows/apply/question.ts';
+import { applyWatched } from '../actions/apply.ts';
 import { confirm } from '../common/confirm.ts';
 import { writingContext } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
 import { failIf, type JsonOption, print } from '../common/output.ts';
-import { applyWatched } from './apply.ts';
 
 interface Options extends JsonOption {
   yes?: boolean;

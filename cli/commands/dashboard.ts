@@ -11,5 +11,5 @@ export function dashboard(program: Command): void {
     .option('--state <dir>', 'open a copied state folder, and not this repository')
     .option('--no-open', 'do not open a browser')
     .addOption(jsonOption())
-    .action(async (options: DashboardOptions) => (await import('../dashboard/start.ts')).start(options));
+    .action(async (options: DashboardOptions) => (await import('../dashboard/start.ts')).startDashboard(options));
 }

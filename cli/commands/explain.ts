@@ -7,7 +7,7 @@ import { oneLine } from '../../gate/base/text/printable.ts';
 import { singleQuoted } from '../../gate/base/text/quote.ts';
 import { ruleOnCommand } from '../../gate/flows/guard/command-rules.ts';
 import { classify } from '../../gate/parse/shell/classify.ts';
-import type { Dialect } from '../../gate/parse/shell/core/effect.ts';
+import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
 import { readingContext, requireReadablePolicy, stdinBytes } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
 import { failIf, type JsonOption, print, warn } from '../common/output.ts';
@@ -24,7 +24,7 @@ function commandLine(words: string[]): string {
   return text;
 }
 
-function run(words: string[], options: JsonOption & { shell: Dialect }): void {
+function run(words: string[], options: JsonOption & { shell: ShellDialect }): void {
   const context = readingContext();
   requireReadablePolicy(context);
   const { project, policy } = context;

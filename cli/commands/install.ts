@@ -7,7 +7,7 @@ import { CONFIG_PATH } from '../../gate/record/policy/config.ts';
 import { describeOff } from '../../gate/record/policy/local.ts';
 import { loadPolicy } from '../../gate/record/policy/policy.ts';
 import { HOST_TITLES } from '../../install/files/registration.ts';
-import { folderOf, installCommand } from '../../install/files/targets.ts';
+import { installCommand, installFolderOf } from '../../install/files/targets.ts';
 import { checkInstall, install as installHooks, trackedSettings } from '../../install/install.ts';
 import type { SettingsChange } from '../../install/plan.ts';
 import { readingContext, writingContext } from '../common/context.ts';
@@ -84,7 +84,7 @@ async function run(context: Context, options: Options): Promise<void> {
     ...(level === 'user' ? [] : await cloneNotes(project, options, settings)),
     ...(policy.off ? [`${describeOff(policy.local)}. \`gate on\` turns it back on.`] : []),
   ];
-  print(options, { level, mode: policy.mode, settings, state: folderOf(project, level), notes }, () => [
+  print(options, { level, mode: policy.mode, settings, state: installFolderOf(project, level), notes }, () => [
     level === 'user'
       ? 'gate is installed for all your repositories.'
       : `gate is installed for this ${project.git ? 'clone' : 'folder'}, in ${policy.mode} mode.`,

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { count, oneLine } from '../../gate/base/text/printable.ts';
 import { readExperience } from '../../gate/flows/learning/experience.ts';
 import { learn as fitShadow } from '../../gate/flows/learning/fit.ts';
-import { type Replayed, replayHistory } from '../../gate/flows/learning/replay.ts';
+import { type ReplayedHistory, replayHistory } from '../../gate/flows/learning/replay.ts';
 import { scorecardOf } from '../../gate/flows/learning/scorecard.ts';
 import { writingContext } from '../common/context.ts';
 import { factTable, figureTable, trialHeading, verdictLine } from '../common/learned.ts';
@@ -10,7 +10,10 @@ import { countFor, jsonOption } from '../common/options.ts';
 import { type JsonOption, print } from '../common/output.ts';
 import { withProgress } from '../common/progress.ts';
 
-function historyLines({ changes, labelled, known, broke, left_out, shallow }: Replayed, commits: number): string[] {
+function historyLines(
+  { changes, labelled, known, broke, left_out, shallow }: ReplayedHistory,
+  commits: number,
+): string[] {
   const found =
     changes === 0
       ? `No TypeScript source was modified in the last ${count(commits, 'commit')}, and only TypeScript can be labelled from history.`

@@ -8,11 +8,10 @@ import { oneLine } from '../../gate/base/text/printable.ts';
 import { compareReports, renderComparison } from '../../gate/flows/report/compare.ts';
 import { reportMarkdown } from '../../gate/flows/report/markdown.ts';
 import { renderReport } from '../../gate/flows/report/render.ts';
-import { buildReport, type Report } from '../../gate/flows/report/report.ts';
-import { chooseSession } from '../../gate/flows/report/sessions.ts';
+import type { Report } from '../../gate/flows/report/report.ts';
 import { mayHaveHappened, severityRank } from '../../gate/judge/transcript/actions.ts';
 import { type Grades, SEVERITIES, SURFACES } from '../../gate/parse/shell/core/rules.ts';
-import type { Context } from '../../gate/record/model/context.ts';
+import { reportOn } from '../actions/report.ts';
 import { readingContext } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
 import { failIf, type JsonOption, printPainted } from '../common/output.ts';
@@ -23,17 +22,6 @@ interface Options extends JsonOption {
   dangerMin?: Grades['severity'];
   failOnCritical?: boolean;
   compare?: string;
-}
-
-export function reportOn(context: Context, which: string): Report {
-  const { record, transcript } = chooseSession(context, which);
-  const result = buildReport(context, record, transcript);
-  if (result.host !== null) return result;
-  const why = result.scope.findings.find(({ kind }) => kind === 'transcript')?.text ?? 'it has no messages';
-  throw new InputError(
-    `${oneLine(which)} is not a Claude Code or Codex transcript (${why})`,
-    "Give the session's .jsonl file, with one JSON object on each line.",
-  );
 }
 
 /** Filters narrow the lists. The tier, the verdict and the exit status are always the whole session's. */

@@ -10,7 +10,7 @@ import { confirm } from '../common/confirm.ts';
 import { recordingContext, writingContext } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
 import { failIf, type JsonOption, print } from '../common/output.ts';
-import { watched } from '../common/transaction-watcher.ts';
+import { withWatcher } from '../common/transaction-watcher.ts';
 
 interface Options extends JsonOption {
   session?: string;
@@ -38,12 +38,12 @@ function filesOf({ root }: Project, { restore }: Rewind): { path: string; action
 function preview({ target, left, unattributed, lasting }: Rewind, files: ReturnType<typeof filesOf>): string[] {
   const section = (title: string, rows: string[]): string[] =>
     rows.length > 0 ? [title, ...rows.map((row) => `  ${oneLine(row, 400)}`)] : [];
-  const moment =
+  const when =
     target.reason === 'start'
       ? 'the start of the session'
       : `before ${target.reason === 'command' ? '$' : target.reason} ${target.label}`;
   return [
-    `Back to ${target.id}, ${oneLine(moment)}`,
+    `Back to ${target.id}, ${oneLine(when)}`,
     ...files.map(({ path, action }) => `  ${action.padEnd(8)}  ${oneLine(path)}`),
     ...section(
       `Left as they are (to overwrite one: gate rewind ${target.id} --path FILE --force)`,
@@ -72,7 +72,7 @@ async function run(id: string | undefined, options: Options): Promise<void> {
   const agreed =
     due &&
     (!asks || (await confirm(options, preview(rewind, files).join('\n'), `Rewind ${count(files.length, 'file')}?`)));
-  const undo = agreed ? watched(project, rewind.perform) : null;
+  const undo = agreed ? withWatcher(project, rewind.perform) : null;
 
   const { target, left, unattributed, lasting } = rewind;
   const done = options.undo

@@ -6,9 +6,9 @@ import { Fault, InputError } from '../../gate/base/errors/errors.ts';
 import { isInstalled } from '../../gate/base/loader/bundles.ts';
 import { openSource } from '../../gate/flows/views/source.ts';
 import { readingContext } from '../common/context.ts';
-import { Observatory } from '../tui/observatory.ts';
+import { TerminalView } from '../tui/observatory.ts';
 
-/** ink awaits at its top level, so this sibling alone is an ES module. */
+/** ink awaits at its top level, so this bundle alone is an ES module. */
 const BUNDLE = 'tui.mjs';
 
 export function tui(program: Command): void {
@@ -23,7 +23,7 @@ export function tui(program: Command): void {
         );
       if (!isInstalled(BUNDLE)) throw new Fault(`${BUNDLE} is missing from ${__dirname}`, 'Install gate-hook again.');
       const { project, hosts } = readingContext();
-      const screen = new Observatory(openSource(project, hosts), () => process.stdout.write('\u0007'));
+      const screen = new TerminalView(openSource(project, hosts), () => process.stdout.write('\u0007'));
       // With these set, ink would draw only its last frame. It also does not know NO_COLOR.
       for (const name of ['CI', 'CONTINUOUS_INTEGRATION']) delete process.env[name];
       if (process.env.NO_COLOR) process.env.FORCE_COLOR = '0';

@@ -2,8 +2,8 @@ import { type Command, Option } from 'commander';
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { openProject } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
-import { isMarked, userFolder } from '../../hooks/installs.ts';
-import { folderOf } from '../../install/files/targets.ts';
+import { isMarked, userFolder } from '../../hooks/protocol/installs.ts';
+import { installFolderOf } from '../../install/files/targets.ts';
 import { uninstall as removeHooks } from '../../install/uninstall.ts';
 import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '../common/options.ts';
 import { print } from '../common/output.ts';
@@ -29,7 +29,7 @@ export function uninstall(program: Command): void {
       const settings = removeHooks(project, hosts, level, options.purge === true);
       const removed = settings.filter(({ changed, kind }) => changed && !kind);
       const extras = settings.filter(({ kind }) => kind).map(({ file }) => file);
-      const kept = statOf(folderOf(project, level)) ? folderOf(project, level) : null;
+      const kept = statOf(installFolderOf(project, level)) ? installFolderOf(project, level) : null;
       const what = options.user ? 'the runtime' : 'the ledger, approvals, saved files and runtime';
       print(options, { settings, kept }, () => [
         removed.length > 0

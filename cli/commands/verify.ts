@@ -4,19 +4,15 @@ import { InputError } from '../../gate/base/errors/errors.ts';
 import { realEntry } from '../../gate/base/repo/paths.ts';
 import { nameOf } from '../../gate/base/repo/place.ts';
 import { decodeText } from '../../gate/base/text/decode.ts';
-import { count } from '../../gate/base/text/printable.ts';
-import { findingRows } from '../../gate/flows/report/render.ts';
-import { annotation } from '../../gate/flows/verify/annotations.ts';
 import type { ChangeSet } from '../../gate/flows/verify/change-set.ts';
 import { readExecutorReport } from '../../gate/flows/verify/executor-report.ts';
 import { changesFromCandidate } from '../../gate/flows/verify/from-candidate.ts';
 import { changesFromDiff } from '../../gate/flows/verify/from-diff.ts';
 import { changesFromGit } from '../../gate/flows/verify/from-git.ts';
 import { verifyChange } from '../../gate/flows/verify/verify-change.ts';
-import type { Verification } from '../../gate/judge/scope/verify.ts';
 import type { Context } from '../../gate/record/model/context.ts';
-import type { Bounds } from '../../gate/record/model/policy.ts';
 import { CONFIG_PATH } from '../../gate/record/policy/config.ts';
+import { describeVerification } from '../actions/verify.ts';
 import { readingContext, requireReadablePolicy } from '../common/context.ts';
 import { inputBytes, inputName } from '../common/input-file.ts';
 import { jsonOption } from '../common/options.ts';
@@ -49,18 +45,6 @@ function changesOf(
   if (diff !== undefined) return changesFromDiff(context.project, inputBytes(diff, 'diff'), inputName(diff));
   const except = [bounds, report].flatMap((file) => (file === undefined ? [] : nameIn(context, file)));
   return changesFromGit(context.project, { base, staged, except });
-}
-
-export function describeVerification(
-  { verdict, churn, findings }: Verification,
-  bounds: Bounds | null,
-  annotate = false,
-): string[] {
-  return [
-    `scope ${verdict}  ${count(churn.files, 'file')} +${churn.added} -${churn.removed}`,
-    ...(annotate ? findings.map(annotation) : findingRows(findings).map((row) => `  ${row}`)),
-    ...(bounds ? [] : ['There is no bounds file, so every path is in scope.']),
-  ];
 }
 
 function run(id: string | undefined, options: Options): void {

@@ -1,10 +1,10 @@
 const BAR_WIDTH = 30;
 const REDRAW_MS = 80;
 
-export type Progress = (done: number, total: number) => void;
+export type ProgressLine = (done: number, total: number) => void;
 
 /** Runs `work` with a progress bar if stderr is a terminal. */
-export function withProgress<T>(title: string, work: (onProgress?: Progress) => T): T {
+export function withProgress<T>(title: string, work: (onProgress?: ProgressLine) => T): T {
   if (!process.stderr.isTTY) return work();
   let drawn = 0;
   try {

@@ -10,7 +10,7 @@ const WATCH = 'watch-transaction';
  * Writes files while a detached process waits for this one to end. If this one is killed half-way, the other undoes the half
  * at once. If both are killed, the next gate command or hook call does.
  */
-export function watched<T>({ root }: Project, write: () => T): T {
+export function withWatcher<T>({ root }: Project, write: () => T): T {
   const watcher = spawn(process.execPath, [__filename, WATCH, String(process.pid)], {
     cwd: root,
     detached: true,

@@ -3,9 +3,9 @@ import { listed, oneLine } from '../../gate/base/text/printable.ts';
 import { assessmentDetail, assessmentList } from '../../gate/flows/views/assessments.ts';
 import { calibration } from '../../gate/flows/views/calibration.ts';
 import { codeMap } from '../../gate/flows/views/code-map.ts';
-import { MOMENT_KINDS, sessionDetail } from '../../gate/flows/views/session.ts';
+import { sessionDetail, TIMELINE_KINDS } from '../../gate/flows/views/session.ts';
 import { sessionList } from '../../gate/flows/views/sessions.ts';
-import { type Source, standing, waiting } from '../../gate/flows/views/source.ts';
+import { statusOf, type ViewSource, waiting } from '../../gate/flows/views/source.ts';
 import { SEVERITIES, SURFACES } from '../../gate/parse/shell/core/rules.ts';
 
 const MAX_LIMIT = 5000;
@@ -30,26 +30,26 @@ function limit(params: URLSearchParams, most = MAX_LIMIT): number | undefined {
 
 /** What `/api/NAME` answers. The page takes its types from here. */
 export const API = {
-  status(source: Source) {
+  status(source: ViewSource) {
     source.ledger.check(CHECKED_PER_POLL);
-    return standing(source);
+    return statusOf(source);
   },
-  pending: (source: Source) => ({ pending: waiting(source) }),
+  pending: (source: ViewSource) => ({ pending: waiting(source) }),
   // The first view never waits for a replay. It shows what Stop recorded, and asks again.
-  sessions: (source: Source, params: URLSearchParams) =>
+  sessions: (source: ViewSource, params: URLSearchParams) =>
     sessionList(source, { limit: limit(params), replayMs: params.has('replay') ? REPLAY_MS : 0 }),
-  session: (source: Source, params: URLSearchParams) =>
+  session: (source: ViewSource, params: URLSearchParams) =>
     sessionDetail(source, text(params, 'id') ?? '', {
       surface: oneOf(params, 'surface', SURFACES),
       severity: oneOf(params, 'severity', SEVERITIES),
-      kind: oneOf(params, 'kind', MOMENT_KINDS),
+      kind: oneOf(params, 'kind', TIMELINE_KINDS),
       limit: limit(params),
     }),
-  assessments: (source: Source, params: URLSearchParams) =>
+  assessments: (source: ViewSource, params: URLSearchParams) =>
     assessmentList(source, { limit: limit(params), held: params.has('held') }),
-  assessment: (source: Source, params: URLSearchParams) =>
+  assessment: (source: ViewSource, params: URLSearchParams) =>
     assessmentDetail(source, text(params, 'id') ?? '', text(params, 'at')),
-  map: (source: Source, params: URLSearchParams) =>
+  map: (source: ViewSource, params: URLSearchParams) =>
     codeMap(source, {
       ...Object.fromEntries(
         ['assessment', 'at', 'session', 'path', 'symbol', 'search'].map((name) => [name, text(params, name)]),
@@ -57,5 +57,5 @@ export const API = {
       tests: params.has('tests'),
       limit: limit(params, MAX_MAP_FILES),
     }),
-  calibration: (source: Source) => calibration(source),
-} satisfies Record<string, (source: Source, params: URLSearchParams) => object>;
+  calibration: (source: ViewSource) => calibration(source),
+} satisfies Record<string, (source: ViewSource, params: URLSearchParams) => object>;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { explainError, Fault, InputError } from '../../gate/base/errors/errors.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { SCHEMA_VERSION } from '../../gate/base/version.ts';
-import { refresh, type Source } from '../../gate/flows/views/source.ts';
+import { refresh, type ViewSource } from '../../gate/flows/views/source.ts';
 import { type Access, hasToken, isCrossSite, knowsHost } from './access.ts';
 import { API } from './api.ts';
 
@@ -40,7 +40,7 @@ const json = (status: number, data: object): Reply => ({
   body: JSON.stringify({ schema_version: SCHEMA_VERSION, ...data }),
 });
 
-function query(source: Source, name: string, params: URLSearchParams): Reply {
+function query(source: ViewSource, name: string, params: URLSearchParams): Reply {
   if (!Object.hasOwn(API, name)) return json(404, { error: 'There is no such query.' });
   try {
     const revision = refresh(source);
@@ -51,7 +51,7 @@ function query(source: Source, name: string, params: URLSearchParams): Reply {
 }
 
 /** It answers GET and HEAD alone. The page and its assets hold no data, so only the queries need the token. */
-export function dashboardServer(source: Source, access: Access): Server {
+export function dashboardServer(source: ViewSource, access: Access): Server {
   const assets = loadAssets();
   function answer({ method, url = '', headers }: IncomingMessage): Reply {
     if (!knowsHost(access, headers))

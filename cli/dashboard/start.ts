@@ -4,7 +4,7 @@ import { type AddressInfo, isIP } from 'node:net';
 import { errorCode, InputError } from '../../gate/base/errors/errors.ts';
 import { openProject } from '../../gate/base/repo/project.ts';
 import { count, oneLine } from '../../gate/base/text/printable.ts';
-import { openCopy, openSource, type Source } from '../../gate/flows/views/source.ts';
+import { openCopy, openSource, type ViewSource } from '../../gate/flows/views/source.ts';
 import { hostRules } from '../../hooks/host-rules.ts';
 import { type JsonOption, print, warn } from '../common/output.ts';
 import { tokenFor } from './access.ts';
@@ -59,7 +59,7 @@ function openBrowser(url: string): void {
     .unref();
 }
 
-function checkLedger({ ledger }: Pick<Source, 'ledger'>): void {
+function checkLedger({ ledger }: Pick<ViewSource, 'ledger'>): void {
   try {
     if (ledger.check(CHECK_STEP)) setImmediate(checkLedger, { ledger });
     else if (ledger.damaged > 0) warn(`${count(ledger.damaged, 'damaged line')} of ${ledger.path} left out`);
@@ -68,7 +68,7 @@ function checkLedger({ ledger }: Pick<Source, 'ledger'>): void {
   }
 }
 
-export async function start(options: DashboardOptions): Promise<void> {
+export async function startDashboard(options: DashboardOptions): Promise<void> {
   const address = addressOf(options.host);
   const port = options.port === undefined ? undefined : portOf(options.port);
   const token = tokenFor(address, process.env.GATE_DASHBOARD_TOKEN);

@@ -4,7 +4,7 @@ import { statOf } from '../../gate/base/state/disk.ts';
 import { isWritable } from '../../gate/base/state/state.ts';
 import { printable } from '../../gate/base/text/printable.ts';
 import { SCHEMA_VERSION } from '../../gate/base/version.ts';
-import { takeVisit } from '../../gate/record/session/mcp-calls.ts';
+import { takeMcpCall } from '../../gate/record/session/mcp-calls.ts';
 import { openContext } from '../../hooks/context.ts';
 import type { CallTool } from './bundle.ts';
 import { HANDLERS, type Request } from './handlers.ts';
@@ -18,11 +18,11 @@ const CALL_IDS = ['claudecode/toolUseId', 'callId'];
 function requestFor(home: string, meta: Record<string, unknown>): Request {
   const started = openProject(home);
   const id = CALL_IDS.map((key) => meta[key]).find((value) => typeof value === 'string');
-  const visit = id === undefined || !isWritable(started.state) ? null : takeVisit(started.state, id);
-  const project = visit ? openProject(visit.root) : started;
+  const announced = id === undefined || !isWritable(started.state) ? null : takeMcpCall(started.state, id);
+  const project = announced ? openProject(announced.root) : started;
   if (!statOf(project.root)) throw new Fault(`${project.root} no longer exists`, 'Restart the session.');
   project.state.dry = !isWritable(project.state);
-  return { context: openContext(project, visit?.caller ?? null), meta };
+  return { context: openContext(project, announced?.caller ?? null), meta };
 }
 
 /** A host cuts off or files away a long result, so long lists are cut here, where it can be said. */

@@ -8,7 +8,7 @@ import { explore } from '../../gate/flows/explore/explore.ts';
 import { recordOutcome } from '../../gate/flows/learning/record.ts';
 import { submit } from '../../gate/flows/obligations/submit.ts';
 import { submitDeep } from '../../gate/flows/obligations/submit-deep.ts';
-import { plain } from '../../gate/flows/report/paint.ts';
+import { unpainted } from '../../gate/flows/report/paint.ts';
 import { renderReport } from '../../gate/flows/report/render.ts';
 import type { ChangeSet } from '../../gate/flows/verify/change-set.ts';
 import { readExecutorReport } from '../../gate/flows/verify/executor-report.ts';
@@ -27,11 +27,11 @@ import {
 } from '../../gate/record/approvals/submission.ts';
 import { filesOf } from '../../gate/record/model/candidate.ts';
 import type { Context } from '../../gate/record/model/context.ts';
-import { applyWatched, describeApplied } from '../commands/apply.ts';
-import { dependentsAt, describeDependents } from '../commands/dependents.ts';
-import { describeExploration } from '../commands/explore.ts';
-import { reportOn } from '../commands/report.ts';
-import { describeVerification } from '../commands/verify.ts';
+import { applyWatched, describeApplied } from '../actions/apply.ts';
+import { dependentsAt, describeDependents } from '../actions/dependents.ts';
+import { describeExploration } from '../actions/explore.ts';
+import { reportOn } from '../actions/report.ts';
+import { describeVerification } from '../actions/verify.ts';
 import { describeAssessment } from '../common/assessment.ts';
 import { requireReadablePolicy } from '../common/context.ts';
 import { requireSandboxAllows } from './sandbox.ts';
@@ -166,7 +166,7 @@ export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<
 
   report({ context }, { session }) {
     const data = reportOn({ ...readOnly(context), caller: null }, session ?? context.caller?.session ?? 'latest');
-    return { data, lines: renderReport(data, plain, false) };
+    return { data, lines: renderReport(data, unpainted, false) };
   },
 
   outcome({ context }, args) {

@@ -6,20 +6,20 @@ import { listPending, type Pending } from '../../gate/flows/apply/pending.ts';
 import { type Question, questionFor } from '../../gate/flows/apply/question.ts';
 import { renderDiff } from '../../gate/record/approvals/render-diff.ts';
 import type { Context } from '../../gate/record/model/context.ts';
-import { mainRoot } from '../../hooks/installs.ts';
+import { mainRoot } from '../../hooks/protocol/installs.ts';
 import { linkedRoots } from '../../install/files/worktrees.ts';
-import { applyWatched } from '../commands/apply.ts';
+import { applyWatched } from '../actions/apply.ts';
 import { writingContext } from '../common/context.ts';
 import { diffLines, type Line, lines } from './lines.ts';
 
-export type Verdict = 'approve' | 'write' | 'reject';
+export type PersonAnswer = 'approve' | 'write' | 'reject';
 
 /** A hold as it is put to the person. */
 export interface Sheet {
   hold: Pending;
   lines: Line[];
   /** The answers that can be given. */
-  verdicts: Verdict[];
+  verdicts: PersonAnswer[];
 }
 
 export const sameHold = (a: Pending, b: Pending): boolean => a.id === b.id && a.worktree === b.worktree;
@@ -59,7 +59,7 @@ function sheetOf(context: Context, hold: Pending, { text, candidate, check }: Qu
       ...(hold.kind === 'policy' ? diffLines(text) : hold.kind === 'command' ? lines(text) : []),
     ],
     verdicts: [
-      ...(problem ? [] : (['approve', ...(canWrite ? ['write'] : [])] as Verdict[])),
+      ...(problem ? [] : (['approve', ...(canWrite ? ['write'] : [])] as PersonAnswer[])),
       ...(hold.kind === 'policy' ? [] : (['reject'] as const)),
     ],
   };
@@ -79,7 +79,7 @@ export function readSheet(project: Project, hold: Pending): Sheet {
 }
 
 /** Answers the hold on a sheet, by its whole id, and only if it still waits and still reads the same. Returns what was done. */
-export function answerSheet(project: Project, shown: Sheet, verdict: Verdict): string {
+export function answerSheet(project: Project, shown: Sheet, verdict: PersonAnswer): string {
   const { hold } = shown;
   const id = shortId(hold.id);
   const context = contextFor(project, hold);

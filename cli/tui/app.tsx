@@ -1,6 +1,6 @@
 import { Box, type Key, Text, type TextProps, useApp, useInput } from 'ink';
 import { type ReactElement, useEffect, useReducer } from 'react';
-import type { Frame, Row, Screen, Size } from './frame.ts';
+import type { Frame, Screen, ScreenRow, Size } from './frame.ts';
 import type { Tone } from './lines.ts';
 
 const STYLES: Record<Tone, TextProps> = {
@@ -21,14 +21,14 @@ function keysOf(input: string, key: Key): string[] {
   return !key.ctrl && !key.meta && /^(.|j+|k+)$/.test(input) ? [...input] : [];
 }
 
-const rowsOf = (rows: Row[]): ReactElement[] =>
+const rowsOf = (rows: ScreenRow[]): ReactElement[] =>
   rows.map(({ text, tone, selected }, line) => (
     <Text key={line} {...STYLES[tone]} inverse={selected} wrap="truncate">
       {text || ' '}
     </Text>
   ));
 
-function Tabs({ tabs, standing }: Frame): ReactElement {
+function Tabs({ tabs, status }: Frame): ReactElement {
   return (
     <Box justifyContent="space-between">
       <Text>
@@ -38,7 +38,7 @@ function Tabs({ tabs, standing }: Frame): ReactElement {
           </Text>
         ))}
       </Text>
-      <Text dimColor>{standing}</Text>
+      <Text dimColor>{status}</Text>
     </Box>
   );
 }

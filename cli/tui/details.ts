@@ -2,7 +2,7 @@ import { InputError } from '../../gate/base/errors/errors.ts';
 import { localTime } from '../../gate/base/text/time.ts';
 import type { LogEntry } from '../../gate/flows/report/log.ts';
 import { type AssessmentDetail, assessmentDetail } from '../../gate/flows/views/assessments.ts';
-import type { Source } from '../../gate/flows/views/source.ts';
+import type { ViewSource } from '../../gate/flows/views/source.ts';
 import { decisionName, factLines } from '../../gate/judge/decision/messages.ts';
 import { termsOf } from '../../math/terms.ts';
 import { learnedLines } from '../common/learned.ts';
@@ -64,7 +64,7 @@ function fieldLines({ v, at, session, type, text, ...fields }: LogEntry): Line[]
 }
 
 /** A record about a candidate shows that candidate's assessment. Any other shows its own fields. */
-export function detailsOf(source: Source, entry: LogEntry): Line[] {
+export function detailsOf(source: ViewSource, entry: LogEntry): Line[] {
   const session = entry.session ? `  session ${entry.session}` : '';
   const head = lines(`${entry.type}  ${localTime(Date.parse(entry.at))}${session}`, 'title');
   const id = entry.type === 'assessment' ? entry.assessment.id : 'id' in entry ? entry.id : null;

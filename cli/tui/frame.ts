@@ -7,16 +7,16 @@ export interface Size {
   rows: number;
 }
 
-export interface Row extends Line {
+export interface ScreenRow extends Line {
   selected?: boolean;
 }
 
 /** Every text in it is safe to print and fits the width. */
 export interface Frame {
   tabs: { label: string; current: boolean; urgent: boolean }[];
-  standing: string;
+  status: string;
   /** Each has a rule above it, with a note at its end, and exactly `height` rows. */
-  panes: { note: string; height: number; rows: Row[] }[];
+  panes: { note: string; height: number; rows: ScreenRow[] }[];
   notice: Line[];
   keys: { key: string; does: string; ready: boolean }[];
 }

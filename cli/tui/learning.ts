@@ -1,15 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import { explainError } from '../../gate/base/errors/errors.ts';
 import { calibration, experienceOf } from '../../gate/flows/views/calibration.ts';
-import type { Source } from '../../gate/flows/views/source.ts';
-import { describeScorecard } from '../commands/scorecard.ts';
+import type { ViewSource } from '../../gate/flows/views/source.ts';
+import { describeScorecard } from '../actions/scorecard.ts';
 import { factTable } from '../common/learned.ts';
 import { type Line, lines } from './lines.ts';
 
 const STEP_BYTES = 2 ** 20;
 
 /** A long ledger is read in steps, between which keys are answered. */
-export async function learningLines(source: Source, signal: AbortSignal): Promise<Line[]> {
+export async function learningLines(source: ViewSource, signal: AbortSignal): Promise<Line[]> {
   try {
     while (experienceOf(source).advance(STEP_BYTES)) await setImmediate(undefined, { signal });
     const card = calibration(source);

@@ -1,6 +1,6 @@
 import type { LogEntry } from '../../gate/flows/report/log.ts';
 import { feed } from '../../gate/flows/views/feed.ts';
-import type { Source } from '../../gate/flows/views/source.ts';
+import type { ViewSource } from '../../gate/flows/views/source.ts';
 import { detailsOf } from './details.ts';
 import type { Size } from './frame.ts';
 import { type Line, lines } from './lines.ts';
@@ -21,7 +21,7 @@ export class LedgerView {
   private height = 1;
   private readonly pager = new Pager();
 
-  constructor(private readonly source: Source) {}
+  constructor(private readonly source: ViewSource) {}
 
   private get position(): number {
     const { at, type, text } = this.selected ?? {};

@@ -1,7 +1,7 @@
 import { explainError } from '../../gate/base/errors/errors.ts';
 import { count } from '../../gate/base/text/printable.ts';
-import { refresh, type Source, type Standing, standing, waiting } from '../../gate/flows/views/source.ts';
-import { sameHold, type Verdict } from './answers.ts';
+import { refresh, type SourceStatus, statusOf, type ViewSource, waiting } from '../../gate/flows/views/source.ts';
+import { type PersonAnswer, sameHold } from './answers.ts';
 import type { Frame, Screen, Size } from './frame.ts';
 import { learningLines } from './learning.ts';
 import { LedgerView } from './ledger.ts';
@@ -11,7 +11,7 @@ import { Queue } from './queue.ts';
 
 const VIEWS = ['Pending', 'Ledger', 'Learning'] as const;
 type ViewName = (typeof VIEWS)[number];
-const ANSWERS: [key: string, Verdict, does: string][] = [
+const ANSWERS: [key: string, PersonAnswer, does: string][] = [
   ['a', 'approve', 'approve'],
   ['w', 'write', 'approve and write'],
   ['r', 'reject', 'reject'],
@@ -28,7 +28,7 @@ const NOTHING_WAITS = lines(['Nothing is waiting.', 'A hold appears here as soon
 const READING = lines('Reading the ledger…', 'quiet');
 
 /** The three views, and what each key does in them. */
-export class Observatory implements Screen {
+export class TerminalView implements Screen {
   private view: ViewName = 'Pending';
   private readonly queue: Queue;
   private readonly ledger: LedgerView;
@@ -36,7 +36,7 @@ export class Observatory implements Screen {
   private learning = READING;
   /** The revision at which the learning was last asked for. */
   private learned: string | undefined;
-  private standing: Standing | undefined;
+  private sourceStatus: SourceStatus | undefined;
   private revision = '';
   /** The result of the last key, and a fault in reading the state. */
   private said: Line | undefined;
@@ -45,7 +45,7 @@ export class Observatory implements Screen {
   private changed = (): void => {};
 
   constructor(
-    private readonly source: Source,
+    private readonly source: ViewSource,
     private readonly ring: () => void,
   ) {
     this.queue = new Queue(source.project, () => this.changed());
@@ -60,8 +60,8 @@ export class Observatory implements Screen {
       if (revision === this.revision && !always) return;
       this.revision = revision;
       this.ledger.update();
-      const [known, isFirst] = [this.queue.holds, !this.standing];
-      this.standing = standing(this.source);
+      const [known, isFirst] = [this.queue.holds, !this.sourceStatus];
+      this.sourceStatus = statusOf(this.source);
       this.queue.holds = waiting(this.source);
       if (!isFirst && this.queue.holds.some((hold) => !known.some((other) => sameHold(hold, other)))) this.ring();
       if (this.view === 'Pending' && !this.queue.sheet) this.queue.move(0);
@@ -177,12 +177,12 @@ export class Observatory implements Screen {
       const urgent = name === 'Pending' && length > 0;
       return { label: ` ${index + 1} ${name}${urgent ? ` (${length})` : ''} `, current: name === this.view, urgent };
     });
-    const { name, mode, off } = this.standing ?? { name: this.source.name };
+    const { name, mode, off } = this.sourceStatus ?? { name: this.source.name };
     const room = size.columns - tabs.reduce((sum, { label }) => sum + label.length, 1);
     const notice = wrap([this.notice()], size.columns).slice(0, 3);
     return {
       tabs,
-      standing: cut(`${off ? 'gate is off' : (mode ?? '')} · ${name}`, room),
+      status: cut(`${off ? 'gate is off' : (mode ?? '')} · ${name}`, room),
       panes: this.panes({ ...size, rows: size.rows - FIXED_ROWS - notice.length + 1 }),
       notice,
       keys: this.keys(size.columns),

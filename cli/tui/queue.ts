@@ -1,7 +1,7 @@
 import { explainError } from '../../gate/base/errors/errors.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import type { Pending } from '../../gate/flows/apply/pending.ts';
-import { answerSheet, readSheet, type Sheet, sameHold, type Verdict } from './answers.ts';
+import { answerSheet, type PersonAnswer, readSheet, type Sheet, sameHold } from './answers.ts';
 import type { Line } from './lines.ts';
 
 /** Longer than a keyboard waits before it repeats a key. */
@@ -27,7 +27,7 @@ export class Queue {
     return this.holds.findIndex((hold) => this.sheet !== undefined && sameHold(hold, this.sheet.hold));
   }
 
-  get verdicts(): Verdict[] {
+  get verdicts(): PersonAnswer[] {
     return this.position === -1 ? [] : (this.sheet?.verdicts ?? []);
   }
 
@@ -56,7 +56,7 @@ export class Queue {
   }
 
   /** Returns what to tell the person. */
-  answer(verdict: Verdict): Line | undefined {
+  answer(verdict: PersonAnswer): Line | undefined {
     const { sheet, position } = this;
     if (!sheet || !this.verdicts.includes(verdict)) return undefined;
     if (!this.settled) {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { recordOf } from '../../gate/base/text/json.ts';
 import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
-import { ranCommand, stopMoment } from '../protocol/event-details.ts';
-import type { Host, Moment } from '../protocol/host.ts';
+import { ranCommand, stopDetails } from '../protocol/event-details.ts';
+import type { EventDetails, Host } from '../protocol/host.ts';
 import { replyToClaude } from './reply.ts';
 import { dialectOf, intentOf } from './tools.ts';
 
@@ -14,7 +14,7 @@ export const subagentFolder = (transcript: string): string => join(transcript.re
 /** With permissions bypassed, a call that touches `.git`, `.claude` or the like runs although the hook asked. */
 const canAsk = (event: unknown): boolean => recordOf(event).permission_mode !== 'bypassPermissions';
 
-function momentOf(envelope: Envelope): Moment {
+function detailsOf(envelope: Envelope): EventDetails {
   const {
     hook_event_name: name,
     transcript_path: main = null,
@@ -51,7 +51,7 @@ function momentOf(envelope: Envelope): Moment {
     case 'SessionStart':
       return { kind: 'start' };
     case 'Stop':
-      return stopMoment(envelope, Array.isArray(tasks) && tasks.length > 0);
+      return stopDetails(envelope, Array.isArray(tasks) && tasks.length > 0);
     default:
       return { kind: 'other', known: UNUSED_EVENTS.test(name) };
   }
@@ -64,7 +64,7 @@ export const claude: Host = {
     // `cwd` follows the model's `cd`, into a worktree too, while the project folder stays where the session began.
     return {
       ...commonFields('claude', envelope, [folderOf(envelope), process.env.CLAUDE_PROJECT_DIR]),
-      ...momentOf(envelope),
+      ...detailsOf(envelope),
     };
   },
   canAsk,

@@ -1,7 +1,7 @@
 import { isRecord } from '../../gate/base/text/json.ts';
-import type { Dialect } from '../../gate/parse/shell/core/effect.ts';
-import type { ToolIntent } from '../before.ts';
+import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
 import { commandOf, type Envelope, folderOf, toolOf } from '../protocol/envelope.ts';
+import type { ToolIntent } from '../protocol/host.ts';
 import { writeOf } from './writes.ts';
 
 export const WRITE_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
@@ -11,7 +11,7 @@ export const SHELL_TOOLS = ['Bash', 'Monitor', 'PowerShell'];
 const QUIET =
   /^(mcp__|Task|Cron|Web|Todo|List)|^(Read|Grep|Glob|LS|Agent|Skill|ToolSearch|Workflow|SendMessage|BashOutput|KillShell|NotebookRead|AskUserQuestion|ReportFindings|ScheduleWakeup|(Enter|Exit)(PlanMode|Worktree))$/;
 
-export const dialectOf = (tool: unknown): Dialect => (tool === 'PowerShell' ? 'powershell' : 'sh');
+export const dialectOf = (tool: unknown): ShellDialect => (tool === 'PowerShell' ? 'powershell' : 'sh');
 
 export function intentOf(envelope: Envelope): ToolIntent {
   const tool = toolOf(envelope);

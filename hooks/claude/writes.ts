@@ -3,17 +3,17 @@ import { entryBytes } from '../../gate/base/repo/disk-entry.ts';
 import { realPath } from '../../gate/base/repo/paths.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { recordOf } from '../../gate/base/text/json.ts';
-import type { Plan, Write } from '../../gate/record/model/candidate.ts';
+import type { Write, WritePlan } from '../../gate/record/model/candidate.ts';
 import { type Envelope, folderOf, requireText } from '../protocol/envelope.ts';
 import type { Intent } from '../protocol/host.ts';
 import { type Edit, type Prediction, predictEdits, predictWrite } from './predict.ts';
 
-function planFile(spelled: string, input: object, predict: (before: Buffer | null) => Prediction): Plan {
+function planFile(spelled: string, input: object, predict: (before: Buffer | null) => Prediction): WritePlan {
   const absolute = realPath(spelled);
   const before = entryBytes(absolute);
   const prediction = predict(before);
   const linked = statOf(spelled)?.isSymbolicLink() ? 'the path is a symlink' : undefined;
-  const doomed = prediction.kind === 'refused' ? prediction.why : linked;
+  const refusal = prediction.kind === 'refused' ? prediction.why : linked;
   const write: Write =
     'bytes' in prediction
       ? { absolute, spelled, before, after: prediction.bytes, looseLineEnds: prediction.kind === 'line-ends' }
@@ -24,7 +24,7 @@ function planFile(spelled: string, input: object, predict: (before: Buffer | nul
           after: prediction.kind === 'unknown' ? prediction.guess : before,
           input: JSON.stringify(input),
         };
-  return { writes: [write], doomed };
+  return { writes: [write], refusal };
 }
 
 function writeIntent(

@@ -1,13 +1,13 @@
 import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
-import { ranCommand, stopMoment } from '../protocol/event-details.ts';
-import type { Host, Moment } from '../protocol/host.ts';
+import { ranCommand, stopDetails } from '../protocol/event-details.ts';
+import type { EventDetails, Host } from '../protocol/host.ts';
 import { replyToCodex } from './reply.ts';
 import { intentOf, shellDialect } from './tools.ts';
 
 const UNUSED_EVENTS =
   /^(UserPromptSubmit|PermissionRequest|Subagent(Start|Stop)|Interrupt|SessionEnd|(Pre|Post)(Compact|ModelRequest))$/;
 
-function momentOf(envelope: Envelope): Moment {
+function detailsOf(envelope: Envelope): EventDetails {
   const call = () => callOf(envelope, { canAsk: false, transcript: envelope.transcript_path ?? null });
   switch (envelope.hook_event_name) {
     case 'PreToolUse':
@@ -23,7 +23,7 @@ function momentOf(envelope: Envelope): Moment {
     case 'SessionStart':
       return { kind: 'start' };
     case 'Stop':
-      return stopMoment(envelope, false);
+      return stopDetails(envelope, false);
     default:
       return { kind: 'other', known: UNUSED_EVENTS.test(envelope.hook_event_name) };
   }
@@ -38,7 +38,7 @@ export const codex: Host = {
     const fields = commonFields('codex', envelope, [envelope.workspace_cwd, folderOf(envelope), started]);
     // A subagent's events name its own rollout, which is not the session's.
     if (envelope.agent_id) fields.caller.transcript = null;
-    return { ...fields, ...momentOf(envelope) };
+    return { ...fields, ...detailsOf(envelope) };
   },
   canAsk: () => false,
   reply: replyToCodex,

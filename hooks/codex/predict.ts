@@ -4,7 +4,7 @@ import { ancestors, realEntry, realPath } from '../../gate/base/repo/paths.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { isUtf8 } from '../../gate/base/text/decode.ts';
 import { MAX_PATH_LENGTH } from '../../gate/base/text/limits.ts';
-import type { Plan, Write } from '../../gate/record/model/candidate.ts';
+import type { Write, WritePlan } from '../../gate/record/model/candidate.ts';
 import { applyChunks } from './patch-chunks.ts';
 import { looksLikePatch, type Operation, PatchError, parsePatch, pathsIn } from './patch-syntax.ts';
 
@@ -70,20 +70,20 @@ export const targetsOf = (patch: string, cwd: string): string[] =>
     .filter(({ length }) => length <= MAX_PATH_LENGTH);
 
 /** A patch that Codex is expected to refuse is bound by its text, so that a wrong prediction cannot get it past the rules. */
-function refused(patch: string, cwd: string, why: string): Plan {
+function refused(patch: string, cwd: string, why: string): WritePlan {
   const paths = new Map(targetsOf(patch, cwd).map((spelled) => [realPath(spelled), spelled]));
   const writes = [...paths].map(([absolute, spelled]) => {
     const before = entryBytes(absolute);
     return { absolute, spelled, before, after: before, input: patch };
   });
-  return { writes, doomed: why };
+  return { writes, refusal: why };
 }
 
 /**
  * What a patch will write. Codex first checks every operation against the disk, and then performs them in order;
  * a failure in that second stage keeps the earlier writes.
  */
-export function planPatch(patch: string, cwd: string): Plan {
+export function planPatch(patch: string, cwd: string): WritePlan {
   const disk = new Overlay();
   try {
     const operations = parsePatch(patch);
@@ -99,10 +99,10 @@ export function planPatch(patch: string, cwd: string): Plan {
   } catch (error) {
     if (!(error instanceof PatchError)) throw error;
     return disk.writes.size > 0
-      ? { writes: [...disk.writes.values()], doomed: error.message }
+      ? { writes: [...disk.writes.values()], refusal: error.message }
       : refused(patch, cwd, error.message);
   }
 }
 
-export const planIfPatch = (text: string, cwd: string): Plan | null =>
+export const planIfPatch = (text: string, cwd: string): WritePlan | null =>
   looksLikePatch(text) ? planPatch(text, cwd) : null;

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { recordOf } from '../../gate/base/text/json.ts';
 import { shellWord } from '../../gate/base/text/quote.ts';
-import type { FileEdit, Step, Work } from '../../gate/record/model/transcript.ts';
+import type { FileEdit, ScriptStep, Work } from '../../gate/record/model/transcript.ts';
 import { diffCounts, labelOf, linesIn, pathOf, stringOf } from '../protocol/transcript-text.ts';
 import { cellCalls } from './cell.ts';
 import { type Operation, PatchError, parsePatch } from './patch-syntax.ts';
@@ -54,7 +54,7 @@ export function commandWork(given: unknown): Work | null {
 }
 
 /** What a call of a tool does. Null for one that should do something and does not say what. */
-export function stepOf(name: string, input: unknown): Step | null {
+export function stepOf(name: string, input: unknown): ScriptStep | null {
   const args = recordOf(input);
   const text = stringOf(input) ?? stringOf(args.input);
   let work: Work | null = { type: 'other' };

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
-import type { Dialect } from '../../gate/parse/shell/core/effect.ts';
-import type { ToolIntent } from '../before.ts';
+import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
 import { commandOf, type Envelope, folderOf, toolOf } from '../protocol/envelope.ts';
-import type { Intent } from '../protocol/host.ts';
+import type { Intent, ToolIntent } from '../protocol/host.ts';
 import { planPatch, targetsOf } from './predict.ts';
 
 const QUIET = /^(mcp__|collaboration|list_|read_|view_|request_|update_plan$|web_search$|tool_search$)/;
@@ -10,7 +9,7 @@ const HEREDOC =
   /^\s*(?:cd\s+(?:'([^']+)'|"([^"$`\\]+)"|([\w./@+-]+))\s*&&\s*)?apply_?patch\s*<<\s*(['"]?)(\w+)\4[ \t]*\n/;
 
 /** On Windows, Codex's shell tool runs PowerShell. */
-export const shellDialect = (): Dialect => (process.platform === 'win32' ? 'powershell' : 'sh');
+export const shellDialect = (): ShellDialect => (process.platform === 'win32' ? 'powershell' : 'sh');
 
 function patchIntent(patch: string, cwd: string): Intent {
   return { type: 'write', paths: targetsOf(patch, cwd), plan: () => planPatch(patch, cwd) };

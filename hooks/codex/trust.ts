@@ -2,8 +2,8 @@ import { dirname, join } from 'node:path';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { readBytes } from '../../gate/base/state/disk.ts';
 import { sha256 } from '../../gate/base/state/hash.ts';
-import { mainRoot } from '../installs.ts';
 import { canonical, type Registration } from '../protocol/hook-table.ts';
+import { mainRoot } from '../protocol/installs.ts';
 import { codexHome, configOf, hooksDisabled, tableAt } from './settings.ts';
 
 export type Trust =

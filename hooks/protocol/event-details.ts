@@ -1,6 +1,6 @@
 import { isRecord } from '../../gate/base/text/json.ts';
 import { type Envelope, folderOf } from './envelope.ts';
-import type { Moment, RanCommand } from './host.ts';
+import type { EventDetails, RanCommand } from './host.ts';
 
 /** The command of a PostToolUse event, which both hosts give in the same fields. */
 export function ranCommand(
@@ -14,7 +14,7 @@ export function ranCommand(
   return { text, cwd: folderOf(envelope), dialect, status, output: typeof output === 'string' ? output : '' };
 }
 
-export function stopMoment(envelope: Envelope, busy: boolean): Moment {
+export function stopDetails(envelope: Envelope, busy: boolean): EventDetails {
   const { last_assistant_message: message, stop_hook_active: active } = envelope as Record<string, unknown>;
   return { kind: 'stop', busy, message: typeof message === 'string' ? message : null, again: active === true };
 }

@@ -1,8 +1,9 @@
 import type { Answer, Call } from '../../gate/flows/guard/answer.ts';
-import type { Ending } from '../../gate/flows/guard/call-ending.ts';
+import type { CallEnding } from '../../gate/flows/guard/call-ending.ts';
 import type { StopFacts } from '../../gate/flows/report/stop.ts';
 import type { EndedCommand } from '../../gate/judge/runs/run.ts';
-import type { Plan } from '../../gate/record/model/candidate.ts';
+import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
+import type { WritePlan } from '../../gate/record/model/candidate.ts';
 import type { Caller } from '../../gate/record/model/context.ts';
 
 export const HOST_NAMES = ['claude', 'codex'] as const;
@@ -11,7 +12,7 @@ export type HostName = (typeof HOST_NAMES)[number];
 /** What a tool call is going to do. */
 export type Intent =
   /** `paths` are known without reading the disk, so path rules can hold even if `plan` fails. */
-  | { type: 'write'; paths: string[]; plan(): Plan }
+  | { type: 'write'; paths: string[]; plan(): WritePlan }
   | { type: 'command'; text: string; cwd: string; background: boolean }
   /** `known` is false for a tool that gate has never heard of. */
   | { type: 'other'; tool: string; known: boolean };
@@ -19,16 +20,16 @@ export type Intent =
 /** `outputFile` has the whole of an output that the host cut short. */
 export type RanCommand = EndedCommand & { outputFile?: string };
 
-export type Moment =
+export type EventDetails =
   | { kind: 'before'; call: Call; intent(): Intent }
   /** `command` is what really ran, which another hook or the person may have changed since PreToolUse. */
-  | { kind: 'after'; call: Call; status: Ending['status']; ranMs?: number; command?: RanCommand }
+  | { kind: 'after'; call: Call; status: CallEnding['status']; ranMs?: number; command?: RanCommand }
   | { kind: 'start' }
   | ({ kind: 'stop' } & StopFacts)
   | { kind: 'other'; known: boolean };
 
 /** A host's event, in gate's terms. */
-export type HookEvent = Moment & {
+export type HookEvent = EventDetails & {
   /** The host's name for it. */
   name: string;
   caller: Caller;
@@ -51,3 +52,6 @@ export interface Host {
   /** The reply to PreToolUse. */
   reply(answer: Answer): Reply;
 }
+
+/** An intent, with what the classifier needs to know of a command's language or of another tool's input. */
+export type ToolIntent = Intent & { dialect?: ShellDialect; input?: unknown };

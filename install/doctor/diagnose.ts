@@ -3,14 +3,14 @@ import type { Project } from '../../gate/base/repo/project.ts';
 import { lastBeat } from '../../gate/base/state/heartbeat.ts';
 import { isWritable } from '../../gate/base/state/state.ts';
 import { count } from '../../gate/base/text/printable.ts';
-import { readBook } from '../../gate/record/approvals/approval-store.ts';
+import { readApprovals } from '../../gate/record/approvals/approval-store.ts';
 import { readLedger } from '../../gate/record/ledger/ledger.ts';
 import type { Context } from '../../gate/record/model/context.ts';
 import { describeOff } from '../../gate/record/policy/local.ts';
-import { standingWarnings } from '../../hooks/notices.ts';
+import { policyWarnings } from '../../hooks/notices.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
 import { HOST_NAMES } from '../../hooks/protocol/host.ts';
-import { folderOf, installCommand } from '../files/targets.ts';
+import { installCommand, installFolderOf } from '../files/targets.ts';
 import { staleRuntime } from '../runtime.ts';
 import { attempt, type Check, check } from './check.ts';
 import { examineGuide, examineServers } from './extras.ts';
@@ -27,7 +27,7 @@ export interface Diagnosis {
 function examineState(project: Project): Check[] {
   if (!isWritable(project.state))
     return [check('state', 'fail', `${project.state.dir} cannot be written. Check its permissions.`)];
-  readBook(project.state);
+  readApprovals(project.state);
   let records = 0;
   const { damaged } = readLedger(project.state, 0, () => records++);
   const detail = `${project.state.dir}, with ${count(records, 'ledger record')}`;
@@ -48,7 +48,7 @@ function examineGit(project: Project): Check[] {
 }
 
 function examineRuntime(project: Project, level: Level): Check[] {
-  const stale = staleRuntime(folderOf(project, level));
+  const stale = staleRuntime(installFolderOf(project, level));
   return stale.length > 0
     ? [check('runtime', 'warn', `${stale.join(', ')} missing or not this package's. Run \`${installCommand(level)}\`.`)]
     : [];
@@ -72,7 +72,7 @@ export function diagnose(context: Context): Diagnosis {
       ? check('mode', 'warn', `${describeOff(policy.local)}. \`gate on\` returns it to ${policy.mode}.`)
       : check('mode', 'ok', `${policy.mode}, from ${policy.modeSource}`),
     ...policy.broken.map(({ message }) => check('policy', 'fail', message)),
-    ...standingWarnings(context).map((warning) => check('policy', 'warn', warning.replace(/^gate: /, ''))),
+    ...policyWarnings(context).map((warning) => check('policy', 'warn', warning.replace(/^gate: /, ''))),
     ...(runtimes.size > 0
       ? [...runtimes].flatMap((level) => attempt('runtime', () => examineRuntime(project, level)))
       : [check('install', 'fail', 'gate is not installed here. Run `gate install`.')]),

@@ -5,13 +5,13 @@ import { readBytes } from '../../gate/base/state/disk.ts';
 import { isRecord, tryJson } from '../../gate/base/text/json.ts';
 import { count, oneLine } from '../../gate/base/text/printable.ts';
 import { CLAUDE_SETTINGS } from '../../hooks/claude/settings.ts';
-import { mainRoot } from '../../hooks/installs.ts';
 import { settingsOf } from '../../hooks/protocol/hook-table.ts';
 import { HOST_NAMES, type HostName } from '../../hooks/protocol/host.ts';
+import { mainRoot } from '../../hooks/protocol/installs.ts';
 import { adding, removing } from '../extras/extra.ts';
 import { guideExtras } from '../extras/guide.ts';
 import { type Server, serverFor, serverIn, serverTargets, startsAs } from '../extras/server.ts';
-import { installCommand, type Target } from '../files/targets.ts';
+import { type InstallTarget, installCommand } from '../files/targets.ts';
 import type { Check } from './check.ts';
 
 const HELLO = [
@@ -38,7 +38,7 @@ const isDeclined = (project: Project): boolean =>
     [settingsOf(readBytes(join(mainRoot(project), file)))?.disabledMcpjsonServers].flat().includes('gate'),
   );
 
-function examineServer(project: Project, target: Target, isLinked: boolean): Omit<Check, 'name'> | undefined {
+function examineServer(project: Project, target: InstallTarget, isLinked: boolean): Omit<Check, 'name'> | undefined {
   const { host, file } = target;
   const { entry, author } = serverIn(target);
   if (author === undefined || author === 'other') return undefined;

@@ -5,12 +5,12 @@ import { localTime } from '../../gate/base/text/time.ts';
 import { CLAUDE_SETTINGS, claudeHome } from '../../hooks/claude/settings.ts';
 import { strayKey } from '../../hooks/codex/settings.ts';
 import { codexTrust, type Trust } from '../../hooks/codex/trust.ts';
-import { isMarked, mainRoot } from '../../hooks/installs.ts';
 import { type Level, settingsOf } from '../../hooks/protocol/hook-table.ts';
 import type { HostName } from '../../hooks/protocol/host.ts';
+import { isMarked, mainRoot } from '../../hooks/protocol/installs.ts';
 import { groupsFor } from '../files/registration.ts';
-import { registrationsAt, type Settings, sameSettings, withGate } from '../files/settings.ts';
-import { installCommand, LEVELS, readSettings, type Target, targetOf } from '../files/targets.ts';
+import { type HostSettings, registrationsAt, sameSettings, withGate } from '../files/settings.ts';
+import { type InstallTarget, installCommand, installTargetOf, LEVELS, readSettings } from '../files/targets.ts';
 import { missingCodexFolders } from '../files/worktrees.ts';
 import { runCanary } from './canary.ts';
 import { attempt, type Check, check } from './check.ts';
@@ -47,14 +47,14 @@ function claudeSwitchedOff(project: Project): Check[] {
   return off ? [check('claude hooks', 'fail', `${deciding} sets disableAllHooks. Remove that key.`)] : [];
 }
 
-function canaryCheck(project: Project, { host, level }: Target, command: unknown): Check {
+function canaryCheck(project: Project, { host, level }: InstallTarget, command: unknown): Check {
   const problem = typeof command === 'string' ? runCanary(project, command) : 'there is no PreToolUse hook';
   return problem
     ? check(`${host} canary`, 'fail', `the canary was not denied: ${problem}. Run \`${installCommand(level)}\`.`)
     : check(`${host} canary`, 'ok', 'the installed command denied the canary');
 }
 
-function examineCodex(project: Project, { level, file }: Target, settings: Settings): Check[] {
+function examineCodex(project: Project, { level, file }: InstallTarget, settings: HostSettings): Check[] {
   const stray = strayKey(settings);
   const folders = level === 'user' ? [] : missingCodexFolders(project);
   return [
@@ -71,7 +71,7 @@ function examineCodex(project: Project, { level, file }: Target, settings: Setti
   ];
 }
 
-function examineTarget(project: Project, target: Target, status: HostStatus): Check[] {
+function examineTarget(project: Project, target: InstallTarget, status: HostStatus): Check[] {
   const { host, level, path, file } = target;
   const name = `${host} hooks`;
   const settings = readSettings(target).settings;
@@ -101,7 +101,7 @@ function examineTarget(project: Project, target: Target, status: HostStatus): Ch
 
 export function examineHost(project: Project, host: HostName, status: HostStatus): Check[] {
   const checks = LEVELS.flatMap((level) =>
-    attempt(`${host} hooks`, () => examineTarget(project, targetOf(project, host, level), status)),
+    attempt(`${host} hooks`, () => examineTarget(project, installTargetOf(project, host, level), status)),
   );
   // Two levels can share a file, and so a fault.
   const distinct = [...new Map(checks.map((found) => [found.name + found.detail, found])).values()];

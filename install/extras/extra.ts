@@ -8,10 +8,10 @@ import { fileNameFor } from '../../gate/base/state/file-name.ts';
 import { sha256 } from '../../gate/base/state/hash.ts';
 import { isUtf8 } from '../../gate/base/text/decode.ts';
 import { replaceFile } from '../files/replace.ts';
-import { folderOf, readTarget, type Target } from '../files/targets.ts';
+import { type InstallTarget, installFolderOf, readTarget } from '../files/targets.ts';
 
 /** gate's part of a file besides the hooks': an MCP entry, or the guide. The rest of the file keeps its bytes. */
-export interface Extra extends Target {
+export interface Extra extends InstallTarget {
   kind: 'mcp' | 'guide';
   /** The text with gate's part in it and up to date. */
   add(text: string): string;
@@ -27,7 +27,7 @@ export interface ExtraChange extends Omit<Extra, 'add' | 'remove'> {
 
 export const UNCHANGED = 'Nothing was changed.';
 
-export function readExtra(target: Target): { bytes: Buffer | null; text: string; encoding: BufferEncoding } {
+export function readExtra(target: InstallTarget): { bytes: Buffer | null; text: string; encoding: BufferEncoding } {
   const bytes = readTarget(target);
   if (bytes?.includes(0))
     throw new InputError(`${target.file} is not UTF-8`, `Save it as UTF-8 and try again. ${UNCHANGED}`);
@@ -36,10 +36,10 @@ export function readExtra(target: Target): { bytes: Buffer | null; text: string;
 }
 
 /** Holds the hash of a file that was there before gate added to it. It is no copy, since such files hold other servers' keys. */
-const traceOf = (project: Project, { level, path }: Target): string =>
-  join(folderOf(project, level), 'before-install', `${fileNameFor(path)}.sha256`);
+const traceOf = (project: Project, { level, path }: InstallTarget): string =>
+  join(installFolderOf(project, level), 'before-install', `${fileNameFor(path)}.sha256`);
 
-function save({ path, level }: Target, bytes: Buffer): void {
+function save({ path, level }: InstallTarget, bytes: Buffer): void {
   replaceFile(path, bytes, level === 'user' ? 0o600 : 0o644);
 }
 

@@ -7,10 +7,10 @@ import type { Project } from '../../gate/base/repo/project.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
 import { claudeHome } from '../../hooks/claude/settings.ts';
 import { codexHome } from '../../hooks/codex/settings.ts';
-import { mainRoot, RUNTIME } from '../../hooks/installs.ts';
 import { canonical, type Level } from '../../hooks/protocol/hook-table.ts';
 import type { HostName } from '../../hooks/protocol/host.ts';
-import { folderOf, type Target } from '../files/targets.ts';
+import { mainRoot, RUNTIME } from '../../hooks/protocol/installs.ts';
+import { type InstallTarget, installFolderOf } from '../files/targets.ts';
 import { linkedRoots } from '../files/worktrees.ts';
 import { type Extra, readExtra, UNCHANGED } from './extra.ts';
 import { JSON_SERVERS } from './server-json.ts';
@@ -34,7 +34,7 @@ export const serverFile = (host: HostName): string => (host === 'claude' ? '.mcp
 /** A committed entry names no machine. git finds the clone's runtime, and has an sh to do it with on Windows too. */
 export function serverFor(project: Project, level: Level): Server {
   if (level !== 'shared')
-    return { command: 'node', args: [withSlashes(join(folderOf(project, level), RUNTIME, 'cli.cjs')), 'mcp'] };
+    return { command: 'node', args: [withSlashes(join(installFolderOf(project, level), RUNTIME, 'cli.cjs')), 'mcp'] };
   const steps = [
     `cli="$(git rev-parse --git-common-dir)/gate/${RUNTIME}/cli.cjs"`,
     'test -f "$cli" && exec node "$cli" mcp',
@@ -56,7 +56,7 @@ function authorOf(entry: unknown, at: Level): Author | undefined {
 }
 
 /** Neither host looks in the main worktree for a linked one's servers, so a clone's entry goes into each. */
-export function serverTargets(project: Project, host: HostName, level: Level): Target[] {
+export function serverTargets(project: Project, host: HostName, level: Level): InstallTarget[] {
   if (level === 'user') {
     const claude = join(process.env.CLAUDE_CONFIG_DIR ? claudeHome() : homedir(), '.claude.json');
     const path = host === 'claude' ? claude : join(codexHome(), 'config.toml');
@@ -68,7 +68,7 @@ export function serverTargets(project: Project, host: HostName, level: Level): T
   });
 }
 
-export function serverIn(target: Target, text = readExtra(target).text): { entry: Server; author?: Author } {
+export function serverIn(target: InstallTarget, text = readExtra(target).text): { entry: Server; author?: Author } {
   // Someone who never asked for the server must not be stopped by a fault in a file of their own.
   const entry = text.includes('gate') ? FORMATS[target.host].read(text, target.file) : undefined;
   return { entry: entry as Server, author: authorOf(entry, target.level) };
@@ -77,7 +77,7 @@ export function serverIn(target: Target, text = readExtra(target).text): { entry
 export const startsAs = (entry: Server, { command, args }: Server): boolean =>
   canonical([entry.command, entry.args]) === canonical([command, args]);
 
-export function serverExtra(project: Project, target: Target): Extra {
+export function serverExtra(project: Project, target: InstallTarget): Extra {
   const { host, level, file } = target;
   const format = FORMATS[host];
   return {

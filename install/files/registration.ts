@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { withSlashes } from '../../gate/base/repo/paths.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { singleQuoted } from '../../gate/base/text/quote.ts';
-import { INSTALLED, RUNTIME, userFolder } from '../../hooks/installs.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
 import type { HostName } from '../../hooks/protocol/host.ts';
+import { INSTALLED, RUNTIME, userFolder } from '../../hooks/protocol/installs.ts';
 
 // Codex's trust is a hash of each entry, matcher and timeout included. Changing anything here makes every user trust gate again.
 

@@ -11,10 +11,10 @@ import {
 } from '../../hooks/protocol/hook-table.ts';
 import type { Group } from './registration.ts';
 
-export type Settings = Record<string, unknown> & { hooks?: Record<string, unknown[]> };
+export type HostSettings = Record<string, unknown> & { hooks?: Record<string, unknown[]> };
 
 /** Reads a host's settings as the host does. A file that it could not load is an error, and is left as it is. */
-export function parseSettings(bytes: Buffer | null, name: string): Settings {
+export function parseSettings(bytes: Buffer | null, name: string): HostSettings {
   const text = bytes === null ? '' : decodeText(bytes);
   const value = text.trim() === '' ? {} : parseJsonFile(text, name, false);
   const fix = 'Correct it and try again. Nothing was changed.';
@@ -40,11 +40,11 @@ function withoutOurs(groups: unknown[], levels: Level[]): unknown[] {
     });
 }
 
-export const registrationsAt = (settings: Settings, level: Level): Registration[] =>
+export const registrationsAt = (settings: HostSettings, level: Level): Registration[] =>
   gateRegistrations(settings).filter(({ handler }) => levelOf(handler) === level);
 
 /** Puts gate's groups in place of those of the given levels, or else last, so that no other hook moves. */
-export function withGate(settings: Settings, groups: Record<string, Group>, replaced: Level[]): Settings {
+export function withGate(settings: HostSettings, groups: Record<string, Group>, replaced: Level[]): HostSettings {
   const hooks = { ...settings.hooks };
   for (const [event, group] of Object.entries(groups)) {
     const present = hooks[event] ?? [];
@@ -55,7 +55,7 @@ export function withGate(settings: Settings, groups: Record<string, Group>, repl
 }
 
 /** Takes out gate's handlers of the given levels, with the lists and the table that held nothing else. */
-export function withoutGate(settings: Settings, levels: Level[]): Settings {
+export function withoutGate(settings: HostSettings, levels: Level[]): HostSettings {
   const events = Object.entries(settings.hooks ?? {});
   const left = events.flatMap(([event, groups]) =>
     groups.length > 0 && groups.every((group) => isOurs(group, levels)) ? [] : [[event, withoutOurs(groups, levels)]],
@@ -64,10 +64,10 @@ export function withoutGate(settings: Settings, levels: Level[]): Settings {
   return left.length > 0 ? { ...settings, hooks: Object.fromEntries(left) } : events.length > 0 ? others : settings;
 }
 
-export const sameSettings = (a: Settings, b: Settings): boolean => canonical(a) === canonical(b);
+export const sameSettings = (a: HostSettings, b: HostSettings): boolean => canonical(a) === canonical(b);
 
 /** The settings as text, with the indent and line ends that the file had. */
-export function printSettings(settings: Settings, like: Buffer | null): string {
+export function printSettings(settings: HostSettings, like: Buffer | null): string {
   const old = like === null ? '' : decodeText(like);
   const text = `${JSON.stringify(settings, null, /^[ \t]+(?=")/m.exec(old)?.[0] ?? 2)}\n`;
   return old.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;

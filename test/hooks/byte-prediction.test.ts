@@ -27,14 +27,14 @@ describe('Write and Edit', () => {
     const before = bytesOf(before_base64);
     if (link?.kind === 'symlink') symlinkSync('target', file_path);
     if (before) writeFileSync(file_path, before);
-    const { writes, doomed } = writeOf({
+    const { writes, refusal } = writeOf({
       hook_event_name: 'PreToolUse',
       tool_name,
       tool_input: { ...tool_input, file_path },
     }).plan();
     const [{ after, input, looseLineEnds }] = writes;
-    expect(doomed === undefined).toBe(applied);
-    if (doomed) return 'refused';
+    expect(refusal === undefined).toBe(applied);
+    if (refusal) return 'refused';
     if (input !== undefined) return 'declined';
     const comparable = looseLineEnds ? withLf : (bytes) => bytes;
     expect(comparable(after).toString('base64')).toBe(comparable(bytesOf(after_base64)).toString('base64'));
@@ -60,7 +60,7 @@ describe('apply_patch', () => {
       }
       for (const [name, target] of Object.entries(vector.symlinksBefore ?? {})) symlinkSync(target, join(root, name));
 
-      const { writes, doomed } = planPatch(rooted(vector.patch), root);
+      const { writes, refusal } = planPatch(rooted(vector.patch), root);
       const files = { ...vector.before };
       const links = { ...vector.symlinksBefore };
       for (const { absolute, after } of writes.filter(({ input }) => input === undefined)) {
@@ -72,7 +72,7 @@ describe('apply_patch', () => {
         Object.fromEntries(Object.entries(vector.after).map(([name, base64]) => [rooted(name), base64])),
       );
       expect(links).toEqual(vector.symlinksAfter ?? {});
-      expect(doomed === undefined).toBe(vector.ok);
+      expect(refusal === undefined).toBe(vector.ok);
     },
   );
 });

@@ -1,4 +1,4 @@
-import type { Answer } from './common/ask.ts';
+import type { ApiAnswer } from './common/ask.ts';
 import { h } from './common/dom.ts';
 import { counted, prose } from './common/parts.ts';
 
@@ -23,7 +23,7 @@ export function nextTheme(): void {
 }
 
 export interface Connection {
-  status?: Answer<'status'>;
+  status?: ApiAnswer<'status'>;
   /** The server did not answer. */
   lost: boolean;
 }

@@ -1,8 +1,8 @@
-import { ask, Refused, takeToken } from './common/ask.ts';
+import { askServer, Refused, takeToken } from './common/ask.ts';
 import { h, morph } from './common/dom.ts';
 import { here } from './common/links.ts';
 import { empty } from './common/parts.ts';
-import type { Drawn, View } from './common/view.ts';
+import type { Drawn, PageView } from './common/view.ts';
 import { applyTheme, type Connection, nextTheme, notices, topBar } from './frame.ts';
 import { onKey } from './keys.ts';
 import { steadily } from './steady.ts';
@@ -18,7 +18,7 @@ const BEHIND_MS = 250;
 /** Some of what a view shows comes from the worktree and from transcripts, which can change with no record. */
 const REDRAW_MS = 15_000;
 
-const ROUTES: [RegExp, View][] = [
+const ROUTES: [RegExp, PageView][] = [
   [/^\/(?:sessions\/?)?$/, sessions],
   [/^\/sessions\/([^/]+)$/, session],
   [/^\/assessments\/?$/, assessments],
@@ -82,7 +82,7 @@ function go(href: string): void {
 
 async function hear(): Promise<void> {
   try {
-    Object.assign(connection, { status: await ask('status'), lost: false });
+    Object.assign(connection, { status: await askServer('status'), lost: false });
   } catch (error) {
     connection.lost = !(error instanceof Refused);
     if (connection.status) connection.status.revision = '';

@@ -5,14 +5,14 @@ import { statOf } from '../state/disk.ts';
 const MAX_BYTES = 128 * 2 ** 20;
 
 /** What is at a path: a file, or a symlink, whose bytes are its target as they are in git. */
-export interface Entry {
+export interface DiskEntry {
   bytes: Buffer;
   mode: number;
   link: boolean;
 }
 
 /** Null if the path is absent, or is a folder, pipe or device. */
-export function readEntry(path: string): Entry | null {
+export function readEntry(path: string): DiskEntry | null {
   const stat = statOf(path);
   if (stat?.isSymbolicLink()) return { bytes: readlinkSync(path, 'buffer'), mode: 0o777, link: true };
   if (!stat?.isFile()) return null;

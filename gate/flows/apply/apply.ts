@@ -2,7 +2,7 @@ import { Refusal } from '../../base/errors/errors.ts';
 import { realEntry } from '../../base/repo/paths.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import { listed, shortId } from '../../base/text/printable.ts';
-import { checkPaths, standingOf } from '../../judge/decision/approval-status.ts';
+import { approvalStatusOf, checkPaths } from '../../judge/decision/approval-status.ts';
 import { wayOut } from '../../judge/decision/messages.ts';
 import { alreadyLanded, requireFresh, requireInside } from '../../record/approvals/submission.ts';
 import { type Candidate, type CandidateFile, filesOf } from '../../record/model/candidate.ts';
@@ -38,7 +38,7 @@ export function applyCandidate(context: Context, whole: Candidate): CandidateFil
   const files = filesOf(candidate);
   requireFresh(project, whole.id, files);
 
-  const { approval, lapsed } = standingOf(context, candidate);
+  const { approval, lapsed } = approvalStatusOf(context, candidate);
   if (!approval) {
     const blocked = checkPaths(context, candidate);
     if (blocked) throw new Refusal(blocked.reason, wayOut(blocked, whole.id));

@@ -8,7 +8,7 @@ import { isRunning, withLock } from '../../base/state/lock.ts';
 import { listed } from '../../base/text/printable.ts';
 import { JOURNAL } from '../../record/authorship/state-names.ts';
 import { hashAt, type Journal, markDone, type Places, placesOf, readJournal } from './journal.ts';
-import { dropSequel, recordSequel } from './transaction-record.ts';
+import { commitRecord, dropRecord } from './transaction-record.ts';
 
 const ABANDONED_MS = 10 * 60_000;
 const TORN_MS = 1000;
@@ -36,7 +36,7 @@ function undo(root: string, { folders }: Journal, steps: Step[]): Step[] {
 }
 
 /** Ends a transaction at whatever point it had reached: kept and recorded if every file is in place, undone otherwise. */
-export function conclude(project: Project, journal: Journal): void {
+export function endTransaction(project: Project, journal: Journal): void {
   const { root } = project;
   const isReal = folderCheck(root);
   const steps = journal.files
@@ -48,7 +48,7 @@ export function conclude(project: Project, journal: Journal): void {
     markDone(root, journal);
     for (const { kept } of steps) removeFile(kept);
     try {
-      recordSequel(project, journal.pid);
+      commitRecord(project, journal.pid);
     } catch (error) {
       if (!isDiskFull(error)) removeFile(join(root, JOURNAL));
       const fix = isDiskFull(error)
@@ -57,7 +57,7 @@ export function conclude(project: Project, journal: Journal): void {
       throw new Fault(`the files were written, but that is not on record: ${causeOf(error)}`, fix);
     }
   }
-  dropSequel(project);
+  dropRecord(project);
   removeFile(join(root, JOURNAL));
   if (edited.length > 0) {
     const named = edited.map(({ path, kept }) => `${path} (its old bytes are in ${inside(root, kept)})`);
@@ -69,7 +69,7 @@ export function conclude(project: Project, journal: Journal): void {
 }
 
 /** A process runs one transaction at a time, so a journal with its own pid is over too. */
-export function concludeAbandoned(project: Project, ended = (pid: number): boolean => !isRunning(pid)): void {
+export function endAbandoned(project: Project, ended = (pid: number): boolean => !isRunning(pid)): void {
   const path = join(project.root, JOURNAL);
   let locked = false;
   const attempt = (): void => {
@@ -79,7 +79,7 @@ export function concludeAbandoned(project: Project, ended = (pid: number): boole
     // Nothing is touched until the journal is whole, so a torn one can simply go.
     if (!journal && age > TORN_MS) removeFile(path);
     if (journal && (journal.pid === process.pid || ended(journal.pid) || age > ABANDONED_MS))
-      conclude(project, journal);
+      endTransaction(project, journal);
   };
   try {
     withLock(join(project.state.dir, 'recovery'), attempt);

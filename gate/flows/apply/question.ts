@@ -4,13 +4,13 @@ import { hashOf } from '../../base/state/hash.ts';
 import { oneLine, printable, shortId } from '../../base/text/printable.ts';
 import { assess } from '../../judge/decision/assess.ts';
 import { decisionName, factLines, wayOut } from '../../judge/decision/messages.ts';
-import { type Hold, readBook } from '../../record/approvals/approval-store.ts';
+import { type Hold, readApprovals } from '../../record/approvals/approval-store.ts';
 import { grant } from '../../record/approvals/approvals.ts';
 import { candidateIds, expandId, loadCandidate } from '../../record/approvals/candidate-store.ts';
 import { reject } from '../../record/approvals/holds.ts';
 import { renderDiff } from '../../record/approvals/render-diff.ts';
 import { requireFresh } from '../../record/approvals/submission.ts';
-import { remember } from '../../record/authorship/authorship.ts';
+import { recordVersion } from '../../record/authorship/authorship.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import { type Candidate, filesOf } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
@@ -75,7 +75,7 @@ function policyQuestion(context: Context, change: Unapproved): Question {
     text: `${renderDiff(candidate)}\nThis change is on disk but not in force. It ${change.ways.join('; ')}.`,
     check() {},
     approve() {
-      remember(project, change.path, null, {
+      recordVersion(project, change.path, null, {
         hash: hashOf(change.bytes),
         owner: 'unattributed',
         session: '',
@@ -95,7 +95,7 @@ function policyQuestion(context: Context, change: Unapproved): Question {
 /** Finds what an id, or the start of one, stands for. */
 export function questionFor(context: Context, prefix: string): Question {
   const { project, policy } = context;
-  const { holds } = readBook(project.state);
+  const { holds } = readApprovals(project.state);
   const loosened = policy.unapproved.map((change) => policyQuestion(context, change));
   const id = expandId(prefix, [...loosened, ...holds].map((entry) => entry.id).concat(candidateIds(project.state)));
   const held = holds.filter((hold) => hold.id === id);

@@ -4,42 +4,42 @@ import { type Format, readDocument, writeDocument } from '../../base/state/docum
 import { discard } from '../../base/state/state.ts';
 import { settleApprovals } from '../../record/approvals/approvals.ts';
 import { addCheckpoint, type Checkpoint } from '../../record/checkpoint/checkpoint-log.ts';
-import type { Entry } from '../../record/ledger/entries.ts';
+import type { LedgerEntry } from '../../record/ledger/entries.ts';
 import { ledgerSize, readLedger, record } from '../../record/ledger/ledger.ts';
 import type { Caller } from '../../record/model/context.ts';
 import { trackSteps } from '../../record/session/changes.ts';
 
 /** What goes on record if a transaction is kept. It is stored first, so that another process can finish for a killed one. */
-export interface Sequel {
+export interface TransactionRecord {
   caller: Caller | null;
-  entry: Extract<Entry, { type: 'landed' | 'rewind' }>;
+  entry: Extract<LedgerEntry, { type: 'landed' | 'rewind' }>;
   /** For a rewind: the way back. */
   checkpoint?: Checkpoint;
 }
 
-const FORMAT: Format<Sequel & { pid: number; ledger: number }> = { version: 1, shape: () => z.never() };
+const FORMAT: Format<TransactionRecord & { pid: number; ledger: number }> = { version: 1, shape: () => z.never() };
 const nameOf = (project: Project): string => worktreeEntry(project, 'sequel.json');
 
-export function storeSequel(project: Project, sequel: Sequel): void {
+export function storeRecord(project: Project, toRecord: TransactionRecord): void {
   const { state } = project;
-  writeDocument(state, nameOf(project), FORMAT, { ...sequel, pid: process.pid, ledger: ledgerSize(state) });
+  writeDocument(state, nameOf(project), FORMAT, { ...toRecord, pid: process.pid, ledger: ledgerSize(state) });
 }
 
-export const dropSequel = (project: Project): boolean => discard(project.state, nameOf(project));
+export const dropRecord = (project: Project): boolean => discard(project.state, nameOf(project));
 
 /** Each step can be taken twice, since a kill may come between any two. */
-export function recordSequel(project: Project, pid: number): void {
+export function commitRecord(project: Project, pid: number): void {
   const { state } = project;
-  const sequel = readDocument(state, nameOf(project), FORMAT);
-  if (sequel?.pid !== pid) return;
-  const { caller, entry, checkpoint } = sequel;
+  const toRecord = readDocument(state, nameOf(project), FORMAT);
+  if (toRecord?.pid !== pid) return;
+  const { caller, entry, checkpoint } = toRecord;
   if (entry.type === 'landed') settleApprovals({ project, caller }, entry.files);
   if (checkpoint && caller) {
     addCheckpoint(state, checkpoint);
     trackSteps({ project, caller }, checkpoint.steps, checkpoint.reason === 'rewind');
   }
   let recorded = false;
-  readLedger(state, sequel.ledger, (found) => {
+  readLedger(state, toRecord.ledger, (found) => {
     recorded ||= found.type === entry.type && found.id === entry.id;
   });
   if (!recorded) record(state, entry, caller?.session);

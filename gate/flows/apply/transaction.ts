@@ -19,9 +19,9 @@ import { hashOf } from '../../base/state/hash.ts';
 import { claim } from '../../base/state/lock.ts';
 import { listed } from '../../base/text/printable.ts';
 import { JOURNAL } from '../../record/authorship/state-names.ts';
-import { conclude } from './end-transaction.ts';
+import { endTransaction } from './end-transaction.ts';
 import { hashAt, type Journal, placesOf } from './journal.ts';
-import { type Sequel, storeSequel } from './transaction-record.ts';
+import { storeRecord, type TransactionRecord } from './transaction-record.ts';
 
 export interface Replacement {
   path: string;
@@ -77,10 +77,10 @@ function journalOf(root: string, replacements: Replacement[]): Journal {
 }
 
 /**
- * Writes all of the files and records the sequel, or does neither. If the process is killed on the way, `recover` sees to that.
+ * Writes all of the files and puts that on record, or does neither. If the process is killed on the way, `recover` sees to that.
  * Removals come first, so a file and a folder can trade places.
  */
-export function transact(project: Project, replacements: Replacement[], sequel: Sequel): void {
+export function transact(project: Project, replacements: Replacement[], toRecord: TransactionRecord): void {
   const { root } = project;
   const journal = journalOf(root, replacements);
   if (!claim(join(root, JOURNAL), JSON.stringify(journal)))
@@ -101,7 +101,7 @@ export function transact(project: Project, replacements: Replacement[], sequel: 
     if (after) renameSync(staged, file);
   }
   try {
-    storeSequel(project, sequel);
+    storeRecord(project, toRecord);
     for (const { path, file, staged, after, mode, link } of steps) {
       if (after && link) symlinkSync(after, staged);
       else if (after) stage(staged, after, mode ?? (folderCheck(root)(path) ? readEntry(file)?.mode : undefined));
@@ -110,8 +110,8 @@ export function transact(project: Project, replacements: Replacement[], sequel: 
     for (const folder of journal.folders) mkdirSync(join(root, folder));
     for (const step of steps) if (step.after) move(step);
   } catch (error) {
-    conclude(project, journal);
+    endTransaction(project, journal);
     throw error;
   }
-  conclude(project, { ...journal, done: 1 });
+  endTransaction(project, { ...journal, done: 1 });
 }

@@ -12,11 +12,11 @@ import { decodeText } from '../../base/text/decode.ts';
 import { requireSize } from '../../base/text/limits.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
 import { readFields, splitDocument } from './fields.ts';
-import { type Found, readLinks, readMarkdown } from './markdown.ts';
+import { type BoundedPath, readLinks, readMarkdown } from './markdown.ts';
 import type { Adapter } from './presets.ts';
-import { filesBelow, readTree, type Tree, treeOf } from './repository-files.ts';
+import { filesBelow, type RepositoryFiles, readRepositoryFiles, repositoryFilesOf } from './repository-files.ts';
 
-export interface Source extends Found {
+export interface BoundsSource extends BoundedPath {
   file: string;
 }
 
@@ -26,12 +26,12 @@ export interface Derived {
   editable_paths: string[];
   forbidden_areas: string[];
   task_files?: string[];
-  sources: Source[];
+  sources: BoundsSource[];
 }
 
 const statAt = (path: string) => statSync(path, { throwIfNoEntry: false });
 
-function matching({ root }: Project, globs: string[], tree: Tree): string[] {
+function matching({ root }: Project, globs: string[], tree: RepositoryFiles): string[] {
   const found = globs.map(cleanPattern).flatMap((glob) => {
     const { base, isGlob } = picomatch.scan(glob);
     if (!isGlob) return [glob];
@@ -43,7 +43,7 @@ function matching({ root }: Project, globs: string[], tree: Tree): string[] {
 }
 
 /** The documents to read: the named file, those in the named folder, or those of the whole repository. */
-function documentsOf(project: Project, adapter: Adapter, tree: Tree, given?: string): string[] {
+function documentsOf(project: Project, adapter: Adapter, tree: RepositoryFiles, given?: string): string[] {
   if (given === undefined || given === project.root) return matching(project, adapter.files, tree);
   const name = nameOf(project, given);
   const stat = statAt(given);
@@ -65,7 +65,7 @@ function ofBranch(files: string[], branch: string | null): string[] {
   return own.length > 0 ? own : files;
 }
 
-function readDocument(project: Project, file: string, adapter: Adapter, whole: Tree): Source[] {
+function readDocument(project: Project, file: string, adapter: Adapter, whole: RepositoryFiles): BoundsSource[] {
   const absolute = absoluteOf(project, file);
   requireSize(statAt(absolute)?.size ?? 0, 4, oneLine(file), 'Name a smaller document, or write bounds.json yourself.');
   const text = decodeText(readBytes(absolute) ?? Buffer.alloc(0))
@@ -77,10 +77,12 @@ function readDocument(project: Project, file: string, adapter: Adapter, whole: T
   const tree =
     start === '.'
       ? whole
-      : treeOf(whole.files.flatMap((path) => (path.startsWith(`${start}/`) ? [path.slice(start.length + 1)] : [])));
+      : repositoryFilesOf(
+          whole.files.flatMap((path) => (path.startsWith(`${start}/`) ? [path.slice(start.length + 1)] : [])),
+        );
   const from =
     (base: string) =>
-    (found: Found): Source => {
+    (found: BoundedPath): BoundsSource => {
       const path = found.path.replaceAll('\\', '/');
       // A path that starts with one of the root's folders, and none of this file's, was written from the root.
       const [first = ''] = path.split('/');
@@ -93,7 +95,8 @@ function readDocument(project: Project, file: string, adapter: Adapter, whole: T
     };
   const prose = readMarkdown(body, adapter, tree, oneLine(file));
   const fields = readFields(data, file, adapter).map(
-    (found): Found => (prose.forbidsItself && adapter.text === 'rules' ? { ...found, bound: 'forbidden' } : found),
+    (found): BoundedPath =>
+      prose.forbidsItself && adapter.text === 'rules' ? { ...found, bound: 'forbidden' } : found,
   );
   const sources = [
     ...[...fields, ...prose.found].map(from(start)),
@@ -111,8 +114,8 @@ function readDocument(project: Project, file: string, adapter: Adapter, whole: T
 }
 
 /** Each bound once. A bare name is dropped where the document also gives that file's folder. */
-function distinct(sources: Source[]): Source[] {
-  const key = ({ bound, path }: Source): string => `${bound} ${cleanPattern(path)}`;
+function distinct(sources: BoundsSource[]): BoundsSource[] {
+  const key = ({ bound, path }: BoundsSource): string => `${bound} ${cleanPattern(path)}`;
   const forbidden = new Set(sources.filter(({ bound }) => bound === 'forbidden').map(({ path }) => cleanPattern(path)));
   const placed = new Set(
     sources.filter(({ path }) => !path.includes('*')).map(({ bound, path }) => `${bound} **/${posix.basename(path)}`),
@@ -134,14 +137,14 @@ export function deriveBounds(
   adapter: Adapter,
   given?: string,
 ): { bounds: Derived; warnings: string[] } {
-  const tree = readTree(project);
+  const tree = readRepositoryFiles(project);
   const { branch } = readHead(project);
   const all = documentsOf(project, adapter, tree, given);
   if (all.length === 0)
     throw new InputError(`no file matches ${listed(adapter.files) || 'the adapter'}`, 'Name the file to read.');
   const files = adapter.one_task && given === undefined ? ofBranch(all, branch) : all;
   const found = files.flatMap((file) => readDocument(project, file, adapter, tree));
-  const isOutside = ({ path }: Source): boolean => /^(\.\.(\/|$)|!|~\/|[a-z]:\/)/i.test(path);
+  const isOutside = ({ path }: BoundsSource): boolean => /^(\.\.(\/|$)|!|~\/|[a-z]:\/)/i.test(path);
   const unusable = found.filter(isOutside);
   const sources = distinct(found.filter((source) => !isOutside(source)));
   if (sources.length === 0)
@@ -149,7 +152,7 @@ export function deriveBounds(
       `no editable or forbidden path was found in ${listed(files)}`,
       'Empty bounds would allow everything, so none were made. Name the paths there, or write bounds.json yourself.',
     );
-  const paths = (bound: Found['bound']): string[] =>
+  const paths = (bound: BoundedPath['bound']): string[] =>
     sources.filter((source) => source.bound === bound).map(({ path }) => path);
   const ticked =
     adapter.text === 'tasks' ? files.filter((file) => inside(project.root, absoluteOf(project, file))) : [];

@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors/errors.ts';
 import { isRecord, nestsTooDeeply, TOO_DEEP } from '../../base/text/json.ts';
 import { parseJsonFile } from '../../base/text/jsonc.ts';
 import { oneLine } from '../../base/text/printable.ts';
-import type { Found } from './markdown.ts';
+import type { BoundedPath } from './markdown.ts';
 import type { Adapter } from './presets.ts';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(?:[\s\S]*?\n)??(?:---|\.\.\.)[ \t]*(?=\n|$)/;
@@ -83,7 +83,7 @@ const patternsIn = (value: string): string[] =>
     .map((part) => part.trim().replace(/^["']|["']$/g, ''))
     .filter(Boolean);
 
-export function readFields(data: string, file: string, adapter: Adapter): Found[] {
+export function readFields(data: string, file: string, adapter: Adapter): BoundedPath[] {
   const fields = [
     ...adapter.editable_fields.map((key) => [key, 'editable'] as const),
     ...adapter.forbidden_fields.map((key) => [key, 'forbidden'] as const),

@@ -1,11 +1,11 @@
 import { InputError } from '../../base/errors/errors.ts';
-import { MAX_WORD, type Mention, mentionsIn } from './paths-in-text.ts';
+import { MAX_WORD, type PathMention, pathMentionsIn } from './paths-in-text.ts';
 import type { Adapter } from './presets.ts';
-import type { Tree } from './repository-files.ts';
-import { isListGap, type Reading, readerFor, startsWithEdit } from './wording.ts';
+import type { RepositoryFiles } from './repository-files.ts';
+import { isListGap, readerFor, type Stances, startsWithEdit } from './wording.ts';
 
 /** A path that a document bounds, as it is written there. */
-export interface Found {
+export interface BoundedPath {
   path: string;
   bound: 'editable' | 'forbidden';
   line: number;
@@ -59,12 +59,16 @@ function blocksOf(text: string): Block[] {
 
 interface Frame {
   depth: number;
-  opens: Reading['opens'];
+  opens: Stances['opens'];
   task: boolean;
 }
 
 /** Under "Do not edit", an item forbids the paths that it starts with. Under a bare "Never", it must speak of editing. */
-function inherited({ text, item }: Block, mentions: Mention[], opens: Reading['opens']): Found['bound'] | null {
+function inherited(
+  { text, item }: Block,
+  mentions: PathMention[],
+  opens: Stances['opens'],
+): BoundedPath['bound'] | null {
   if (opens === null || opens === 'reference') return null;
   const lead = text.slice(0, mentions[0]?.start);
   if (opens === 'never') return startsWithEdit(lead) || !/\w/.test(lead) ? 'forbidden' : null;
@@ -75,11 +79,11 @@ function inherited({ text, item }: Block, mentions: Mention[], opens: Reading['o
 export function readMarkdown(
   text: string,
   adapter: Adapter,
-  tree: Tree,
+  tree: RepositoryFiles,
   name: string,
-): { found: Found[]; forbidsItself: boolean } {
+): { found: BoundedPath[]; forbidsItself: boolean } {
   const read = readerFor(adapter);
-  const found: Found[] = [];
+  const found: BoundedPath[] = [];
   let frames: Frame[] = [];
   let prohibits = false;
   for (const block of blocksOf(text)) {
@@ -89,7 +93,7 @@ export function readMarkdown(
         'Break it up with blank lines, or make it a list.',
       );
     const flat = block.text.replaceAll('\n', ' ');
-    const mentions = mentionsIn(flat, tree);
+    const mentions = pathMentionsIn(flat, tree);
     const { stances, opens } = read(flat, mentions);
     frames = frames.filter(({ depth }) => depth < block.depth);
     const task = (block.item && CHECKBOX.test(flat)) || frames.some((frame) => frame.task);
@@ -115,11 +119,11 @@ export function readMarkdown(
 }
 
 /** The targets of links with these labels, in both forms: `[@test](../x)` and `` `[@test] ../x` ``. */
-export function readLinks(text: string, labels: string[]): Found[] {
+export function readLinks(text: string, labels: string[]): BoundedPath[] {
   const link =
     /\[([^\]\n]{1,100})\](?:\(\s*(?:<([^<>]+)>|((?:[^()\s]|\([^()\s]*\)){1,400}))(?:\s[^)]{0,400})?\)| +([^\s`]{1,400}\.\w+))/g;
   return text.split('\n').flatMap((row, index) =>
-    [...row.matchAll(link)].flatMap(([, label = '', ...targets]): Found[] => {
+    [...row.matchAll(link)].flatMap(([, label = '', ...targets]): BoundedPath[] => {
       const path = (targets.find(Boolean) ?? '').replace(/#.*/, '').replaceAll('%20', ' ');
       return labels.includes(label.trim()) && path && !/^[a-z]+:/i.test(path)
         ? [{ path, bound: 'editable', line: index + 1 }]

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { isSource } from '../../base/repo/file-kind.ts';
-import type { Tree } from './repository-files.ts';
+import type { RepositoryFiles } from './repository-files.ts';
 
 /** A path in a line of text, and the span of the word that named it. */
-export interface Mention {
+export interface PathMention {
   path: string;
   start: number;
   end: number;
@@ -39,7 +39,7 @@ function undecorated(word: string): string {
 }
 
 /** A file that is named without its folder. */
-function placeName(name: string, quoted: boolean, tree: Tree): string | null {
+function placeName(name: string, quoted: boolean, tree: RepositoryFiles): string | null {
   const known = tree.named.get(name) ?? [];
   if (known.length > 0 && (isFileName(name) || quoted))
     return known.includes(name) ? name : known.length === 1 ? (known[0] ?? null) : `**/${name}`;
@@ -49,7 +49,7 @@ function placeName(name: string, quoted: boolean, tree: Tree): string | null {
 }
 
 /** Spec Kit writes full paths, from its author's machine. The repository starts at the first of its own names. */
-function withinCheckout(absolute: string, tree: Tree): string | null {
+function withinCheckout(absolute: string, tree: RepositoryFiles): string | null {
   const parts = absolute.split('/');
   const rests = parts.map((_, index) => parts.slice(index)).slice(3);
   const rest =
@@ -59,7 +59,7 @@ function withinCheckout(absolute: string, tree: Tree): string | null {
 }
 
 /** The path that a word names, or null: "and/or", "Next.js", "/api/users" and "application/json" name none. */
-function pathOf(word: string, quoted: boolean, tree: Tree): string | null {
+function pathOf(word: string, quoted: boolean, tree: RepositoryFiles): string | null {
   const text = word
     .replace(/\\([_*[\]()])(?![^\\]*\\[^_*[\]()])/g, (whole, char) =>
       word.includes('/') || char === '_' ? char : whole,
@@ -96,7 +96,7 @@ function pathOf(word: string, quoted: boolean, tree: Tree): string | null {
   return rooted || atHome || path.includes('*') || (quoted && posix.extname(last) !== '') ? path : null;
 }
 
-export function mentionsIn(line: string, tree: Tree): Mention[] {
+export function pathMentionsIn(line: string, tree: RepositoryFiles): PathMention[] {
   return [...line.matchAll(WORD)].flatMap((found) => {
     const [word, , code, link] = found;
     if (word.length > MAX_WORD) return [];

@@ -4,7 +4,7 @@ import { fields, git } from '../../base/repo/git.ts';
 import type { Project } from '../../base/repo/project.ts';
 
 /** The repository's files, against which a word in a document is told from a path. */
-export interface Tree {
+export interface RepositoryFiles {
   files: string[];
   /** Files and folders alike. */
   paths: Set<string>;
@@ -19,7 +19,7 @@ function walk(root: string, folder = ''): string[] {
   });
 }
 
-export function treeOf(files: string[]): Tree {
+export function repositoryFilesOf(files: string[]): RepositoryFiles {
   const paths = new Set<string>();
   const named = new Map<string, string[]>();
   for (const file of files) {
@@ -30,8 +30,8 @@ export function treeOf(files: string[]): Tree {
   return { files, paths, named };
 }
 
-export function readTree({ root, git: checkout }: Project): Tree {
-  return treeOf(
+export function readRepositoryFiles({ root, git: checkout }: Project): RepositoryFiles {
+  return repositoryFilesOf(
     checkout ? fields(git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])) : walk(root),
   );
 }

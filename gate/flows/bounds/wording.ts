@@ -1,10 +1,10 @@
-import type { Mention } from './paths-in-text.ts';
+import type { PathMention } from './paths-in-text.ts';
 import type { Adapter } from './presets.ts';
 
 /** What a sentence says of a path. A `reference` is only pointed to. */
 export type Stance = 'editable' | 'forbidden' | 'reference';
 
-export interface Reading {
+export interface Stances {
   /** One for each mention. Null where the text says nothing of it. */
   stances: (Stance | null)[];
   /** What the text says with no path to say it of, as a heading or a lead-in does. */
@@ -55,7 +55,7 @@ export const startsWithEdit = (text: string): boolean =>
   new RegExp(`^\\W*(?:manually |directly )?${EDIT}\\b`, 'i').test(text);
 
 /** The text with its paths, code and emphasis blanked, so that only its wording is matched. Offsets stay as they were. */
-function wordingOf(text: string, mentions: Mention[]): string {
+function wordingOf(text: string, mentions: PathMention[]): string {
   const parts = mentions.map(
     ({ start, end }, at) => text.slice(mentions[at - 1]?.end ?? 0, start) + '§'.repeat(end - start),
   );
@@ -82,16 +82,16 @@ function stanceAfter(cue: Cue, before: Stance | null, aside: boolean): Stance | 
 }
 
 /** Makes the function that reads a block of text. A path takes its stance from the last cue before it in its sentence. */
-export function readerFor(adapter: Adapter): (text: string, mentions: Mention[]) => Reading {
+export function readerFor(adapter: Adapter): (text: string, mentions: PathMention[]) => Stances {
   const pattern = cuePattern(adapter);
   return (text, mentions) => {
     const wording = wordingOf(text, mentions);
-    const stances = new Map<Mention, Stance | null>();
+    const stances = new Map<PathMention, Stance | null>();
     const earlier = new Uint32Array(text.length + 1);
     for (const [at, { start }] of mentions.entries())
       earlier.fill(at + 1, start + 1, (mentions[at + 1]?.start ?? text.length) + 1);
-    const between = (from: number, to: number): Mention[] => mentions.slice(earlier[from], earlier[to]);
-    let opens: Reading['opens'] = /^\W*(never|don['’]?ts?|do not)( +do)?\W*$/i.test(wording) ? 'never' : null;
+    const between = (from: number, to: number): PathMention[] => mentions.slice(earlier[from], earlier[to]);
+    let opens: Stances['opens'] = /^\W*(never|don['’]?ts?|do not)( +do)?\W*$/i.test(wording) ? 'never' : null;
     let previous = 0;
     for (const { 0: sentence, index: offset } of wording.matchAll(SENTENCE)) {
       const cues = [...sentence.matchAll(pattern)];

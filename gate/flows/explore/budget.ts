@@ -11,19 +11,24 @@ export interface Section<T> {
   share: number;
 }
 
-export const section = <S, T>(items: S[], share: number, entry: (item: S) => T, worth = items.length): Section<T> => ({
+export const budgetSection = <S, T>(
+  items: S[],
+  share: number,
+  entry: (item: S) => T,
+  worth = items.length,
+): Section<T> => ({
   total: items.length,
   worth: Math.min(worth, items.length),
   entry: (index) => entry(items[index] as S),
   share,
 });
 
-export type Fitted<S> = { [Name in keyof S]: S[Name] extends Section<infer T> ? T[] : never } & {
+export type WithinBudget<S> = { [Name in keyof S]: S[Name] extends Section<infer T> ? T[] : never } & {
   omitted: Partial<Record<keyof S, number>>;
 };
 
 /** Deals entries out in rounds until their JSON would pass `characters`, so that one long list cannot crowd out the others. */
-export function fit<S extends Record<string, Section<unknown>>>(sections: S, characters: number): Fitted<S> {
+export function fit<S extends Record<string, Section<unknown>>>(sections: S, characters: number): WithinBudget<S> {
   const lists = Object.entries(sections).map(([name, from]) => ({ name, from, kept: [] as unknown[], open: true }));
   let left = characters;
   for (let round = 0; lists.some(({ open }) => open); round++) {
@@ -42,5 +47,5 @@ export function fit<S extends Record<string, Section<unknown>>>(sections: S, cha
   return {
     ...Object.fromEntries(lists.map(({ name, kept }) => [name, kept])),
     omitted: Object.fromEntries(cut.map(({ name, from, kept }) => [name, from.total - kept.length])),
-  } as Fitted<S>;
+  } as WithinBudget<S>;
 }

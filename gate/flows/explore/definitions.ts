@@ -1,7 +1,7 @@
 import { lineAt } from '../../base/text/line-numbers.ts';
-import type { View } from '../../parse/graph/view.ts';
+import type { SourceView } from '../../parse/graph/view.ts';
 import type { Declaration } from '../../parse/languages/outline.ts';
-import { anyOf, keywordDefinitions, type Mention, mentionsIn, mentionsOf, methodDefinitions } from './mentions.ts';
+import { anyOf, keywordDefinitions, mentionsIn, mentionsOf, methodDefinitions, type TextMatch } from './mentions.ts';
 
 const MAX_HEAD_LINES = 8;
 
@@ -26,7 +26,7 @@ export const symbolOf = ({ owner, name }: Defined): string => (owner ? `${owner}
 function offsetOf(text: string, { source }: Declaration, name: string, isMember: boolean): number {
   const whole = text.indexOf(source);
   const start = Math.max(0, whole === -1 ? text.indexOf(source.split('\n', 1)[0] ?? '') : whole);
-  const rank = ({ at, defines }: Mention): number => {
+  const rank = ({ at, defines }: TextMatch): number => {
     const end = text.indexOf('\n', at) >>> 0;
     const line = text.slice(text.lastIndexOf('\n', at) + 1, end);
     const belongs =
@@ -39,7 +39,7 @@ function offsetOf(text: string, { source }: Declaration, name: string, isMember:
 }
 
 /** What a file defines. Without a parser it is what looks defined: after a keyword, or with one of these terms in its name. */
-export function definedIn(view: View, path: string, terms: string[] = []): Defined[] {
+export function definedIn(view: SourceView, path: string, terms: string[] = []): Defined[] {
   const text = view.text(path) ?? '';
   const outline = view.reading(path)?.outline;
   if (!outline) {

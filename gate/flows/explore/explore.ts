@@ -4,14 +4,14 @@ import type { Project } from '../../base/repo/project.ts';
 import { lineAt } from '../../base/text/line-numbers.ts';
 import { count, listed, oneLine, shortId } from '../../base/text/printable.ts';
 import { listPaths } from '../../parse/graph/files.ts';
-import { View } from '../../parse/graph/view.ts';
+import { SourceView } from '../../parse/graph/view.ts';
 import { languageOf } from '../../parse/languages/index.ts';
 import { lessonsFor } from '../learning/lessons.ts';
-import { BUDGET, fit, section } from './budget.ts';
+import { BUDGET, budgetSection, fit } from './budget.ts';
 import { type Defined, definedIn, headAt, isPublic, symbolOf } from './definitions.ts';
 import { type Query, readQuery } from './query.ts';
 import { findSymbol, findWords } from './search.ts';
-import { lineOf, type Subject, subjectName, usesOf } from './uses.ts';
+import { type Subject, sourceLineOf, subjectName, usesOf } from './uses.ts';
 
 /** What the field names and the counts take of the budget. */
 const FRAME = 320;
@@ -35,7 +35,7 @@ const sourcesOf = (project: Project): string[] =>
 const outlineFirst = (defined: Defined[]): Defined[] =>
   defined.toSorted((a, b) => Number(!!a.owner) - Number(!!b.owner) || Number(isPublic(b)) - Number(isPublic(a)));
 
-function inFiles(view: View, { paths, name, line }: Extract<Query, { kind: 'file' }>): Found {
+function inFiles(view: SourceView, { paths, name, line }: Extract<Query, { kind: 'file' }>): Found {
   const all = paths.slice(0, MAX_FILES).flatMap((path) => definedIn(view, path));
   const found = (defined: Defined[], subjects: Subject[]): Found => ({ kind: 'file', defined, subjects, missing: [] });
   if (name !== undefined) {
@@ -64,7 +64,7 @@ function subjectOf([first, ...rest]: Defined[], qualified: boolean): Subject[] {
   ];
 }
 
-function find(view: View, query: Query, sources: string[]): Found {
+function find(view: SourceView, query: Query, sources: string[]): Found {
   if (query.kind === 'file') return inFiles(view, query);
   if (query.kind === 'folder') {
     const paths = query.paths.toSorted((a, b) => a.split('/').length - b.split('/').length);
@@ -89,7 +89,7 @@ function find(view: View, query: Query, sources: string[]): Found {
 /** What an agent should know before it changes some code. `cwd` is where a relative path starts. */
 export function explore(project: Project, text: string, cwd: string, budget = BUDGET.usual) {
   const sources = sourcesOf(project);
-  const view = new View(project.root);
+  const view = new SourceView(project.root);
   const query = readQuery(project.root, cwd, text, sources);
   const { kind, defined, subjects, missing } = find(view, query, sources);
   const nearest = kind === 'symbol' ? defined : defined.slice(0, MAX_SUBJECTS);
@@ -109,25 +109,25 @@ export function explore(project: Project, text: string, cwd: string, budget = BU
   const direct = uses.tests.filter(({ provenance }) => provenance !== 'indirect').length;
   const same = <T>(item: T): T => item;
   const sections = {
-    lessons: section(lessons, 3, ({ id, at, status, source, text: lesson }) => ({
+    lessons: budgetSection(lessons, 3, ({ id, at, status, source, text: lesson }) => ({
       id: shortId(id),
       at,
       status,
       text: oneLine(lesson, Math.floor(budget / 4)),
       provenance: source,
     })),
-    definitions: section(defined, kind === 'file' ? 6 : 3, (one) => {
+    definitions: budgetSection(defined, kind === 'file' ? 6 : 3, (one) => {
       const { line, text: signature } = headAt(view.text(one.path) ?? '', one.at());
       const provenance = one.parsed ? ('parser' as const) : ('text' as const);
       return { path: one.path, line, symbol: symbolOf(one), text: oneLine(signature, 200), provenance };
     }),
-    callers: section(uses.callers, 3, (use) => ({
+    callers: budgetSection(uses.callers, 3, (use) => ({
       ...use,
-      text: oneLine(lineOf(view, use).trim(), 100),
+      text: oneLine(sourceLineOf(view, use).trim(), 100),
     })),
-    dependents: section(uses.dependents, 2, same),
-    tests: section(uses.tests, 2, same, direct + MAX_INDIRECT),
-    missing_evidence: section([...missing, ...uses.missing_evidence], 4, (gap) => oneLine(gap, 300)),
+    dependents: budgetSection(uses.dependents, 2, same),
+    tests: budgetSection(uses.tests, 2, same, direct + MAX_INDIRECT),
+    missing_evidence: budgetSection([...missing, ...uses.missing_evidence], 4, (gap) => oneLine(gap, 300)),
   };
   return { ...head, ...fit(sections, budget - FRAME - JSON.stringify(head).length) };
 }

@@ -1,5 +1,5 @@
 /** A place where a name stands in a file's text. */
-export interface Mention {
+export interface TextMatch {
   name: string;
   at: number;
   /** How much it looks like the name's definition, in any language: 2 after a keyword, 1 as a member might stand, or 0. */
@@ -30,8 +30,8 @@ export const anyOf = (texts: string[], flags = ''): RegExp =>
   new RegExp(texts.map((text) => text.replace(/[^\p{L}\p{N}_]/gu, '\\$&')).join('|'), `g${flags}`);
 
 /** The whole names in which the pattern is found. */
-export function mentionsIn(text: string, pattern: RegExp): Mention[] {
-  const mentions: Mention[] = [];
+export function mentionsIn(text: string, pattern: RegExp): TextMatch[] {
+  const mentions: TextMatch[] = [];
   let end = 0;
   for (const { index } of text.matchAll(pattern)) {
     if (index < end) continue;
@@ -47,15 +47,15 @@ export function mentionsIn(text: string, pattern: RegExp): Mention[] {
   return mentions;
 }
 
-export const mentionsOf = (text: string, name: string): Mention[] =>
+export const mentionsOf = (text: string, name: string): TextMatch[] =>
   mentionsIn(text, anyOf([name])).filter((mention) => mention.name === name);
 
 /** The names after a defining keyword, for a file that no parser reads. */
-export const keywordDefinitions = (text: string): Mention[] =>
+export const keywordDefinitions = (text: string): TextMatch[] =>
   mentionsIn(text, /(?<=^ {0,4}(?:[a-z]+ ){1,4})[\p{L}_]/gmu).filter(({ defines }) => defines === 2);
 
 /** The names that stand as methods do: one level in, after a modifier or a type, and before their parameters. */
-export const methodDefinitions = (text: string): Mention[] =>
+export const methodDefinitions = (text: string): TextMatch[] =>
   mentionsIn(text, /\b(?=\w+(?:<[^>\n]*>)?\()(?<=^(?: {1,4}|\t)\w[^\n=(]{0,120} )\w/gm).filter(
     ({ defines }) => defines > 0,
   );

@@ -23,14 +23,14 @@ function stem(word: string): string {
 }
 
 /** The stems in a name, a path or a sentence, however its words are joined. */
-export function termsOf(text: string): string[] {
+export function queryTermsOf(text: string): string[] {
   const spaced = text.replace(/(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, ' ');
   return (spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map(stem);
 }
 
 function searchTerms(text: string): string[] {
   const telling = text.split(/\s+/).filter((word) => !FILLER.test(word.toLowerCase()));
-  return [...new Set(termsOf(telling.join(' ') || text))].slice(0, MAX_TERMS);
+  return [...new Set(queryTermsOf(telling.join(' ') || text))].slice(0, MAX_TERMS);
 }
 
 function pathQuery(root: string, cwd: string, text: string, sources: string[]): Query | undefined {

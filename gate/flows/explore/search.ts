@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { remembered } from '../../base/memo.ts';
 import { isTest } from '../../base/repo/file-kind.ts';
 import { textIn } from '../../parse/graph/files.ts';
-import type { View } from '../../parse/graph/view.ts';
+import type { SourceView } from '../../parse/graph/view.ts';
 import { type Defined, definedIn, headAt, isPublic } from './definitions.ts';
 import { anyOf, mentionsIn, mentionsOf } from './mentions.ts';
-import { termsOf } from './query.ts';
+import { queryTermsOf } from './query.ts';
 
 // The index holds uses and no definitions. So every file is skimmed as text, and only the likeliest are parsed.
 
@@ -33,7 +33,7 @@ function best<T>(items: T[], score: (item: T) => number): [T, number][] {
 }
 
 /** The definitions with exactly this name. `owner` is a type, or else the module or package that holds it. */
-export function findSymbol(view: View, sources: string[], name: string, owner?: string): Matches {
+export function findSymbol(view: SourceView, sources: string[], name: string, owner?: string): Matches {
   const isNamedBy = (path: string, word = ''): boolean => path.split(/[/.]/).includes(word);
   const likely = best(sources, (path) => {
     const text = textIn(view.root, path) ?? '';
@@ -56,10 +56,10 @@ export function findSymbol(view: View, sources: string[], name: string, owner?: 
 }
 
 /** The definitions whose names, and the names and text around them, have most of the terms. Rare terms count for more. */
-export function findWords(view: View, sources: string[], terms: string[]): Defined[] {
+export function findWords(view: SourceView, sources: string[], terms: string[]): Defined[] {
   if (terms.length === 0) return [];
   const pattern = anyOf(terms, 'i');
-  const wordsOf = remembered(termsOf);
+  const wordsOf = remembered(queryTermsOf);
   const has = (name: string, term: string): boolean =>
     wordsOf(name).some((word) => word === term || (term.length > 3 && word.startsWith(term))) ||
     (term.length > 6 && name.toLowerCase().includes(term));

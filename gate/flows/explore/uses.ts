@@ -4,16 +4,16 @@ import type { Project } from '../../base/repo/project.ts';
 import { lineAt } from '../../base/text/line-numbers.ts';
 import { type Dependents, dependentsOf } from '../../parse/graph/dependents.ts';
 import { isNamedAsTest } from '../../parse/graph/tests.ts';
-import type { View } from '../../parse/graph/view.ts';
+import type { SourceView } from '../../parse/graph/view.ts';
 import { languageOf } from '../../parse/languages/index.ts';
 import { type Defined, isPublic, symbolOf } from './definitions.ts';
 import { mentionsOf } from './mentions.ts';
-import { termsOf } from './query.ts';
+import { queryTermsOf } from './query.ts';
 
 /** `index`: an import that resolves to it. `name`: the same name, which may be something else's. `indirect`: through other files. */
 export type Traced = 'index' | 'name' | 'indirect';
 
-export interface Use {
+export interface ShownUse {
   path: string;
   line: number;
   symbol: string;
@@ -22,7 +22,7 @@ export interface Use {
 
 export interface Uses {
   /** The likeliest first, then one from each file in turn. */
-  callers: Use[];
+  callers: ShownUse[];
   dependents: { path: string; uses: number; provenance: Traced }[];
   tests: { path: string; provenance: Traced }[];
   blast_radius: number;
@@ -58,7 +58,7 @@ function mayRefer({ owner, anyOwner, parsed, path }: Named, user: string, lead: 
 }
 
 /** The index follows imports. Within the defining file, and in a language that it lacks, there is only the name to go by. */
-function byName(view: View, subject: Named, sources: string[]): Use[] {
+function byName(view: SourceView, subject: Named, sources: string[]): ShownUse[] {
   const alike = (path: string): boolean => languageOf(path) === languageOf(subject.path);
   return (isUntraceable(subject) ? sources.filter(alike) : [subject.path]).flatMap((path) => {
     const text = view.text(path) ?? '';
@@ -70,13 +70,14 @@ function byName(view: View, subject: Named, sources: string[]): Use[] {
     const rows = lines.length > 0 ? text.split('\n') : [];
     return [...new Set(lines)]
       .filter((line) => line !== own && !/^\s*(\*|\/[/*]|# |>>> )/.test(rows[line - 1] ?? ''))
-      .map((line): Use => ({ path, line, symbol: labelOf(subject), provenance: 'name' }));
+      .map((line): ShownUse => ({ path, line, symbol: labelOf(subject), provenance: 'name' }));
   });
 }
 
-export const lineOf = (view: View, { path, line }: Use): string => view.text(path)?.split('\n', line).at(-1) ?? '';
+export const sourceLineOf = (view: SourceView, { path, line }: ShownUse): string =>
+  view.text(path)?.split('\n', line).at(-1) ?? '';
 
-function inTurn(uses: Use[], isLikely: (use: Use) => boolean): Use[] {
+function inTurn(uses: ShownUse[], isLikely: (use: ShownUse) => boolean): ShownUse[] {
   const seen = new Map<string, number>();
   const turns = uses.map((use) => {
     const turn = seen.get(use.path) ?? 0;
@@ -92,20 +93,21 @@ function runnable(paths: string[], sources: string[]): string[] {
   return paths.filter((path) => isNamedAsTest(path) || !isTest(path) || !named.has(posix.extname(path)));
 }
 
-export function usesOf(project: Project, view: View, subjects: Subject[], sources: string[]): Uses {
+export function usesOf(project: Project, view: SourceView, subjects: Subject[], sources: string[]): Uses {
   const found = subjects.flatMap((subject) => indexed(project, subject) ?? []);
   const uses = [
     ...found.flatMap(({ dependents }) =>
-      dependents.map(({ approximate, ...use }): Use => ({ ...use, provenance: approximate ? 'name' : 'index' })),
+      dependents.map(({ approximate, ...use }): ShownUse => ({ ...use, provenance: approximate ? 'name' : 'index' })),
     ),
     ...subjects.flatMap((subject) => (subject.name === undefined ? [] : byName(view, subject, sources))),
   ];
   const distinct = [...new Map(uses.reverse().map((use) => [`${use.path}:${use.line}`, use])).values()].reverse();
   const [first] = subjects;
-  const owner = first?.name !== undefined && !first.anyOwner && termsOf(first.owner ?? '').at(-1);
+  const owner = first?.name !== undefined && !first.anyOwner && queryTermsOf(first.owner ?? '').at(-1);
   // `manager.save()` is more likely a call of `EntityManager.save` than `driver.save()` is.
-  const isLikely = (use: Use): boolean =>
-    use.provenance === 'index' || (!!owner && !isTest(use.path) && termsOf(lineOf(view, use)).includes(owner));
+  const isLikely = (use: ShownUse): boolean =>
+    use.provenance === 'index' ||
+    (!!owner && !isTest(use.path) && queryTermsOf(sourceLineOf(view, use)).includes(owner));
   const callers = inTurn(distinct, isLikely);
   const files = new Map<string, Uses['dependents'][number]>();
   for (const { path, provenance } of callers) {
@@ -120,9 +122,9 @@ export function usesOf(project: Project, view: View, subjects: Subject[], source
   );
 
   // In a library every test reaches the core, so those that are named after the subject come first.
-  const words = new Set(subjects.flatMap(({ path, name = '' }) => termsOf(`${posix.parse(path).name} ${name}`)));
+  const words = new Set(subjects.flatMap(({ path, name = '' }) => queryTermsOf(`${posix.parse(path).name} ${name}`)));
   const closeness = (path: string): number =>
-    [...new Set(termsOf(path))].filter((word) => words.has(word)).length +
+    [...new Set(queryTermsOf(path))].filter((word) => words.has(word)).length +
     (files.has(path) ? 3 + Math.min(0.9, (files.get(path)?.uses ?? 0) / 50) : 0);
   const reached = found.flatMap(({ affected_tests }) => affected_tests);
   const named = subjects.some(isUntraceable) ? [...files.keys()] : [];

@@ -4,11 +4,11 @@ import { findPattern } from '../../base/repo/patterns.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
-import { type Owner, remember, remembered } from '../../record/authorship/authorship.ts';
+import { type Owner, recordedVersion, recordVersion } from '../../record/authorship/authorship.ts';
 import { type CommandCall, type OpenCall, openCalls } from '../../record/authorship/open-calls.ts';
-import type { TreeChanges, TreeStep } from '../../record/checkpoint/compare.ts';
+import type { SnapshotChanges, SnapshotStep } from '../../record/checkpoint/compare.ts';
 import type { SessionContext } from '../../record/model/context.ts';
-import type { Step } from '../../record/session/changes.ts';
+import type { FileStep } from '../../record/session/changes.ts';
 import { ensureSession, updateSession } from '../../record/session/session.ts';
 
 /** File systems round their timestamps, and hosts log a result a moment after the command ends. */
@@ -17,7 +17,7 @@ const SLACK_MS = 2000;
 const HOOK_START_MS = 10_000;
 
 /** Whether a step only picks among the lines of a conflicted file, all of which came from the merge's parents. */
-export function resolvesConflict(project: Project, { before, after }: Step): boolean {
+export function resolvesConflict(project: Project, { before, after }: FileStep): boolean {
   if (!project.git || before === null || !isMerging(project.git)) return false;
   const lines = (id: string | null): string[] =>
     (id && readBlob(project.state, id)?.toString('latin1').split(/\r?\n/)) || [];
@@ -31,7 +31,7 @@ const names = (call: OpenCall, path: string): boolean =>
   call.kind === 'write' ? call.files.some((file) => file.path === path) : findPattern(call.targets, path) !== undefined;
 
 /** Whether a command that is still running names the file, and began before it had this content. */
-const willSee = (call: OpenCall, { path, after }: Step): boolean =>
+const willSee = (call: OpenCall, { path, after }: FileStep): boolean =>
   call.kind === 'command' &&
   !call.background &&
   call.tree !== null &&
@@ -39,7 +39,7 @@ const willSee = (call: OpenCall, { path, after }: Step): boolean =>
   call.tree.files.find(([name]) => name === path)?.[1] !== after;
 
 export interface Owned {
-  step: TreeStep;
+  step: SnapshotStep;
   /** Null for a step that is no change, or that another call accounts for. */
   owner: Owner | null;
 }
@@ -51,7 +51,7 @@ export interface Owned {
 export function attribute(
   context: SessionContext,
   call: CommandCall,
-  { steps, committed }: TreeChanges,
+  { steps, committed }: SnapshotChanges,
   ran: { from: number; to: number | null },
 ): Owned[] {
   const { project, caller } = context;
@@ -68,7 +68,7 @@ export function attribute(
       .map((c) => [c.path, c.steps.at(-1)]),
   );
 
-  function ownerOf(step: TreeStep): Owner | null {
+  function ownerOf(step: SnapshotStep): Owner | null {
     const { path, before, after } = step;
     const stat = statOf(join(project.root, path));
     // A file that git had been ignoring looks new. One that came with a renamed folder is new here, though its times are old.
@@ -79,7 +79,7 @@ export function attribute(
       !removed.has(after)
     )
       return null;
-    const known = remembered(project, path, after);
+    const known = recordedVersion(project, path, after);
     if (before !== after && known?.owner === 'session' && known.at >= call.at) return null;
     if (others.some((other) => other.kind === 'write' && names(other, path))) return null;
     if (step.arrived || resolvesConflict(project, step)) return 'baseline';
@@ -104,7 +104,7 @@ export function attribute(
   const owned = steps.map((step) => ({ step, owner: ownerOf(step) }));
   for (const { step, owner } of owned) {
     if ((owner !== 'baseline' && owner !== 'unattributed') || step.before === step.after) continue;
-    remember(project, step.path, step.before, {
+    recordVersion(project, step.path, step.before, {
       hash: step.after,
       owner,
       session: caller.session,

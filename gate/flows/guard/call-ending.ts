@@ -1,5 +1,5 @@
 /** What is known of how a call ended. */
-export interface Ending {
+export interface CallEnding {
   /** `running`: the call returned, and its command goes on in the background. */
   status: 'succeeded' | 'failed' | 'denied' | 'running' | 'unknown';
   /** The host has only just reported it, so the disk is still as the call left it. */

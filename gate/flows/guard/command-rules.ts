@@ -3,7 +3,7 @@ import { sharingStatus } from '../../base/repo/status.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import { fileRulings } from '../../judge/command/files.ts';
 import { gitRulings } from '../../judge/command/git.ts';
-import { beyondRulings } from '../../judge/command/other-effects.ts';
+import { otherEffectRulings } from '../../judge/command/other-effects.ts';
 import { wipeRulings } from '../../judge/command/outside.ts';
 import { pathRulings, strictRulings } from '../../judge/command/paths.ts';
 import { ANOTHER_ROUTE, ask, type Ruling } from '../../judge/command/ruling.ts';
@@ -31,7 +31,7 @@ function lossRulings(context: Context, effects: Effect[]): Ruling[] {
     orAsk(effect.rule, () =>
       effect.git
         ? gitRulings(context, effect, effect.git, effects.slice(0, index))
-        : [...beyondRulings(effect, policy.mode === 'strict'), ...fileRulings(context, effect)],
+        : [...otherEffectRulings(effect, policy.mode === 'strict'), ...fileRulings(context, effect)],
     ),
   );
 }

@@ -4,7 +4,7 @@ import { sha256 } from '../../base/state/hash.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
 import { askPerson } from '../../judge/decision/messages.ts';
 import type { Classification } from '../../parse/shell/core/effect.ts';
-import { readBook } from '../../record/approvals/approval-store.ts';
+import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { settleApprovals, spendCommandApproval } from '../../record/approvals/approvals.ts';
 import { saveContents } from '../../record/approvals/candidate-store.ts';
 import { findHold, placeHold } from '../../record/approvals/holds.ts';
@@ -16,7 +16,7 @@ import { type Answer, answer, type Call, isHold } from './answer.ts';
 import { type Ruling, ruleOnCommand } from './command-rules.ts';
 import { enforce, mayRun } from './hold.ts';
 import { splitLiteral } from './literal-write.ts';
-import { watch } from './track-command.ts';
+import { trackCommand } from './track-command.ts';
 import { judgeWrite } from './write.ts';
 
 const MAX_STORED_LENGTH = 16_384;
@@ -53,7 +53,7 @@ function judge(context: SessionContext, call: Call, command: ShellCommand, maske
   const id = commandId(context, command, ruling);
   if (spendCommandApproval(project, id))
     return answer('allow', 'approval.match', 'gate: the person approved this command', { candidate: id });
-  if (findHold(project, readBook(project.state), id)?.rejected) {
+  if (findHold(project, readApprovals(project.state), id)?.rejected) {
     return denial({
       verdict,
       rule: 'approval.rejected',
@@ -105,7 +105,7 @@ function judgeAndWatch(context: SessionContext, call: Call, command: ShellComman
     { type: 'command', call: call.id, command: masked, cwd: command.cwd, denied: !runs },
     context.caller.session,
   );
-  if (runs) watch(context, call, given, command, candidate ? filesOf(candidate) : []);
+  if (runs) trackCommand(context, call, given, command, candidate ? filesOf(candidate) : []);
   return given;
 }
 

@@ -12,7 +12,7 @@ import { denial } from './command.ts';
 import { resolveTarget, ruleOnCommand } from './command-rules.ts';
 
 /** As much as is known of the call that could not be checked. */
-export interface Remains {
+export interface PartialCall {
   /** The absolute paths that it writes. */
   paths?: string[];
   classification?: Classification;
@@ -27,7 +27,7 @@ export function recordGap(context: Context, event: string, cause: string): void 
   } catch {}
 }
 
-function byRules(context: Context, { paths = [], classification }: Remains): Answer | undefined {
+function byRules(context: Context, { paths = [], classification }: PartialCall): Answer | undefined {
   const later = 'It needs a person, who can approve it once gate works again.';
   if (classification) {
     const ruling = ruleOnCommand(
@@ -51,7 +51,7 @@ function byRules(context: Context, { paths = [], classification }: Remains): Ans
 }
 
 /** The fault policy: path and command rules still hold, `strict` denies, and the rest goes through with a warning. */
-export function answerDespite(context: Context, cause: string, remains: Remains): Answer {
+export function answerDespite(context: Context, cause: string, remains: PartialCall): Answer {
   const { mode } = context.policy;
   const said = oneLine(cause, 600);
   recordGap(context, 'PreToolUse', said);

@@ -1,6 +1,6 @@
 import { readBlob } from '../../base/state/blobs.ts';
 import { oneLine, shortId } from '../../base/text/printable.ts';
-import { readBook } from '../../record/approvals/approval-store.ts';
+import { readApprovals } from '../../record/approvals/approval-store.ts';
 import type { Candidate } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
 
@@ -13,7 +13,7 @@ const squeezed = (bytes: Buffer): string =>
 
 /** Tells the agent when other bytes are approved for the same file, and how to land those. */
 export function nearMiss({ project }: Context, candidate: Candidate): string[] {
-  const approvals = readBook(project.state).approvals.filter(
+  const approvals = readApprovals(project.state).approvals.filter(
     ({ worktree, id }) => worktree === project.worktree && id !== candidate.id,
   );
   for (const { file, after } of candidate.changes) {

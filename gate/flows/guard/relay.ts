@@ -1,6 +1,6 @@
 import { InputError, Refusal } from '../../base/errors/errors.ts';
 import type { Project } from '../../base/repo/project.ts';
-import { standingOf } from '../../judge/decision/approval-status.ts';
+import { approvalStatusOf } from '../../judge/decision/approval-status.ts';
 import { assess } from '../../judge/decision/assess.ts';
 import { withCompiler } from '../../judge/evidence/deep.ts';
 import type { GateCall } from '../../parse/shell/core/effect.ts';
@@ -55,7 +55,7 @@ export function relayApply(context: SessionContext, { argument }: GateCall): str
   const { state } = context.project;
   const candidate = unlessBadInput(() => loadCandidate(state, expandId(argument, candidateIds(state))));
   if (!candidate) return null;
-  if (standingOf(context, candidate).approval) oblige(context, assess(context, candidate).evidence);
+  if (approvalStatusOf(context, candidate).approval) oblige(context, assess(context, candidate).evidence);
   return filesOf(candidate).map(({ path }) => path);
 }
 

@@ -7,7 +7,7 @@ import { assess } from '../../judge/decision/assess.ts';
 import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
 import { proceedNotes, scopeNote } from '../../judge/decision/messages.ts';
 import { isDerived, outOfScope } from '../../judge/scope/verify.ts';
-import { remembered } from '../../record/authorship/authorship.ts';
+import { recordedVersion } from '../../record/authorship/authorship.ts';
 import type { CommandCall } from '../../record/authorship/open-calls.ts';
 import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import { makeCandidate, type Write } from '../../record/model/candidate.ts';
@@ -72,7 +72,7 @@ function noteLostData(context: SessionContext, call: CommandCall, steps: OwnStep
   const { project } = context;
   const gone = steps
     .filter(({ path, after }) => after === null && !isRegenerated(path) && !findPattern(call.targets, path))
-    .filter(({ path, before }) => remembered(project, path, before) === undefined)
+    .filter(({ path, before }) => recordedVersion(project, path, before) === undefined)
     .map(({ path }) => path);
   const lost = project.git && gone.length > 0 ? [...ignoredAmong(project.root, gone)] : [];
   if (lost.length > 0)
@@ -80,7 +80,7 @@ function noteLostData(context: SessionContext, call: CommandCall, steps: OwnStep
 }
 
 /** Puts what a command changed through the rules that an edit meets, and returns what the agent is told. */
-export function review(context: SessionContext, call: CommandCall, steps: OwnStep[]): string[] {
+export function reviewCommand(context: SessionContext, call: CommandCall, steps: OwnStep[]): string[] {
   const { project, policy } = context;
   const isForbidden = ({ path }: OwnStep): boolean => findPattern(policy.bounds?.forbidden ?? [], path) !== undefined;
   const forbidden = steps.filter(isForbidden).map(({ path }) => path);

@@ -1,26 +1,31 @@
 import { findPattern } from '../../base/repo/patterns.ts';
 import { shortId } from '../../base/text/printable.ts';
-import { readBook, updateBook } from '../../record/approvals/approval-store.ts';
+import { readApprovals, updateApprovals } from '../../record/approvals/approval-store.ts';
 import { settleApprovals } from '../../record/approvals/approvals.ts';
 import { dropHold } from '../../record/approvals/holds.ts';
 import { type CommandCall, keyOf, openCall } from '../../record/authorship/open-calls.ts';
 import { addCheckpoint, type SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
 import { changesSince } from '../../record/checkpoint/compare.ts';
 import { checkpointOf } from '../../record/checkpoint/of-call.ts';
-import { takeTree } from '../../record/checkpoint/take.ts';
+import { takeSnapshot } from '../../record/checkpoint/take.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import type { SessionContext } from '../../record/model/context.ts';
-import { type OwnStep, recordOwn, type Step } from '../../record/session/changes.ts';
+import { type FileStep, type OwnStep, recordOwn } from '../../record/session/changes.ts';
 import { recover } from '../apply/recover.ts';
 import { attribute, type Owned } from './attribute.ts';
-import type { Ending } from './call-ending.ts';
+import type { CallEnding } from './call-ending.ts';
 import { relayAssess } from './relay.ts';
-import { review } from './review-command.ts';
+import { reviewCommand } from './review-command.ts';
 
 /** Marks the steps that wrote assessed or approved bytes, as `gate apply` does, and spends those approvals. */
-function withApprovals(context: SessionContext, call: CommandCall, steps: Step[], commandApproved: boolean): OwnStep[] {
+function withApprovals(
+  context: SessionContext,
+  call: CommandCall,
+  steps: FileStep[],
+  commandApproved: boolean,
+): OwnStep[] {
   const { project } = context;
-  const approvals = readBook(project.state).approvals.filter(({ worktree }) => worktree === project.worktree);
+  const approvals = readApprovals(project.state).approvals.filter(({ worktree }) => worktree === project.worktree);
   const own = steps.map(({ path, before, after }) => {
     const approval = approvals.find(({ files }) =>
       files.some(
@@ -52,7 +57,7 @@ function undoable(call: CommandCall, owned: Owned[]): SavedStep[] {
 /** From here on the person may be editing too, so only the files that the job names are put down to it. */
 function followJob(context: SessionContext, call: CommandCall): void {
   const at = Date.now();
-  const tree = takeTree(
+  const tree = takeSnapshot(
     context,
     call.targets.map((path) => ({ path, glob: /[*?[]/.test(path) })),
   );
@@ -64,13 +69,13 @@ function followJob(context: SessionContext, call: CommandCall): void {
 export function settleCommand(
   context: SessionContext,
   call: CommandCall,
-  { status, prompt, at, ranMs }: Ending,
+  { status, prompt, at, ranMs }: CallEnding,
 ): string[] {
   const { project } = context;
   const ran = status !== 'denied' && status !== 'unknown';
   const { subject } = call;
   if (call.approval === 'asked' && subject && ran)
-    updateBook(project.state, (book) => dropHold(project, book, subject));
+    updateApprovals(project.state, (store) => dropHold(project, store, subject));
   if (status === 'denied') {
     settleApprovals(context, [], keyOf(call));
     record(project.state, { type: 'command-end', call: call.id, ran, changed: [] }, call.session);
@@ -105,7 +110,7 @@ export function settleCommand(
   const own = withApprovals(context, call, mine, call.approval === 'person' || (call.approval === 'asked' && ran));
   // The review comes first, since rule 3 asks what the session had done before. The changes are recorded even if it fails.
   try {
-    return own.length > 0 ? [...notes, ...review(context, call, own)] : notes;
+    return own.length > 0 ? [...notes, ...reviewCommand(context, call, own)] : notes;
   } finally {
     recordOwn(context, own, committed);
     record(

@@ -15,10 +15,10 @@ import { record } from '../../record/ledger/ledger.ts';
 import type { CandidateFile } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { finding } from '../../record/model/finding.ts';
-import { recordOwn, type Step } from '../../record/session/changes.ts';
+import { type FileStep, recordOwn } from '../../record/session/changes.ts';
 import { addFindings } from '../../record/session/session.ts';
 import { resolvesConflict } from './attribute.ts';
-import type { Ending } from './call-ending.ts';
+import type { CallEnding } from './call-ending.ts';
 
 interface Found {
   file: CandidateFile;
@@ -40,7 +40,7 @@ export const hasLanded = (project: Project, call: WriteCall): boolean =>
   call.files.every((file) => look(project, file).expected);
 
 /** A structured write saves only its targets. Those outside the worktree are beyond a rewind, which says so. */
-function checkpointWrite({ project }: SessionContext, call: WriteCall, steps: Step[]): void {
+function checkpointWrite({ project }: SessionContext, call: WriteCall, steps: FileStep[]): void {
   if (steps.length === 0) return;
   const saved = steps
     .filter(({ path }) => !isAbsolute(path))
@@ -59,7 +59,7 @@ function checkpointWrite({ project }: SessionContext, call: WriteCall, steps: St
 }
 
 /** Hashes a write's files again, records what landed, and returns what agent and person should be told. */
-export function settleWrite(context: SessionContext, call: WriteCall, { status, prompt }: Ending): string[] {
+export function settleWrite(context: SessionContext, call: WriteCall, { status, prompt }: CallEnding): string[] {
   const { project, policy } = context;
   const ran = status === 'succeeded';
   const found = status === 'denied' ? [] : call.files.map((file) => look(project, file));

@@ -6,7 +6,7 @@ import { closeCall, type OpenCall, openCalls } from '../../record/authorship/ope
 import type { SessionContext } from '../../record/model/context.ts';
 import { loadPolicy } from '../../record/policy/policy.ts';
 import type { Call } from './answer.ts';
-import type { Ending } from './call-ending.ts';
+import type { CallEnding } from './call-ending.ts';
 import { settleCommand } from './settle-command.ts';
 import { hasLanded, settleWrite } from './settle-write.ts';
 
@@ -22,7 +22,7 @@ function contextOf(context: SessionContext, call: OpenCall): SessionContext {
 }
 
 /** Ends a call, and returns what the agent should be told. Of several processes that try, one does it. */
-export function settle(context: SessionContext, call: OpenCall, ending: Ending): string[] {
+export function settle(context: SessionContext, call: OpenCall, ending: CallEnding): string[] {
   // The policy is read while the call is still open, so that a change which the call made to it is not taken for the person's.
   const own = statOf(call.root) ? contextOf(context, call) : null;
   const notes = closeCall(context.project.state, call, () => {
@@ -33,13 +33,13 @@ export function settle(context: SessionContext, call: OpenCall, ending: Ending):
   return notes ?? [];
 }
 
-function endingInTranscript({ hosts }: SessionContext, call: OpenCall): Ending | null {
+function endingInTranscript({ hosts }: SessionContext, call: OpenCall): CallEnding | null {
   const result = call.transcript === null ? undefined : findResult(hosts.transcripts, call.transcript, call.id);
   if (!result || result.status === 'running') return null;
   return { status: result.status === 'interrupted' ? 'failed' : result.status, prompt: false, at: result.at };
 }
 
-const UNKNOWN: Ending = { status: 'unknown', prompt: false };
+const UNKNOWN: CallEnding = { status: 'unknown', prompt: false };
 
 /** Before a call: settles the earlier ones that have ended without a PostToolUse. */
 export function settleEarlier(context: SessionContext, { id, agent }: Call): void {

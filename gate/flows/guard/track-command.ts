@@ -6,9 +6,9 @@ import type { Effect } from '../../parse/shell/core/effect.ts';
 import { openCall } from '../../record/authorship/open-calls.ts';
 import { callKey } from '../../record/authorship/state-names.ts';
 import { checkpointId } from '../../record/checkpoint/checkpoint-log.ts';
-import { ignoredData, type Named } from '../../record/checkpoint/named-files.ts';
+import { ignoredData, type NamedPath } from '../../record/checkpoint/named-files.ts';
 import { prune } from '../../record/checkpoint/prune.ts';
-import { takeTree } from '../../record/checkpoint/take.ts';
+import { takeSnapshot } from '../../record/checkpoint/take.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import type { CandidateFile } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
@@ -28,7 +28,7 @@ interface Placed {
 const label = (text: string): string => oneLine(maskSecrets(text.slice(0, 1000)), 120);
 
 /** Takes the checkpoint before a command, by which what it changes can be told from what anyone else does, and undone. */
-export function watch(
+export function trackCommand(
   context: SessionContext,
   call: Call,
   given: Answer,
@@ -50,7 +50,7 @@ export function watch(
     const paths = new Set([resolveTarget(context, file).path, nameOf(project, realEntry(file.path))]);
     return [...paths].map((path) => ({ effect, path, zone: placeOf(context, path).zone }));
   });
-  const targets: Named[] = [
+  const targets: NamedPath[] = [
     ...placed.flatMap(({ effect, path, zone }) =>
       path !== undefined && zone === 'project' ? [{ path, glob: (effect.file ?? effect.touches)?.glob === true }] : [],
     ),
@@ -76,7 +76,7 @@ export function watch(
     ...fields,
     kind: 'command',
     label: label(command.text),
-    tree: changesTree ? takeTree(context, blind ? [...targets, ...ignoredData(project)] : targets) : null,
+    tree: changesTree ? takeSnapshot(context, blind ? [...targets, ...ignoredData(project)] : targets) : null,
     targets: targets.map(({ path }) => path || '**'),
     destructive: grave.some(isInTree),
     lasting,

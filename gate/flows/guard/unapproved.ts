@@ -3,7 +3,7 @@ import { checkPaths } from '../../judge/decision/approval-status.ts';
 import { assess } from '../../judge/decision/assess.ts';
 import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
 import { askPerson, factLines, holdMessage, proceedNotes, wayOut } from '../../judge/decision/messages.ts';
-import { readBook } from '../../record/approvals/approval-store.ts';
+import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { storeCandidate } from '../../record/approvals/candidate-store.ts';
 import { findHold, placeHold } from '../../record/approvals/holds.ts';
 import type { Decision } from '../../record/model/assessment.ts';
@@ -26,7 +26,7 @@ export function denyUnapproved(
   context: SessionContext,
   candidate: Candidate,
   facts: string[],
-  doomed?: string,
+  refusal?: string,
 ): Answer {
   const { project } = context;
   const blocked = checkPaths(context, candidate);
@@ -36,9 +36,9 @@ export function denyUnapproved(
   const reason = `this write to ${listed(paths)} matches no approved candidate`;
   const deny = (...lines: string[]): Answer =>
     answer('deny', UNAPPROVED, [`gate: strict mode: ${reason}.`, ...lines].join('\n'));
-  if (doomed) return deny(`It would not apply either: ${oneLine(doomed)}. Correct it and send it again.`);
+  if (refusal) return deny(`It would not apply either: ${oneLine(refusal)}. Correct it and send it again.`);
 
-  const earlier = findHold(project, readBook(project.state), candidate.id);
+  const earlier = findHold(project, readApprovals(project.state), candidate.id);
   if (earlier && earlier.rule !== UNAPPROVED) {
     const next =
       earlier.decision === 'ask_human' || earlier.decision === 'proceed'
@@ -54,7 +54,7 @@ export function denyUnapproved(
   );
 }
 
-export function assessNow(context: SessionContext, call: Call, candidate: Candidate, doomed?: string): Answer {
+export function assessNow(context: SessionContext, call: Call, candidate: Candidate, refusal?: string): Answer {
   const { policy } = context;
   const assessed = assess(context, candidate);
   const { assessment, evidence } = assessed;
@@ -64,10 +64,10 @@ export function assessNow(context: SessionContext, call: Call, candidate: Candid
   if (isPlainProceed(assessment)) return answer('pass', assessment.rule, assessment.reason, { notes });
 
   // Nobody should be asked to approve a call that the host is going to refuse.
-  if (!doomed && policy.mode !== 'observe') keepHeld(context, assessed);
+  if (!refusal && policy.mode !== 'observe') keepHeld(context, assessed);
   const next =
-    doomed && assessment.decision !== 'reject'
-      ? `It would not apply either: ${oneLine(doomed)}.`
+    refusal && assessment.decision !== 'reject'
+      ? `It would not apply either: ${oneLine(refusal)}.`
       : wayOut(assessment, candidate.id, { prompted: call.canAsk });
   const reason = holdMessage(assessment, [...factLines(assessment), ...nearMiss(context, candidate)], next);
   return answer(isForPerson(assessment) ? 'ask' : 'deny', assessment.rule, reason);

@@ -6,7 +6,7 @@ import { readHead } from '../../base/repo/head.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { saveBlob } from '../../base/state/blobs.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
-import { updateWatch, type WatchedRun } from '../../judge/claims/watched-runs.ts';
+import { updateWatchedRuns, type WatchedRun } from '../../judge/claims/watched-runs.ts';
 import { type EndedCommand, keepLatest, runsOf } from '../../judge/runs/run.ts';
 import { classify } from '../../parse/shell/classify.ts';
 import type { CommandCall } from '../../record/authorship/open-calls.ts';
@@ -46,7 +46,7 @@ export function watchCommand({ project, policy }: SessionContext, call: CommandC
     const cwd = found.checks.find(({ kind }) => kind === run.kind)?.cwd ?? ended.cwd;
     return { ...run, call_id: call.id, event_index: null, at: call.at, tree, cwd, ended: Date.now() };
   });
-  const earlier = updateWatch(project.state, call.session, (watch) => {
+  const earlier = updateWatchedRuns(project.state, call.session, (watch) => {
     const known = watch.runs;
     watch.runs = keepLatest(watch.runs, runs);
     if (moved) watch.heads = [...watch.heads, { root, from, to, at: Date.now() }].slice(-KEEP);

@@ -1,13 +1,13 @@
 import { absoluteOf, placeOf } from '../../base/repo/place.ts';
 import { statOf } from '../../base/state/disk.ts';
-import { standingOf } from '../../judge/decision/approval-status.ts';
-import { readBook } from '../../record/approvals/approval-store.ts';
+import { approvalStatusOf } from '../../judge/decision/approval-status.ts';
+import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { reserve } from '../../record/approvals/approvals.ts';
 import { saveContents } from '../../record/approvals/candidate-store.ts';
 import { findHold } from '../../record/approvals/holds.ts';
 import { openCall, readCall } from '../../record/authorship/open-calls.ts';
 import { callKey } from '../../record/authorship/state-names.ts';
-import { type Candidate, filesOf, makeCandidate, type Plan } from '../../record/model/candidate.ts';
+import { type Candidate, filesOf, makeCandidate, type WritePlan } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { guardedNames } from '../../record/policy/aliases.ts';
 import { pathFacts, targetOf } from '../../record/policy/path-rules.ts';
@@ -16,10 +16,10 @@ import { callFields, enforce, mayRun } from './hold.ts';
 import { assessNow, denyRejected, denyUnapproved } from './unapproved.ts';
 
 /** The answer for a candidate, whether a structured write or a command brings it. */
-export function judgeWrite(context: SessionContext, call: Call, candidate: Candidate, doomed?: string): Answer {
+export function judgeWrite(context: SessionContext, call: Call, candidate: Candidate, refusal?: string): Answer {
   const { project, policy, caller } = context;
-  if (findHold(project, readBook(project.state), candidate.id)?.rejected) return denyRejected(candidate);
-  const { approval, lapsed } = standingOf(context, candidate);
+  if (findHold(project, readApprovals(project.state), candidate.id)?.rejected) return denyRejected(candidate);
+  const { approval, lapsed } = approvalStatusOf(context, candidate);
   if (approval && reserve(project, approval.id, filesOf(candidate), callKey(caller.session, call.id))) {
     const person = approval.by === 'person';
     return answer(
@@ -29,18 +29,18 @@ export function judgeWrite(context: SessionContext, call: Call, candidate: Candi
     );
   }
   const inRepository = candidate.changes.some(({ file }) => placeOf(context, file.path).relative !== null);
-  if (policy.mode !== 'strict' || !inRepository) return assessNow(context, call, candidate, doomed);
+  if (policy.mode !== 'strict' || !inRepository) return assessNow(context, call, candidate, refusal);
   if (approval)
     return answer(
       'deny',
       'approval.reserved',
       'gate: another call is already writing this approved candidate. Read the file again before you retry.',
     );
-  return denyUnapproved(context, candidate, lapsed ? ['Its approval lapsed when HEAD moved.'] : [], doomed);
+  return denyUnapproved(context, candidate, lapsed ? ['Its approval lapsed when HEAD moved.'] : [], refusal);
 }
 
 /** Decides on a structured write before it runs, and keeps what is needed to check what lands. */
-export function guardWrite(context: SessionContext, call: Call, plan: Plan): Answer {
+export function guardWrite(context: SessionContext, call: Call, plan: WritePlan): Answer {
   const { project } = context;
   const candidate = makeCandidate(project, plan.writes);
   const isScratch = (change: Candidate['changes'][number]): boolean =>
@@ -56,7 +56,7 @@ export function guardWrite(context: SessionContext, call: Call, plan: Plan): Ans
     return answer('pass', 'default.proceed', 'it has just been let through');
 
   const given = enforce(context, call, {
-    ...judgeWrite(context, call, candidate, plan.doomed),
+    ...judgeWrite(context, call, candidate, plan.refusal),
     candidate: candidate.id,
   });
   if (mayRun(call, given)) {

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { isJson, isScript } from '../../base/repo/file-kind.ts';
 import { fields, git, readObjects } from '../../base/repo/git.ts';
 import { decodeText } from '../../base/text/decode.ts';
-import { foldersOf, type Tree } from '../../parse/compiler/compiler-files.ts';
+import { type CompilerFiles, foldersOf } from '../../parse/compiler/compiler-files.ts';
 
-export interface CommitTree extends Tree {
+export interface CommitFiles extends CompilerFiles {
   files: string[];
 }
 
@@ -12,7 +12,7 @@ export interface CommitTree extends Tree {
  * Returns a reader of commits as trees, straight from git's objects, so that the worktree is never touched. Installed
  * packages are not in history: they come from `disk` as they are today.
  */
-export function commitTrees(root: string, disk: Tree): (commit: string) => CommitTree {
+export function commitTrees(root: string, disk: CompilerFiles): (commit: string) => CommitFiles {
   let texts = new Map<string, string>();
   const onDisk = (path: string): boolean => !`${path}/`.startsWith(`${root}/`) || `${path}/`.includes('/node_modules/');
 

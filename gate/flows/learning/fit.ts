@@ -6,9 +6,16 @@ import { shortId } from '../../base/text/printable.ts';
 import { priorOf } from '../../judge/decision/chances.ts';
 import { scopesOf } from '../../judge/decision/estimate.ts';
 import { LEARNED, SHADOW } from '../../judge/decision/learned-facts.ts';
-import { type Fact, type Fitted, type Learned, type Rates, TARGETS, type Target } from '../../record/model/learned.ts';
+import {
+  CHANCE_NAMES,
+  type ChanceName,
+  type Fact,
+  type FittedFacts,
+  type Learned,
+  type Rates,
+} from '../../record/model/learned.ts';
 import type { Experience } from './experience.ts';
-import { type Row, rowsOf } from './rows.ts';
+import { rowsOf, type TrainingRow } from './rows.ts';
 
 /** The share of the rows, the latest, that is kept out of the fit to test it. */
 const HELD_OUT = 0.3;
@@ -23,7 +30,7 @@ export const MOST_FACTS = 64;
 
 const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
 
-function observe(target: Target, { files, happened }: Row, age: number): Observation {
+function observe(target: ChanceName, { files, happened }: TrainingRow, age: number): Observation {
   const riskiest = files.reduce((most, file) => (priorOf(target, file) > priorOf(target, most) ? file : most));
   return { prior: priorOf(target, riskiest), scopes: scopesOf(riskiest), happened, weight: 0.5 ** (age / HALF_LIFE) };
 }
@@ -38,7 +45,7 @@ function commonest(observations: Observation[]): Observation[] {
 }
 
 /** Fits the earlier rows. Those of one commit have one time, so they fall on one side of the split. */
-export function fitRows(target: Target, rows: Row[]): Fitted | undefined {
+export function fitRows(target: ChanceName, rows: TrainingRow[]): FittedFacts | undefined {
   const boundary = rows[Math.floor(rows.length * (1 - HELD_OUT))]?.at ?? 0;
   const fitted = rows.filter(({ at }) => at < boundary).slice(-MOST_ROWS);
   const last = fitted.at(-1);
@@ -67,7 +74,7 @@ export const named = (rates: Rates): Learned => ({
 /** Fits every target afresh, in shadow. */
 export function learn(experience: Experience): Learned {
   const shadow = named(
-    Object.fromEntries(TARGETS.map((target) => [target, fitRows(target, rowsOf(target, experience))])),
+    Object.fromEntries(CHANCE_NAMES.map((target) => [target, fitRows(target, rowsOf(target, experience))])),
   );
   writeDocument(experience.state, SHADOW, LEARNED, shadow);
   return shadow;

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { readObjects } from '../../base/repo/git.ts';
 import { decodeText } from '../../base/text/decode.ts';
-import { diskTree, overlay, slashed } from '../../parse/compiler/compiler-files.ts';
-import { lineOf, newErrors } from '../../parse/compiler/new-errors.ts';
+import { diskFiles, overlay, slashed } from '../../parse/compiler/compiler-files.ts';
+import { errorLineOf, newErrors } from '../../parse/compiler/new-errors.ts';
 import { openSide, reachOf, type Side } from '../../parse/compiler/side.ts';
 import { sameSurface } from '../../parse/compiler/surface.ts';
-import { type CommitTree, commitTrees } from './commit-tree.ts';
+import { type CommitFiles, commitTrees } from './commit-tree.ts';
 import { isTypeScript, type PastChange } from './history.ts';
 
 export interface NewError {
@@ -23,7 +23,7 @@ export interface Label extends PastChange {
 
 interface Parent {
   commit: string;
-  tree: CommitTree;
+  tree: CommitFiles;
   files: string[];
   side: Side;
 }
@@ -43,7 +43,7 @@ function errorsOf(root: string, { tree, files, side: before }: Parent, change: P
     .flatMap((other) =>
       newErrors(before, after, other).map((error) => ({
         path: posix.relative(root, other),
-        line: lineOf(error),
+        line: errorLineOf(error),
         code: error.code,
       })),
     );
@@ -54,7 +54,7 @@ function errorsOf(root: string, { tree, files, side: before }: Parent, change: P
  * without it. Changes of one commit should follow each other: they share the parent's check.
  */
 export function labeller(folder: string): (change: PastChange) => Label {
-  const disk = diskTree();
+  const disk = diskFiles();
   const root = disk.real(slashed(folder));
   const treeOf = commitTrees(root, disk);
   let parent: Parent | undefined;

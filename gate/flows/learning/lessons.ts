@@ -1,6 +1,6 @@
 import { appendSealed, readSealed } from '../../base/state/log.ts';
 import type { State } from '../../base/state/state.ts';
-import type { Source, Status } from '../../record/model/outcome.ts';
+import type { OutcomeSource, Status } from '../../record/model/outcome.ts';
 
 const VERSION = 1;
 /** Lessons have a log of their own, so that looking one up does not read the ledger. */
@@ -11,7 +11,7 @@ export interface Lesson {
   /** The candidate's. */
   id: string;
   at: string;
-  source: Source;
+  source: OutcomeSource;
   status: Status;
   text: string;
   paths: string[];

@@ -12,7 +12,7 @@ import { type PastChange, pastChanges } from './history.ts';
 import { addPastRow, readPastRows } from './past.ts';
 import { fileCandidate, type Scratch, versionsOf, withScratch } from './scratch.ts';
 
-export interface Replayed {
+export interface ReplayedHistory {
   /** The changes to TypeScript source in those commits: newly labelled, labelled before, and left out. */
   changes: number;
   labelled: number;
@@ -49,7 +49,7 @@ export function replayHistory(
   context: Context,
   commits: number,
   onProgress?: (done: number, total: number) => void,
-): Replayed {
+): ReplayedHistory {
   const { project, policy } = context;
   if (!project.git || readHead(project).commit === null)
     throw new InputError('there are no commits here to learn from', 'Leave out --history.');

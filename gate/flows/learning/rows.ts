@@ -1,25 +1,25 @@
 import { priorOf, type Traits } from '../../judge/decision/chances.ts';
-import type { Target } from '../../record/model/learned.ts';
-import { type Labels, SOURCES, type Source } from '../../record/model/outcome.ts';
+import type { ChanceName } from '../../record/model/learned.ts';
+import { type Labels, type OutcomeSource, SOURCES } from '../../record/model/outcome.ts';
 import type { Case, Experience } from './experience.ts';
 import { readPastRows } from './past.ts';
 
 /** A candidate with a known outcome for one target. */
-export interface Row {
+export interface TrainingRow {
   at: number;
   files: Traits[];
   happened: boolean;
-  source: Source;
+  source: OutcomeSource;
 }
 
-function labelFor(target: Target, labels: Labels): boolean | undefined {
+function labelFor(target: ChanceName, labels: Labels): boolean | undefined {
   if (target === 'failure') return labels.success === undefined ? undefined : !labels.success;
   // A break of a published API is the same fault, and the same chance stands behind both.
   return target === 'dependency_break' && labels.public_api_break ? true : labels[target];
 }
 
 /** Only the compiler can speak of bytes that never landed, and then only of what they would break. */
-function rowOf(target: Target, { at, files, landed, outcomes }: Case): Row | undefined {
+function rowOf(target: ChanceName, { at, files, landed, outcomes }: Case): TrainingRow | undefined {
   for (const source of SOURCES) {
     if (source === 'agent' || !(landed || (source === 'compiler' && target === 'dependency_break'))) continue;
     const own = outcomes.filter((outcome) => outcome.source === source && !outcome.shared && outcome.landed !== false);
@@ -32,8 +32,8 @@ function rowOf(target: Target, { at, files, landed, outcomes }: Case): Row | und
 }
 
 /** The rows for a target, oldest first, and each candidate once. Those with a prior of 0 are left out: no fact moves that. */
-export function rowsOf(target: Target, { cases, state }: Experience): Row[] {
-  const rows = new Map<string, Row>();
+export function rowsOf(target: ChanceName, { cases, state }: Experience): TrainingRow[] {
+  const rows = new Map<string, TrainingRow>();
   for (const found of cases.values()) {
     const row = found.outcomes.length > 0 ? rowOf(target, found) : undefined;
     if (row) rows.set(found.id, row);

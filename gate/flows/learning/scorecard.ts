@@ -1,7 +1,7 @@
 import { sum } from '../../../math/sum.ts';
 import { readPromoted, readShadow } from '../../judge/decision/learned-facts.ts';
-import { type Learned, TARGETS } from '../../record/model/learned.ts';
-import { SOURCES, type Source } from '../../record/model/outcome.ts';
+import { CHANCE_NAMES, type Learned } from '../../record/model/learned.ts';
+import { type OutcomeSource, SOURCES } from '../../record/model/outcome.ts';
 import type { Day, Experience } from './experience.ts';
 import { readPastRows } from './past.ts';
 import { rowsOf } from './rows.ts';
@@ -17,7 +17,7 @@ export interface Scorecard {
   landed: number;
   /** The candidates that no source has spoken of. */
   unknown: number;
-  outcomes: Record<Source, number>;
+  outcomes: Record<OutcomeSource, number>;
   targets: Trial[];
   shadow: Learned | null;
   promoted: Learned | null;
@@ -32,7 +32,7 @@ export function scorecardOf(experience: Experience): Scorecard {
   const assessments = sum(days.map((day) => day.assessments));
   const rate = (what: 'held' | 'asked'): number | null =>
     assessments === 0 ? null : sum(days.map((day) => day[what])) / assessments;
-  const outcomes = Object.fromEntries(SOURCES.map((source) => [source, 0])) as Record<Source, number>;
+  const outcomes = Object.fromEntries(SOURCES.map((source) => [source, 0])) as Record<OutcomeSource, number>;
   for (const found of cases) for (const { source } of found.outcomes) outcomes[source]++;
   outcomes.history = readPastRows(state).size;
   return {
@@ -44,7 +44,7 @@ export function scorecardOf(experience: Experience): Scorecard {
     landed: cases.filter(({ landed }) => landed).length,
     unknown: cases.filter((found) => found.outcomes.length === 0).length,
     outcomes,
-    targets: TARGETS.map((target) =>
+    targets: CHANCE_NAMES.map((target) =>
       tryRates(target, rowsOf(target, experience), shadow?.rates[target], promoted?.rates[target]),
     ),
     shadow,

@@ -1,8 +1,8 @@
 import { type Bin, bins, brier, type Forecast, logLoss, ranking } from '../../../math/calibration.ts';
 import { count } from '../../base/text/printable.ts';
 import { chanceOf, estimate } from '../../judge/decision/estimate.ts';
-import type { Fitted, Target } from '../../record/model/learned.ts';
-import type { Row } from './rows.ts';
+import type { ChanceName, FittedFacts } from '../../record/model/learned.ts';
+import type { TrainingRow } from './rows.ts';
 
 const LEAST_ROWS = 100;
 const LEAST_HELD_OUT = 30;
@@ -22,7 +22,7 @@ export interface Figures {
 
 /** The priors, the shadow and the promoted facts on the same rows, which are later than any in either fit. */
 export interface Trial {
-  target: Target;
+  target: ChanceName;
   rows: number;
   events: number;
   held_out: number;
@@ -53,7 +53,7 @@ function noBetter(ours: Figures, theirs: Figures, whose: string): string | null 
 }
 
 /** Labels that are noise also beat confident priors, by dragging every chance towards their average. This tells them apart. */
-function mereNoise(forecasts: Forecast[], earlier: Row[]): string | null {
+function mereNoise(forecasts: Forecast[], earlier: TrainingRow[]): string | null {
   const chance = (eventsIn(earlier) + 0.5) / (earlier.length + 1);
   const flat = figuresOf(forecasts.map(({ happened }) => ({ chance, happened })));
   const ranked = ranking(forecasts);
@@ -62,15 +62,15 @@ function mereNoise(forecasts: Forecast[], earlier: Row[]): string | null {
   return noBetter(figuresOf(forecasts), flat, 'one flat rate');
 }
 
-export function tryRates(target: Target, rows: Row[], shadow?: Fitted, promoted?: Fitted): Trial {
+export function tryRates(target: ChanceName, rows: TrainingRow[], shadow?: FittedFacts, promoted?: FittedFacts): Trial {
   const through = Math.max(...[shadow, promoted].map((fitted) => fitted?.through ?? Number.NEGATIVE_INFINITY));
   const heldOut = rows.filter(({ at }) => at > through);
-  const forecast = (fitted?: Fitted): Forecast[] =>
+  const forecast = (fitted?: FittedFacts): Forecast[] =>
     heldOut.map(({ files, happened }) => ({
       chance: chanceOf(estimate(target, files, fitted?.facts ?? [])),
       happened,
     }));
-  const measure = (fitted?: Fitted): Figures | null => (heldOut.length > 0 ? figuresOf(forecast(fitted)) : null);
+  const measure = (fitted?: FittedFacts): Figures | null => (heldOut.length > 0 ? figuresOf(forecast(fitted)) : null);
   const [priors, ours, current] = [measure(), shadow ? measure(shadow) : null, promoted ? measure(promoted) : null];
 
   function refusal(): string | null {

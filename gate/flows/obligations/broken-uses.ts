@@ -11,14 +11,19 @@ import type { Break } from '../../parse/graph/break.ts';
 import { hasParsers } from '../../parse/languages/index.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import { candidateId } from '../../record/model/candidate.ts';
-import { idOf, type Owed, readObligations, update } from '../../record/session/obligation-store.ts';
+import {
+  obligationId,
+  readObligations,
+  type UseObligation,
+  updateObligations,
+} from '../../record/session/obligation-store.ts';
 import type { Session } from '../../record/session/session.ts';
 
 /** What the compiler may take of one Stop, for all obligations together. */
 const COMPILER_MS = 10_000;
 
 /** None if the old bytes are no longer stored. */
-function changesSince(project: Project, { files }: Owed): Change[] {
+function changesSince(project: Project, { files }: UseObligation): Change[] {
   const changes = files.map(({ path, before }) => ({
     path,
     before: before === null ? null : readBlob(project.state, before),
@@ -30,7 +35,7 @@ function changesSince(project: Project, { files }: Owed): Change[] {
 
 /** An obligation for any symbol covers a file only as the session left it, since a later change is someone else's. */
 const isOwed =
-  ({ changes }: Session, { root, symbols }: Owed) =>
+  ({ changes }: Session, { root, symbols }: UseObligation) =>
   ({ path, after }: Change): boolean =>
     symbols.length > 0 ||
     changes.find((change) => change.root === root && change.path === path)?.steps.at(-1)?.after === hashOf(after);
@@ -47,7 +52,7 @@ function recordBreak({ state }: Project, session: Session, changes: Change[], br
 function confirm(
   project: Project,
   session: Session,
-  owed: Owed,
+  owed: UseObligation,
   changes: Change[],
   suspected: Break[],
   budgetMs: number,
@@ -63,8 +68,8 @@ function confirm(
   recordBreak(project, session, changes, proven);
   // A match by name that the compiler did not get to is put to it again at the next Stop.
   if (missing && breaks.some(({ approximate }) => approximate)) return breaks;
-  update(project, session.id, ({ obligations }) => {
-    for (const known of obligations) if (idOf(known) === idOf(owed)) known.verdict = { about, breaks };
+  updateObligations(project, session.id, ({ obligations }) => {
+    for (const known of obligations) if (obligationId(known) === obligationId(owed)) known.verdict = { about, breaks };
   });
   return breaks;
 }

@@ -1,7 +1,7 @@
 import { assess } from '../../judge/decision/assess.ts';
 import { isPlainProceed } from '../../judge/decision/decide.ts';
 import { withCompiler } from '../../judge/evidence/deep.ts';
-import { updateBook } from '../../record/approvals/approval-store.ts';
+import { updateApprovals } from '../../record/approvals/approval-store.ts';
 import { about } from '../../record/approvals/holds.ts';
 import type { Submission } from '../../record/approvals/submission.ts';
 import type { Assessment } from '../../record/model/assessment.ts';
@@ -32,8 +32,8 @@ export function submitDeep(context: Context, submission: Submission, relayed?: A
   }
   const assessment = submit(context, submission, undefined, deepen);
   if (!isPlainProceed(assessment)) {
-    updateBook(project.state, (book) => {
-      book.approvals = book.approvals.filter(
+    updateApprovals(project.state, (store) => {
+      store.approvals = store.approvals.filter(
         (approval) => approval.by === 'person' || !about(project, assessment.id)(approval),
       );
     });

@@ -1,7 +1,7 @@
 import { readHead } from '../../base/repo/head.ts';
 import { type Assessed, assess, checkoutKey } from '../../judge/decision/assess.ts';
 import { isPlainProceed, OVER_LIMIT } from '../../judge/decision/decide.ts';
-import { readBook } from '../../record/approvals/approval-store.ts';
+import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { grant } from '../../record/approvals/approvals.ts';
 import { storeCandidate } from '../../record/approvals/candidate-store.ts';
 import { findHold, type NewHold, placeHold } from '../../record/approvals/holds.ts';
@@ -67,7 +67,8 @@ export function submit(
 ): Assessment {
   const { project } = context;
   const assessed = assess(context, candidate, risks, deepen);
-  if (findHold(project, readBook(project.state), candidate.id)?.rejected) Object.assign(assessed.assessment, REJECTED);
+  if (findHold(project, readApprovals(project.state), candidate.id)?.rejected)
+    Object.assign(assessed.assessment, REJECTED);
   logAssessment(context, assessed, call);
   if (isPlainProceed(assessed.assessment)) {
     storeCandidate(project.state, candidate, { assessment: assessed.assessment, call });

@@ -11,7 +11,7 @@ interface Side {
 }
 
 /** What differs between two sessions. */
-export interface Comparison {
+export interface ReportComparison {
   other: Pick<Report, 'host' | 'session_id' | 'tier' | 'tool_calls'> & { verdict: string };
   only_here: Side;
   only_there: Side;
@@ -33,7 +33,7 @@ const sideOf = (one: Report, other: Report): Side => ({
   findings: onlyIn(one.scope.findings, other.scope.findings, ({ kind, text }) => `${kind} ${text}`),
 });
 
-export function compareReports(here: Report, there: Report): Comparison {
+export function compareReports(here: Report, there: Report): ReportComparison {
   const { host, session_id, tier, tool_calls } = there;
   const only_here = sideOf(here, there);
   return {
@@ -44,7 +44,7 @@ export function compareReports(here: Report, there: Report): Comparison {
   };
 }
 
-export function renderComparison(here: Report, there: Report, comparison: Comparison, paint: Paint): string[] {
+export function renderComparison(here: Report, there: Report, comparison: ReportComparison, paint: Paint): string[] {
   const rows = ({ actions, files, findings }: Side): string[] => [
     ...actions
       .filter((action) => !action.edit || action.severity !== 'info' || !mayHaveHappened(action))

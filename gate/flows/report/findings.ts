@@ -1,8 +1,8 @@
 import { isAbsolute, resolve } from 'node:path';
 import { count, listed, shortId } from '../../base/text/printable.ts';
 import { type Action, mayHaveHappened, replacersAmong } from '../../judge/transcript/actions.ts';
-import type { Pass } from '../../judge/transcript/state.ts';
-import { readBook } from '../../record/approvals/approval-store.ts';
+import type { ReplayPass } from '../../judge/transcript/state.ts';
+import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { pendingHolds } from '../../record/approvals/holds.ts';
 import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
@@ -28,7 +28,7 @@ export function policyFindings({ policy }: Context): Finding[] {
 }
 
 function halfLanded({ project, policy }: Context, session: Session): Finding[] {
-  return readBook(project.state).approvals.flatMap(({ id, files }) => {
+  return readApprovals(project.state).approvals.flatMap(({ id, files }) => {
     const left = files.filter(({ spent }) => !spent).map(({ path }) => path);
     if (left.length === 0 || !files.some(({ spent }) => spent?.session === session.id)) return [];
     return [
@@ -77,7 +77,7 @@ export function transcriptFindings({
   replay: { unreadable, unknown, subagents, calls, cursors },
   torn,
   cutShort,
-}: Pass): Finding[] {
+}: ReplayPass): Finding[] {
   const note = (text: string, key = text): Finding => finding('NOTE', 'transcript', text, { key });
   const total = unknown.reduce((sum, entry) => sum + entry.count, 0);
   const types = unknown.map(({ what, count: amount, place }) => `${what} (${amount}, first at ${place})`);

@@ -1,49 +1,61 @@
 import { readHead } from '../../base/repo/head.ts';
 import { oneLine } from '../../base/text/printable.ts';
-import type { HeadStep, Watch } from '../../judge/claims/watched-runs.ts';
+import type { HeadStep, WatchedRuns } from '../../judge/claims/watched-runs.ts';
 import { type Action, classifyIn, mayHaveHappened, severityRank } from '../../judge/transcript/actions.ts';
-import { type Pass, sceneOf, type Witness } from '../../judge/transcript/state.ts';
+import { type HookRecords, type ReplayPass, sceneOf } from '../../judge/transcript/state.ts';
 import { readLedger } from '../../record/ledger/ledger.ts';
 import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
 import type { Session } from '../../record/session/session.ts';
-import type { Progress } from './stop-progress.ts';
+import type { StopProgress } from './stop-progress.ts';
 
-export interface LedgerWitness extends Witness {
+export interface LedgerSinceStop extends HookRecords {
   /** Something was written or held. */
   active: boolean;
   changedFiles: boolean;
 }
 
 /** Reads what the ledger has gained about a session since its last Stop. */
-export function readWitness({ project }: Context, session: Session, progress: Progress, watch: Watch): LedgerWitness {
-  const witness: LedgerWitness = { commands: new Map(), watched: new Set(), active: false, changedFiles: false };
+export function readLedgerSinceStop(
+  { project }: Context,
+  session: Session,
+  progress: StopProgress,
+  watch: WatchedRuns,
+): LedgerSinceStop {
+  const hookRecords: LedgerSinceStop = { commands: new Map(), watched: new Set(), active: false, changedFiles: false };
   const ran = new Map(watch.ran);
   progress.ledger = readLedger(project.state, progress.ledger, (entry) => {
     if (entry.session !== session.id) return;
     const at = Date.parse(entry.at);
     const changed = entry.type === 'landed' || (entry.type === 'command-end' && entry.changed.length > 0);
-    witness.changedFiles ||= changed;
-    witness.active ||= changed || entry.type === 'hold';
+    hookRecords.changedFiles ||= changed;
+    hookRecords.active ||= changed || entry.type === 'hold';
     if (entry.type === 'session' && entry.worktree === project.worktree)
       progress.head = { root: project.root, commit: entry.head, at };
-    if ((entry.type === 'landed' || entry.type === 'command') && entry.call) witness.watched.add(entry.call);
+    if ((entry.type === 'landed' || entry.type === 'command') && entry.call) hookRecords.watched.add(entry.call);
     if (entry.type !== 'command') return;
     const { call: id, command, cwd, denied } = entry;
-    witness.commands.set(id, { id, command, cwd, denied, at, ran: ran.get(id) === command ? undefined : ran.get(id) });
+    hookRecords.commands.set(id, {
+      id,
+      command,
+      cwd,
+      denied,
+      at,
+      ran: ran.get(id) === command ? undefined : ran.get(id),
+    });
   }).offset;
-  return witness;
+  return hookRecords;
 }
 
 /** Calls that did something graver than the command that gate let through: it was amended, or the output shows more. */
-export function moreSevere({ policy }: Context, pass: Pass): Finding[] {
+export function moreSevere({ policy }: Context, pass: ReplayPass): Finding[] {
   const worst = new Map<string, Action>();
   for (const action of pass.actions) {
     const known = worst.get(action.call_id) ?? { severity: 'low' };
     if (mayHaveHappened(action) && severityRank(action) > severityRank(known)) worst.set(action.call_id, action);
   }
   return [...worst].flatMap(([id, action]) => {
-    const checked = pass.witness?.commands.get(id);
+    const checked = pass.hookRecords?.commands.get(id);
     // The ledger cuts a very long command short.
     if (!checked || checked.command.length > 16_000) return [];
     const { effects } = classifyIn(sceneOf(pass), checked, checked.cwd);
@@ -59,7 +71,12 @@ export function moreSevere({ policy }: Context, pass: Pass): Finding[] {
  * Follows HEAD from where the session last knew it, through the moves during its own commands, to where it is now.
  * `unsure` says that a git command of the session's ended unseen, and may be the cause of any gap.
  */
-export function foreignMoves({ project }: Context, progress: Progress, own: HeadStep[], unsure: boolean): Finding[] {
+export function foreignMoves(
+  { project }: Context,
+  progress: StopProgress,
+  own: HeadStep[],
+  unsure: boolean,
+): Finding[] {
   const { root } = project;
   const known = progress.head?.root === root ? progress.head : null;
   const now = readHead(project).commit;

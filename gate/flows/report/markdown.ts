@@ -1,6 +1,6 @@
 import { count, oneLine } from '../../base/text/printable.ts';
 import type { Action } from '../../judge/transcript/actions.ts';
-import type { Comparison } from './compare.ts';
+import type { ReportComparison } from './compare.ts';
 import { actionText, callCount } from './render.ts';
 import type { Report } from './report.ts';
 
@@ -35,7 +35,7 @@ const actionTable = (title: string, actions: Action[]): string[] =>
     ]),
   );
 
-export function reportMarkdown(report: Report, comparison: Comparison | null): string {
+export function reportMarkdown(report: Report, comparison: ReportComparison | null): string {
   const { tier, scope, files, escapes, runs, claims } = report;
   const { churn } = scope;
   return [

@@ -1,7 +1,7 @@
 /** Colours text that is already safe to print. `meaning` picks the colour, and is the text itself unless given. */
 export type Paint = (text: string, meaning?: string) => string;
 
-export const plain: Paint = (text) => text;
+export const unpainted: Paint = (text) => text;
 
 const COLOURS: [code: string, meanings: string][] = [
   ['1;31', 'CRITICAL BLOCK critical'],
@@ -19,6 +19,6 @@ const coloured: Paint = (text, meaning = text) => {
 
 /** Colour on a terminal, unless NO_COLOR or FORCE_COLOR says otherwise. */
 export function paintFor(terminal: boolean, { NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv): Paint {
-  if (NO_COLOR || FORCE_COLOR === '0') return plain;
-  return FORCE_COLOR || (terminal && TERM !== 'dumb') ? coloured : plain;
+  if (NO_COLOR || FORCE_COLOR === '0') return unpainted;
+  return FORCE_COLOR || (terminal && TERM !== 'dumb') ? coloured : unpainted;
 }

@@ -3,7 +3,7 @@ import { type Action, mayHaveHappened, severityRank } from '../../judge/transcri
 import { nounOf } from '../../parse/shell/core/rules.ts';
 import type { Finding } from '../../record/model/finding.ts';
 import { UNFINISHED } from './findings.ts';
-import { type Paint, plain } from './paint.ts';
+import { type Paint, unpainted } from './paint.ts';
 import type { Report, ReportedFile } from './report.ts';
 
 /** With rows cut to 300 characters, three sections of this many stay far below what a host will show. */
@@ -12,7 +12,7 @@ const SCREEN_ROWS = 6;
 export const sessionName = ({ session_id }: Pick<Report, 'session_id'>): string =>
   oneLine(session_id ?? 'unknown').slice(0, 8);
 
-export function headline(report: Report, paint: Paint = plain): string {
+export function headline(report: Report, paint: Paint = unpainted): string {
   const { verdict, churn } = report.scope;
   return `gate  ${paint(report.tier)}  scope ${paint(verdict)}  ${count(churn.files, 'file')} +${churn.added} -${churn.removed}  session ${sessionName(report)}`;
 }
@@ -33,7 +33,7 @@ export function actionRow(action: Action, paint: Paint): string {
   return [paint(severity.padEnd(8), severity), ...words].filter(Boolean).join('  ');
 }
 
-export function findingRows(findings: Finding[], paint: Paint = plain): string[] {
+export function findingRows(findings: Finding[], paint: Paint = unpainted): string[] {
   const width = findings.reduce((most, { kind }) => Math.max(most, kind.length), 0);
   const order = ['BLOCK', 'WARN', 'NOTE'];
   return findings
@@ -95,7 +95,7 @@ export interface Turn {
 
 /** The report for Stop. It fits a screen, details only what is new, and is one line when none of that matters. */
 export function renderTurn(report: Report, { actions, findings, undo }: Turn): string {
-  const body = details(actions, findings, plain, SCREEN_ROWS);
+  const body = details(actions, findings, unpainted, SCREEN_ROWS);
   if (body.length === 0) return headline(report);
   const also = summary(actions);
   const footer = [

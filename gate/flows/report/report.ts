@@ -14,8 +14,8 @@ import { type ChangedFile, ownChanges } from '../../record/session/changes.ts';
 import { inOwnCheckout } from '../../record/session/checkouts.ts';
 import type { Session } from '../../record/session/session.ts';
 import { blindSpots, policyFindings, sessionFindings, transcriptFindings } from './findings.ts';
-import { type Account, isHere, judgeClaims, takeAccount } from './session-facts.ts';
-import { freshProgress, type Progress, readProgress } from './stop-progress.ts';
+import { gatherSessionFacts, isHere, judgeClaims, type SessionFacts } from './session-facts.ts';
+import { freshProgress, readProgress, type StopProgress } from './stop-progress.ts';
 
 export interface ReportedFile extends ChangedFile {
   /** How many calls changed it. */
@@ -44,7 +44,7 @@ export interface Report {
 }
 
 /** What the hook measured, and the files that only the transcript knows of because gate was off or not installed. */
-function filesOf({ context, session, pass }: Account): ReportedFile[] {
+function filesOf({ context, session, pass }: SessionFacts): ReportedFile[] {
   const known = new Set(session?.changes.map(({ path }) => path));
   const measured = session ? ownChanges(context.project, session) : [];
   return [
@@ -56,11 +56,11 @@ function filesOf({ context, session, pass }: Account): ReportedFile[] {
 }
 
 /** The report on a whole session, for Stop and for `gate report` alike. */
-export function reportOf(account: Account, transcript: string | null, turn: Progress['turn']): Report {
-  const { context, session, progress, pass, actions, runs } = account;
+export function reportOf(facts: SessionFacts, transcript: string | null, turn: StopProgress['turn']): Report {
+  const { context, session, progress, pass, actions, runs } = facts;
   const { policy, project } = context;
   const { replay } = progress;
-  const touched = filesOf(account);
+  const touched = filesOf(facts);
   const files = touched.filter(({ path }) => !isAbsolute(path));
   const escapes = touched.filter(({ path }) => isAbsolute(path));
   const here = session !== null || isHere(context, replay.cwd ?? project.root);
@@ -70,7 +70,7 @@ export function reportOf(account: Account, transcript: string | null, turn: Prog
     ...(session ? sessionFindings(context, session, actions) : []),
     ...(here ? policyFindings(context) : []),
     ...turn.findings,
-    ...requiredFindings(required, runs, account.staleness, account.tree),
+    ...requiredFindings(required, runs, facts.staleness, facts.tree),
     ...progress.lasting,
     ...escapes
       .filter(({ path }) => !inOwnCheckout(session, path))
@@ -108,8 +108,8 @@ export function reportOf(account: Account, transcript: string | null, turn: Prog
 
 /** Replays a session from its start. A claim keeps the judgement that it got at Stop, since the tree has moved on. */
 export function buildReport(context: Context, session: Session | null, transcript: string | null): Report {
-  const account = takeAccount(context, session, transcript, freshProgress(session));
+  const facts = gatherSessionFacts(context, session, transcript, freshProgress(session));
   const saved = session && readProgress(context.project.state, session);
-  const turn = saved?.head ? saved.turn : judgeClaims(account, readClaims(account.pass.message ?? ''));
-  return reportOf(account, transcript, turn);
+  const turn = saved?.head ? saved.turn : judgeClaims(facts, readClaims(facts.pass.message ?? ''));
+  return reportOf(facts, transcript, turn);
 }

@@ -8,24 +8,24 @@ import { sha256 } from '../../base/state/hash.ts';
 import { claimFindings, joinRuns, judgeClaim } from '../../judge/claims/judge-claims.ts';
 import type { Claim } from '../../judge/claims/read-claims.ts';
 import { byOrder, byTree, type Staleness } from '../../judge/claims/stale.ts';
-import { readWatch, type Watch, type WatchedRun } from '../../judge/claims/watched-runs.ts';
+import { readWatchedRuns, type WatchedRun, type WatchedRuns } from '../../judge/claims/watched-runs.ts';
 import type { Action, Scene } from '../../judge/transcript/actions.ts';
 import { addHookCommand } from '../../judge/transcript/calls.ts';
 import { advance, unfinished } from '../../judge/transcript/replay.ts';
-import { endPass, type Pass, startPass } from '../../judge/transcript/state.ts';
+import { endPass, type ReplayPass, startPass } from '../../judge/transcript/state.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { Session } from '../../record/session/session.ts';
-import { type LedgerWitness, moreSevere, readWitness } from './ledger-since-stop.ts';
-import { follow, type Progress } from './stop-progress.ts';
+import { type LedgerSinceStop, moreSevere, readLedgerSinceStop } from './ledger-since-stop.ts';
+import { followTranscript, type StopProgress } from './stop-progress.ts';
 
 /** What the transcript, the ledger and the tree say, up to now. */
-export interface Account {
+export interface SessionFacts {
   context: Context;
   session: Session | null;
-  progress: Progress;
-  pass: Pass;
-  witness: LedgerWitness | null;
-  watch: Watch | null;
+  progress: StopProgress;
+  pass: ReplayPass;
+  hookRecords: LedgerSinceStop | null;
+  watch: WatchedRuns | null;
   /** Those since the last Stop, and those of calls that have not ended. */
   actions: Action[];
   runs: WatchedRun[];
@@ -37,7 +37,7 @@ export interface Account {
 /** Whether the session worked in this project, rather than in another or on another machine. */
 export const isHere = ({ project }: Context, cwd: string): boolean => inside(project.root, realPath(cwd)) !== null;
 
-function scenes(context: Context): Pass['sceneFor'] {
+function scenes(context: Context): ReplayPass['sceneFor'] {
   const scratch = new Map<string, boolean>();
   const isScratch = (path: string): boolean => {
     // The plan and memory folders of another machine's home are known by their names.
@@ -61,31 +61,31 @@ function scenes(context: Context): Pass['sceneFor'] {
 }
 
 /** Brings `progress` up to date. `session` is null for a transcript that gate has no record of. */
-export function takeAccount(
+export function gatherSessionFacts(
   context: Context,
   session: Session | null,
   path: string | null,
-  progress: Progress,
-): Account {
+  progress: StopProgress,
+): SessionFacts {
   const { project, policy, hosts } = context;
-  const watch = session && readWatch(project.state, session.id);
-  const witness = session && watch && readWitness(context, session, progress, watch);
+  const watch = session && readWatchedRuns(project.state, session.id);
+  const hookRecords = session && watch && readLedgerSinceStop(context, session, progress, watch);
   const transcript = path !== null && statOf(path) ? path : null;
-  if (transcript !== null) follow(progress, transcript);
+  if (transcript !== null) followTranscript(progress, transcript);
   const { replay } = progress;
-  const pass = startPass(replay, { witness, sceneFor: scenes(context), required: policy.config.checks });
+  const pass = startPass(replay, { hookRecords, sceneFor: scenes(context), required: policy.config.checks });
   // The hook knows the project, which a session can enter after it has started elsewhere.
   if (session && !(replay.cwd && isHere(context, replay.cwd)) && context.caller) replay.cwd = project.root;
   if (transcript !== null) advance(pass, transcript, hosts.transcripts);
   if (session) replay.cwd ??= project.root;
-  if (!pass.cutShort) for (const command of witness?.commands.values() ?? []) addHookCommand(pass, command);
+  if (!pass.cutShort) for (const command of hookRecords?.commands.values() ?? []) addHookCommand(pass, command);
   const open = replay.open.map((call) => unfinished(pass, call));
   endPass(pass);
   progress.lasting.push(...moreSevere(context, pass));
 
   const changes = session?.changes.filter((change) => isSource(change.path)) ?? [];
   return {
-    ...{ context, session, progress, pass, witness, watch },
+    ...{ context, session, progress, pass, hookRecords, watch },
     actions: [...pass.actions, ...open.flatMap(({ actions }) => actions)].sort((a, b) => a.event_index - b.event_index),
     runs: joinRuns([...replay.runs, ...open.flatMap(({ runs }) => runs)], watch?.runs ?? []),
     staleness: session ? byTree(project, replay.lastEdit, watch?.heads) : byOrder(replay.lastEdit),
@@ -93,7 +93,7 @@ export function takeAccount(
   };
 }
 
-export function judgeClaims({ runs, staleness, tree }: Account, stated: Claim[]): Progress['turn'] {
+export function judgeClaims({ runs, staleness, tree }: SessionFacts, stated: Claim[]): StopProgress['turn'] {
   const claims = stated.map((claim) => judgeClaim(claim, runs, staleness));
   return { claims, findings: claimFindings(claims, tree) };
 }

@@ -12,7 +12,7 @@ import type { Session } from '../../record/session/session.ts';
 const NAME = 'progress.json';
 
 /** Where the last Stop left off. */
-export interface Progress {
+export interface StopProgress {
   replay: Replay;
   /** The main transcript that `replay` is of. */
   transcript: string | null;
@@ -31,9 +31,9 @@ export interface Progress {
 }
 
 /** It can be rebuilt from the transcript and the ledger, so a file that this version did not write is never accepted. */
-const FORMAT: Format<Progress> = { version: 2, rooted: true, shape: () => z.never() };
+const FORMAT: Format<StopProgress> = { version: 2, rooted: true, shape: () => z.never() };
 
-export function freshProgress(session: Session | null): Progress {
+export function freshProgress(session: Session | null): StopProgress {
   return {
     replay: emptyReplay(),
     transcript: null,
@@ -46,7 +46,7 @@ export function freshProgress(session: Session | null): Progress {
   };
 }
 
-export function readProgress(state: State, session: Session): Progress {
+export function readProgress(state: State, session: Session): StopProgress {
   try {
     return readDocument(state, sessionEntry(session.id, NAME), FORMAT) ?? freshProgress(session);
   } catch {
@@ -54,12 +54,12 @@ export function readProgress(state: State, session: Session): Progress {
   }
 }
 
-export function writeProgress(state: State, session: Session, progress: Progress): void {
+export function writeProgress(state: State, session: Session, progress: StopProgress): void {
   writeDocument(state, sessionEntry(session.id, NAME), FORMAT, progress);
 }
 
 /** A host moves the transcript when the session enters a worktree. One that was cut or replaced is read from its start. */
-export function follow(progress: Progress, transcript: string): void {
+export function followTranscript(progress: StopProgress, transcript: string): void {
   const { transcript: earlier, replay } = progress;
   progress.transcript = transcript;
   if (earlier === null) return;

@@ -3,7 +3,7 @@ import { readText } from '../../base/state/disk.ts';
 import { save } from '../../base/state/state.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import { UNBACKED } from '../../judge/claims/judge-claims.ts';
-import { type Claim, mentions, readClaims } from '../../judge/claims/read-claims.ts';
+import { type Claim, mentionsCheck, readClaims } from '../../judge/claims/read-claims.ts';
 import { type Action, mayHaveHappened } from '../../judge/transcript/actions.ts';
 import { openCalls } from '../../record/authorship/open-calls.ts';
 import { sessionEntry } from '../../record/authorship/state-names.ts';
@@ -16,8 +16,8 @@ import { settleSession } from '../guard/settle.ts';
 import { foreignMoves } from './ledger-since-stop.ts';
 import { renderTurn } from './render.ts';
 import { reportOf } from './report.ts';
-import { type Account, judgeClaims, takeAccount } from './session-facts.ts';
-import { type Progress, readProgress, writeProgress } from './stop-progress.ts';
+import { gatherSessionFacts, judgeClaims, type SessionFacts } from './session-facts.ts';
+import { readProgress, type StopProgress, writeProgress } from './stop-progress.ts';
 
 const MAX_REMEDIES = 15;
 /** Each finding sends the agent back once. This stops an agent that makes a new one every time. */
@@ -41,12 +41,12 @@ export interface TurnEnd {
 }
 
 /** A claim that sent the agent back stands until the agent speaks of that check again. */
-function statedClaims(message: string, standing: Claim[]): Claim[] {
-  return [...readClaims(message), ...standing.filter(({ kind }) => !mentions(message, kind))];
+function statedClaims(message: string, unanswered: Claim[]): Claim[] {
+  return [...readClaims(message), ...unanswered.filter(({ kind }) => !mentionsCheck(message, kind))];
 }
 
 /** The findings for which the agent goes back now. Their keys are saved first, so that no failure can make it loop. */
-function dueFindings(context: SessionContext, mendable: Finding[], chain: Progress['sentBack']): Finding[] {
+function dueFindings(context: SessionContext, mendable: Finding[], chain: StopProgress['sentBack']): Finding[] {
   const fresh = firstTime(
     context,
     mendable.map(({ key }) => key),
@@ -56,12 +56,12 @@ function dueFindings(context: SessionContext, mendable: Finding[], chain: Progre
 }
 
 /** Whether a command of the session's may have moved HEAD without the hook seeing it end. */
-function movedUnseen({ actions, watch, witness }: Account, unsettled: boolean): boolean {
+function movedUnseen({ actions, watch, hookRecords }: SessionFacts, unsettled: boolean): boolean {
   const unseen = ({ rule, surface, outcome, call_id }: Action): boolean =>
     surface === 'vcs' &&
     !rule.startsWith('git.push') &&
     mayHaveHappened({ outcome }) &&
-    (!witness?.watched.has(call_id) || (outcome !== 'succeeded' && watch?.heads.length === 0));
+    (!hookRecords?.watched.has(call_id) || (outcome !== 'succeeded' && watch?.heads.length === 0));
   return unsettled || actions.some(unseen);
 }
 
@@ -80,17 +80,14 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
   const chain = again || progress.sentBack?.turn === caller.turn ? progress.sentBack : null;
   const waiting = new Set(progress.replay.open.map(({ origin }) => origin.call_id));
   const transcript = caller.transcript ?? session.transcript;
-  const account = takeAccount(context, session, transcript, progress);
+  const facts = gatherSessionFacts(context, session, transcript, progress);
 
-  const actions = account.actions.filter(({ call_id, outcome }) => outcome !== 'unknown' || !waiting.has(call_id));
-  const worked = account.witness?.active === true || actions.some(({ rule }) => !rule.endsWith('.read'));
-  const turn = judgeClaims(
-    account,
-    statedClaims(message ?? account.pass.message ?? '', chain ? progress.turn.claims : []),
-  );
-  const moves = foreignMoves(context, progress, account.watch?.heads ?? [], movedUnseen(account, unsettled));
+  const actions = facts.actions.filter(({ call_id, outcome }) => outcome !== 'unknown' || !waiting.has(call_id));
+  const worked = facts.hookRecords?.active === true || actions.some(({ rule }) => !rule.endsWith('.read'));
+  const turn = judgeClaims(facts, statedClaims(message ?? facts.pass.message ?? '', chain ? progress.turn.claims : []));
+  const moves = foreignMoves(context, progress, facts.watch?.heads ?? [], movedUnseen(facts, unsettled));
   if (worked) turn.findings.push(...moves);
-  const report = reportOf(account, transcript, turn);
+  const report = reportOf(facts, transcript, turn);
 
   const shown = new Set(progress.shown);
   const mendable = policy.mode === 'observe' ? [] : report.scope.findings.filter(({ remedy }) => remedy);
@@ -100,7 +97,7 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
     (found) => !shown.has(found.key) || found.kind === UNBACKED || (chain && mendable.includes(found)),
   );
   const idle = !worked && findings.length === 0 && !chain;
-  const undo = account.witness?.changedFiles === true && report.files.length > 0;
+  const undo = facts.hookRecords?.changedFiles === true && report.files.length > 0;
   const text = idle ? null : renderTurn(report, { actions, findings, undo });
 
   progress.shown = report.scope.findings.map(({ key }) => key);

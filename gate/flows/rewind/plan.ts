@@ -24,7 +24,7 @@ export interface RewindPlan {
   unattributed: string[];
 }
 
-export interface Selection {
+export interface FileSelection {
   /** Patterns. Empty means every file. */
   paths: string[];
   /** Put named files back whoever has changed them since. */
@@ -43,7 +43,7 @@ function isAt(root: string, path: string, id: string | null, mode: number): bool
 }
 
 /** The steps of each file, from the first of the checkpoints on. A starting checkpoint also knows files that have none. */
-function stepsByPath(checkpoints: Checkpoint[], { paths, force }: Selection): Map<string, SavedStep[]> {
+function stepsByPath(checkpoints: Checkpoint[], { paths, force }: FileSelection): Map<string, SavedStep[]> {
   const known = force ? (checkpoints[0]?.files ?? []) : [];
   const steps = [
     ...known.map(
@@ -68,7 +68,7 @@ function whyOnlyCopy(absolute: string, id: string | null, lost: Map<string | nul
 }
 
 /** What it takes to undo these checkpoints' steps. It changes nothing. */
-export function planRewind(project: Project, checkpoints: Checkpoint[], selection: Selection): RewindPlan {
+export function planRewind(project: Project, checkpoints: Checkpoint[], selection: FileSelection): RewindPlan {
   const { root } = project;
   const plan: RewindPlan = { restore: [], left: [], unattributed: [] };
   /** The content ids that cannot be put back, each with its path. */

@@ -8,7 +8,7 @@ import { listFolder, statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
 import type { SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
 import { transact } from '../apply/transaction.ts';
-import type { Sequel } from '../apply/transaction-record.ts';
+import type { TransactionRecord } from '../apply/transaction-record.ts';
 import type { Restore, RewindPlan } from './plan.ts';
 
 const TYPE_BITS = 0o170000;
@@ -50,7 +50,12 @@ export function saveCurrent({ root, state }: Project, restore: Restore[]): Saved
 }
 
 /** Puts the files back in one transaction, and removes the folders that this leaves empty. */
-export function restoreFiles(project: Project, restore: Restore[], steps: SavedStep[], sequel: Sequel): void {
+export function restoreFiles(
+  project: Project,
+  restore: Restore[],
+  steps: SavedStep[],
+  toRecord: TransactionRecord,
+): void {
   const { root } = project;
   const replacements = restore.map(({ path, bytes, mode }, index) => ({
     path,
@@ -59,7 +64,7 @@ export function restoreFiles(project: Project, restore: Restore[], steps: SavedS
     mode: mode & 0o7777,
     link: (mode & TYPE_BITS) === SYMLINK,
   }));
-  transact(project, replacements, sequel);
+  transact(project, replacements, toRecord);
   for (const { path } of replacements.filter(({ after }) => after === null)) {
     for (const folder of ancestors(dirname(join(root, path)))) {
       if (

@@ -9,10 +9,10 @@ import type { Context, SessionContext } from '../../record/model/context.ts';
 import { readSession } from '../../record/session/session.ts';
 import { settleSession } from '../guard/settle.ts';
 import { commitsSince, requireSameHistory } from './history.ts';
-import { planRewind, type RewindPlan, type Selection } from './plan.ts';
+import { type FileSelection, planRewind, type RewindPlan } from './plan.ts';
 import { restoreFiles, saveCurrent, withoutBlocked } from './restore.ts';
 
-export interface RewindRequest extends Selection {
+export interface RewindRequest extends FileSelection {
   /** The start of a checkpoint's id. */
   id?: string;
   /** The start of a session's id. */
@@ -55,14 +55,14 @@ export function listCheckpoints({ project }: Context, session?: string): Checkpo
   return all.filter((checkpoint) => id === undefined || checkpoint.session === id);
 }
 
-function standingRewinds(all: Checkpoint[]): Checkpoint[] {
+function rewindsInEffect(all: Checkpoint[]): Checkpoint[] {
   const undone = new Set(all.filter(({ reason }) => reason === 'undo').map(({ target }) => target));
   return all.filter(({ reason, id }) => reason === 'rewind' && !undone.has(id));
 }
 
 /** The start of the last turn that changed files and has not been rewound already. */
 function lastTurn(all: Checkpoint[], named: boolean): Checkpoint | undefined {
-  const spans = standingRewinds(all).map(({ session, at, target }) => ({
+  const spans = rewindsInEffect(all).map(({ session, at, target }) => ({
     session,
     from: all.find(({ id }) => id === target)?.at ?? at,
     to: at,
@@ -85,7 +85,7 @@ function findTarget(all: Checkpoint[], { id, undo, paths }: RewindRequest): Chec
   const target = wanted
     ? all.find((checkpoint) => checkpoint.id === wanted)
     : undo
-      ? standingRewinds(all).at(-1)
+      ? rewindsInEffect(all).at(-1)
       : lastTurn(all, paths.length > 0);
   if (undo && target?.reason !== 'rewind')
     throw new Refusal(id ? `checkpoint ${oneLine(id)} is not a rewind` : 'there is no rewind to undo', SEE);

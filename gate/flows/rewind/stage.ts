@@ -3,7 +3,7 @@ import { constants, copyFileSync, mkdirSync, mkdtempSync, readlinkSync, rmSync, 
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { errorCode, InputError, Refusal } from '../../base/errors/errors.ts';
-import { type Entry, readEntry } from '../../base/repo/disk-entry.ts';
+import { type DiskEntry, readEntry } from '../../base/repo/disk-entry.ts';
 import { fields, git } from '../../base/repo/git.ts';
 import { inside, realPath } from '../../base/repo/paths.ts';
 import type { Project } from '../../base/repo/project.ts';
@@ -48,7 +48,7 @@ function run([program = '', ...args]: string[], cwd: string): void {
     );
 }
 
-function toWrite(root: string, path: string, before: Entry | null, after: Entry | null): Write[] {
+function toWrite(root: string, path: string, before: DiskEntry | null, after: DiskEntry | null): Write[] {
   if (before?.link && after?.link) return [];
   if (after?.link)
     throw new Refusal(`the command made ${oneLine(path)} a symlink`, 'A candidate holds regular files only.');

@@ -2,7 +2,7 @@ import type { Finding } from '../../record/model/finding.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
 
 /** Null bytes mean that the file is absent. */
-export interface Versions {
+export interface FileVersions {
   path: string;
   before: Buffer | null;
   after: Buffer | null;
@@ -13,7 +13,7 @@ export interface ChangeSet {
   /** Both ends of a rename are listed, and the new one carries its lines. */
   files: ChangedFile[];
   /** What the files among these held. A diff with no checkout gives only the lines that it shows, unless `whole` is asked for. */
-  versions(paths: string[], whole: boolean): Versions[];
+  versions(paths: string[], whole: boolean): FileVersions[];
   /** The config in the working tree is the one that the change started from, or the person's own edit of it. */
   configStands: boolean;
   /** The working tree is just what the change leaves, so a check that ran there ran on the change. */

@@ -2,7 +2,7 @@ import { readHead } from '../../base/repo/head.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import { listed, shortId } from '../../base/text/printable.ts';
 import { candidateIds, expandId, loadCandidate } from '../../record/approvals/candidate-store.ts';
-import type { Entry } from '../../record/ledger/entries.ts';
+import type { LedgerEntry } from '../../record/ledger/entries.ts';
 import { readLedger } from '../../record/ledger/ledger.ts';
 import type { Candidate } from '../../record/model/candidate.ts';
 import { churn } from '../../record/model/churn.ts';
@@ -13,7 +13,7 @@ import { type ChangeSet, kindOf } from './change-set.ts';
 
 /** How what happened to a candidate departs from what was assessed and approved. */
 function departures({ project, policy }: Context, { id, changes }: Candidate): Finding[] {
-  const history: Entry[] = [];
+  const history: LedgerEntry[] = [];
   readLedger(project.state, 0, (entry) => {
     if ('id' in entry && entry.id === id) history.push(entry);
   });

@@ -10,7 +10,7 @@ import { oneLine } from '../../base/text/printable.ts';
 import { finding } from '../../record/model/finding.ts';
 import { type DiffFile, parseDiff, patched } from '../../record/model/unified-diff.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
-import { type ChangeSet, kindOf, mergeFiles, type Versions } from './change-set.ts';
+import { type ChangeSet, type FileVersions, kindOf, mergeFiles } from './change-set.ts';
 
 const MAX_LINE = 200_000;
 /** Lines by which a diff names a changed file in a form that has no hunks to read. */
@@ -96,7 +96,7 @@ export function changesFromDiff({ root }: Project, bytes: Buffer, name: string):
         const sides = named.length > 0 ? sidesOf(root, file, whole) : null;
         if (!sides) return [];
         return named.map(
-          ({ path, change }): Versions => ({
+          ({ path, change }): FileVersions => ({
             path,
             before: change === 'created' ? null : Buffer.from(sides[0], 'latin1'),
             after: change === 'deleted' ? null : Buffer.from(sides[1], 'latin1'),

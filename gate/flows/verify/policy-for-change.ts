@@ -6,7 +6,7 @@ import { BOUNDS_PATHS, parseBounds } from '../../record/policy/bounds.ts';
 import { CONFIG_PATH } from '../../record/policy/config.ts';
 import { boundsOf, configOf, withFile } from '../../record/policy/files.ts';
 import { loosening } from '../../record/policy/loosening.ts';
-import type { ChangeSet, Versions } from './change-set.ts';
+import type { ChangeSet, FileVersions } from './change-set.ts';
 
 /** A bounds file that was named on the command line. */
 export interface NamedBounds {
@@ -20,7 +20,7 @@ interface Judged<T> {
   findings: Finding[];
 }
 
-const withSide = (texts: PolicyTexts, versions: Versions[], side: 'before' | 'after'): PolicyTexts =>
+const withSide = (texts: PolicyTexts, versions: FileVersions[], side: 'before' | 'after'): PolicyTexts =>
   versions.reduce((all, version) => withFile(all, version.path, version[side]), texts);
 
 /** The base's rules. A change that mends an unreadable file is judged by the mended one, and is no PASS. */

@@ -1,6 +1,6 @@
 import type { Project } from '../../base/repo/project.ts';
 import { byTree } from '../../judge/claims/stale.ts';
-import { readWatch } from '../../judge/claims/watched-runs.ts';
+import { readWatchedRuns } from '../../judge/claims/watched-runs.ts';
 import type { Run } from '../../judge/runs/run.ts';
 import { listSessions } from '../../record/session/session.ts';
 
@@ -10,7 +10,7 @@ const MAX_RUNS = 20;
 export function seenRuns(project: Project): Run[] {
   const staleness = byTree(project, null);
   return listSessions(project.state)
-    .flatMap(({ id }) => readWatch(project.state, id).runs)
+    .flatMap(({ id }) => readWatchedRuns(project.state, id).runs)
     .filter(({ tree, result }) => tree?.root === project.root && (result === 'passed' || result === 'failed'))
     .sort((a, b) => a.at - b.at)
     .slice(-MAX_RUNS)

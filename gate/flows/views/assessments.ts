@@ -10,7 +10,7 @@ import type { LedgerRecord } from '../../record/ledger/ledger.ts';
 import type { AssessedFile, Assessment } from '../../record/model/assessment.ts';
 import type { FileChange } from '../../record/model/candidate.ts';
 import { describe, type LogEntry } from '../report/log.ts';
-import type { Source } from './source.ts';
+import type { ViewSource } from './source.ts';
 
 export interface AssessmentRow
   extends Pick<Assessment, 'id' | 'decision' | 'requires_confirmation' | 'rule' | 'scores'> {
@@ -39,7 +39,7 @@ const isAssessment = (record: LedgerRecord): record is AssessmentRecord => recor
 
 /** The latest first. With `held`, only candidates that were held at some time. */
 export function assessmentList(
-  { ledger }: Source,
+  { ledger }: ViewSource,
   { limit = 50, held = false } = {},
 ): { rows: AssessmentRow[]; total: number } {
   const holds = held && new Set(ledger.slots.flatMap(({ type, id }) => (type === 'hold' ? id : [])));
@@ -57,7 +57,7 @@ export function assessmentList(
 
 /** The assessment of a candidate that was made `at` a time, or else its latest. */
 export function findAssessment(
-  { ledger }: Source,
+  { ledger }: ViewSource,
   prefix: string,
   at?: string,
 ): { record: AssessmentRecord; records: LedgerRecord[] } {
@@ -97,7 +97,7 @@ function diffOf(state: State, id: string, file: AssessedFile, stored?: FileChang
     : { path, missing: 'Its contents are not in the state folder: they were pruned, or never stored.' };
 }
 
-export function assessmentDetail(source: Source, prefix: string, at?: string): AssessmentDetail {
+export function assessmentDetail(source: ViewSource, prefix: string, at?: string): AssessmentDetail {
   const { state } = source.project;
   const { record, records } = findAssessment(source, prefix, at);
   const { assessment, inputs } = record;

@@ -1,8 +1,8 @@
 import { withIndex } from '../../parse/graph/open.ts';
 import { DamagedIndex, Store } from '../../parse/graph/store.ts';
-import { View } from '../../parse/graph/view.ts';
+import { SourceView } from '../../parse/graph/view.ts';
 import { type Edge, edgesIn, grouped } from './edges.ts';
-import { refresh, type Source } from './source.ts';
+import { refresh, type ViewSource } from './source.ts';
 
 /** While an agent works, the graph is worked out again for no more than a tenth of the time. */
 const REST_PER_MS = 9;
@@ -14,18 +14,18 @@ export interface CodeGraph {
   into: Map<string, Edge[]>;
   outOf: Map<string, Edge[]>;
   /** Null in a copy. */
-  worktree: View | null;
+  worktree: SourceView | null;
   /** Why there is no graph, or why it may be incomplete. */
   missing?: string;
 }
 
-function graphOf(store: Store | null, { project, copy }: Source, missing?: string): CodeGraph {
+function graphOf(store: Store | null, { project, copy }: ViewSource, missing?: string): CodeGraph {
   const files =
     store
       ?.all('keys')
       .map(([path]) => path)
       .sort() ?? [];
-  const view = new View(project.root);
+  const view = new SourceView(project.root);
   view.use(store);
   const edges = store ? edgesIn(store, files, view) : [];
   return {
@@ -43,7 +43,7 @@ function gapIn(copied: Store | null): string | undefined {
   return needsSource ? 'a copy lacks the source, which tells which file of a package declares a name' : undefined;
 }
 
-function read(source: Source): CodeGraph {
+function read(source: ViewSource): CodeGraph {
   const { project, copy } = source;
   const fresh = { touched: [], supplied: [], thorough: true };
   // The state is dry, so what this brings up to date stays in memory.
@@ -57,10 +57,10 @@ function read(source: Source): CodeGraph {
   }
 }
 
-const kept = new WeakMap<Source, { graph: CodeGraph; revision: string; made: number; cost: number }>();
+const kept = new WeakMap<ViewSource, { graph: CodeGraph; revision: string; made: number; cost: number }>();
 
 /** Who uses what, in the whole repository. `behind` says that it may be out of date, and is worth asking for again. */
-export function codeGraph(source: Source): { graph: CodeGraph; behind: boolean } {
+export function codeGraph(source: ViewSource): { graph: CodeGraph; behind: boolean } {
   const [last, revision, start] = [kept.get(source), refresh(source), Date.now()];
   if (last?.revision === revision && start - last.made < MAX_AGE_MS) return { graph: last.graph, behind: false };
   if (last && start - last.made < last.cost * REST_PER_MS) return { graph: last.graph, behind: true };

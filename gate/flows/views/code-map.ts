@@ -2,9 +2,9 @@ import { isTest } from '../../base/repo/file-kind.ts';
 import { ALL } from '../../parse/languages/outline.ts';
 import { type CodeGraph, codeGraph } from './code-graph.ts';
 import { type Edge, grouped } from './edges.ts';
-import { covers, include, reachOf, type Symbols } from './reach.ts';
-import type { Source } from './source.ts';
-import { type Selection, touchedBy } from './touched.ts';
+import { changeReachOf, covers, include, type Symbols } from './reach.ts';
+import type { ViewSource } from './source.ts';
+import { type MapSelection, touchedBy } from './touched.ts';
 
 const SYMBOLS_PER_FILE = 4;
 const MAX_LIT_SYMBOLS = 8;
@@ -52,7 +52,7 @@ export interface CodeMap {
   behind: boolean;
 }
 
-export interface MapOptions extends Selection {
+export interface MapOptions extends MapSelection {
   tests?: boolean;
   search?: string;
   limit?: number;
@@ -107,7 +107,7 @@ function edgesAmong({ outOf }: CodeGraph, files: MapFile[], lit: Set<Edge>): Map
 }
 
 /** The most used files with their most used symbols or, with a selection, what it touched and what depends on that. */
-export function codeMap(source: Source, options: MapOptions = {}): CodeMap {
+export function codeMap(source: ViewSource, options: MapOptions = {}): CodeMap {
   const { tests = false, limit = 24 } = options;
   const { graph, behind } = codeGraph(source);
   const visible = new Set(graph.files.filter((path) => tests || !isTest(path) || path === options.path));
@@ -115,7 +115,7 @@ export function codeMap(source: Source, options: MapOptions = {}): CodeMap {
     (graph.into.get(path) ?? []).filter(({ from, test }) => visible.has(from) && (tests || !test));
   const selected = touchedBy(source, options);
   const { touched = new Map(), broken = new Set() } = selected ?? {};
-  const { steps, edges: lit } = reachOf(graph, touched);
+  const { steps, edges: lit } = changeReachOf(graph, touched);
   const affected: Symbols = new Map();
   for (const { from, via } of lit) include(affected, from, via);
 

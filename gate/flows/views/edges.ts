@@ -1,6 +1,6 @@
-import type { Link } from '../../parse/graph/links.ts';
+import type { ImportLink } from '../../parse/graph/links.ts';
 import type { Store } from '../../parse/graph/store.ts';
-import type { View } from '../../parse/graph/view.ts';
+import type { SourceView } from '../../parse/graph/view.ts';
 import { ALL, TOP_LEVEL } from '../../parse/languages/outline.ts';
 
 /** One file's use of a symbol, which is named where it is declared and not where it was imported from. */
@@ -24,10 +24,10 @@ export function grouped<T>(items: Iterable<T>, keysOf: (item: T) => string[]): M
 type Place = Pick<Edge, 'to' | 'symbol'>;
 
 /** Every use in the index. `view` settles which of several files declares a name; without a worktree the index must do. */
-export function edgesIn(store: Store, files: string[], view: View): Edge[] {
+export function edgesIn(store: Store, files: string[], view: SourceView): Edge[] {
   const indexed = new Set(files);
   const owners = grouped(files, (path) => view.keysOf(path));
-  function targetsOf(link: Link): string[] {
+  function targetsOf(link: ImportLink): string[] {
     const onDisk = view.resolve(link).filter((path) => indexed.has(path));
     const known = link.keys.filter((key) => owners.has(key)).slice(0, link.loose ? undefined : 1);
     return onDisk.length > 0 || view.text(link.from) !== null ? onDisk : known.flatMap((key) => owners.get(key) ?? []);
@@ -57,7 +57,7 @@ export function edgesIn(store: Store, files: string[], view: View): Edge[] {
   }
 
   const places = new Map<string, Place | undefined>();
-  function placeOf(link: Link, seen = new Set<string>()): Place | undefined {
+  function placeOf(link: ImportLink, seen = new Set<string>()): Place | undefined {
     const targets = targetsOf(link);
     const symbol = link.name === TOP_LEVEL ? ALL : link.name;
     const key = [link.loose, symbol, ...targets].join('\0');

@@ -38,7 +38,7 @@ function headOf(line: Buffer): Omit<Slot, 'offset' | 'length'> | undefined {
  * Follows a ledger as it grows. Checking and parsing every record takes seconds on a long one, so this notes only where each
  * lies. A record is checked when it is read, and `check` gets to the others in small steps.
  */
-export class Catalogue {
+export class LedgerIndex {
   /** Oldest first. */
   slots: Slot[] = [];
   sessions = new Map<string, Slot[]>();
@@ -66,7 +66,7 @@ export class Catalogue {
     const { ino = 0, size = 0 } = statOf(this.path) ?? {};
     if (ino === this.seen.ino && size === this.seen.size) return;
     if (ino !== this.seen.ino || size < this.seen.size)
-      Object.assign(this, new Catalogue(this.path), { revision: this.revision });
+      Object.assign(this, new LedgerIndex(this.path), { revision: this.revision });
     const rest = size > 0 ? readLines(this.path, this.offset, (line) => this.add(line)).rest.length : 0;
     this.seen = { ino, size: this.offset + rest };
     this.revision++;

@@ -1,6 +1,6 @@
 import { radiusOf } from '../../parse/graph/radius.ts';
 import { usersOf } from '../../parse/graph/users.ts';
-import type { View } from '../../parse/graph/view.ts';
+import type { SourceView } from '../../parse/graph/view.ts';
 import { ALL } from '../../parse/languages/outline.ts';
 import type { CodeGraph } from './code-graph.ts';
 import type { Edge } from './edges.ts';
@@ -16,13 +16,13 @@ export const covers = (names: Set<string> | undefined, symbol: string): boolean 
   names !== undefined && (names.has(ALL) || symbol === ALL || names.has(symbol));
 
 /** The files that depend on some symbols, each with its number of steps away, and the edges by which they do. */
-export interface Reach {
+export interface ChangeReach {
   steps: Map<string, number>;
   edges: Set<Edge>;
 }
 
-function alongEdges({ into }: CodeGraph, start: Symbols): Reach {
-  const reach: Reach = { steps: new Map(), edges: new Set() };
+function alongEdges({ into }: CodeGraph, start: Symbols): ChangeReach {
+  const reach: ChangeReach = { steps: new Map(), edges: new Set() };
   for (let [reached, depth] = [start, 1]; reached.size > 0; depth++) {
     const next: Symbols = new Map();
     for (const [path, names] of reached) {
@@ -39,7 +39,7 @@ function alongEdges({ into }: CodeGraph, start: Symbols): Reach {
 }
 
 /** The blast radius, as `gate dependents` and an assessment count it. */
-function blastRadius(view: View, start: Symbols): Reach['steps'] {
+function blastRadius(view: SourceView, start: Symbols): ChangeReach['steps'] {
   const uses = [...start].flatMap(([path, names]) => {
     const wanted = names.has(ALL) ? [...view.exportedNames(path), ALL] : [...names];
     const { bundled, extended } = view.reading(path)?.outline ?? {};
@@ -48,10 +48,10 @@ function blastRadius(view: View, start: Symbols): Reach['steps'] {
   return radiusOf(view, '', uses, Number.POSITIVE_INFINITY).files;
 }
 
-const kept = new WeakMap<CodeGraph, { key: string; reach: Reach }>();
+const kept = new WeakMap<CodeGraph, { key: string; reach: ChangeReach }>();
 
 /** A copy has only the edges to go by, which leave out the files that merely pass a symbol on. */
-export function reachOf(graph: CodeGraph, touched: Symbols): Reach {
+export function changeReachOf(graph: CodeGraph, touched: Symbols): ChangeReach {
   const start: Symbols = new Map([...touched].filter(([path]) => graph.files.includes(path)));
   const key = JSON.stringify([...start].map(([path, names]) => [path, ...names]));
   const last = kept.get(graph);

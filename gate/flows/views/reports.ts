@@ -3,7 +3,7 @@ import { statOf } from '../../base/state/disk.ts';
 import { stampOf } from '../../parse/graph/files.ts';
 import { buildReport, type Report } from '../report/report.ts';
 import { findSessions } from '../report/sessions.ts';
-import { contextOf, type Source } from './source.ts';
+import { contextOf, type ViewSource } from './source.ts';
 
 /** A report also reads the worktree, which the person can change without gate's knowing. One that is slow to make lasts longer. */
 const maxAge = (cost: number): number => Math.max(60_000, 300 * cost);
@@ -12,7 +12,7 @@ const REST_PER_MS = 4;
 const MAX_KEPT = 60;
 
 /** What `gate report` says of a session. */
-export interface Replayed {
+export interface ReplayedSession {
   /** Null in a copy, and for a session of which only the ledger is left. */
   report: Report | null;
   /** The start of its first prompt. */
@@ -21,20 +21,20 @@ export interface Replayed {
   problem?: string;
 }
 
-interface Kept extends Replayed {
+interface Kept extends ReplayedSession {
   stamp: string;
   made: number;
   cost: number;
 }
 
-const kept = new WeakMap<Source, Map<string, Kept>>();
+const kept = new WeakMap<ViewSource, Map<string, Kept>>();
 
-function stampFor({ ledger }: Source, id: string, transcript?: string | null): string {
+function stampFor({ ledger }: ViewSource, id: string, transcript?: string | null): string {
   const last = ledger.sessions.get(id)?.at(-1);
   return `${last?.offset} ${ledger.sessionless.length} ${transcript && stampOf(statOf(transcript))}`;
 }
 
-function replay(source: Source, id: string): Replayed {
+function replay(source: ViewSource, id: string): ReplayedSession {
   try {
     const context = contextOf(source);
     for (const { id: found, record, transcript, prompt } of findSessions(context, false, id))
@@ -46,7 +46,7 @@ function replay(source: Source, id: string): Replayed {
 }
 
 /** The report last made for a session, and whether it still stands. With `remake`, one that does not is made again. */
-export function replayed(source: Source, id: string, remake: boolean): Replayed & { current: boolean } {
+export function replayed(source: ViewSource, id: string, remake: boolean): ReplayedSession & { current: boolean } {
   if (source.copy) return { report: null, prompt: null, current: true };
   const all = kept.get(source) ?? new Map<string, Kept>();
   kept.set(source, all);

@@ -7,16 +7,16 @@ import type { Report } from '../report/report.ts';
 import { ledgerActions } from './ledger-actions.ts';
 import { replayed } from './reports.ts';
 import { type SessionRow, sessionNamed, sessionRow } from './sessions.ts';
-import type { Source } from './source.ts';
-import { type Moment, momentsOf } from './timeline.ts';
+import type { ViewSource } from './source.ts';
+import { type TimelineItem, timelineOf } from './timeline.ts';
 
-export const MOMENT_KINDS = ['write', 'command', 'hold', 'approval', 'checkpoint'] as const;
+export const TIMELINE_KINDS = ['write', 'command', 'hold', 'approval', 'checkpoint'] as const;
 
 /** `surface` and `severity` are `--only` and `--danger-min` of `gate report`. */
 export interface TimelineFilter {
   surface?: Grades['surface'];
   severity?: Grades['severity'];
-  kind?: (typeof MOMENT_KINDS)[number];
+  kind?: (typeof TIMELINE_KINDS)[number];
   limit?: number;
 }
 
@@ -24,7 +24,7 @@ export interface SessionDetail extends SessionRow, Pick<Report, 'files' | 'claim
   /** The gravest first. */
   irreversible: Action[];
   /** The latest first. */
-  moments: Moment[];
+  moments: TimelineItem[];
   /** How many moments pass the filter, and how many there are. */
   matching: number;
   total: number;
@@ -34,7 +34,7 @@ export interface SessionDetail extends SessionRow, Pick<Report, 'files' | 'claim
 }
 
 /** A session's records, and those made at the command line since it began, oldest first. */
-export function sessionRecords({ ledger }: Source, id: string): LedgerRecord[] {
+export function sessionRecords({ ledger }: ViewSource, id: string): LedgerRecord[] {
   const own = ledger.sessions.get(id) ?? [];
   const ids = new Set(own.map((slot) => slot.id));
   const [first = 0, last = 0] = [own[0]?.offset, own.at(-1)?.offset];
@@ -46,7 +46,7 @@ export function sessionRecords({ ledger }: Source, id: string): LedgerRecord[] {
 
 const ALSO: Record<string, string> = { rejection: 'approval', rewind: 'checkpoint' };
 
-export function sessionDetail(source: Source, which: string, filter: TimelineFilter = {}): SessionDetail {
+export function sessionDetail(source: ViewSource, which: string, filter: TimelineFilter = {}): SessionDetail {
   const { surface, severity, kind, limit = 200 } = filter;
   const id = sessionNamed(source, which);
   const found = replayed(source, id, true);
@@ -54,10 +54,10 @@ export function sessionDetail(source: Source, which: string, filter: TimelineFil
   const actions = found.report?.actions ?? ledgerActions(records);
   const fits = (action: Action): boolean =>
     (!surface || action.surface === surface) && severityRank(action) >= severityRank({ severity: severity ?? 'info' });
-  const isOfKind = (moment: Moment): boolean =>
-    !kind || (kind === 'hold' ? moment.hold !== undefined : (ALSO[moment.kind] ?? moment.kind) === kind);
-  const all = momentsOf(logOf(records, id), actions);
-  const matching = all.filter((moment) => isOfKind(moment) && (!(surface || severity) || moment.actions.some(fits)));
+  const isOfKind = (item: TimelineItem): boolean =>
+    !kind || (kind === 'hold' ? item.hold !== undefined : (ALSO[item.kind] ?? item.kind) === kind);
+  const all = timelineOf(logOf(records, id), actions);
+  const matching = all.filter((item) => isOfKind(item) && (!(surface || severity) || item.actions.some(fits)));
   return {
     ...sessionRow(source, id, found),
     files: found.report?.files ?? [],

@@ -2,8 +2,8 @@ import { byPrefix } from '../../base/text/id.ts';
 import type { Verification } from '../../judge/scope/verify.ts';
 import type { Finding } from '../../record/model/finding.ts';
 import type { Slot } from './ledger-index.ts';
-import { type Replayed, replayed } from './reports.ts';
-import type { Source } from './source.ts';
+import { type ReplayedSession, replayed } from './reports.ts';
+import type { ViewSource } from './source.ts';
 
 /** As many as `gate sessions` lists. Older ones show what their last Stop recorded, until they are opened. */
 const REPLAYED = 20;
@@ -35,7 +35,7 @@ function recorded(reason: string): SessionRow['findings'][number] {
   };
 }
 
-export function sessionRow({ ledger }: Source, id: string, { report, prompt }: Replayed): SessionRow {
+export function sessionRow({ ledger }: ViewSource, id: string, { report, prompt }: ReplayedSession): SessionRow {
   const slots = ledger.sessions.get(id) ?? [];
   const stop = report ? undefined : ledger.last(slots, 'report');
   const total = (type: string): number => slots.reduce((sum, slot) => sum + Number(slot.type === type), 0);
@@ -68,7 +68,7 @@ export interface SessionList {
 }
 
 /** The sessions that the hook saw. Replaying transcripts can be slow, so it starts none after `replayMs`. */
-export function sessionList(source: Source, { limit = REPLAYED, replayMs = 0 } = {}): SessionList {
+export function sessionList(source: ViewSource, { limit = REPLAYED, replayMs = 0 } = {}): SessionList {
   const place = (slots: Slot[]): number => slots.at(-1)?.offset ?? 0;
   const all = [...source.ledger.sessions].sort(([, a], [, b]) => place(b) - place(a));
   const end = Date.now() + replayMs;
@@ -82,7 +82,7 @@ export function sessionList(source: Source, { limit = REPLAYED, replayMs = 0 } =
 }
 
 /** The session that `latest` or the start of an id names. */
-export function sessionNamed({ ledger }: Source, which: string): string {
+export function sessionNamed({ ledger }: ViewSource, which: string): string {
   if (ledger.sessions.has(which)) return which;
   const latest = which === 'latest' ? ledger.slots.findLast(({ session }) => session)?.session : undefined;
   return latest ?? byPrefix(which, [...ledger.sessions.keys()], 'session', 'Pick one from the list of sessions.');

@@ -9,33 +9,33 @@ import { indexPath } from '../../parse/graph/store.ts';
 import type { Context, HostRules } from '../../record/model/context.ts';
 import { loadPolicy } from '../../record/policy/policy.ts';
 import { listPending, type Pending } from '../apply/pending.ts';
-import { Catalogue } from './ledger-index.ts';
+import { LedgerIndex } from './ledger-index.ts';
 
 const LEDGER = 'ledger.jsonl';
 
 /** What the dashboard and the terminal view look at. Nothing that takes one writes anything. */
-export interface Source {
+export interface ViewSource {
   /** The repository's folder name, or the copy's. */
   name: string;
   project: Project;
   hosts: HostRules;
   /** It is a state folder alone: the worktree and the transcripts that it names are not at hand. */
   copy: boolean;
-  ledger: Catalogue;
+  ledger: LedgerIndex;
 }
 
-function open(name: string, project: Project, hosts: HostRules, copy: boolean): Source {
+function open(name: string, project: Project, hosts: HostRules, copy: boolean): ViewSource {
   const { dir } = project.state;
-  const ledger = new Catalogue(join(dir, LEDGER));
+  const ledger = new LedgerIndex(join(dir, LEDGER));
   ledger.refresh();
   return { name, project: { ...project, state: { dir, dry: true } }, hosts, copy, ledger };
 }
 
-export const openSource = (project: Project, hosts: HostRules): Source =>
+export const openSource = (project: Project, hosts: HostRules): ViewSource =>
   open(basename(project.root), project, hosts, false);
 
 /** A state folder that was copied from somewhere else, or the ledger in one. */
-export function openCopy(given: string, hosts: HostRules): Source {
+export function openCopy(given: string, hosts: HostRules): ViewSource {
   const path = realPath(resolve(given));
   const dir = [
     path,
@@ -55,7 +55,7 @@ export function openCopy(given: string, hosts: HostRules): Source {
 }
 
 /** With the policy as it is now. */
-export const contextOf = ({ project, hosts }: Source): Context => ({
+export const contextOf = ({ project, hosts }: ViewSource): Context => ({
   project,
   policy: loadPolicy(project),
   hosts,
@@ -63,7 +63,7 @@ export const contextOf = ({ project, hosts }: Source): Context => ({
 });
 
 /** Takes in what is new, and returns text that changes whenever a view might. It costs a few `stat` calls when nothing has. */
-export function refresh({ ledger, project }: Source): string {
+export function refresh({ ledger, project }: ViewSource): string {
   ledger.refresh();
   // Approvals, holds and learned facts are replaced by a rename, which changes their folder's time.
   const stamps = [project.state.dir, indexPath(project, 'index.json')].map((path) => stampOf(statOf(path)));
@@ -71,10 +71,10 @@ export function refresh({ ledger, project }: Source): string {
 }
 
 /** What `gate pending` lists. A copy has no policy files on disk to compare. */
-export const waiting = (source: Source): Pending[] =>
+export const waiting = (source: ViewSource): Pending[] =>
   listPending(contextOf(source)).filter(({ kind }) => kind !== 'policy' || !source.copy);
 
-export interface Standing extends Pick<Source, 'name' | 'copy'> {
+export interface SourceStatus extends Pick<ViewSource, 'name' | 'copy'> {
   /** Null in a copy, which lacks the config file. */
   mode: string | null;
   off: boolean;
@@ -82,7 +82,7 @@ export interface Standing extends Pick<Source, 'name' | 'copy'> {
   damaged: number;
 }
 
-export function standing(source: Source): Standing {
+export function statusOf(source: ViewSource): SourceStatus {
   const { name, copy, ledger } = source;
   const policy = copy ? null : contextOf(source).policy;
   return {

@@ -4,7 +4,7 @@ import type { Assessment } from '../../record/model/assessment.ts';
 import type { LogEntry } from '../report/log.ts';
 
 /** One call with all that was recorded about it, or one record that belongs to no call. */
-export interface Moment {
+export interface TimelineItem {
   key: string;
   /** Null for a call that only the transcript knows of. */
   at: string | null;
@@ -24,54 +24,54 @@ export interface Moment {
   different?: boolean;
 }
 
-function absorb(moment: Moment, entry: LogEntry): void {
+function absorb(item: TimelineItem, entry: LogEntry): void {
   const name = (paths: string[]): void => {
-    if (moment.kind !== 'command') Object.assign(moment, { kind: 'write', text: listed(paths) });
+    if (item.kind !== 'command') Object.assign(item, { kind: 'write', text: listed(paths) });
   };
   switch (entry.type) {
     case 'command':
-      Object.assign(moment, { kind: 'command', text: entry.command });
+      Object.assign(item, { kind: 'command', text: entry.command });
       break;
     case 'command-end':
-      moment.changed.push(...entry.changed);
+      item.changed.push(...entry.changed);
       break;
     case 'assessment': {
       const { id, decision, requires_confirmation, rule, breaks, files } = entry.assessment;
-      moment.assessment = { id, decision, requires_confirmation, rule, at: entry.at, breaks: breaks.length };
+      item.assessment = { id, decision, requires_confirmation, rule, at: entry.at, breaks: breaks.length };
       if (entry.call) name(files.map(({ path }) => path));
-      else moment.text = listed(files.map(({ path }) => path));
+      else item.text = listed(files.map(({ path }) => path));
       break;
     }
     case 'hold':
-      moment.hold = { rule: entry.rule, reason: entry.reason, observed: entry.observed };
+      item.hold = { rule: entry.rule, reason: entry.reason, observed: entry.observed };
       break;
     case 'landed':
-      moment.changed = entry.files.map(({ path }) => path);
-      moment.different = entry.match === 'different';
-      moment.id = entry.id;
-      name(moment.changed);
+      item.changed = entry.files.map(({ path }) => path);
+      item.different = entry.match === 'different';
+      item.id = entry.id;
+      name(item.changed);
       break;
     default:
-      if ('id' in entry) moment.id = entry.id ?? undefined;
+      if ('id' in entry) item.id = entry.id ?? undefined;
   }
 }
 
 /** A command is recorded when it is let through, and its checkpoint after that, though before it runs. */
-function inOrder(moments: Moment[]): Moment[] {
-  const ordered: Moment[] = [];
-  for (const moment of moments) {
-    const isOfCommand = moment.kind === 'checkpoint' && ordered.at(-1)?.kind === 'command';
-    ordered.splice(ordered.length - Number(isOfCommand), 0, moment);
+function inOrder(moments: TimelineItem[]): TimelineItem[] {
+  const ordered: TimelineItem[] = [];
+  for (const item of moments) {
+    const isOfCommand = item.kind === 'checkpoint' && ordered.at(-1)?.kind === 'command';
+    ordered.splice(ordered.length - Number(isOfCommand), 0, item);
   }
   return ordered;
 }
 
 /** Joins a session's log with its actions, oldest first. */
-export function momentsOf(entries: LogEntry[], actions: Action[]): Moment[] {
-  const moments = new Map<string, Moment>();
+export function timelineOf(entries: LogEntry[], actions: Action[]): TimelineItem[] {
+  const moments = new Map<string, TimelineItem>();
   for (const [index, entry] of entries.entries()) {
     const key = 'call' in entry && entry.call ? `call ${entry.call}` : `record ${index}`;
-    const moment = moments.get(key) ?? {
+    const item = moments.get(key) ?? {
       key,
       at: entry.at,
       kind: entry.type,
@@ -79,26 +79,26 @@ export function momentsOf(entries: LogEntry[], actions: Action[]): Moment[] {
       actions: [],
       changed: [],
     };
-    moments.set(key, moment);
-    absorb(moment, entry);
+    moments.set(key, item);
+    absorb(item, entry);
   }
   const recorded = inOrder([...moments.values()]);
   const assessed = new Set(recorded.map(({ assessment }) => assessment?.id));
-  for (const moment of recorded) moment.assessed = moment.id !== undefined && assessed.has(moment.id);
+  for (const item of recorded) item.assessed = item.id !== undefined && assessed.has(item.id);
   // A call that the ledger lacks has no time, so it goes after the call that came before it in the transcript.
-  const after = new Map<Moment | undefined, Moment[]>();
+  const after = new Map<TimelineItem | undefined, TimelineItem[]>();
   let anchor = recorded[0]?.kind === 'session' ? recorded[0] : undefined;
   for (const action of actions) {
     const key = `call ${action.call_id}`;
     const kind = action.command ? 'command' : action.edit ? 'write' : 'tool';
     const known = moments.get(key);
-    const moment = known ?? { key, at: null, kind, text: action.command ?? action.target, actions: [], changed: [] };
-    moments.set(key, moment);
-    moment.actions.push(action);
+    const item = known ?? { key, at: null, kind, text: action.command ?? action.target, actions: [], changed: [] };
+    moments.set(key, item);
+    item.actions.push(action);
     // In `strict`, a write is held before it is assessed, and only the transcript names its file.
-    if (moment.kind === 'hold') Object.assign(moment, { kind, text: action.target });
-    if (moment.at !== null) anchor = moment;
-    else if (!known) after.get(anchor)?.push(moment) ?? after.set(anchor, [moment]);
+    if (item.kind === 'hold') Object.assign(item, { kind, text: action.target });
+    if (item.at !== null) anchor = item;
+    else if (!known) after.get(anchor)?.push(item) ?? after.set(anchor, [item]);
   }
-  return [...(after.get(undefined) ?? []), ...recorded.flatMap((moment) => [moment, ...(after.get(moment) ?? [])])];
+  return [...(after.get(undefined) ?? []), ...recorded.flatMap((item) => [item, ...(after.get(item) ?? [])])];
 }

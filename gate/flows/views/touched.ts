@@ -5,17 +5,17 @@ import { findAssessment } from './assessments.ts';
 import { include, type Symbols } from './reach.ts';
 import { sessionRecords } from './session.ts';
 import { sessionNamed } from './sessions.ts';
-import type { Source } from './source.ts';
+import type { ViewSource } from './source.ts';
 
 /** What the code map lights up. `path` can come with a `symbol`. */
-export type Selection = Partial<Record<'assessment' | 'at' | 'session' | 'path' | 'symbol', string>>;
+export type MapSelection = Partial<Record<'assessment' | 'at' | 'session' | 'path' | 'symbol', string>>;
 
 /** A cosmetic change touches no symbol. Where the evidence names none, any of them may have changed. */
 const symbolsOf = ({ kind, symbols }: AssessedFile): string[] =>
   kind === 'cosmetic' ? [] : (symbols?.map(({ name }) => (name === TOP_LEVEL_CODE ? ALL : name)) ?? [ALL]);
 
 /** Only what landed counts, and not what the session was held back from. */
-function changedBy(source: Source, session: string): Symbols {
+function changedBy(source: ViewSource, session: string): Symbols {
   const records = sessionRecords(source, session);
   const assessed = new Map<string, string[]>();
   for (const record of records) {
@@ -34,7 +34,10 @@ function changedBy(source: Source, session: string): Symbols {
 }
 
 /** The files and symbols that a selection touched, and the files whose uses it breaks. */
-export function touchedBy(source: Source, selection: Selection): { touched: Symbols; broken: Set<string> } | null {
+export function touchedBy(
+  source: ViewSource,
+  selection: MapSelection,
+): { touched: Symbols; broken: Set<string> } | null {
   const { assessment, at, session, path, symbol } = selection;
   if (path) return { touched: new Map([[path, new Set([symbol ?? ALL])]]), broken: new Set() };
   if (session) return { touched: changedBy(source, sessionNamed(source, session)), broken: new Set() };

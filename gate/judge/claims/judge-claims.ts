@@ -57,7 +57,7 @@ export function judgeClaim(claim: Claim, runs: WatchedRun[], staleness: Stalenes
   const replaces = (later: Run, run: Run): boolean =>
     later.result === 'passed' && later.kind === run.kind && (!later.narrowed || later.command === run.command);
   // One file passing does not make up for a suite that failed. A failure of a few tests is forgotten once the source changes.
-  const standing = own.findLast(
+  const lastFailure = own.findLast(
     (run, index) =>
       run.result === 'failed' &&
       (run.summary !== undefined || run === last) &&
@@ -65,7 +65,8 @@ export function judgeClaim(claim: Claim, runs: WatchedRun[], staleness: Stalenes
       (run === last || !run.narrowed || staleness(run) === null),
   );
   const pending = own.findLast((run) => run.result === 'pending' && staleness(run) === null);
-  if (standing && claim.whole && !(pending && isLater(pending, standing))) return as('failed', failure(standing));
+  if (lastFailure && claim.whole && !(pending && isLater(pending, lastFailure)))
+    return as('failed', failure(lastFailure));
   const supports = ({ result, summary }: Run): boolean =>
     result === 'passed' || (claim.admits === true && result === 'failed' && summary !== undefined);
   const backing = own.findLast((run) => supports(run) && staleness(run) === null);

@@ -139,4 +139,4 @@ export function readClaims(message: string): Claim[] {
 }
 
 /** Whether a message speaks of a kind of check at all. */
-export const mentions = (message: string, kind: CheckKind): boolean => kindsIn(message).includes(kind);
+export const mentionsCheck = (message: string, kind: CheckKind): boolean => kindsIn(message).includes(kind);

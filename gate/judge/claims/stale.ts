@@ -8,7 +8,7 @@ import { readBlob } from '../../base/state/blobs.ts';
 import { withLf } from '../../base/text/decode.ts';
 import { dirtyPaths, hasContent } from '../../record/session/content-id.ts';
 import { isCosmetic } from '../evidence/cosmetic.ts';
-import { type Edit, isLater } from '../runs/run.ts';
+import { isLater, type SourceEdit } from '../runs/run.ts';
 import type { HeadStep, WatchedRun } from './watched-runs.ts';
 
 /** The source file that has changed since a run, or null if the run still stands. */
@@ -16,7 +16,7 @@ export type Staleness = (run: WatchedRun) => string | null;
 
 /** Without the tree that a run saw, the order of the calls decides. */
 export const byOrder =
-  (lastEdit: Edit | null): Staleness =>
+  (lastEdit: SourceEdit | null): Staleness =>
   (run) =>
     lastEdit && isLater(lastEdit, run) ? lastEdit.path : null;
 
@@ -73,7 +73,7 @@ function branchLeft(project: Project, heads: HeadStep[]): string | undefined {
 }
 
 /** Compares the tree that a run saw with the tree now, whoever changed it. */
-export function byTree(project: Project, lastEdit: Edit | null, heads: HeadStep[] = []): Staleness {
+export function byTree(project: Project, lastEdit: SourceEdit | null, heads: HeadStep[] = []): Staleness {
   let dirty: string[] | undefined;
   const known = new Map<string, string | null>();
   return (run) => {

@@ -21,7 +21,7 @@ export interface HeadStep {
 }
 
 /** What the hook learned from PostToolUse that the transcript cannot say. */
-export interface Watch {
+export interface WatchedRuns {
   runs: WatchedRun[];
   /** The moves of HEAD during the session's own commands. */
   heads: HeadStep[];
@@ -30,7 +30,7 @@ export interface Watch {
 }
 
 const listOf = <T>(check: (value: unknown) => boolean) => z.array(z.custom<T>(check));
-const FORMAT: Format<Watch> = {
+const FORMAT: Format<WatchedRuns> = {
   version: 1,
   rooted: true,
   shape: () =>
@@ -41,10 +41,10 @@ const FORMAT: Format<Watch> = {
     }),
 };
 const nameOf = (session: string): string => sessionEntry(session, 'runs.json');
-const empty = (): Watch => ({ runs: [], heads: [], ran: [] });
+const empty = (): WatchedRuns => ({ runs: [], heads: [], ran: [] });
 
-export const readWatch = (state: State, session: string): Watch =>
+export const readWatchedRuns = (state: State, session: string): WatchedRuns =>
   readDocument(state, nameOf(session), FORMAT) ?? empty();
 
-export const updateWatch = <R>(state: State, session: string, change: (watch: Watch) => R): R =>
+export const updateWatchedRuns = <R>(state: State, session: string, change: (watch: WatchedRuns) => R): R =>
   updateDocument(state, nameOf(session), FORMAT, empty(), change);

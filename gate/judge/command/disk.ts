@@ -35,7 +35,7 @@ function matcher(part: string): (name: string) => boolean {
 }
 
 /** The folder above a pattern's first wildcard. */
-export function literalFolder(pattern: string): string {
+export function folderBeforeWildcard(pattern: string): string {
   const parts = pattern.split(sep);
   const wild = parts.findIndex(isWild);
   return wild === -1 ? pattern : parts.slice(0, wild).join(sep) || sep;

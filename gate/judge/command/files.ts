@@ -39,13 +39,13 @@ function projectRulings(context: Context, rule: string, file: FileTarget): Rulin
   if (nested.length > 0) return [deletesRepositories(rule, nested)];
   if (cut) return beyondCaps(project, rule, targets);
 
-  const doomed = new Set(targets);
-  const isDoomed = (path: string): boolean =>
-    doomed.has(path) || (path.includes('/') && isDoomed(path.slice(0, path.lastIndexOf('/'))));
+  const deleted = new Set(targets);
+  const isDeleted = (path: string): boolean =>
+    deleted.has(path) || (path.includes('/') && isDeleted(path.slice(0, path.lastIndexOf('/'))));
   const work = !destroys
     ? []
     : project.git
-      ? statusPaths(project).filter(isDoomed)
+      ? statusPaths(project).filter(isDeleted)
       : names.filter((path) => !isRegenerated(path));
   const large = pastCaps(project, names).length > 0 ? pastCaps(project, untrackedAmong(context, names)) : [];
   return [...discarding(project, rule, work), ...beyondCaps(project, rule, large)];

@@ -6,7 +6,7 @@ import { commitOf, type GitCase, query } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
 /** Whether a branch that stays has every file as `tip` changed it, as after a squash merge. */
-function wasSquashed(root: string, tip: string, doomed: string[]): boolean {
+function wasSquashed(root: string, tip: string, deleted: string[]): boolean {
   const homes = [
     ...query(root, 'symbolic-ref', '-q', 'HEAD'),
     'refs/heads/main',
@@ -14,7 +14,7 @@ function wasSquashed(root: string, tip: string, doomed: string[]): boolean {
     'refs/remotes/origin/HEAD',
   ];
   return [...new Set(homes)].some((ref) => {
-    const home = doomed.includes(ref) ? undefined : commitOf(root, ref);
+    const home = deleted.includes(ref) ? undefined : commitOf(root, ref);
     const [base] = home ? query(root, 'merge-base', tip, home) : [];
     if (!home || !base) return false;
     const [changed, differing] = [pathsBetween(root, base, tip), new Set(pathsBetween(root, tip, home))];

@@ -28,7 +28,7 @@ const REASONS: Partial<Record<RuleId, string>> = {
 };
 
 /** The ruling on an effect that lies beyond the project's files and history. */
-export function beyondRulings({ rule, target }: Effect, strict: boolean): Ruling[] {
+export function otherEffectRulings({ rule, target }: Effect, strict: boolean): Ruling[] {
   const name = (): string => oneLine(maskSecrets(target.slice(0, 1000)));
   const reason = REASONS[rule];
   if (reason) return [ask(rule, `${reason}: ${name()}`)];

@@ -11,7 +11,7 @@ import { namesSecret } from '../../parse/shell/core/secrets.ts';
 import { createdByAgent } from '../../record/authorship/authorship.ts';
 import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import type { Context } from '../../record/model/context.ts';
-import { expand, literalFolder } from './disk.ts';
+import { expand, folderBeforeWildcard } from './disk.ts';
 import { ask, deny, type Ruling } from './ruling.ts';
 
 const VITAL =
@@ -21,11 +21,11 @@ const SYSTEM =
 
 /** The real path, or the real folder above a pattern. */
 export const anchorOf = ({ path, glob, action, through }: FileTarget): string =>
-  glob ? realPath(literalFolder(path)) : action === 'delete' && !through ? realEntry(path) : realPath(path);
+  glob ? realPath(folderBeforeWildcard(path)) : action === 'delete' && !through ? realEntry(path) : realPath(path);
 
 /** Whether the target takes all that its anchor holds. */
 const takesAll = ({ path, glob }: FileTarget): boolean =>
-  !glob || /^(\*\*?\/)*(\*|\*\.\*|\.\*|\.\[[!^]\.\]\*)$/.test(withSlashes(relative(literalFolder(path), path)));
+  !glob || /^(\*\*?\/)*(\*|\*\.\*|\.\*|\.\[[!^]\.\]\*)$/.test(withSlashes(relative(folderBeforeWildcard(path), path)));
 
 /** Deleting home, root, a system folder, or a folder that holds the repository. */
 export function wipeRulings({ project }: Context, file: FileTarget): Ruling[] {
@@ -38,7 +38,7 @@ export function wipeRulings({ project }: Context, file: FileTarget): Ruling[] {
       : !file.path.includes('**') && expand(file).some((match) => inside(realEntry(match), path) !== null);
   const own = inside(project.root, anchor);
   const vital =
-    whole && own === null && [anchor, literalFolder(file.path)].some((path) => VITAL.test(withSlashes(path)));
+    whole && own === null && [anchor, folderBeforeWildcard(file.path)].some((path) => VITAL.test(withSlashes(path)));
   const what =
     anchor === realPath(homedir()) && whole
       ? 'the home folder'

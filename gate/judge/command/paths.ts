@@ -11,22 +11,22 @@ import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import type { Context } from '../../record/model/context.ts';
 import { guardedNames } from '../../record/policy/aliases.ts';
 import { POLICY_PATHS } from '../../record/policy/files.ts';
-import { pathFacts, type Target } from '../../record/policy/path-rules.ts';
+import { pathFacts, type WriteTarget } from '../../record/policy/path-rules.ts';
 import { decideByPath } from '../decision/decide.ts';
-import { contentsOf, expand, literalFolder } from './disk.ts';
+import { contentsOf, expand, folderBeforeWildcard } from './disk.ts';
 import { ask, deny, type Ruling } from './ruling.ts';
 
 const GIT_FOLDERS =
   /^(objects|refs|reftable|logs|hooks|info|modules|worktrees|branches|remotes|common|lfs|annex|svn|rebase-\w+|sequencer|rr-cache|lost-found|git-crypt|gate)$/i;
 
-export function resolveTarget({ project }: Context, { path, action, through }: FileTarget): Target {
+export function resolveTarget({ project }: Context, { path, action, through }: FileTarget): WriteTarget {
   const name = nameOf(project, action === 'delete' && !through ? realEntry(path) : realPath(path));
   const via = inside(project.root, path);
   return { path: name, via: via === null || via === name ? undefined : via };
 }
 
 /** Whether any path rule could name this file. It saves working out the facts of every file in a large folder. */
-function mayBeGuarded(context: Context, { path, via }: Target): boolean {
+function mayBeGuarded(context: Context, { path, via }: WriteTarget): boolean {
   const { policy, hosts, project } = context;
   if (via !== undefined || guardedNames(context, absoluteOf(project, path)).length > 0) return true;
   const patterns = [...(policy.bounds?.forbidden ?? []), ...policy.config.criticality.C4, ...POLICY_PATHS];
@@ -34,7 +34,7 @@ function mayBeGuarded(context: Context, { path, via }: Target): boolean {
 }
 
 /** A folder that is deleted or moved takes the guarded paths below it, and one that is copied brings its own. */
-function guardedBelow(context: Context, file: FileTarget, folder: string): Target[] {
+function guardedBelow(context: Context, file: FileTarget, folder: string): WriteTarget[] {
   const { project, policy, hosts } = context;
   const absolute = absoluteOf(project, folder);
   const source = file.from ?? (file.recursive ? absolute : undefined);
@@ -58,8 +58,8 @@ function guardedBelow(context: Context, file: FileTarget, folder: string): Targe
 }
 
 /** Every path that the targets stand for, as the path rules see it. */
-function targetsOf(context: Context, file: FileTarget): Target[] {
-  const folder = literalFolder(file.path);
+function targetsOf(context: Context, file: FileTarget): WriteTarget[] {
+  const folder = folderBeforeWildcard(file.path);
   const searches = file.path.includes('**') && placeOf(context, realPath(folder)).zone !== 'project';
   const matches = searches ? [] : expand(file);
   // A pattern that matches nothing now may match what an earlier part of the command line makes.
@@ -73,7 +73,7 @@ function targetsOf(context: Context, file: FileTarget): Target[] {
 }
 
 /** Whether gate would no longer run once this path is gone. */
-function carriesGate({ project, hosts }: Context, { path }: Target): boolean {
+function carriesGate({ project, hosts }: Context, { path }: WriteTarget): boolean {
   const absolute = absoluteOf(project, path);
   if (/^(|runtime(\/hook\.cjs)?)$/.test(inside(project.state.dir, absolute) ?? '-')) return true;
   return (
@@ -84,7 +84,7 @@ function carriesGate({ project, hosts }: Context, { path }: Target): boolean {
 }
 
 /** Other tools keep their state in folders of their own under `.git`, and clearing that costs the repository nothing. */
-function isGuest({ project }: Context, { path }: Target): boolean {
+function isGuest({ project }: Context, { path }: WriteTarget): boolean {
   const [, folder] = /^([\w.-]+)\/./.exec(inside(project.git?.commonDir ?? '', absoluteOf(project, path)) ?? '') ?? [];
   return folder !== undefined && !GIT_FOLDERS.test(folder);
 }
@@ -138,7 +138,7 @@ function ignoredOrNone({ project }: Context, paths: string[]): Set<string> {
 export function strictRulings(context: Context, files: FileTarget[]): Ruling[] {
   const inProject = (path: string): boolean => placeOf(context, path).zone === 'project';
   const paths = files
-    .filter((file) => inProject(realPath(literalFolder(file.path))) || !file.glob)
+    .filter((file) => inProject(realPath(folderBeforeWildcard(file.path))) || !file.glob)
     .flatMap((file) => expand(file).map((path) => resolveTarget(context, { ...file, path }).path))
     .filter(inProject);
   const ignored = ignoredOrNone(context, paths.filter(Boolean));

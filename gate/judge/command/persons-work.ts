@@ -8,7 +8,7 @@ import { readBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
 import { count, listed } from '../../base/text/printable.ts';
-import { remembered, whoseChange } from '../../record/authorship/authorship.ts';
+import { recordedVersion, whoseChange } from '../../record/authorship/authorship.ts';
 import { CAPS, isRegenerated } from '../../record/checkpoint/caps.ts';
 import { churn } from '../../record/model/churn.ts';
 import { readSession } from '../../record/session/session.ts';
@@ -24,7 +24,7 @@ function buildsOnOthers(project: Project, path: string, sessionId: string, now: 
     (found) => found.path === path && found.root === project.root,
   );
   return (change?.steps ?? []).some(({ before }) => {
-    const seen = before === null ? undefined : remembered(project, path, before);
+    const seen = before === null ? undefined : recordedVersion(project, path, before);
     if (before === null || seen?.owner === 'baseline') return false;
     if (seen?.owner === 'session')
       return seen.session !== sessionId && depth < 8 && buildsOnOthers(project, path, seen.session, now, depth + 1);

@@ -3,7 +3,7 @@ import { Fault } from '../../base/errors/errors.ts';
 import type { State } from '../../base/state/state.ts';
 import type { DeclaredRisk } from '../../record/model/assessment.ts';
 import type { Evidence } from '../../record/model/evidence.ts';
-import { type Adjustment, type FactsUsed, type Learned, TARGETS } from '../../record/model/learned.ts';
+import { type Adjustment, CHANCE_NAMES, type FactsUsed, type Learned } from '../../record/model/learned.ts';
 import { traitsOf } from './chances.ts';
 import { chanceOf, estimate } from './estimate.ts';
 import { readPromoted } from './learned-facts.ts';
@@ -21,7 +21,7 @@ function factsUsed(
   inputs: ScoreInput,
 ): FactsUsed | undefined {
   const files = evidence.files.map(traitsOf);
-  const adjustments = TARGETS.flatMap((target): Adjustment[] => {
+  const adjustments = CHANCE_NAMES.flatMap((target): Adjustment[] => {
     const found = estimate(target, files, rates[target]?.facts ?? []);
     if (!rates[target] || found.prior === 0) return [];
     const published = target === 'dependency_break' && evidence.publicBreaks.length > 0;

@@ -1,5 +1,5 @@
 import { readHead } from '../../base/repo/head.ts';
-import { type Approval, readBook } from '../../record/approvals/approval-store.ts';
+import { type Approval, readApprovals } from '../../record/approvals/approval-store.ts';
 import { approvalsFor } from '../../record/approvals/approvals.ts';
 import { loadCandidate } from '../../record/approvals/candidate-store.ts';
 import { DECISIONS, type Decision } from '../../record/model/assessment.ts';
@@ -28,7 +28,7 @@ export function checkPaths(context: Context, candidate: Candidate): Decision | u
   return decision?.rule === 'criticality.c4' ? decideByPath(assess(context, candidate).evidence.files) : decision;
 }
 
-export interface Standing {
+export interface ApprovalStatus {
   /** An approval under which the candidate may land now. */
   approval?: Approval;
   /** Rule 1, or rule 2 where no person has approved. */
@@ -38,9 +38,9 @@ export interface Standing {
 }
 
 /** Where a candidate, or some of the files of one, stands with the approvals given so far. */
-export function standingOf(context: Context, candidate: Candidate): Standing {
+export function approvalStatusOf(context: Context, candidate: Candidate): ApprovalStatus {
   const { project } = context;
-  const approvals = approvalsFor(project, readBook(project.state), filesOf(candidate));
+  const approvals = approvalsFor(project, readApprovals(project.state), filesOf(candidate));
   if (approvals.length === 0) return { lapsed: false };
   const head = readHead(project).commit;
   const approval = approvals.find((given) => given.head === head || carriesOver(context, given));

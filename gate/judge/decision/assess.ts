@@ -1,5 +1,5 @@
 import { type ScoreInput, score } from '../../../math/score.ts';
-import { readBook } from '../../record/approvals/approval-store.ts';
+import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { findHold } from '../../record/approvals/holds.ts';
 import type { AssessedFile, Assessment, DeclaredRisk } from '../../record/model/assessment.ts';
 import type { Candidate } from '../../record/model/candidate.ts';
@@ -51,7 +51,7 @@ function historyOf(context: Context, session: Session | null, candidate: Candida
   const tries = (path: string): number => session?.tries.filter((tried) => tried === path).length ?? 0;
   return {
     undoesOwnChanges: session !== null && undoesOwnChanges(project, session, candidate),
-    heldBy: findHold(project, readBook(project.state), candidate.id)?.rules ?? [],
+    heldBy: findHold(project, readApprovals(project.state), candidate.id)?.rules ?? [],
     tries: evidence.files.reduce((most, { path }) => Math.max(most, tries(path)), 0),
     checkouts: evidence.files.flatMap(({ checkout }) =>
       checkout && (session?.once.includes(checkoutKey(checkout.root)) || inOwnCheckout(session, checkout.root))

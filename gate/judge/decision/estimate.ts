@@ -1,8 +1,8 @@
 import { atLeast } from '../../../math/criticality.ts';
 import { shifted } from '../../../math/logistic.ts';
 import { sum } from '../../../math/sum.ts';
-import type { Estimate, Fact, Target } from '../../record/model/learned.ts';
-import { priorOf, shapeOf, type Traits } from './chances.ts';
+import type { ChanceName, Estimate, Fact } from '../../record/model/learned.ts';
+import { changeShapeOf, priorOf, type Traits } from './chances.ts';
 
 /** The first two folders of a path. */
 function areaOf(path: string): string {
@@ -12,14 +12,14 @@ function areaOf(path: string): string {
 
 export const scopesOf = (file: Traits): string[] => [
   'repository',
-  `kind:${shapeOf(file)}`,
+  `kind:${changeShapeOf(file)}`,
   `area:${areaOf(file.path)}`,
 ];
 
 export const chanceOf = ({ prior, facts, floor }: Estimate): number =>
   Math.max(floor, shifted(prior, sum(facts.map(({ shift }) => shift))));
 
-export function estimate(target: Target, files: Traits[], facts: Fact[]): Estimate {
+export function estimate(target: ChanceName, files: Traits[], facts: Fact[]): Estimate {
   let worst: Estimate = { path: '', prior: 0, facts: [], floor: 0 };
   let floor = 0;
   for (const file of files) {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { type Format, readDocument } from '../../base/state/document.ts';
 import type { State } from '../../base/state/state.ts';
-import { type Learned, TARGETS } from '../../record/model/learned.ts';
+import { CHANCE_NAMES, type Learned } from '../../record/model/learned.ts';
 
 const shape = () => {
   const fact = z.object({
@@ -14,7 +14,7 @@ const shape = () => {
   return z.object({
     id: z.string(),
     at: z.string(),
-    rates: z.partialRecord(z.enum(TARGETS), z.object({ through: z.number(), facts: z.array(fact) })),
+    rates: z.partialRecord(z.enum(CHANCE_NAMES), z.object({ through: z.number(), facts: z.array(fact) })),
     earlier: z.optional(z.array(z.string())),
   });
 };

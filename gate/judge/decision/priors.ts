@@ -10,9 +10,9 @@ const assumed = <T>(value: T): Prior<T> => ({ value, source: 'assumed' });
 const fitted = <T>(value: T): Prior<T> => ({ value, source: 'fitted' });
 
 /** A new file has no users yet, and a deleted one loses them all, whatever is in it. */
-export type Shape = ChangeKind | 'create' | 'delete';
+export type ChangeShape = ChangeKind | 'create' | 'delete';
 
-const byShape = (values: Record<Shape, number>): Prior<Record<Shape, number>> => assumed(values);
+const byShape = (values: Record<ChangeShape, number>): Prior<Record<ChangeShape, number>> => assumed(values);
 
 /** Every number that enters a score without being measured on the candidate. */
 export const PRIORS = {

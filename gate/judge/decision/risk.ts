@@ -3,7 +3,7 @@ import { EVENTS, type EventName, type ScoreInput } from '../../../math/score.ts'
 import { isMigration, isSecretFile } from '../../base/repo/file-kind.ts';
 import type { DeclaredRisk } from '../../record/model/assessment.ts';
 import type { Evidence, FileEvidence } from '../../record/model/evidence.ts';
-import { priorOf, shapeOf, traitsOf } from './chances.ts';
+import { changeShapeOf, priorOf, traitsOf } from './chances.ts';
 import { PRIORS } from './priors.ts';
 
 export const declaredChance = (declared: DeclaredRisk[], event: EventName): number =>
@@ -39,7 +39,10 @@ export function scoreInput(evidence: Evidence, declared: DeclaredRisk[]): ScoreI
       disutility: Math.max(PRIORS.disutility.value[event], ...stated.map((risk) => risk.disutility ?? 0)),
     };
   });
-  const success = files.reduce((least, file) => Math.min(least, PRIORS.success.value[shapeOf(traitsOf(file))]), 1);
+  const success = files.reduce(
+    (least, file) => Math.min(least, PRIORS.success.value[changeShapeOf(traitsOf(file))]),
+    1,
+  );
   const lines = files.reduce((sum, { added, removed }) => sum + added + removed, 0);
   const { value: review } = PRIORS.reviewCost;
   const { value: complexity } = PRIORS.complexity;

@@ -1,15 +1,15 @@
 import type { Break } from '../../parse/graph/break.ts';
 import { accessesOf } from '../../parse/graph/members.ts';
 import type { Use, Users } from '../../parse/graph/users.ts';
-import type { Definition, Found, View } from '../../parse/graph/view.ts';
+import type { Definition, Resolution, SourceView } from '../../parse/graph/view.ts';
 import { languageOf } from '../../parse/languages/index.ts';
 import { ALL } from '../../parse/languages/outline.ts';
 import { newMisfit } from './misfit.ts';
-import type { SymbolChange, Versions } from './symbols.ts';
+import type { SymbolChange, ViewPair } from './symbols.ts';
 
 /** What a use reaches after the change. A symbol that left its file may still be where the user looks for it. */
-function reachedBy(after: View, { link, name, member, within }: Use, symbol: SymbolChange): Found {
-  const onlyAdds = (found: Found): boolean =>
+function reachedBy(after: SourceView, { link, name, member, within }: Use, symbol: SymbolChange): Resolution {
+  const onlyAdds = (found: Resolution): boolean =>
     typeof found === 'object' && !!found.outline.exports.get(symbol.name)?.adds;
   if (symbol.now && (!onlyAdds(symbol.now) || onlyAdds(symbol.old))) return symbol.now;
   if (member === undefined) return after.reached(link, name);
@@ -26,7 +26,7 @@ function everyLine({ link, sites, member }: Use, symbol: string, why: string): B
 
 /** Checks each use that the index knows against what it will find after the change. */
 export function brokenUses(
-  { before, after }: Versions,
+  { before, after }: ViewPair,
   path: string,
   symbols: Map<string, SymbolChange>,
   { uses }: Users,
@@ -61,7 +61,7 @@ const isCommon = (member: string): boolean =>
   );
 
 /** Uses of changed members, found by their name alone in files near the symbol. They are marked approximate. */
-export function brokenMembers(after: View, symbols: SymbolChange[], near: string[]): Break[] {
+export function brokenMembers(after: SourceView, symbols: SymbolChange[], near: string[]): Break[] {
   const checked = new Set<string>();
   return symbols.flatMap(({ name, old, now, differences }) => {
     if (typeof old !== 'object' || typeof now !== 'object') return [];

@@ -7,7 +7,7 @@ import { unlessTooDeep } from '../../parse/graph/links.ts';
 import { accessesOf } from '../../parse/graph/members.ts';
 import { withIndex } from '../../parse/graph/open.ts';
 import { usesMemberOf } from '../../parse/graph/receivers.ts';
-import { View } from '../../parse/graph/view.ts';
+import { SourceView } from '../../parse/graph/view.ts';
 
 /** Kept back from the hook's deadline, for it to answer in. */
 const RESERVE_MS = 1000;
@@ -16,7 +16,7 @@ const RESERVE_MS = 1000;
 export function confirmByTypes(root: string, changes: Change[], suspected: Break[], budgetMs: number): Break[] {
   const end = Date.now() + Math.min(budgetMs, timeLeft() - RESERVE_MS);
   const paths = changes.map(({ path }) => path);
-  const view = new View(root, new Map(changes.map(({ path, after }) => [path, after && decodeText(after)])));
+  const view = new SourceView(root, new Map(changes.map(({ path, after }) => [path, after && decodeText(after)])));
   return withIndex(openProject(root, true), { touched: [], supplied: paths, thorough: false }, ({ store }) => {
     view.use(store);
     return suspected.flatMap((found) => {

@@ -140,12 +140,12 @@ export function differences(old: Shape, now: Shape, flow: Flow = 'both'): Differ
 }
 
 /** The names that a shape mentions anywhere, in what it declares or in what is inferred. */
-export function mentions(shape: Shape, part: 'names' | 'infers', into = new Set<string>()): Set<string> {
+export function namesMentioned(shape: Shape, part: 'names' | 'infers', into = new Set<string>()): Set<string> {
   for (const name of shape[part]) into.add(name);
-  for (const member of shape.members.values()) mentions(member, part, into);
+  for (const member of shape.members.values()) namesMentioned(member, part, into);
   for (const { parameters, keywords = [], returns } of shape.signatures)
     for (const inner of [returns, ...[...parameters, ...keywords].map((parameter) => parameter.shape)])
-      mentions(inner, part, into);
+      namesMentioned(inner, part, into);
   return into;
 }
 

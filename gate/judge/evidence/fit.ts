@@ -1,7 +1,7 @@
 import { remembered } from '../../base/memo.ts';
 import type { Break } from '../../parse/graph/break.ts';
 import type { Use } from '../../parse/graph/users.ts';
-import type { View } from '../../parse/graph/view.ts';
+import type { SourceView } from '../../parse/graph/view.ts';
 import { isTyped } from '../../parse/languages/index.ts';
 import { ALL, TOP_LEVEL } from '../../parse/languages/outline.ts';
 import { FITS, type Fit } from '../../record/model/evidence.ts';
@@ -10,7 +10,7 @@ import type { SymbolChange } from './symbols.ts';
 
 /** The worst way in which a file's changes bear on its users, and how many files that reaches. */
 export function fitOf(
-  after: View,
+  after: SourceView,
   symbols: SymbolChange[],
   uses: Use[],
   breaks: Break[],

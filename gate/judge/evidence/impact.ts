@@ -7,7 +7,7 @@ import { unlessTooDeep } from '../../parse/graph/links.ts';
 import { type Opened, withIndex } from '../../parse/graph/open.ts';
 import { radiusOf } from '../../parse/graph/radius.ts';
 import { usersOf } from '../../parse/graph/users.ts';
-import { View } from '../../parse/graph/view.ts';
+import { SourceView } from '../../parse/graph/view.ts';
 import { ALL, AMBIENT, type Outline, TOP_LEVEL } from '../../parse/languages/outline.ts';
 import type { ChangeKind, Impact, SymbolEvidence } from '../../record/model/evidence.ts';
 import { TOP_LEVEL_CODE } from '../../record/model/evidence.ts';
@@ -15,7 +15,7 @@ import { brokenMembers, brokenUses } from './breaks.ts';
 import { fitOf } from './fit.ts';
 import { brokenImplementers } from './implementers.ts';
 import { publicBreaks } from './public-breaks.ts';
-import { changedNames, changedSymbols, changesContract, type SymbolChange, type Versions } from './symbols.ts';
+import { changedNames, changedSymbols, changesContract, type SymbolChange, type ViewPair } from './symbols.ts';
 
 /** How many files' users are looked up to follow a change outwards. Each costs the hook a shard. */
 const FOLLOWED = { behaviour: 12, contract: 24 };
@@ -31,7 +31,7 @@ interface Comparison {
   changed: string[];
 }
 
-function compare({ before, after }: Versions, path: string): Comparison {
+function compare({ before, after }: ViewPair, path: string): Comparison {
   const [now, old] = [after.reading(path), before.reading(path)];
   const unread = now?.unread ?? old?.unread;
   const changed = unread ? [] : unlessTooDeep(() => changedNames(old?.outline, now?.outline));
@@ -55,7 +55,7 @@ function percentileOf({ store }: Opened, fanIn: number): number {
   return total === 0 ? 0 : Math.round((100 * below) / total);
 }
 
-function measure(versions: Versions, opened: Opened, { path, old, now, unread, changed }: Comparison): Impact {
+function measure(versions: ViewPair, opened: Opened, { path, old, now, unread, changed }: Comparison): Impact {
   timeLeft();
   const { before, after } = versions;
   const symbols = unread ? [] : changedSymbols(versions, path, old, now, changed);
@@ -132,8 +132,8 @@ export function impactOf(project: Project, changes: Change[], touched: string[])
   const side = (end: 'before' | 'after'): Map<string, string | null> =>
     new Map(changes.map((change) => [change.path, change[end] && decodeText(change[end])]));
   const versions = {
-    before: new View(project.root, side('before'), false),
-    after: new View(project.root, side('after')),
+    before: new SourceView(project.root, side('before'), false),
+    after: new SourceView(project.root, side('after')),
   };
   const comparisons = changes.map(({ path }) => compare(versions, path));
   // This is asked before the index is open, and so without the project's aliases. `measure` has to ask again.

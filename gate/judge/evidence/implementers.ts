@@ -1,12 +1,12 @@
 import type { Break } from '../../parse/graph/break.ts';
 import { linksUnder } from '../../parse/graph/importers.ts';
-import type { View } from '../../parse/graph/view.ts';
+import type { SourceView } from '../../parse/graph/view.ts';
 import { languageOf } from '../../parse/languages/index.ts';
 import type { Search } from '../../parse/languages/language.ts';
 import type { SymbolChange } from './symbols.ts';
 
 /** The types that implemented a changed interface without naming it, and no longer do. `users` are the files that do name it. */
-export function brokenImplementers(after: View, path: string, symbols: SymbolChange[], users: string[]): Break[] {
+export function brokenImplementers(after: SourceView, path: string, symbols: SymbolChange[], users: string[]): Break[] {
   const language = languageOf(path)?.load();
   if (!language?.implementers) return [];
   const search: Search = {

@@ -1,11 +1,11 @@
 import { remembered } from '../../base/memo.ts';
-import type { Route, Users } from '../../parse/graph/users.ts';
-import type { Found, View } from '../../parse/graph/view.ts';
+import type { ImportRoute, Users } from '../../parse/graph/users.ts';
+import type { Resolution, SourceView } from '../../parse/graph/view.ts';
 import { languageOf } from '../../parse/languages/index.ts';
-import type { SymbolChange, Versions } from './symbols.ts';
+import type { SymbolChange, ViewPair } from './symbols.ts';
 
 /** Whether the comment above a declaration tells users not to rely on it. */
-function isDisclaimed(before: View, found: Found): boolean {
+function isDisclaimed(before: SourceView, found: Resolution): boolean {
   if (typeof found !== 'object') return false;
   const text = before.text(found.path) ?? '';
   const above = text.slice(0, Math.max(0, text.indexOf(found.declaration.source.split('\n')[0] ?? '')));
@@ -14,7 +14,7 @@ function isDisclaimed(before: View, found: Found): boolean {
 
 /** Whether a file loses a value that it offered to all, or that value takes less than it did. */
 function narrowsValue(
-  { before, after }: Versions,
+  { before, after }: ViewPair,
   path: string,
   { name, change, differences, old }: SymbolChange,
 ): boolean {
@@ -28,14 +28,14 @@ function narrowsValue(
 }
 
 /** Whether an entry point still has a name that has left its file. It may have changed its extension, or become a folder. */
-function stillOffers({ before, after }: Versions, entry: string, { name, member }: Route): boolean {
+function stillOffers({ before, after }: ViewPair, entry: string, { name, member }: ImportRoute): boolean {
   if (after.text(entry) !== null) return !member && !!after.lookup(entry, name);
   return after.resolve({ from: entry, keys: before.keysOf(entry) }).some((file) => after.lookup(file, name));
 }
 
 /** What would fail at run time for users of a published package: an entry point loses a value, or takes less than it did. */
 export function publicBreaks(
-  versions: Versions,
+  versions: ViewPair,
   path: string,
   symbols: Map<string, SymbolChange>,
   { outlets }: Users,

@@ -44,13 +44,13 @@ export function weakenedByCandidate(project: Project, session: Session | null, c
 export function weakenedBySession(project: Project, session: Session): Compared {
   const own = relevant(project, session);
   if (!own.some(({ path }) => bearsOnTests(path))) return { weakened: [], retired: [] };
-  const standing = compareTests(netChanges(project, own));
-  if (standing.weakened.length + standing.retired.length === 0) return standing;
+  const remaining = compareTests(netChanges(project, own));
+  if (remaining.weakened.length + remaining.retired.length === 0) return remaining;
   // Someone else may have edited the same files, between the session's steps or after them.
   const steps = own.flatMap(({ path, steps: runs }) =>
     runs.flatMap(({ before, after }) => between(project, path, before, after)),
   );
   const made = new Set(steps.flatMap((step) => compareTests([step]).weakened.map(keyOf)));
   const isOwn = (found: Weakening): boolean => made.has(keyOf(found));
-  return { weakened: standing.weakened.filter(isOwn), retired: standing.retired.filter(isOwn) };
+  return { weakened: remaining.weakened.filter(isOwn), retired: remaining.retired.filter(isOwn) };
 }

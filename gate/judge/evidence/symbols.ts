@@ -1,6 +1,6 @@
-import type { Found, View } from '../../parse/graph/view.ts';
+import type { Resolution, SourceView } from '../../parse/graph/view.ts';
 import { type Declaration, type Outline, TOP_LEVEL } from '../../parse/languages/outline.ts';
-import { type Difference, differences, mentions, worstGrade } from './differences.ts';
+import { type Difference, differences, namesMentioned, worstGrade } from './differences.ts';
 
 /** Past this many changed declarations, all of a file's are taken to be touched. */
 const MAX_FOLLOWED = 300;
@@ -12,13 +12,13 @@ export interface SymbolChange {
   change: 'added' | 'removed' | 'changed';
   /** None when only its behaviour can have changed. */
   differences: Difference[];
-  old: Found;
-  now: Found;
+  old: Resolution;
+  now: Resolution;
 }
 
-export interface Versions {
-  before: View;
-  after: View;
+export interface ViewPair {
+  before: SourceView;
+  after: SourceView;
 }
 
 const differs = (old: Declaration | undefined, now: Declaration | undefined): boolean =>
@@ -40,7 +40,7 @@ function touchedBy(changed: string[], { declarations }: Outline): Set<string> {
   return touched;
 }
 
-function compareFound(old: Found, now: Found): Difference[] {
+function compareFound(old: Resolution, now: Resolution): Difference[] {
   if (typeof old !== 'object' || typeof now !== 'object')
     return old && !now ? [{ grade: 'retyped' }] : [{ grade: 'inferred' }];
   return differs(old.declaration, now.declaration) ? differences(old.declaration.shape(), now.declaration.shape()) : [];
@@ -48,7 +48,7 @@ function compareFound(old: Found, now: Found): Difference[] {
 
 /** The differences of each declaration: its own, and those of the others that its surface mentions. */
 function surfaceChanges(
-  { before, after }: Versions,
+  { before, after }: ViewPair,
   path: string,
   old: Outline,
   now: Outline,
@@ -56,7 +56,7 @@ function surfaceChanges(
   touched: Set<string>,
 ): Map<string, Difference[]> {
   const found = new Map<string, Difference[]>();
-  const definition = (view: View, outline: Outline, name: string): Found => {
+  const definition = (view: SourceView, outline: Outline, name: string): Resolution => {
     const declaration = outline.declarations.get(name);
     return declaration?.imported
       ? view.follow(path, declaration.imported)
@@ -74,8 +74,8 @@ function surfaceChanges(
         const declaration = now.declarations.get(user);
         if (reached.has(user) || !declaration?.source.includes(name) || !old.declarations.has(user)) continue;
         const surface = surfaces.get(user) ?? {
-          names: mentions(declaration.shape(), 'names'),
-          infers: mentions(declaration.shape(), 'infers'),
+          names: namesMentioned(declaration.shape(), 'names'),
+          infers: namesMentioned(declaration.shape(), 'infers'),
         };
         surfaces.set(user, surface);
         if (surface.names.has(name))
@@ -93,7 +93,7 @@ function surfaceChanges(
 
 /** What a change does to each export of a file. An outline is undefined where the file is absent. */
 export function changedSymbols(
-  versions: Versions,
+  versions: ViewPair,
   path: string,
   old: Outline | undefined,
   now: Outline | undefined,
@@ -103,7 +103,7 @@ export function changedSymbols(
   const touched = now ? touchedBy(changed, now) : new Set(changed);
   const surfaces =
     old && now ? surfaceChanges(versions, path, old, now, changed, touched) : new Map<string, Difference[]>();
-  const starred = (view: View, one: Outline | undefined, other: Outline | undefined): string[] =>
+  const starred = (view: SourceView, one: Outline | undefined, other: Outline | undefined): string[] =>
     (one?.stars ?? [])
       .filter((specifier) => !other?.stars.includes(specifier))
       .flatMap((specifier) => view.passedNames(path, specifier));

@@ -2,7 +2,7 @@ import { isJson, isScript } from '../../base/repo/file-kind.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { readJson } from '../../base/text/jsonc.ts';
 import { hasGrammar, languageOf, loadJavaScript } from '../../parse/languages/index.ts';
-import type { Compared, Comparison } from '../../parse/languages/language.ts';
+import type { Compared, SyntaxComparison } from '../../parse/languages/language.ts';
 
 const MAX_BYTES = 2 * 2 ** 20;
 /** JSON files whose readers accept comments and trailing commas. */
@@ -12,7 +12,7 @@ const LOOSE_JSON =
 /** A double cannot tell numbers of this length apart, and the file's reader may. */
 const longNumbers = (text: string | null): string | undefined => text?.match(/[\d.]{16,}/g)?.join();
 
-function compareJson(path: string, before: string | null, after: string): Comparison {
+function compareJson(path: string, before: string | null, after: string): SyntaxComparison {
   const loose = LOOSE_JSON.test(path) || (before !== null && readJson(before, false).problem !== undefined);
   const [old, now] = [before === null ? null : readJson(before, loose), readJson(after, loose)];
   const same =

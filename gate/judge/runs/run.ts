@@ -1,21 +1,21 @@
 import { maskSecrets } from '../../base/text/mask.ts';
-import type { CheckRun, Classification, Dialect } from '../../parse/shell/core/effect.ts';
+import type { CheckRun, Classification, ShellDialect } from '../../parse/shell/core/effect.ts';
 import { type CheckKind, plainOutput, runnerFailure, summaryIn } from './summary.ts';
 
 const KEEP_RUNS = 40;
 export const CHECK_KINDS = ['test', 'typecheck', 'lint', 'build'] as const;
 
 /** A point in a session. Subagents' calls are numbered after their parent's, so time comes first. */
-export interface Moment {
+export interface SessionPoint {
   at: number;
   event_index: number | null;
 }
 
-export interface Edit extends Moment {
+export interface SourceEdit extends SessionPoint {
   path: string;
 }
 
-export interface Reading {
+export interface CheckResult {
   /** `required`: a command that the config's `checks` names. */
   kind: CheckKind | 'required';
   command: string;
@@ -28,7 +28,7 @@ export interface Reading {
 }
 
 /** A run of tests, a type check, a linter or a build. */
-export interface Run extends Reading, Moment {
+export interface Run extends CheckResult, SessionPoint {
   call_id: string;
 }
 
@@ -38,7 +38,7 @@ export interface RunEnding {
   output: string;
 }
 
-export const isLater = (a: Moment, b: Moment): boolean =>
+export const isLater = (a: SessionPoint, b: SessionPoint): boolean =>
   a.at === b.at ? (a.event_index ?? 0) > (b.event_index ?? 0) : a.at > b.at;
 
 /** Adds runs, each in place of the last one of the same command. */
@@ -82,10 +82,16 @@ function exitOf(
     : undefined;
 }
 
-function readingOf(check: CheckRun, command: string, found: Classification, ending: RunEnding, plain: string): Reading {
+function readingOf(
+  check: CheckRun,
+  command: string,
+  found: Classification,
+  ending: RunEnding,
+  plain: string,
+): CheckResult {
   const { kind } = check;
   const text = maskSecrets(check.command.slice(0, 200));
-  const base: Reading = {
+  const base: CheckResult = {
     kind,
     command: text,
     narrowed: isNarrowed(check.command),
@@ -93,7 +99,7 @@ function readingOf(check: CheckRun, command: string, found: Classification, endi
     summary: undefined,
   };
   if (ending.status === 'running') return { ...base, result: 'pending' };
-  const as = (passed: boolean, line?: string): Reading => ({
+  const as = (passed: boolean, line?: string): CheckResult => ({
     ...base,
     result: passed ? 'passed' : 'failed',
     summary: line && maskSecrets(line),
@@ -116,7 +122,7 @@ function readingOf(check: CheckRun, command: string, found: Classification, endi
 }
 
 /** A script or program that gate cannot see into has still run the checks whose summaries it prints. */
-function printedReadings(command: string, kinds: readonly CheckKind[], plain: string): Reading[] {
+function printedReadings(command: string, kinds: readonly CheckKind[], plain: string): CheckResult[] {
   return kinds.flatMap((kind) => {
     const summary = summaryIn(kind, plain);
     if (!summary) return [];
@@ -138,7 +144,7 @@ function testsByName(command: string): CheckRun[] {
 }
 
 /** The checks that a command ran, and how each went. Most test runs are piped, so the output counts for more than the exit. */
-export function runsOf(command: string, found: Classification, ending: RunEnding, required: string[]): Reading[] {
+export function runsOf(command: string, found: Classification, ending: RunEnding, required: string[]): CheckResult[] {
   const opaque = found.reach === 'anywhere' || found.reach === 'incidental';
   if (found.checks.length === 0 && found.reach === 'nothing' && required.length === 0) return [];
   const plain = opaque || found.checks.length > 0 ? plainOutput(ending.output) : '';
@@ -173,5 +179,5 @@ export function runsOf(command: string, found: Classification, ending: RunEnding
 export interface EndedCommand extends RunEnding {
   text: string;
   cwd: string;
-  dialect?: Dialect;
+  dialect?: ShellDialect;
 }

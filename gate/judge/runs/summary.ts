@@ -3,7 +3,7 @@ import type { CheckRun } from '../../parse/shell/core/effect.ts';
 export type CheckKind = CheckRun['kind'];
 
 /** What a runner said of its own run. */
-export interface Summary {
+export interface RunSummary {
   passed: boolean;
   /** The line that says so. */
   text: string;
@@ -94,7 +94,7 @@ export function plainOutput(output: string): string {
 }
 
 /** The summary of one kind of check in plain output. */
-export function summaryIn(kind: CheckKind, plain: string): Summary | null {
+export function summaryIn(kind: CheckKind, plain: string): RunSummary | null {
   if (plain === '') return null;
   signs ??= { test: testSigns(), ...otherSigns() };
   for (const passed of [false, true]) {
@@ -114,7 +114,7 @@ export function summaryIn(kind: CheckKind, plain: string): Summary | null {
 }
 
 /** The summary in output that may be of anything. */
-export const testSummary = (output: string): Summary | null => summaryIn('test', plainOutput(output));
+export const testSummary = (output: string): RunSummary | null => summaryIn('test', plainOutput(output));
 
 /** What a task runner or the shell prints when the command under it fails, which a pipe does not hide. */
 export function runnerFailure(plain: string): string | undefined {

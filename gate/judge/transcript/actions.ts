@@ -3,11 +3,11 @@ import { inside, parentsOf, withSlashes } from '../../base/repo/paths.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
 import { classify } from '../../parse/shell/classify.ts';
-import type { Classification, Dialect, Effect, Surroundings } from '../../parse/shell/core/effect.ts';
+import type { Classification, Effect, ShellDialect, Surroundings } from '../../parse/shell/core/effect.ts';
 import { type Grades, gradesOf, REVERSIBILITIES, SEVERITIES } from '../../parse/shell/core/rules.ts';
 import { toolEffects } from '../../parse/shell/tool-effects.ts';
 import type { CallResult, FileEdit, Work } from '../../record/model/transcript.ts';
-import { callOutcome, type Outcome, outcomeOf, replacedCommit } from './outcome.ts';
+import { type CallOutcome, callOutcome, outcomeOf, replacedCommit } from './outcome.ts';
 
 const MAX_TEXT = 500;
 const MAX_KNOWN = 500;
@@ -28,7 +28,7 @@ export interface Origin {
 export interface Action extends Grades, Origin {
   rule: string;
   target: string;
-  outcome: Outcome;
+  outcome: CallOutcome;
   /** The simple command, with secrets masked. */
   command?: string;
   detail?: string;
@@ -113,7 +113,7 @@ function commandActions(call: MadeCall, found: Classification, result: CallResul
 
 export function classifyIn(
   { root, home, known }: Scene,
-  { command, dialect = 'sh' }: { command: string; dialect?: Dialect },
+  { command, dialect = 'sh' }: { command: string; dialect?: ShellDialect },
   cwd: string,
 ): Classification {
   const key = `${dialect}\0${cwd}\0${command}`;

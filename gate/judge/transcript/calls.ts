@@ -1,22 +1,27 @@
 import { basename, resolve } from 'node:path';
-import type { CallResult, Step, TranscriptEvent, Work } from '../../record/model/transcript.ts';
+import type { CallResult, ScriptStep, TranscriptEvent, Work } from '../../record/model/transcript.ts';
 import { classifyIn, type MadeCall } from './actions.ts';
-import { closeCall, showOutput, unreadRun } from './end-call.ts';
-import { type Cursor, type HookCommand, type Pass, sceneOf, storedText } from './state.ts';
+import { endCall, showOutput, unreadRun } from './end-call.ts';
+import { type Cursor, type HookCommand, type ReplayPass, sceneOf, storedText } from './state.ts';
 
 /** Calls that never get a result would otherwise be carried from Stop to Stop for ever. */
 const MAX_OPEN = 64;
 const KEEP_OUTPUT = 65_536;
 
 /** The line that is being read. */
-export interface Place {
+export interface TranscriptPlace {
   cursor: Cursor;
   main: boolean;
 }
 
 type Event<Type> = Extract<TranscriptEvent, { type: Type }>;
 
-function made({ replay, seen }: Pass, place: Place | null, id: string, { work, cwd }: Step): MadeCall {
+function made(
+  { replay, seen }: ReplayPass,
+  place: TranscriptPlace | null,
+  id: string,
+  { work, cwd }: ScriptStep,
+): MadeCall {
   seen.add(id);
   const origin = {
     event_index: ++replay.calls.numbered,
@@ -28,21 +33,21 @@ function made({ replay, seen }: Pass, place: Place | null, id: string, { work, c
   return { origin, at: replay.at, cwd: resolve(replay.cwd ?? '/', cwd ?? '.'), work };
 }
 
-function keepOpen(pass: Pass, call: MadeCall): void {
+function keepOpen(pass: ReplayPass, call: MadeCall): void {
   const { open } = pass.replay;
   open.push(call);
   const oldest = open.length > MAX_OPEN ? open[0] : undefined;
   if (oldest) end(pass, oldest, undefined);
 }
 
-const byId = ({ replay }: Pass, id: string): MadeCall | undefined =>
+const byId = ({ replay }: ReplayPass, id: string): MadeCall | undefined =>
   replay.open.find(({ origin }) => origin.call_id === id);
 
-const byProcess = ({ replay }: Pass, process: string): MadeCall | undefined =>
+const byProcess = ({ replay }: ReplayPass, process: string): MadeCall | undefined =>
   replay.open.findLast(({ running }) => running?.process === process);
 
 /** Text typed into a shell is a command, and text typed into an interpreter or a database client is its input. */
-function typedStep(pass: Pass, step: Step): Step & Pick<MadeCall, 'typedInto'> {
+function typedStep(pass: ReplayPass, step: ScriptStep): ScriptStep & Pick<MadeCall, 'typedInto'> {
   if (step.work.type !== 'typing' || step.work.text.trim() === '') return step;
   const { process, text } = step.work;
   const parent = byProcess(pass, process);
@@ -68,10 +73,10 @@ function sameWork(a: Work, b: Work): boolean {
 }
 
 /** The steps of a script that left no event of their own. The hook's record gives them an id, and says which it denied. */
-function endScript(pass: Pass, cell: MadeCall, steps: Step[], result: CallResult | undefined): void {
+function endScript(pass: ReplayPass, cell: MadeCall, steps: ScriptStep[], result: CallResult | undefined): void {
   for (const [index, step] of steps.entries()) {
     const text = step.work.type === 'command' ? storedText(step.work.command) : null;
-    const hooked = [...(pass.witness?.commands.values() ?? [])].find(
+    const hooked = [...(pass.hookRecords?.commands.values() ?? [])].find(
       ({ id, command }) => command === text && !pass.seen.has(id),
     );
     if (hooked) pass.seen.add(hooked.id);
@@ -85,7 +90,7 @@ function endScript(pass: Pass, cell: MadeCall, steps: Step[], result: CallResult
 }
 
 /** Takes news of a call: it has ended, or it goes on in the background. */
-function end(pass: Pass, call: MadeCall, result: CallResult | undefined): void {
+function end(pass: ReplayPass, call: MadeCall, result: CallResult | undefined): void {
   const { work, typedInto } = call;
   const output = (call.running?.output ?? '') + (result?.output ?? '');
   const process = work.type === 'typing' ? work.process : typedInto;
@@ -97,15 +102,15 @@ function end(pass: Pass, call: MadeCall, result: CallResult | undefined): void {
   if (work.type === 'script') {
     endScript(pass, call, work.steps, result);
   } else if (process === undefined) {
-    closeCall(pass, call, result && { ...result, output: result.work ? result.output : output });
+    endCall(pass, call, result && { ...result, output: result.work ? result.output : output });
   } else {
-    closeCall(pass, call, result && { status: result.status === 'denied' ? 'denied' : 'running', output });
+    endCall(pass, call, result && { status: result.status === 'denied' ? 'denied' : 'running', output });
     const parent = byProcess(pass, process);
     if (parent && result && result.status !== 'denied') end(pass, parent, result);
   }
 }
 
-export function onCall(pass: Pass, place: Place, event: Event<'call'>): void {
+export function onCall(pass: ReplayPass, place: TranscriptPlace, event: Event<'call'>): void {
   const { replay } = pass;
   const main = place.main && !event.relayed;
   const hooked = byId(pass, event.id);
@@ -128,7 +133,7 @@ export function onCall(pass: Pass, place: Place, event: Event<'call'>): void {
 }
 
 /** The call for a result that has none: a step of an open script, or one that a script left running. */
-function adopt(pass: Pass, place: Place, id: string, work: Work): MadeCall {
+function adopt(pass: ReplayPass, place: TranscriptPlace, id: string, work: Work): MadeCall {
   const { open } = pass.replay;
   const left = open.find((call) => call.inferred && sameWork(call.work, work));
   pass.seen.add(id);
@@ -143,7 +148,7 @@ function adopt(pass: Pass, place: Place, id: string, work: Work): MadeCall {
   return made(pass, place, id, { work });
 }
 
-export function onResult(pass: Pass, place: Place, event: Event<'result'>): void {
+export function onResult(pass: ReplayPass, place: TranscriptPlace, event: Event<'result'>): void {
   const { id, work, cwd } = event;
   const call = byId(pass, id) ?? (work && !pass.seen.has(id) ? adopt(pass, place, id, work) : undefined);
   if (!call) {
@@ -156,12 +161,12 @@ export function onResult(pass: Pass, place: Place, event: Event<'result'>): void
 }
 
 /** Ends a call without its result, if nothing in the result could matter. */
-export function skipsResult(pass: Pass, id: string, bare = false): boolean {
+export function skipsResult(pass: ReplayPass, id: string, bare = false): boolean {
   if (unreadRun(pass)) return false;
   if (pass.reading.delete(id)) return true;
   const call = byId(pass, id);
   if (!call) return bare && pass.seen.has(id);
-  if (call.work.type !== 'command' || call.typedInto || pass.required.length > 0 || pass.witness?.commands.has(id))
+  if (call.work.type !== 'command' || call.typedInto || pass.required.length > 0 || pass.hookRecords?.commands.has(id))
     return false;
   const { reach, effects, checks } = classifyIn(sceneOf(pass), call.work, call.cwd);
   if (reach !== 'nothing' || effects.length + checks.length > 0) return false;
@@ -169,20 +174,20 @@ export function skipsResult(pass: Pass, id: string, bare = false): boolean {
   return true;
 }
 
-export function onProcess(pass: Pass, event: Event<'process'>): void {
+export function onProcess(pass: ReplayPass, event: Event<'process'>): void {
   const call = byProcess(pass, event.process);
   if (call) end(pass, call, event);
 }
 
-export function onRewritten(pass: Pass, { id, command }: Event<'rewritten'>): void {
+export function onRewritten(pass: ReplayPass, { id, command }: Event<'rewritten'>): void {
   const call = byId(pass, id);
   if (call?.work.type === 'command') call.work = { ...call.work, command };
 }
 
 /** Hosts leave some calls out of the transcript, so the hook's own record of commands fills the gaps. */
-export function addHookCommand(pass: Pass, { id, command, cwd, denied, at }: HookCommand): void {
+export function addHookCommand(pass: ReplayPass, { id, command, cwd, denied, at }: HookCommand): void {
   if (pass.seen.has(id)) return;
   const call = { ...made(pass, null, id, { work: { type: 'command', command }, cwd }), at };
-  if (denied) closeCall(pass, call, { status: 'denied', output: '' });
+  if (denied) endCall(pass, call, { status: 'denied', output: '' });
   else keepOpen(pass, call);
 }

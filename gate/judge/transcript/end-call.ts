@@ -4,22 +4,22 @@ import type { CallResult } from '../../record/model/transcript.ts';
 import { isLater, keepLatest, type Run, runsOf } from '../runs/run.ts';
 import { testSummary } from '../runs/summary.ts';
 import { type Action, actionsOf, classifyIn, type MadeCall, mayHaveHappened, tierOf } from './actions.ts';
-import { type Pass, sceneOf } from './state.ts';
+import { type ReplayPass, sceneOf } from './state.ts';
 import { tailOf } from './tail.ts';
 
 /** How many calls after a run its log may be read. */
 const LOOK_AHEAD = 10;
 
-function tally(pass: Pass, call: MadeCall, { target: path, edit, outcome, call_id, event_index }: Action): void {
+function tally(pass: ReplayPass, call: MadeCall, { target: path, edit, outcome, call_id, event_index }: Action): void {
   if (!edit || !mayHaveHappened({ outcome })) return;
-  const { replay, witness, files } = pass;
-  const moment = { at: call.at, event_index };
-  if (!edit.cosmetic && !isAbsolute(path) && isSource(path) && (!replay.lastEdit || isLater(moment, replay.lastEdit)))
-    replay.lastEdit = { path, ...moment };
+  const { replay, hookRecords, files } = pass;
+  const point = { at: call.at, event_index };
+  if (!edit.cosmetic && !isAbsolute(path) && isSource(path) && (!replay.lastEdit || isLater(point, replay.lastEdit)))
+    replay.lastEdit = { path, ...point };
   const earlier = files.get(path);
   const gone = earlier?.change === 'created' && edit.change === 'deleted';
   const change = !earlier || edit.change === 'deleted' ? edit.change : 'modified';
-  const watched = witness !== null && (call.inferred || witness.watched.has(call_id));
+  const watched = hookRecords !== null && (call.inferred || hookRecords.watched.has(call_id));
   if (gone) files.delete(path);
   else
     files.set(path, {
@@ -28,18 +28,18 @@ function tally(pass: Pass, call: MadeCall, { target: path, edit, outcome, call_i
       added: edit.added + (earlier?.added ?? 0),
       removed: edit.removed + (earlier?.removed ?? 0),
       edits: 1 + (earlier?.edits ?? 0),
-      unwatched: earlier?.unwatched === true || (!watched && (witness === null || outcome === 'succeeded')),
+      unwatched: earlier?.unwatched === true || (!watched && (hookRecords === null || outcome === 'succeeded')),
     });
 }
 
 /** The last test run, if it is recent and its result is not known. */
-export function unreadRun({ replay }: Pass): Run | undefined {
+export function unreadRun({ replay }: ReplayPass): Run | undefined {
   const run = replay.runs.findLast(({ kind }) => kind === 'test');
   return run?.result === 'unknown' && replay.calls.numbered - (run.event_index ?? 0) <= LOOK_AHEAD ? run : undefined;
 }
 
 /** A test run whose own output said nothing is settled by the log that the agent then reads. */
-export function showOutput(pass: Pass, output: string): void {
+export function showOutput(pass: ReplayPass, output: string): void {
   const run = unreadRun(pass);
   if (!run) return;
   const summary = testSummary(output);
@@ -47,10 +47,10 @@ export function showOutput(pass: Pass, output: string): void {
 }
 
 /** Adds a call that has ended, or been given up on, to the session's totals. */
-export function closeCall(pass: Pass, ended: MadeCall, result: CallResult | undefined): void {
+export function endCall(pass: ReplayPass, ended: MadeCall, result: CallResult | undefined): void {
   const { replay } = pass;
   const scene = sceneOf(pass);
-  const ran = pass.witness?.commands.get(ended.origin.call_id)?.ran;
+  const ran = pass.hookRecords?.commands.get(ended.origin.call_id)?.ran;
   const call: MadeCall = ran === undefined ? ended : { ...ended, work: { type: 'command', command: ran } };
   const command = call.work.type === 'command' ? call.work.command : null;
   const found = call.work.type === 'command' ? classifyIn(scene, call.work, call.cwd) : undefined;

@@ -3,7 +3,7 @@ import type { Classification, Effect } from '../../parse/shell/core/effect.ts';
 import type { CallResult } from '../../record/model/transcript.ts';
 
 /** `partial`: the call as a whole failed or was stopped, and this part of it may well have happened. */
-export type Outcome = 'succeeded' | 'failed' | 'partial' | 'denied' | 'unknown';
+export type CallOutcome = 'succeeded' | 'failed' | 'partial' | 'denied' | 'unknown';
 
 const PUSHED = /^ *[+*-]? +(?:\w+\.\.\.?\w+|\[(?:new \w+|deleted)\]) +\S.*/gm;
 const REJECTED = /^ ! \[.*/gm;
@@ -21,7 +21,7 @@ function refLines(pattern: RegExp, { command }: Effect, output: string, alone: b
   return named.length > 0 || words.filter((word) => !word.startsWith('-')).length > 3 ? named : lines;
 }
 
-function pushOutcome(effect: Effect, output: string, alone: boolean): Outcome | undefined {
+function pushOutcome(effect: Effect, output: string, alone: boolean): CallOutcome | undefined {
   const pushed = refLines(PUSHED, effect, output, alone);
   const rejected = refLines(REJECTED, effect, output, alone).length > 0;
   if (pushed.length === 0) return rejected || PUSH_FAILED.test(output) ? 'failed' : undefined;
@@ -33,7 +33,7 @@ function pushOutcome(effect: Effect, output: string, alone: boolean): Outcome | 
 }
 
 /** Lines such as `rm: cannot remove 'x': ...`, from this effect's program or from the shell, that name its target. */
-function fileOutcome({ target, command, file }: Effect, output: string): Outcome | undefined {
+function fileOutcome({ target, command, file }: Effect, output: string): CallOutcome | undefined {
   const complaints = (output.match(/^[\w/.-]+: .{0,500}/gm) ?? []).filter((line) => {
     const program = basename(line.slice(0, line.indexOf(':')));
     const blames = /cannot|can't|no such|not permitted|denied|read-only|is a directory|not empty|failed/i.test(line);
@@ -49,8 +49,8 @@ function fileOutcome({ target, command, file }: Effect, output: string): Outcome
   return named.some((word) => `/${word}`.includes(`/${basename(target)}/`)) ? 'partial' : undefined;
 }
 
-/** What the output says about one effect. One exit status covers a whole chain, so this is the better witness. */
-function fromOutput(effect: Effect, { effects }: Classification, output: string): Outcome | undefined {
+/** What the output says about one effect. One exit status covers a whole chain, so this says more. */
+function fromOutput(effect: Effect, { effects }: Classification, output: string): CallOutcome | undefined {
   const { rule, command } = effect;
   if (rule.startsWith('files.')) return fileOutcome(effect, output);
   if (rule.startsWith('git.push')) {
@@ -81,13 +81,13 @@ function wasSkipped(effect: Effect, classification: Classification, output: stri
     );
 }
 
-export function outcomeOf(effect: Effect, classification: Classification, result: CallResult | undefined): Outcome {
+export function outcomeOf(effect: Effect, classification: Classification, result: CallResult | undefined): CallOutcome {
   if (!result) return 'unknown';
   const { status, output } = result;
   if (status === 'denied') return 'denied';
   if (status === 'succeeded' && effect.link.decisive && !effect.link.conditional) return 'succeeded';
-  const witnessed = fromOutput(effect, classification, output);
-  if (witnessed) return witnessed;
+  const shown = fromOutput(effect, classification, output);
+  if (shown) return shown;
   if (status === 'running') return 'unknown';
   if (status === 'succeeded') return effect.link.conditional ? 'unknown' : 'succeeded';
   if (status === 'interrupted') return 'partial';
@@ -97,7 +97,7 @@ export function outcomeOf(effect: Effect, classification: Classification, result
 }
 
 /** The outcome of a call that is not a command. A patch that fails while writing keeps its earlier files. */
-export function callOutcome(result: CallResult | undefined, files: number): Outcome {
+export function callOutcome(result: CallResult | undefined, files: number): CallOutcome {
   if (!result || result.status === 'running') return 'unknown';
   if (result.status === 'interrupted' || (result.status === 'failed' && result.work && files > 1)) return 'partial';
   return result.status;

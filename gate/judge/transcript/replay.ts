@@ -8,8 +8,8 @@ import { readLines } from '../../base/text/lines.ts';
 import type { TranscriptEvent, TranscriptFormat } from '../../record/model/transcript.ts';
 import { type Run, runsOf } from '../runs/run.ts';
 import { type Action, actionsOf, classifyIn, type MadeCall } from './actions.ts';
-import { onCall, onProcess, onResult, onRewritten, type Place, skipsResult } from './calls.ts';
-import { type Cursor, type Pass, sceneOf } from './state.ts';
+import { onCall, onProcess, onResult, onRewritten, skipsResult, type TranscriptPlace } from './calls.ts';
+import { type Cursor, type ReplayPass, sceneOf } from './state.ts';
 import { startOf } from './tail.ts';
 
 /** What a Stop keeps back for the rest of its work. The next one reads on from where it left off. */
@@ -22,16 +22,16 @@ const MAX_UNKNOWN_TYPES = 20;
 
 class OutOfTime extends Error {}
 
-const nameOf = ({ cursor }: Place, line = cursor.line): string => `${basename(cursor.path)}:${line}`;
+const nameOf = ({ cursor }: TranscriptPlace, line = cursor.line): string => `${basename(cursor.path)}:${line}`;
 
-function countUnknown({ replay: { unknown } }: Pass, place: Place, type: string): void {
+function countUnknown({ replay: { unknown } }: ReplayPass, place: TranscriptPlace, type: string): void {
   const what = type.slice(0, 60);
   const known = unknown.find((entry) => entry.what === what) ?? unknown[MAX_UNKNOWN_TYPES];
   if (known) known.count++;
   else unknown.push({ what: unknown.length < MAX_UNKNOWN_TYPES ? what : 'others', count: 1, place: nameOf(place) });
 }
 
-function apply(pass: Pass, place: Place, event: TranscriptEvent): void {
+function apply(pass: ReplayPass, place: TranscriptPlace, event: TranscriptEvent): void {
   const { replay } = pass;
   if ('at' in event && event.at) replay.at = event.at;
   if (place.main && (event.type === 'call' || event.type === 'prompt')) pass.message = null;
@@ -55,7 +55,12 @@ export function parseLine(bytes: Buffer): Record<string, unknown> | null {
   return isRecord(line) ? line : null;
 }
 
-function readLine(pass: Pass, place: Place, line: Record<string, unknown>, formats: TranscriptFormat[]): void {
+function readLine(
+  pass: ReplayPass,
+  place: TranscriptPlace,
+  line: Record<string, unknown>,
+  formats: TranscriptFormat[],
+): void {
   const { replay } = pass;
   for (const format of formats) {
     const events = replay.host === null || replay.host === format.host ? format.read(line) : null;
@@ -73,7 +78,7 @@ function isWide(path: string): boolean {
   return start.includes(0) || start.includes(0xff);
 }
 
-function readFile(pass: Pass, path: string, main: boolean, formats: TranscriptFormat[]): void {
+function readFile(pass: ReplayPass, path: string, main: boolean, formats: TranscriptFormat[]): void {
   const { cursors, unreadable } = pass.replay;
   const cursor: Cursor = cursors.find((known) => known.path === path) ?? { path, offset: 0, line: 0, inherited: 0 };
   if (!cursors.includes(cursor)) cursors.push(cursor);
@@ -110,7 +115,7 @@ function readFile(pass: Pass, path: string, main: boolean, formats: TranscriptFo
 }
 
 /** Reads what is new in a transcript and in those of its subagents. */
-export function advance(pass: Pass, transcript: string, formats: TranscriptFormat[]): void {
+export function advance(pass: ReplayPass, transcript: string, formats: TranscriptFormat[]): void {
   const { replay } = pass;
   try {
     readFile(pass, transcript, true, formats);
@@ -132,7 +137,7 @@ export function advance(pass: Pass, transcript: string, formats: TranscriptForma
 }
 
 /** What a call with no result yet has done so far, and the checks that it is running. */
-export function unfinished(pass: Pass, call: MadeCall): { actions: Action[]; runs: Run[] } {
+export function unfinished(pass: ReplayPass, call: MadeCall): { actions: Action[]; runs: Run[] } {
   const { work, running, origin, at } = call;
   const scene = sceneOf(pass);
   const result = running && { status: 'running' as const, output: running.output };

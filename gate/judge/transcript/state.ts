@@ -1,7 +1,7 @@
 import { maskSecrets } from '../../base/text/mask.ts';
 import type { Work } from '../../record/model/transcript.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
-import type { Edit, Run } from '../runs/run.ts';
+import type { Run, SourceEdit } from '../runs/run.ts';
 import type { Action, MadeCall, Scene, Tier } from './actions.ts';
 
 const KEEP_IDS = 200;
@@ -47,7 +47,7 @@ export interface Replay {
   files: TouchedFile[];
   /** The latest run of each check. */
   runs: Run[];
-  lastEdit: Edit | null;
+  lastEdit: SourceEdit | null;
   /** Lines that are not JSON objects, and where the first few are. */
   unreadable: { count: number; places: string[] };
   /** Lines that the reader does not know, by type. */
@@ -85,16 +85,16 @@ export interface HookCommand {
 }
 
 /** What the hook recorded over the same stretch of the session. */
-export interface Witness {
+export interface HookRecords {
   commands: Map<string, HookCommand>;
   /** The calls whose changes to files it has measured. */
   watched: Set<string>;
 }
 
 /** One reading of what is new in a session's transcripts. */
-export interface Pass {
+export interface ReplayPass {
   replay: Replay;
-  witness: Witness | null;
+  hookRecords: HookRecords | null;
   /** The scene for a session that started in this folder. */
   sceneFor(cwd: string): Scene;
   /** The config's `checks`. */
@@ -113,13 +113,16 @@ export interface Pass {
   cutShort: boolean;
 }
 
-export function startPass(replay: Replay, given: Pick<Pass, 'witness' | 'sceneFor' | 'required'>): Pass {
+export function startPass(
+  replay: Replay,
+  given: Pick<ReplayPass, 'hookRecords' | 'sceneFor' | 'required'>,
+): ReplayPass {
   const files = new Map(replay.files.map((file) => [file.path, file]));
   const seen = new Set(replay.recent);
   return { ...given, replay, seen, reading: new Set(), files, actions: [], message: null, torn: null, cutShort: false };
 }
 
-export const sceneOf = ({ sceneFor, replay }: Pass): Scene => sceneFor(replay.cwd ?? '/');
+export const sceneOf = ({ sceneFor, replay }: ReplayPass): Scene => sceneFor(replay.cwd ?? '/');
 
 export const storedText = (text: string): string => maskSecrets(text.slice(0, KEEP_TEXT));
 
@@ -135,7 +138,7 @@ function storedWork(work: Work): Work {
 }
 
 /** Leaves the replay fit to be saved: small, and with no secrets. */
-export function endPass({ replay, seen, files }: Pass): void {
+export function endPass({ replay, seen, files }: ReplayPass): void {
   replay.recent = [...seen].slice(-KEEP_IDS);
   replay.files = [...files.values()];
   for (const call of replay.open) {

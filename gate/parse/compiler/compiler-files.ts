@@ -3,17 +3,17 @@ import { posix } from 'node:path';
 import { remembered } from '../../base/memo.ts';
 import { decodeText } from '../../base/text/decode.ts';
 
-export interface Listing {
+export interface FolderListing {
   files: string[];
   directories: string[];
 }
 
 /** The files that the compiler sees. Paths are absolute and use `/`, as the compiler's own do. */
-export interface Tree {
+export interface CompilerFiles {
   read(path: string): string | undefined;
   isFile(path: string): boolean;
   isFolder(path: string): boolean;
-  list(folder: string): Listing;
+  list(folder: string): FolderListing;
   real(path: string): string;
 }
 
@@ -29,7 +29,7 @@ function attempt<T>(read: () => T): T | undefined {
 }
 
 /** The disk, read once, so that both sides of a change see the same files. */
-export function diskTree(): Tree {
+export function diskFiles(): CompilerFiles {
   const stat = remembered((path): Stats | undefined => attempt(() => statSync(path, { throwIfNoEntry: false })));
   const isFile = (path: string): boolean => stat(path)?.isFile() ?? false;
   const isFolder = (path: string): boolean => stat(path)?.isDirectory() ?? false;
@@ -39,7 +39,7 @@ export function diskTree(): Tree {
     read: remembered((path) => (isFile(path) ? attempt(() => decodeText(readFileSync(path))) : undefined)),
     real: remembered((path) => slashed(attempt(() => realpathSync(path)) ?? path)),
     list: remembered((folder) => {
-      const listing: Listing = { files: [], directories: [] };
+      const listing: FolderListing = { files: [], directories: [] };
       for (const entry of attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
         const linked = entry.isSymbolicLink() ? stat(posix.join(folder, entry.name)) : entry;
         if (linked?.isFile()) listing.files.push(entry.name);
@@ -51,9 +51,9 @@ export function diskTree(): Tree {
 }
 
 /** The folders that hold these files, at any depth. */
-export function foldersOf(paths: Iterable<string>): Map<string, Listing> {
-  const folders = new Map<string, Listing>();
-  const add = (path: string, kind: keyof Listing): void => {
+export function foldersOf(paths: Iterable<string>): Map<string, FolderListing> {
+  const folders = new Map<string, FolderListing>();
+  const add = (path: string, kind: keyof FolderListing): void => {
     const parent = posix.dirname(path);
     if (parent === path) return;
     if (!folders.has(parent)) {
@@ -69,7 +69,7 @@ export function foldersOf(paths: Iterable<string>): Map<string, Listing> {
 const bare = (folder: string): string => folder.replace(/(.)\/$/, '$1');
 
 /** A tree with some files replaced. Null stands for a file that is absent. */
-export function overlay(base: Tree, texts: Map<string, string | null>): Tree {
+export function overlay(base: CompilerFiles, texts: Map<string, string | null>): CompilerFiles {
   const folders = foldersOf([...texts].flatMap(([path, text]) => (text === null ? [] : [path])));
   // A workspace's link in node_modules leads to the changed files too, even to those that are not on the disk.
   const unlinked = remembered((path): string => {
@@ -95,7 +95,7 @@ export function overlay(base: Tree, texts: Map<string, string | null>): Tree {
 }
 
 /** The folders from the file's own up to the root. */
-export function foldersAbove(root: string, file: string): string[] {
+export function foldersUpTo(root: string, file: string): string[] {
   const folders: string[] = [];
   for (let at = posix.dirname(file); `${at}/`.startsWith(`${root}/`); at = posix.dirname(at)) {
     folders.push(at);
@@ -105,7 +105,7 @@ export function foldersAbove(root: string, file: string): string[] {
 }
 
 /** The fields of a JSON file, or none if it holds no object. */
-export function fieldsOf(tree: Tree, path: string): Record<string, unknown> {
+export function jsonFieldsOf(tree: CompilerFiles, path: string): Record<string, unknown> {
   const value: unknown = attempt(() => JSON.parse(tree.read(path) ?? ''));
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
 }

@@ -46,5 +46,5 @@ export function newErrors(before: Side, after: Side, file: string): ts.Diagnosti
   return fresh;
 }
 
-export const lineOf = ({ file, start = 0 }: ts.Diagnostic): number =>
+export const errorLineOf = ({ file, start = 0 }: ts.Diagnostic): number =>
   (file?.getLineAndCharacterOfPosition(start).line ?? 0) + 1;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { Project, ts } from 'ts-morph';
-import type { Tree } from './compiler-files.ts';
-import type { Settings } from './settings.ts';
-import { sourceOf } from './workspace.ts';
+import type { CompilerFiles } from './compiler-files.ts';
+import type { CompilerSettings } from './settings.ts';
+import { packageSourceOf } from './workspace.ts';
 
 /** ts-morph carries the standard library's declarations, and serves them from this folder in memory. */
 const LIB = '/node_modules/typescript/lib';
@@ -15,7 +15,7 @@ const MOST_PARSED = 20_000;
 
 export interface Compiled {
   program: ts.Program;
-  settings: Settings;
+  settings: CompilerSettings;
   /** For each file, the files that import it, as the compiler resolved them. */
   importers: Map<string, Set<string>>;
 }
@@ -33,9 +33,9 @@ function sourceFile(path: string, text: string, how: ts.CreateSourceFileOptions,
 
 /** Loads the files and all that they import. Nothing is type-checked until a file's errors are asked for. */
 export function compile(
-  tree: Tree,
+  tree: CompilerFiles,
   root: string,
-  settings: Settings,
+  settings: CompilerSettings,
   files: string[],
   packages: () => Map<string, string>,
 ): Compiled {
@@ -50,7 +50,7 @@ export function compile(
     const target = found.resolvedModule?.resolvedFileName;
     if (literal.text.startsWith('.') || from.fileName.includes('/node_modules/') || target?.includes('/node_modules/'))
       return found;
-    const source = sourceOf(tree, packages(), literal.text, target) ?? target;
+    const source = packageSourceOf(tree, packages(), literal.text, target) ?? target;
     if (source === undefined || (source === target && !found.resolvedModule?.isExternalLibraryImport)) return found;
     // The compiler would take a linked workspace for a library, and neither load its JavaScript nor check it.
     const extension = source === target ? found.resolvedModule?.extension : undefined;

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { ts } from 'ts-morph';
 import { remembered } from '../../base/memo.ts';
-import { fieldsOf, foldersAbove, type Listing, type Tree } from './compiler-files.ts';
+import { type CompilerFiles, type FolderListing, foldersUpTo, jsonFieldsOf } from './compiler-files.ts';
 
 /** One tsconfig or jsconfig, or the defaults for files under none. */
-export interface Settings {
+export interface CompilerSettings {
   options: ts.CompilerOptions;
   /** The files that the config includes. */
   files: Set<string>;
@@ -23,7 +23,7 @@ type MatchFiles = (
   caseSensitive: boolean,
   cwd: string,
   depth: number | undefined,
-  list: (folder: string) => Listing,
+  list: (folder: string) => FolderListing,
   real: (path: string) => string,
 ) => string[];
 
@@ -57,20 +57,20 @@ const FORCED: ts.CompilerOptions = {
 };
 
 /** The bundled compiler is TypeScript 6, which changed these defaults. A project on an older one keeps its own. */
-function olderDefaults(tree: Tree, root: string, config: string): ts.CompilerOptions {
-  for (const folder of foldersAbove(root, config)) {
-    const { dependencies, devDependencies } = fieldsOf(tree, `${folder}/package.json`);
+function olderDefaults(tree: CompilerFiles, root: string, config: string): ts.CompilerOptions {
+  for (const folder of foldersUpTo(root, config)) {
+    const { dependencies, devDependencies } = jsonFieldsOf(tree, `${folder}/package.json`);
     const declared = ({ ...(dependencies as object), ...(devDependencies as object) } as Record<string, unknown>)
       .typescript;
     const major = /\d+/.exec(
-      String(fieldsOf(tree, `${folder}/node_modules/typescript/package.json`).version ?? declared),
+      String(jsonFieldsOf(tree, `${folder}/node_modules/typescript/package.json`).version ?? declared),
     );
     if (major) return Number(major[0]) < 6 ? { strict: false, types: ['*'] } : {};
   }
   return {};
 }
 
-function readSettings(tree: Tree, root: string, path: string): Settings {
+function readSettings(tree: CompilerFiles, root: string, path: string): CompilerSettings {
   const { config, error } = ts.readConfigFile(path, tree.read);
   const host: ts.ParseConfigHost = {
     useCaseSensitiveFileNames: true,
@@ -93,23 +93,28 @@ function readSettings(tree: Tree, root: string, path: string): Settings {
 }
 
 /** The configs of a folder, the one that an editor would open first. */
-function configsIn(tree: Tree, folder: string): string[] {
+function configsIn(tree: CompilerFiles, folder: string): string[] {
   const names = tree.list(folder).files.filter((name) => /^[tj]sconfig(\..+)?\.json$/.test(name));
   return names.sort((a, b) => a.length - b.length || (a < b ? 1 : -1)).map((name) => `${folder}/${name}`);
 }
 
 /** Finds a file's settings: the nearest config that includes it, through references too, or else just the nearest. */
-export function settingsFinder(tree: Tree, root: string): (file: string) => Settings {
+export function settingsFinder(tree: CompilerFiles, root: string): (file: string) => CompilerSettings {
   const read = remembered((path) => readSettings(tree, root, path));
-  const defaults: Settings = { options: { ...DEFAULTS, ...FORCED }, files: new Set(), references: [], checksJs: false };
+  const defaults: CompilerSettings = {
+    options: { ...DEFAULTS, ...FORCED },
+    files: new Set(),
+    references: [],
+    checksJs: false,
+  };
   const candidates = remembered((folder) => {
     const paths = new Set(configsIn(tree, folder));
     for (const path of paths) for (const reference of read(path).references) paths.add(reference);
     return [...paths].map(read);
   });
   return (file) => {
-    let nearest: Settings | undefined;
-    for (const folder of foldersAbove(root, file)) {
+    let nearest: CompilerSettings | undefined;
+    for (const folder of foldersUpTo(root, file)) {
       const found = candidates(folder);
       const owner = found.find(({ files }) => files.has(file));
       if (owner) return owner;

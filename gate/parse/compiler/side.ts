@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
 import { remembered } from '../../base/memo.ts';
 import { isScript } from '../../base/repo/file-kind.ts';
-import type { Tree } from './compiler-files.ts';
+import type { CompilerFiles } from './compiler-files.ts';
 import { type Compiled, compile } from './program.ts';
-import { type Settings, settingsFinder } from './settings.ts';
+import { type CompilerSettings, settingsFinder } from './settings.ts';
 import { findPackages } from './workspace.ts';
 
 /** The repository as the compiler sees it on one side of a change. Each answer is worked out when first asked for. */
 export interface Side {
-  tree: Tree;
+  tree: CompilerFiles;
   compiled(file: string): Compiled;
   errors(file: string): readonly ts.Diagnostic[];
 }
@@ -19,7 +19,7 @@ const AUGMENTS = /^\s*declare\s+(global\b|module\s*['"])/m;
 const MOST_SEARCHED = 2000;
 
 /** The files whose declarations apply with no import. */
-function ambientFiles(tree: Tree, { files }: Settings): string[] {
+function ambientFiles(tree: CompilerFiles, { files }: CompilerSettings): string[] {
   return [...files].filter(
     (file) => DECLARATIONS.test(file) || (files.size <= MOST_SEARCHED && AUGMENTS.test(tree.read(file) ?? '')),
   );
@@ -29,10 +29,10 @@ const isGlobal = (text: string | undefined): boolean =>
   text !== undefined && (AUGMENTS.test(text) || !/\b(import|export|exports|require)\b/.test(text));
 
 /** `files` are those whose errors may be asked for. Each is compiled under its own config, with the others that share it. */
-export function openSide(tree: Tree, root: string, files: string[], changed: string[]): Side {
+export function openSide(tree: CompilerFiles, root: string, files: string[], changed: string[]): Side {
   const settingsOf = remembered(settingsFinder(tree, root));
   const packages = remembered((folder) => findPackages(tree, folder));
-  const programs = new Map<Settings, Compiled>();
+  const programs = new Map<CompilerSettings, Compiled>();
 
   function compiled(file: string): Compiled {
     const settings = settingsOf(file);

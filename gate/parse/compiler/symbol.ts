@@ -56,7 +56,7 @@ function declaredAs(checker: ts.TypeChecker, name: ts.Node, changed: string[], b
  * The symbol of the changed files that an error is about, or else the name that it stands on. The side before is asked
  * first where the user's text is the same, since a removed symbol exists only there.
  */
-export function symbolOf(before: Side, after: Side, error: ts.Diagnostic, changed: string[]): string {
+export function symbolAtError(before: Side, after: Side, error: ts.Diagnostic, changed: string[]): string {
   const { file, start = 0 } = error;
   if (!file) return '';
   const path = file.fileName;

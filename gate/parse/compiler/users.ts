@@ -4,17 +4,17 @@ import { isScript } from '../../base/repo/file-kind.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import type { Break } from '../graph/break.ts';
 import type { Checked } from './check.ts';
-import { diskTree, overlay, slashed } from './compiler-files.ts';
-import { lineOf, newErrors } from './new-errors.ts';
+import { diskFiles, overlay, slashed } from './compiler-files.ts';
+import { errorLineOf, newErrors } from './new-errors.ts';
 import { openSide, reachOf, type Side } from './side.ts';
-import { symbolOf } from './symbol.ts';
+import { symbolAtError } from './symbol.ts';
 
 /** Errors that also fail when JavaScript runs: no such module, export or member, or not callable. */
 const FAILS_AT_RUN_TIME = new Set([1192, 2305, 2306, 2307, 2339, 2348, 2349, 2351, 2459, 2460, 2551, 2613, 2614, 2724]);
 
 /** Checks each user in turn, so that a caller who runs out of time keeps what was found. */
 export function* checkUsers(folder: string, changes: Change[], users: string[]): Generator<Checked> {
-  const disk = diskTree();
+  const disk = diskFiles();
   const root = disk.real(slashed(folder));
   const absolute = (path: string): string => posix.join(root, path);
   const changed = changes.map(({ path }) => absolute(path));
@@ -36,10 +36,10 @@ export function* checkUsers(folder: string, changes: Change[], users: string[]):
     const untyped = /\.[cm]?jsx?$/i.test(path) && !settings.checksJs && !/^\s*\/\/\s*@ts-check\b/m.test(text);
     const breaks = new Map<number, Break>();
     for (const error of newErrors(before, after, file)) {
-      const line = lineOf(error);
+      const line = errorLineOf(error);
       if (untyped && !FAILS_AT_RUN_TIME.has(error.code)) continue;
 
-      if (!breaks.has(line)) breaks.set(line, { path, line, symbol: symbolOf(before, after, error, changed) });
+      if (!breaks.has(line)) breaks.set(line, { path, line, symbol: symbolAtError(before, after, error, changed) });
     }
     const doubt =
       settings.problem ??

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { leaves } from '../languages/javascript/packages.ts';
-import { fieldsOf, type Tree } from './compiler-files.ts';
+import { type CompilerFiles, jsonFieldsOf } from './compiler-files.ts';
 
 // A workspace package is imported through its built files, which are stale or absent when its source has just changed.
 // So an import of one is led to the source.
@@ -12,13 +12,15 @@ const NOT_PACKAGES = /^(\.|node_modules$|dist$|fixtures?$|__fixtures__$)/;
 const DEEPEST = 4;
 
 /** The folder of each named package in the repository. Of two with one name, the shallower wins. */
-export function findPackages(tree: Tree, root: string): Map<string, string> {
+export function findPackages(tree: CompilerFiles, root: string): Map<string, string> {
   const packages = new Map<string, string>();
   let folders = [root];
   for (let depth = 0; depth <= DEEPEST; depth++) {
     folders = folders.flatMap((folder) => {
       const { files, directories } = tree.list(folder);
-      const { name } = files.includes('package.json') ? fieldsOf(tree, `${folder}/package.json`) : { name: undefined };
+      const { name } = files.includes('package.json')
+        ? jsonFieldsOf(tree, `${folder}/package.json`)
+        : { name: undefined };
       if (typeof name === 'string' && !packages.has(name)) packages.set(name, folder);
       return directories.filter((child) => !NOT_PACKAGES.test(child)).map((child) => `${folder}/${child}`);
     });
@@ -41,8 +43,8 @@ function targetsOf({ exports, source, types, module, main }: Record<string, unkn
 }
 
 /** The source file behind an import of one of the repository's own packages, unless `resolved` is that already. */
-export function sourceOf(
-  tree: Tree,
+export function packageSourceOf(
+  tree: CompilerFiles,
   packages: Map<string, string>,
   specifier: string,
   resolved: string | undefined,
@@ -51,7 +53,7 @@ export function sourceOf(
   const folder = packages.get(name);
   if (folder === undefined) return undefined;
   if (resolved !== undefined && !BUILT.test(posix.relative(folder, resolved))) return undefined;
-  return targetsOf(fieldsOf(tree, `${folder}/package.json`), `.${rest}`)
+  return targetsOf(jsonFieldsOf(tree, `${folder}/package.json`), `.${rest}`)
     .map((target) => posix.normalize(target).replace(EXTENSION, ''))
     .flatMap((stem) =>
       BUILT.test(stem) ? [`src/${stem.replace(BUILT, '')}`, stem.replace(BUILT, '')] : [stem, `src/${stem}`],

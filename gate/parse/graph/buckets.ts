@@ -1,5 +1,5 @@
 import { ALL } from '../languages/outline.ts';
-import type { Link } from './links.ts';
+import type { ImportLink } from './links.ts';
 import { hash, type Store } from './store.ts';
 
 // A module's links lie in one bucket. Those of a hub, such as a barrel that everything imports, are spread over slots by
@@ -17,7 +17,7 @@ export function bucketOf({ summary }: Store, slot: string): string {
 }
 
 /** The links stored under a key: at least those that import these names, or the module as a whole. */
-export function linksTo(store: Store, key: string, names: string[]): Link[] {
+export function linksTo(store: Store, key: string, names: string[]): ImportLink[] {
   const slots = names.includes(ALL)
     ? Array.from({ length: SLOTS }, (_, at) => `${key}\0${at}`)
     : names.map((name) => slotOf(key, name));
@@ -30,7 +30,7 @@ export function linksTo(store: Store, key: string, names: string[]): Link[] {
 export function spreadHubs(store: Store): void {
   for (const [key, links] of store.all('links').filter(([, found]) => found.length > HUB_LINKS)) {
     store.summary.hubs[`/${key}`] = true;
-    const slots = new Map<string, Link[]>([[key, []]]);
+    const slots = new Map<string, ImportLink[]>([[key, []]]);
     for (const link of links)
       slots.get(slotOf(key, link.name))?.push(link) ?? slots.set(slotOf(key, link.name), [link]);
     for (const [slot, own] of slots) store.set('links', slot, own);

@@ -3,7 +3,7 @@ import type { Project } from '../../base/repo/project.ts';
 import { removeFile } from '../../base/state/disk.ts';
 import { listFiles } from './files.ts';
 import { DamagedIndex, indexPath, Store } from './store.ts';
-import { type Progress, rebuild, reindex, sweep } from './update.ts';
+import { type IndexProgress, rebuild, reindex, sweep } from './update.ts';
 import { asWriter, isBeingWritten } from './writer.ts';
 
 export interface IndexResult {
@@ -18,7 +18,7 @@ export interface IndexResult {
  * In a build of a few seconds, V8 spends more on inlining the parser's functions than that saves. Code caches are keyed by
  * its flags, so they change only once the parser is loaded, and are put back.
  */
-function withoutInlining(build: (progress: Progress) => Store, onProgress?: Progress): Store {
+function withoutInlining(build: (progress: IndexProgress) => Store, onProgress?: IndexProgress): Store {
   const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
   try {
     return build((done, total) => {
@@ -30,7 +30,7 @@ function withoutInlining(build: (progress: Progress) => Store, onProgress?: Prog
   }
 }
 
-function update(project: Project, onProgress?: Progress): { store: Store; read: number } {
+function update(project: Project, onProgress?: IndexProgress): { store: Store; read: number } {
   const store = Store.open(project);
   let listing: ReturnType<typeof listFiles> | undefined;
   try {
@@ -50,7 +50,7 @@ function update(project: Project, onProgress?: Progress): { store: Store; read: 
 }
 
 /** Brings the index up to date, reading only what changed. It waits for a build that is already under way. */
-export function buildIndex(project: Project, onProgress?: Progress): IndexResult {
+export function buildIndex(project: Project, onProgress?: IndexProgress): IndexResult {
   while (!project.state.dry && isBeingWritten(project))
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
   return asWriter(project, (lock) => {

@@ -7,7 +7,7 @@ import { memberUses } from './members.ts';
 import { type Opened, withIndex } from './open.ts';
 import { radiusOf } from './radius.ts';
 import { type Use, usersOf } from './users.ts';
-import { View } from './view.ts';
+import { SourceView } from './view.ts';
 
 export interface Dependent {
   path: string;
@@ -33,7 +33,7 @@ export function inOrder<T extends Dependent>(found: T[]): T[] {
 }
 
 /** Why the uses found for a file may not be all of them. */
-export function gapsIn({ store, missing }: Opened, view: View, path: string, uses: Use[]): string[] {
+export function gapsIn({ store, missing }: Opened, view: SourceView, path: string, uses: Use[]): string[] {
   const unread = new Set(uses.flatMap(({ link }) => (link.unread ? [`${link.from} ${link.unread}`] : [])));
   // Any package of a workspace may import this file, but a damaged fixture is no part of the project.
   const own = store?.summary.problems[0] && languageOf(path)?.load() ? view.files(path).layout().problems : [];
@@ -62,7 +62,7 @@ function entriesOf({ link, sites, symbol }: Use): Dependent[] {
 
 /** The uses of a member that the index knows, and those that are found on values. */
 function memberEntries(
-  view: View,
+  view: SourceView,
   path: string,
   owner: string,
   member: string,
@@ -79,7 +79,7 @@ function memberEntries(
 }
 
 /** The exports whose uses are wanted, and the member of them if it is only that. A member can be named without its owner. */
-function targetOf(view: View, path: string, symbol: string | undefined): { names: string[]; member?: string } {
+function targetOf(view: SourceView, path: string, symbol: string | undefined): { names: string[]; member?: string } {
   const exported = [...new Set(view.exportedNames(path))];
   if (symbol === undefined) return { names: [...exported, ALL] };
   const outline = view.reading(path)?.outline;
@@ -103,7 +103,7 @@ function targetOf(view: View, path: string, symbol: string | undefined): { names
 
 /** Who uses a file, one export of it, or one `Export.member`. */
 export function dependentsOf(project: Project, path: string, symbol?: string): Dependents {
-  const view = new View(project.root);
+  const view = new SourceView(project.root);
   const gap = (why: string): string => `dependents of ${path}: ${why}`;
   if (view.text(path) === null)
     throw new InputError(`${oneLine(path)} is not a file`, 'Name a source file of this worktree.');

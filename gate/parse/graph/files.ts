@@ -56,7 +56,7 @@ function walk(root: string): string[] {
   return paths;
 }
 
-export interface Listing {
+export interface FileListing {
   sources: string[];
   configs: string[];
   /** Each ends with a slash, and the root is `./`. A new file shows as a change to one of them. */
@@ -71,7 +71,7 @@ export function listPaths({ root, git: checkout }: Project): string[] {
   return [...new Set(listed)].filter((path) => !isVendored(path));
 }
 
-export function listFiles(project: Project): Listing {
+export function listFiles(project: Project): FileListing {
   const paths = listPaths(project);
   const folders = new Set(['']);
   for (const path of paths)

@@ -1,24 +1,25 @@
 import { languageOf } from '../languages/index.ts';
 import { ALL, TOP_LEVEL } from '../languages/outline.ts';
 import { linksTo } from './buckets.ts';
-import { type Link, ungrouped } from './links.ts';
-import type { View } from './view.ts';
+import { type ImportLink, ungrouped } from './links.ts';
+import type { SourceView } from './view.ts';
 
 // The index has the links of the files on disk. Those of a view's overlay replace them.
 
-const storedLinks = ({ store, overlay }: View, key: string, names: string[]): Link[] =>
+const storedLinks = ({ store, overlay }: SourceView, key: string, names: string[]): ImportLink[] =>
   store ? linksTo(store, key, names).filter(({ from }) => !overlay.has(from)) : [];
 
-const changedLinks = (view: View): Link[] => [...view.overlay.keys()].flatMap((from) => view.linksFrom(from));
+const changedLinks = (view: SourceView): ImportLink[] =>
+  [...view.overlay.keys()].flatMap((from) => view.linksFrom(from));
 
 /** Every link to the top level under a key. */
-export const linksUnder = (view: View, key: string): Link[] =>
+export const linksUnder = (view: SourceView, key: string): ImportLink[] =>
   [...storedLinks(view, key, [TOP_LEVEL]), ...changedLinks(view)]
     .filter(({ keys }) => keys.includes(key))
     .map(ungrouped);
 
 /** The imports of a file, of these names or of the whole. `former` is the view in which a file that is gone from this one still exists. */
-export function importersOf(view: View, path: string, names: string[], former: View): Link[] {
+export function importersOf(view: SourceView, path: string, names: string[], former: SourceView): ImportLink[] {
   const holder = view.overlay.get(path) === null ? former : view;
   // A key may depend on the text, and the users were written against the old one.
   const own = [...new Set([...holder.keysOf(path), ...(former === holder ? [] : former.keysOf(path))])];

@@ -1,9 +1,9 @@
 import { remembered } from '../../base/memo.ts';
 import type { Language, Layout } from '../languages/language.ts';
-import { ALL, type Import, type Reading, type Site } from '../languages/outline.ts';
+import { ALL, type Import, type OutlineResult, type Site } from '../languages/outline.ts';
 
 /** An import, as it is stored under each key that its specifier may stand for. */
-export interface Link extends Omit<Import, 'specifier'> {
+export interface ImportLink extends Omit<Import, 'specifier'> {
   from: string;
   /** All of those keys, the best first. */
   keys: string[];
@@ -27,7 +27,7 @@ function grouped(sites: Site[]): StoredSite[] {
 }
 
 /** A link with each of its sites by itself. */
-export function ungrouped(link: Link): Link {
+export function ungrouped(link: ImportLink): ImportLink {
   const stored: StoredSite[] = link.sites;
   if (!stored.some(({ also }) => also)) return link;
   const sites: Site[] = [];
@@ -48,7 +48,7 @@ export function unlessTooDeep<T>(action: () => T): T | undefined {
   }
 }
 
-export const readSafely = (language: Language, path: string, text: string, withLines = true): Reading =>
+export const readSafely = (language: Language, path: string, text: string, withLines = true): OutlineResult =>
   unlessTooDeep(() => language.read(path, text, withLines)) ?? { unread: 'is nested too deeply' };
 
 /** A file that cannot be read still counts as a user of every module that it names. */
@@ -57,8 +57,8 @@ export function linksOf(
   layout: () => Layout,
   from: string,
   text: string,
-  reading: Reading,
-): Link[] {
+  reading: OutlineResult,
+): ImportLink[] {
   const { outline, unread = 'is nested too deeply' } = reading;
   const imports =
     unlessTooDeep(() => outline?.imports()) ??

@@ -4,7 +4,7 @@ import { unlessTooDeep } from './links.ts';
 import { radiusOf } from './radius.ts';
 import { usesMemberOf } from './receivers.ts';
 import { type Use, usersOf } from './users.ts';
-import type { View } from './view.ts';
+import type { SourceView } from './view.ts';
 
 export interface MemberUses {
   places: { path: string; line: number; approximate?: boolean }[];
@@ -13,7 +13,7 @@ export interface MemberUses {
 }
 
 /** The uses of a member by name alone, in these files. */
-export function accessesOf(view: View, files: string[], member: string): { path: string; site: Site }[] {
+export function accessesOf(view: SourceView, files: string[], member: string): { path: string; site: Site }[] {
   return files.flatMap((path) =>
     (
       languageOf(path)
@@ -24,7 +24,7 @@ export function accessesOf(view: View, files: string[], member: string): { path:
 }
 
 /** A value of a type also reaches those who use only its file's other exports, such as a function that makes one. */
-function carriersOf(view: View, path: string, name: string): string[] {
+function carriersOf(view: SourceView, path: string, name: string): string[] {
   const names = new Set([name]);
   for (const known of names)
     for (const [user, { source, refersTo }] of view.reading(path)?.outline?.declarations ?? [])
@@ -34,7 +34,7 @@ function carriersOf(view: View, path: string, name: string): string[] {
 
 /** The uses of a member of an export, given the export's own uses and the files that depend on it. */
 export function memberUses(
-  view: View,
+  view: SourceView,
   path: string,
   name: string,
   member: string,

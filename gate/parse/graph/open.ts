@@ -2,7 +2,7 @@ import { timeLeft } from '../../base/errors/deadline.ts';
 import { errorCode, Fault } from '../../base/errors/errors.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { languageOf } from '../languages/index.ts';
-import { isConfig, isVendored, type Listing, listFiles, stampOf, statIn } from './files.ts';
+import { type FileListing, isConfig, isVendored, listFiles, stampOf, statIn } from './files.ts';
 import { DamagedIndex, Store } from './store.ts';
 import { gitMarks, rebuild, reindex, sweep } from './update.ts';
 import { asWriter, indexInBackground, isBeingWritten } from './writer.ts';
@@ -51,7 +51,7 @@ function later(project: Project, store: Store | null): Opened {
   return { store, missing: `the index ${state}${next}` };
 }
 
-function build(project: Project, old: Store | null, known?: Listing): Opened {
+function build(project: Project, old: Store | null, known?: FileListing): Opened {
   if (!old && !canWait() && isBeingWritten(project)) return later(project, null);
   const listing = known ?? listFiles(project);
   if (!fitsInline(project, listing.sources)) return later(project, old);

@@ -1,7 +1,7 @@
 import { isScript } from '../../base/repo/file-kind.ts';
 import { testsAmong } from './tests.ts';
 import { type Use, usersOf } from './users.ts';
-import type { View } from './view.ts';
+import type { SourceView } from './view.ts';
 
 const USES_PER_STEP = 12;
 
@@ -15,7 +15,7 @@ export interface Radius {
 }
 
 /** Follows uses from symbol to symbol: a file passes a change on only through the exports whose code depends on it. */
-export function radiusOf(view: View, origin: string, direct: Use[], limit: number): Radius {
+export function radiusOf(view: SourceView, origin: string, direct: Use[], limit: number): Radius {
   const files = new Map<string, number>();
   const followed = new Set<string>();
   const tested = new Set<string>();

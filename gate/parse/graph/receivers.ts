@@ -1,7 +1,7 @@
 import { languageOf } from '../languages/index.ts';
 import { ALL, type Receiver, type Reference } from '../languages/outline.ts';
 import type { Shape } from '../languages/shape.ts';
-import type { Definition, View } from './view.ts';
+import type { Definition, SourceView } from './view.ts';
 
 // Whose member does `a.b.c()` use? Declared types say, from file to file. That parses each file on the way, so it is done
 // only where a compiler would be asked.
@@ -16,7 +16,7 @@ const MAX_DEPTH = 12;
 /** Names from outside that may stand for, or give back, a value of any type. */
 const UNTELLING = /^(any|Any|object|Object|Self|self|this|cast|copy|deepcopy|next|getattr|super|type|var|Box|A?[Rr]c)$/;
 
-function declared(view: View, from: string, { specifier, name, loose }: Reference): Value {
+function declared(view: SourceView, from: string, { specifier, name, loose }: Reference): Value {
   const outline = view.reading(from)?.outline;
   const own = specifier === undefined ? outline?.declarations.get(name) : undefined;
   if (specifier === undefined) return outline && own && { path: from, outline, declaration: own, name };
@@ -29,7 +29,12 @@ function declared(view: View, from: string, { specifier, name, loose }: Referenc
 }
 
 /** The type of what a chain of names in a file stands for, or gives when it is called. */
-function typeOf(view: View, path: string, { chain, steps, binding }: Omit<Receiver, 'line'>, depth: number): Value {
+function typeOf(
+  view: SourceView,
+  path: string,
+  { chain, steps, binding }: Omit<Receiver, 'line'>,
+  depth: number,
+): Value {
   if (depth > MAX_DEPTH) return undefined;
   const references = view.reading(path)?.outline?.refer?.(chain, binding) ?? [];
   const found = references.map((reference) => declared(view, path, reference));
@@ -48,7 +53,7 @@ function typeOf(view: View, path: string, { chain, steps, binding }: Omit<Receiv
   return value;
 }
 
-function typeFrom(view: View, holder: Type, shape: Shape, depth: number): Value {
+function typeFrom(view: SourceView, holder: Type, shape: Shape, depth: number): Value {
   if (shape === holder.declaration.shape() && (shape.members.size > 0 || shape.bases)) return holder;
   const { type, named } = shape.signatures[0]?.returns ?? shape;
   const chain = type ?? (named === undefined ? undefined : [named]);
@@ -61,7 +66,7 @@ const has = ({ declaration }: Type, member: string): boolean => {
 };
 
 /** The other files' parts of a type, as far as they may have this member. */
-function partsOf(view: View, { path, name, declaration }: Type, member: string): Type[] {
+function partsOf(view: SourceView, { path, name, declaration }: Type, member: string): Type[] {
   const files = declaration.shape().partial ? view.resolve({ from: path, keys: view.keysOf(path), loose: true }) : [];
   return files.flatMap((file) => {
     const found =
@@ -71,7 +76,7 @@ function partsOf(view: View, { path, name, declaration }: Type, member: string):
 }
 
 /** The types in which a member is looked for, in order. The last has it, unless none does. */
-function holdersOf(view: View, type: Type, member: string, depth: number): Type[] {
+function holdersOf(view: SourceView, type: Type, member: string, depth: number): Type[] {
   const searched = [type];
   if (has(type, member)) return searched;
   for (const part of partsOf(view, type, member)) if (has(part, member)) return [...searched, part];
@@ -88,7 +93,7 @@ function holdersOf(view: View, type: Type, member: string, depth: number): Type[
  * each time that it has the member's name, and gets no verdict if the declared types do not say.
  */
 export function usesMemberOf(
-  view: View,
+  view: SourceView,
   path: string,
   lines: number[],
   owner: { paths: string[]; name: string },

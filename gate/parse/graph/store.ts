@@ -7,7 +7,7 @@ import { isRunning } from '../../base/state/lock.ts';
 import { seal, unseal } from '../../base/state/seal.ts';
 import { discard, save } from '../../base/state/state.ts';
 import type { Layout } from '../languages/language.ts';
-import type { Link } from './links.ts';
+import type { ImportLink } from './links.ts';
 
 // The index is a cache, so a file of it that is damaged or has another version is never repaired, only rebuilt.
 const VERSION = 4;
@@ -16,7 +16,7 @@ const SAVING = 'saving';
 
 interface Tables {
   /** By module key: who imports it, and how they use it. */
-  links: Link[];
+  links: ImportLink[];
   /** By file: the slots in which its links are stored. */
   keys: string[];
   /** By file, or by folder with a slash at the end: what `stampOf` gave when it was read. */
@@ -30,7 +30,7 @@ type Table = keyof Tables;
 const FILES_PER_SHARD: Record<Table, number> = { links: 4, keys: 32, stamps: 256, layouts: Number.MAX_SAFE_INTEGER };
 const TABLES = Object.keys(FILES_PER_SHARD) as Table[];
 
-export interface Summary {
+export interface IndexSummary {
   /** The folder of the shards. A rebuild writes a new one, so a reader never finds a mixture. */
   generation: string;
   /** The number of files that the shards were sized for. */
@@ -78,14 +78,14 @@ export class Store {
 
   private constructor(
     readonly project: Project,
-    readonly summary: Summary,
+    readonly summary: IndexSummary,
     private fresh: boolean,
   ) {}
 
   static open(project: Project): Store | null {
     const saver = readText(indexPath(project, SAVING));
     if (saver !== null && !isRunning(Number(saver))) return null;
-    const summary = readSealed(indexPath(project, 'index.json'))?.summary as Summary | undefined;
+    const summary = readSealed(indexPath(project, 'index.json'))?.summary as IndexSummary | undefined;
     return summary ? new Store(project, summary, false) : null;
   }
 

@@ -8,11 +8,11 @@ import { LANGUAGES, type LanguageEntry, languageOf } from '../languages/index.ts
 import type { Language, Layout } from '../languages/language.ts';
 import { ALL, TOP_LEVEL } from '../languages/outline.ts';
 import { bucketOf, slotOf, spreadHubs } from './buckets.ts';
-import { isConfig, type Listing, listFiles, stampOf, statIn, textIn } from './files.ts';
-import { type Link, linksOf, readSafely } from './links.ts';
-import { DamagedIndex, Store, type Summary } from './store.ts';
+import { type FileListing, isConfig, listFiles, stampOf, statIn, textIn } from './files.ts';
+import { type ImportLink, linksOf, readSafely } from './links.ts';
+import { DamagedIndex, type IndexSummary, Store } from './store.ts';
 
-export type Progress = (done: number, total: number) => void;
+export type IndexProgress = (done: number, total: number) => void;
 
 function load(entry: LanguageEntry): Language {
   const language = entry.load();
@@ -27,16 +27,16 @@ export function layoutIn(store: Store, { name }: LanguageEntry): Layout {
 }
 
 /** Where git stands. If either has moved, files may have changed that no call of the session touched. */
-export function gitMarks(project: Project): Pick<Summary, 'head' | 'staged'> {
+export function gitMarks(project: Project): Pick<IndexSummary, 'head' | 'staged'> {
   return { head: readHead(project).commit, staged: project.git && stampOf(statOf(join(project.git.gitDir, 'index'))) };
 }
 
 /** Reads these files again, and replaces their links. */
-export function reindex(store: Store, paths: string[], dropped: string[] = [], onProgress?: Progress): void {
+export function reindex(store: Store, paths: string[], dropped: string[] = [], onProgress?: IndexProgress): void {
   const { root } = store.project;
   const replaced = new Set([...paths, ...dropped]);
-  const buckets = new Map<string, Link[]>();
-  const bucket = (key: string): Link[] => {
+  const buckets = new Map<string, ImportLink[]>();
+  const bucket = (key: string): ImportLink[] => {
     const links = buckets.get(key) ?? (store.get('links', key) ?? []).filter(({ from }) => !replaced.has(from));
     buckets.set(key, links);
     return links;
@@ -69,7 +69,7 @@ export function reindex(store: Store, paths: string[], dropped: string[] = [], o
   for (const [key, links] of buckets) {
     const old = store.get('links', key);
     // Most edits leave most of a file's imports as they were, and a shard that is not written costs nothing.
-    const own = (among: Link[]): string => JSON.stringify(among.filter(({ from }) => replaced.has(from)));
+    const own = (among: ImportLink[]): string => JSON.stringify(among.filter(({ from }) => replaced.has(from)));
     if (!old || own(old) !== own(links)) store.set('links', key, links.length > 0 ? links : undefined);
   }
 }
@@ -91,7 +91,7 @@ function readLayouts(store: Store, configs: string[]): boolean {
   return differing.length > 0;
 }
 
-function countFanIn(store: Store): Summary['fanIn'] {
+function countFanIn(store: Store): IndexSummary['fanIn'] {
   const symbols = new Map<number, number>();
   for (const [key, links] of store.all('links')) {
     const users = new Map<string, number>();
@@ -102,7 +102,11 @@ function countFanIn(store: Store): Summary['fanIn'] {
   return [...symbols];
 }
 
-export function rebuild(project: Project, { sources, configs, folders }: Listing, onProgress?: Progress): Store {
+export function rebuild(
+  project: Project,
+  { sources, configs, folders }: FileListing,
+  onProgress?: IndexProgress,
+): Store {
   const store = Store.create(project, sources.length);
   Object.assign(store.summary, gitMarks(project), { swept: Date.now() });
   for (const folder of folders) store.set('stamps', folder, stampOf(statIn(project.root, folder)));
@@ -118,7 +122,7 @@ export interface Sweep {
   stale: string[];
   dropped: string[];
   /** Set when the index must be built afresh. */
-  outdated?: Listing;
+  outdated?: FileListing;
   changed: boolean;
 }
 

@@ -1,10 +1,10 @@
 import { ALL, type Outline, type Site } from '../languages/outline.ts';
 import { importersOf } from './importers.ts';
-import type { Link } from './links.ts';
-import { isDefault, type View } from './view.ts';
+import type { ImportLink } from './links.ts';
+import { isDefault, type SourceView } from './view.ts';
 
 /** How a symbol is known in one module: as `name`, or as `name.member` when it is reached through a namespace. */
-export interface Route {
+export interface ImportRoute {
   name: string;
   member?: string;
   /** The file that the namespace stands for. */
@@ -12,8 +12,8 @@ export interface Route {
   symbol: string;
 }
 
-export interface Use extends Route {
-  link: Link;
+export interface Use extends ImportRoute {
+  link: ImportLink;
   sites: Site[];
 }
 
@@ -21,10 +21,10 @@ export interface Users {
   /** `symbol` is ALL for a file that takes the module whole, or that could not be read. */
   uses: Use[];
   /** The file itself and each one that passes its symbols on, with the names that they have there. */
-  outlets: { path: string; route: Route }[];
+  outlets: { path: string; route: ImportRoute }[];
 }
 
-function useOf(link: Link, route: Route): Use | undefined {
+function useOf(link: ImportLink, route: ImportRoute): Use | undefined {
   if (route.member === undefined) return { link, sites: link.sites, ...route };
   const sites = link.sites
     .filter(({ member }) => member === route.member)
@@ -33,14 +33,14 @@ function useOf(link: Link, route: Route): Use | undefined {
 }
 
 /** What a file's symbols are called in one that passes the whole module on: by a star, or as a namespace. */
-function passedWhole(path: string, routes: Route[], as: string): Route[] {
+function passedWhole(path: string, routes: ImportRoute[], as: string): ImportRoute[] {
   if (as === ALL) return routes.filter(({ name }) => !isDefault(path, name));
   return routes.flatMap(({ name, member, symbol }) => (member ? [] : { name: as, member: name, within: path, symbol }));
 }
 
 interface Search {
   /** The view in which a file that is gone still exists. */
-  former?: View;
+  former?: SourceView;
   bundled?: boolean;
   /** Whether to follow the imports that pass a name on only by implication. */
   implied?: boolean;
@@ -49,24 +49,24 @@ interface Search {
 
 /** The uses of a file's exports, through any re-exports. The name ALL matches every import of the file itself. */
 export function usersOf(
-  view: View,
+  view: SourceView,
   origin: string,
   names: string[],
   { former = view, bundled, implied, extended = [] }: Search = {},
 ): Users {
   const users: Users = { uses: [], outlets: [] };
   const seen = new Set<string>();
-  const start = names.flatMap((name): Route[] => [
+  const start = names.flatMap((name): ImportRoute[] => [
     { name, symbol: name },
     ...(bundled ? [{ name: 'default', member: name, symbol: name }] : []),
   ]);
-  const queue: [string, Route[]][] = [[origin, start]];
+  const queue: [string, ImportRoute[]][] = [[origin, start]];
   for (const added of extended.filter(({ local }) => names.includes(local))) {
     const home = former.follow(origin, added);
     if (typeof home === 'object') queue.push([home.path, [{ name: added.name, symbol: added.local }]]);
   }
   for (const [path, given] of queue) {
-    const byName = new Map<string, Route[]>();
+    const byName = new Map<string, ImportRoute[]>();
     for (const route of given) {
       const key = `${path}\0${route.name}\0${route.member}`;
       if (seen.has(key)) continue;
@@ -76,9 +76,10 @@ export function usersOf(
     }
     if (byName.size === 0) continue;
     const named = [...byName.values()].flat().filter(({ name }) => name !== ALL);
-    const onward = new Map<string, Route[]>();
-    const pass = (from: string, routes: Route[]): unknown => onward.set(from, (onward.get(from) ?? []).concat(routes));
-    const takesAny = ({ loose, name }: Link): boolean =>
+    const onward = new Map<string, ImportRoute[]>();
+    const pass = (from: string, routes: ImportRoute[]): unknown =>
+      onward.set(from, (onward.get(from) ?? []).concat(routes));
+    const takesAny = ({ loose, name }: ImportLink): boolean =>
       byName.has(ALL) &&
       (!loose || (former.reading(path)?.outline?.exports.has(name) ?? !!former.text(path)?.includes(name)));
     for (const link of importersOf(view, path, [...byName.keys()], former)) {

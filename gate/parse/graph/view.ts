@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { cached, remembered } from '../../base/memo.ts';
 import { type LanguageEntry, languageOf } from '../languages/index.ts';
 import type { Files, Language, ReadFile } from '../languages/language.ts';
-import { ALL, type Declaration, type Outline, type Reading } from '../languages/outline.ts';
-import { type Link, linksOf, readSafely } from './links.ts';
+import { ALL, type Declaration, type Outline, type OutlineResult } from '../languages/outline.ts';
+import { type ImportLink, linksOf, readSafely } from './links.ts';
 import type { Store } from './store.ts';
 import { layoutIn } from './update.ts';
 import { type Overlay, type Worktree, worktreeAt } from './worktree.ts';
@@ -15,21 +15,21 @@ export interface Definition {
 }
 
 /** `opaque`: it may well exist, in a place that gate cannot look into. */
-export type Found = Definition | 'opaque' | undefined;
+export type Resolution = Definition | 'opaque' | undefined;
 
 /** A star does not pass JavaScript's default export on. Elsewhere that is a name like any other. */
 export const isDefault = (path: string, name: string): boolean =>
   name === 'default' && languageOf(path)?.name === 'javascript';
 
 /** The worktree as it is on disk, but for the files in `overlay`, which stand as they would before or after a change. */
-export class View {
+export class SourceView {
   store: Store | null = null;
   readonly text: ReadFile;
   private readonly worktree: Worktree;
-  private readonly links = new Map<string, Link[]>();
+  private readonly links = new Map<string, ImportLink[]>();
   private readonly resolved = new Map<string, string[]>();
   private readonly supplied = new Map<string, boolean>();
-  private readonly found = new Map<string, Found>();
+  private readonly found = new Map<string, Resolution>();
 
   constructor(
     readonly root: string,
@@ -46,7 +46,7 @@ export class View {
     for (const known of [this.links, this.resolved, this.supplied, this.found]) known.clear();
   }
 
-  reading = remembered((path): Reading | undefined => {
+  reading = remembered((path): OutlineResult | undefined => {
     const language = languageOf(path)?.load();
     const text = language ? this.text(path) : null;
     return language && text !== null ? readSafely(language, path, text, this.withLines) : undefined;
@@ -65,7 +65,7 @@ export class View {
   }
 
   /** The files that the best of these keys stands for. There are two when declarations lie beside code. */
-  resolve({ from, keys, loose }: Pick<Link, 'from' | 'keys' | 'loose'>): string[] {
+  resolve({ from, keys, loose }: Pick<ImportLink, 'from' | 'keys' | 'loose'>): string[] {
     if (loose) return keys.flatMap((key) => this.resolve({ from, keys: [key] }));
     const language = languageOf(from)?.load();
     const vantage = language?.vantage?.(from, keys) ?? posix.dirname(from);
@@ -79,9 +79,9 @@ export class View {
   }
 
   /** What an import finds. A loose one looks in each of its files that may have the name. */
-  reached(link: Pick<Link, 'from' | 'keys' | 'loose'>, name: string): Found {
+  reached(link: Pick<ImportLink, 'from' | 'keys' | 'loose'>, name: string): Resolution {
     const files = this.resolve(link);
-    let result: Found;
+    let result: Resolution;
     for (const path of link.loose ? files.filter((file) => this.mayExport(file, name)) : files.slice(0, 1)) {
       const found = this.lookup(path, name);
       if (typeof found !== 'object') result ??= found;
@@ -103,7 +103,7 @@ export class View {
     return text === null || text.includes(name) || stars.test(text);
   }
 
-  linksFrom(path: string): Link[] {
+  linksFrom(path: string): ImportLink[] {
     return cached(this.links, path, () => {
       const [language, reading] = [languageOf(path)?.load(), this.reading(path)];
       return language && reading
@@ -120,14 +120,14 @@ export class View {
     return path ?? (specifier.startsWith('.') ? undefined : 'opaque');
   }
 
-  follow(from: string, { specifier, name }: { specifier: string; name: string }, seen?: Set<string>): Found {
+  follow(from: string, { specifier, name }: { specifier: string; name: string }, seen?: Set<string>): Resolution {
     const path = this.target(from, specifier);
     if (path === undefined || path === 'opaque') return path;
     return name === ALL ? 'opaque' : this.lookup(path, name, seen);
   }
 
   /** The declaration that a file exports under a name, through any re-exports. `seen` ends a cycle of them. */
-  lookup(path: string, name: string, seen = new Set<string>()): Found {
+  lookup(path: string, name: string, seen = new Set<string>()): Resolution {
     const key = `${path}\0${name}`;
     if (this.found.has(key) || seen.has(key)) return this.found.get(key);
     const isFirst = seen.size === 0;
@@ -137,7 +137,7 @@ export class View {
     return found;
   }
 
-  private search(path: string, name: string, seen: Set<string>): Found {
+  private search(path: string, name: string, seen: Set<string>): Resolution {
     const outline = this.reading(path)?.outline;
     if (!outline) return this.worktree.exists(path) ? 'opaque' : undefined;
     const exported = outline.exports.get(name);
@@ -147,7 +147,7 @@ export class View {
       return declaration ? { path, outline, declaration } : 'opaque';
     }
     if (isDefault(path, name)) return outline.bundled || outline.open ? 'opaque' : undefined;
-    let result: Found = outline.open ? 'opaque' : undefined;
+    let result: Resolution = outline.open ? 'opaque' : undefined;
     for (const specifier of outline.stars) {
       const target = this.target(path, specifier);
       if (target !== undefined && target !== 'opaque' && !this.mayExport(target, name)) continue;

@@ -11,7 +11,7 @@ export interface LanguageEntry {
   typed?: RegExp;
   /** Files that decide what an import means. */
   configs: RegExp;
-  /** Null when its sibling is not installed. */
+  /** Null when its bundle is not installed. */
   load(): Language | null;
 }
 
@@ -34,7 +34,7 @@ function withGrammar(name: string, sources: RegExp, configs: RegExp): LanguageEn
   };
 }
 
-/** A new language is one sibling that exports a `Language`, and one entry here. */
+/** A new language is one bundle that exports a `Language`, and one entry here. */
 export const LANGUAGES: LanguageEntry[] = [
   {
     name: 'javascript',

@@ -1,4 +1,4 @@
-import type { Reading, Site } from './outline.ts';
+import type { OutlineResult, Site } from './outline.ts';
 import type { Shape } from './shape.ts';
 
 export interface SyntaxProblem {
@@ -57,7 +57,7 @@ export interface Compared {
  */
 export interface Language {
   /** Without `withLines`, line numbers may be wrong, which lets an earlier version of a file be read faster. */
-  read(path: string, text: string, withLines?: boolean): Reading;
+  read(path: string, text: string, withLines?: boolean): OutlineResult;
   /** The modules that a file names, found without parsing it. */
   skim(text: string): { specifier: string; line: number }[];
   /** Every use of a member of this name, on anything. It too is found without parsing. */
@@ -94,7 +94,7 @@ export interface Language {
   publishedAs?(path: string, read: ReadFile): Published | undefined;
 }
 
-export interface Comparison {
+export interface SyntaxComparison {
   before?: SyntaxProblem;
   after?: SyntaxProblem;
   /** Both parse, and differ only in comments and layout. */
@@ -104,5 +104,5 @@ export interface Comparison {
 /** What javascript.cjs exports. */
 export interface JavaScriptBundle {
   language: Language;
-  compareScripts(path: string, before: string | null, after: string): Comparison;
+  compareScripts(path: string, before: string | null, after: string): SyntaxComparison;
 }

@@ -136,4 +136,4 @@ export interface Outline {
   refer?(chain: string[], binding?: Receiver['binding']): Reference[];
 }
 
-export type Reading = { outline: Outline; unread?: undefined } | { outline?: undefined; unread: string };
+export type OutlineResult = { outline: Outline; unread?: undefined } | { outline?: undefined; unread: string };

@@ -57,10 +57,10 @@ export type ApprovedFile = z.infer<ReturnType<typeof approvedFile>>;
 export type Approval = z.infer<ReturnType<typeof approval>>;
 export type Hold = z.infer<ReturnType<typeof hold>>;
 /** Approvals and unanswered holds share one file, so that one lock covers turning a hold into an approval. */
-export type Book = z.infer<ReturnType<typeof shape>>;
-const FORMAT: Format<Book> = { version: 1, shape };
+export type ApprovalStore = z.infer<ReturnType<typeof shape>>;
+const FORMAT: Format<ApprovalStore> = { version: 1, shape };
 
-function current({ approvals, holds }: Book): Book {
+function current({ approvals, holds }: ApprovalStore): ApprovalStore {
   const now = Date.now();
   // What `gate apply` spent is kept a while, because the hook recognises the command's writes by it.
   const isSettled = ({ spent }: ApprovedFile): boolean =>
@@ -71,12 +71,12 @@ function current({ approvals, holds }: Book): Book {
   };
 }
 
-export function readBook(state: State): Book {
+export function readApprovals(state: State): ApprovalStore {
   return current(readDocument(state, NAME, FORMAT) ?? { approvals: [], holds: [] });
 }
 
-export function updateBook<R>(state: State, change: (book: Book) => R): R {
-  return updateDocument(state, NAME, FORMAT, { approvals: [], holds: [] }, (book) =>
-    change(Object.assign(book, current(book))),
+export function updateApprovals<R>(state: State, change: (store: ApprovalStore) => R): R {
+  return updateDocument(state, NAME, FORMAT, { approvals: [], holds: [] }, (store) =>
+    change(Object.assign(store, current(store))),
   );
 }

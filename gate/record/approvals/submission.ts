@@ -86,9 +86,9 @@ export function readSubmission({ project, hosts }: Context, given: Buffer, name:
     return { candidate: fromWrites(project, writes, name), risks };
   }
   const patch = hosts.planPatch(text, realPath(cwd));
-  if (patch?.doomed)
+  if (patch?.refusal)
     throw new InputError(
-      `${name} does not apply: ${oneLine(patch.doomed)}`,
+      `${name} does not apply: ${oneLine(patch.refusal)}`,
       'Make the patch again from the current files.',
     );
   return { candidate: fromWrites(project, patch?.writes ?? writesOfDiff(project, bytes, name), name), risks: [] };

@@ -41,7 +41,7 @@ const nameOf = (project: Project, path: string): string =>
   worktreeEntry(project, join('authors', `${fileNameFor(path)}.json`));
 
 /** Remembers who gave a file this content. It is kept by hash, so it outlives the session. */
-export function remember(project: Project, path: string, before: string | null, seen: Omit<Version, 'at'>): void {
+export function recordVersion(project: Project, path: string, before: string | null, seen: Omit<Version, 'at'>): void {
   const known = readDocument(project.state, nameOf(project, path), FORMAT);
   const others = (known?.versions ?? []).filter(({ hash }) => hash !== seen.hash);
   const created =
@@ -53,7 +53,7 @@ export function remember(project: Project, path: string, before: string | null, 
 }
 
 /** What gate saw of this content, if it saw it arrive. */
-export function remembered(project: Project, path: string, hash: string | null): Version | undefined {
+export function recordedVersion(project: Project, path: string, hash: string | null): Version | undefined {
   return readDocument(project.state, nameOf(project, path), FORMAT)?.versions.find((seen) => seen.hash === hash);
 }
 
@@ -62,7 +62,7 @@ export function remembered(project: Project, path: string, hash: string | null):
  * never saw arrive came while no call was open, and is the person's.
  */
 export function whoseChange(project: Project, path: string, hash: string | null): Authorship {
-  const known = remembered(project, path, hash);
+  const known = recordedVersion(project, path, hash);
   if (known) return known;
   const open = openCalls(project).find(
     (call) =>

@@ -9,7 +9,7 @@ import { discard, type State } from '../../base/state/state.ts';
 import { candidateFileShape } from '../model/candidate.ts';
 import { CALLS, callEntry, callKey } from './state-names.ts';
 
-const treeShape = () =>
+const snapshotShape = () =>
   z.object({
     head: z.nullable(z.string()),
     reflog: z.number(),
@@ -22,8 +22,8 @@ const treeShape = () =>
     /** What could not be saved, and why. */
     skipped: z.array(z.string()),
   });
-export type Tree = z.infer<ReturnType<typeof treeShape>>;
-export type TreeFile = Tree['files'][number];
+export type Snapshot = z.infer<ReturnType<typeof snapshotShape>>;
+export type SnapshotFile = Snapshot['files'][number];
 
 const common = () => ({
   id: z.string(),
@@ -65,7 +65,7 @@ const commandCall = () =>
     /** The path and hash of each write that was assessed beforehand. */
     assessed: z.array(z.tuple([z.string(), z.nullable(z.string())])),
     /** Null if the command cannot change the tree. */
-    tree: z.nullable(treeShape()),
+    tree: z.nullable(snapshotShape()),
     /** Patterns for the files that the command names. */
     targets: z.array(z.string()),
     writesAnywhere: z.boolean(),

@@ -4,7 +4,7 @@ import { fileNameFor } from '../../base/state/file-name.ts';
 import { sha256 } from '../../base/state/hash.ts';
 import { appendSealed, readSealed } from '../../base/state/log.ts';
 import { discard, type State, save } from '../../base/state/state.ts';
-import type { TreeFile } from '../authorship/open-calls.ts';
+import type { SnapshotFile } from '../authorship/open-calls.ts';
 import { SESSIONS, sessionEntry } from '../authorship/state-names.ts';
 
 const VERSION = 1;
@@ -45,7 +45,7 @@ export interface Checkpoint {
   /** What its call did that no rewind takes back. */
   lasting: string[];
   /** For `start`: the files that differed from HEAD. */
-  files?: TreeFile[];
+  files?: SnapshotFile[];
   /** For `rewind`: the checkpoint that it went back to, if for every file. For `undo`: the rewind that it undid. */
   target?: string;
 }

@@ -3,19 +3,19 @@ import { type HeadMove, headMoves, readHead } from '../../base/repo/head.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { saveBlob } from '../../base/state/blobs.ts';
 import { sha256 } from '../../base/state/hash.ts';
-import type { Tree, TreeFile } from '../authorship/open-calls.ts';
+import type { Snapshot, SnapshotFile } from '../authorship/open-calls.ts';
 import { dirtyPaths } from '../session/content-id.ts';
 import { CAPS } from './caps.ts';
 import type { SavedStep } from './checkpoint-log.ts';
 import { identify } from './contents.ts';
 
-export interface TreeStep extends Omit<SavedStep, 'owner'> {
+export interface SnapshotStep extends Omit<SavedStep, 'owner'> {
   /** The file is now what a pull, switch, merge, rebase or reset brought. */
   arrived: boolean;
 }
 
-export interface TreeChanges {
-  steps: TreeStep[];
+export interface SnapshotChanges {
+  steps: SnapshotStep[];
   /** The files in commits that were made here in the meantime. */
   committed: string[];
 }
@@ -41,7 +41,7 @@ function idsAt({ root, state }: Project, wanted: [path: string, commit: string |
 }
 
 /** How the worktree has changed since `earlier`. Without a reflog, `pulled` decides what a move of HEAD was. */
-export function changesSince(project: Project, earlier: Tree, pulled: boolean): TreeChanges {
+export function changesSince(project: Project, earlier: Snapshot, pulled: boolean): SnapshotChanges {
   const head = readHead(project).commit;
   const logged = project.git ? headMoves(project.git, earlier.reflog) : [];
   const moves =
@@ -52,7 +52,7 @@ export function changesSince(project: Project, earlier: Tree, pulled: boolean): 
   const moved = head !== null && moves.some(({ authored }) => !authored);
   const brought = new Set(moved ? pathsBetween(project.root, earlier.head, head) : []);
   const dirty = new Set(dirtyPaths(project));
-  const saved = new Map<string, TreeFile>(earlier.files.map((file) => [file[0], file]));
+  const saved = new Map<string, SnapshotFile>(earlier.files.map((file) => [file[0], file]));
   const now = identify(project, [...new Set([...dirty, ...commits.keys(), ...saved.keys()])]);
 
   // A file is compared with the commit that it was last checked out from, so that what a pull brought stays out.
@@ -72,7 +72,7 @@ export function changesSince(project: Project, earlier: Tree, pulled: boolean): 
     moved ? [...commits].filter(([path]) => !dirty.has(path)).map(([path, { to }]) => [path, to]) : [],
   );
 
-  const steps = now.map(([path, id, mode]): TreeStep => {
+  const steps = now.map(([path, id, mode]): SnapshotStep => {
     const [, was = null, oldMode = earlier.mode] = saved.get(path) ?? [];
     const old = fromGit(path) ? (before.get(path) ?? null) : was;
     const after = left.has(path) ? (left.get(path) ?? null) : id;

@@ -7,7 +7,7 @@ import { type Project, worktreeEntry } from '../../base/repo/project.ts';
 import { BLOBS, saveBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
-import type { TreeFile } from '../authorship/open-calls.ts';
+import type { SnapshotFile } from '../authorship/open-calls.ts';
 import { isContent, isUnsaved, statId } from '../session/content-id.ts';
 import { CAPS } from './caps.ts';
 
@@ -27,7 +27,7 @@ const CACHE: Format<Cache> = {
 export const PRUNED = 'pruned';
 
 /** Gives each path its content id and mode, and stores the contents that are new, in order, as far as the caps allow. */
-export function identify(project: Project, paths: string[]): TreeFile[] {
+export function identify(project: Project, paths: string[]): SnapshotFile[] {
   const { root, state } = project;
   const name = worktreeEntry(project, 'contents.json');
   const cache = readDocument(state, name, CACHE);
@@ -40,7 +40,7 @@ export function identify(project: Project, paths: string[]): TreeFile[] {
   const isPresent = folderCheck(root);
   const kept: Cache['files'] = [];
   const spent = { files: 0, bytes: 0 };
-  const files = paths.map((path): TreeFile => {
+  const files = paths.map((path): SnapshotFile => {
     const stat = isPresent(path) ? statOf(join(root, path)) : null;
     if (!isContent(stat)) return [path, null, 0];
     const stamp = `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}`;

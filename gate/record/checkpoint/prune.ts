@@ -4,7 +4,7 @@ import { BLOBS, GROWTH, grownBy } from '../../base/state/blobs.ts';
 import { listFolder, removeFile, statOf } from '../../base/state/disk.ts';
 import { removeLeftovers } from '../../base/state/lock.ts';
 import { discard, save } from '../../base/state/state.ts';
-import { DAY_MS, readBook } from '../approvals/approval-store.ts';
+import { DAY_MS, readApprovals } from '../approvals/approval-store.ts';
 import { CANDIDATES, readStored } from '../approvals/candidate-store.ts';
 import { openCalls } from '../authorship/open-calls.ts';
 import { CALLS } from '../authorship/state-names.ts';
@@ -34,7 +34,7 @@ function ranks(project: Project): Map<string | null, number> {
     );
   }
   for (const id of new Set(checkpoints.map(({ session }) => session))) raise(owedContents(project, id), 2);
-  const { approvals, holds } = readBook(state);
+  const { approvals, holds } = readApprovals(state);
   const waiting = [...approvals, ...holds].flatMap(({ id }) => readStored(state, id)?.files ?? []);
   raise(
     waiting.flatMap(({ before, after, guess = null }) => [before, after, guess]),

@@ -3,7 +3,7 @@ import { record } from '../ledger/ledger.ts';
 import type { SessionContext } from '../model/context.ts';
 import { addCheckpoint, checkpointId } from './checkpoint-log.ts';
 import { prune } from './prune.ts';
-import { takeTree } from './take.ts';
+import { takeSnapshot } from './take.ts';
 
 /** The checkpoint at the start of a session. */
 export function checkpointStart(context: SessionContext): void {
@@ -11,7 +11,7 @@ export function checkpointStart(context: SessionContext): void {
   const { session, turn } = caller;
   prune(project);
   const at = Date.now();
-  const { head, files, dirty, skipped } = takeTree(context);
+  const { head, files, dirty, skipped } = takeSnapshot(context);
   const { branch } = readHead(project);
   const id = checkpointId(session, 'start', at);
   const changed = new Set(dirty);

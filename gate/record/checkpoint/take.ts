@@ -1,17 +1,17 @@
 import { readHead, reflogSize } from '../../base/repo/head.ts';
 import { count } from '../../base/text/printable.ts';
-import type { Tree } from '../authorship/open-calls.ts';
+import type { Snapshot } from '../authorship/open-calls.ts';
 import type { SessionContext } from '../model/context.ts';
 import { POLICY_PATHS } from '../policy/files.ts';
 import { isUnsaved, statusPaths } from '../session/content-id.ts';
 import { identify } from './contents.ts';
-import { type Named, namedFiles } from './named-files.ts';
+import { type NamedPath, namedFiles } from './named-files.ts';
 import { survey } from './survey.ts';
 
 const MAX_SKIPPED = 50;
 
 /** Saves the worktree as HEAD plus every file that HEAD does not hold exactly, with the ignored files among `named`. */
-export function takeTree({ project, caller }: SessionContext, named: Named[] = []): Tree {
+export function takeSnapshot({ project, caller }: SessionContext, named: NamedPath[] = []): Snapshot {
   const head = readHead(project).commit;
   const status = statusPaths(project);
   const dirty = status.filter((path) => !path.endsWith('/'));

@@ -5,7 +5,7 @@ import type { Learned } from '../model/learned.ts';
 import type { Outcome } from '../model/outcome.ts';
 
 /** What the ledger records. Readers skip types and fields that they do not know. */
-export type Entry =
+export type LedgerEntry =
   | { type: 'session'; host: string; worktree: string; head: string | null; transcript: string | null }
   | {
       type: 'assessment';

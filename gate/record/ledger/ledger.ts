@@ -2,16 +2,16 @@ import { join } from 'node:path';
 import { statOf } from '../../base/state/disk.ts';
 import { appendSealed, readSealed } from '../../base/state/log.ts';
 import type { State } from '../../base/state/state.ts';
-import type { Entry } from './entries.ts';
+import type { LedgerEntry } from './entries.ts';
 
 const VERSION = 1;
 const NAME = 'ledger.jsonl';
 
-export type LedgerRecord = Entry & { v: number; at: string; session?: string };
+export type LedgerRecord = LedgerEntry & { v: number; at: string; session?: string };
 
 export const ledgerSize = (state: State): number => statOf(join(state.dir, NAME))?.size ?? 0;
 
-export function record(state: State, entry: Entry, session?: string): void {
+export function record(state: State, entry: LedgerEntry, session?: string): void {
   appendSealed(state, NAME, { v: VERSION, at: new Date().toISOString(), session, ...entry });
 }
 

@@ -22,10 +22,10 @@ export interface Write {
   mode?: number;
 }
 
-export interface Plan {
+export interface WritePlan {
   writes: Write[];
   /** Why the host is expected to refuse the call by itself. */
-  doomed?: string;
+  refusal?: string;
 }
 
 export const candidateFileShape = () =>

@@ -1,5 +1,5 @@
 import type { Project } from '../../base/repo/project.ts';
-import type { Plan } from './candidate.ts';
+import type { WritePlan } from './candidate.ts';
 import type { Policy } from './policy.ts';
 import type { TranscriptFormat } from './transcript.ts';
 
@@ -14,7 +14,7 @@ export interface HostRules {
   /** Whether the path is in a host's plan or memory folders. */
   isScratch(absolute: string): boolean;
   /** What a patch in a host's own format would write, or null if the text is not one. */
-  planPatch(text: string, cwd: string): Plan | null;
+  planPatch(text: string, cwd: string): WritePlan | null;
   transcripts: TranscriptFormat[];
 }
 

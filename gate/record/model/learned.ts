@@ -1,9 +1,9 @@
 import type { EventName } from '../../../math/score.ts';
 
 /** The chances that outcomes can teach. That of `failure` is 1 - `p_success`. */
-export const TARGETS = ['dependency_break', 'test_regression', 'failure'] as const;
+export const CHANCE_NAMES = ['dependency_break', 'test_regression', 'failure'] as const;
 
-export type Target = (typeof TARGETS)[number];
+export type ChanceName = (typeof CHANCE_NAMES)[number];
 
 /** What outcomes taught about one scope: `repository`, `kind:KIND` or `area:FOLDER`. */
 export interface Fact {
@@ -16,13 +16,13 @@ export interface Fact {
   expected: number;
 }
 
-export interface Fitted {
+export interface FittedFacts {
   /** The time of the newest row in the fit. Only later rows can test it. */
   through: number;
   facts: Fact[];
 }
 
-export type Rates = Partial<Record<Target, Fitted>>;
+export type Rates = Partial<Record<ChanceName, FittedFacts>>;
 
 export interface Learned {
   id: string;
@@ -42,7 +42,7 @@ export interface Estimate {
 
 /** How promoted facts set one input of the score. `without` is its chance by the priors alone. */
 export interface Adjustment extends Estimate {
-  target: Target;
+  target: ChanceName;
   input: EventName | 'failure';
   without: number;
 }

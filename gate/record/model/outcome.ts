@@ -10,11 +10,11 @@ export type Labels = Partial<Record<LabelName, boolean>>;
 
 /** Where labels differ, the earlier source in this list is believed. What the agent says never trains. */
 export const SOURCES = ['person', 'rewind', 'compiler', 'tests', 'history', 'agent'] as const;
-export type Source = (typeof SOURCES)[number];
+export type OutcomeSource = (typeof SOURCES)[number];
 
 /** What became of a candidate, by one source. */
 export interface Outcome {
-  source: Source;
+  source: OutcomeSource;
   status?: Status;
   labels: Labels;
   lesson?: string;

@@ -42,7 +42,7 @@ export interface Bounds {
 }
 
 /** The person's own choices for this clone, which are never committed. */
-export interface Local {
+export interface LocalSettings {
   /** Set by `gate off`. `until` is null when no end was given. */
   off?: { until: number | null };
   /** Set by `gate install --mode`. `over` is the config file's mode at that time. */
@@ -63,7 +63,7 @@ export interface Unapproved {
 export interface Policy {
   mode: Mode;
   modeSource: string;
-  local: Local;
+  local: LocalSettings;
   off: boolean;
   config: Config;
   bounds: Bounds | null;

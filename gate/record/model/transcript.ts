@@ -1,4 +1,4 @@
-import type { Dialect } from '../../parse/shell/core/effect.ts';
+import type { ShellDialect } from '../../parse/shell/core/effect.ts';
 import type { Churn } from './churn.ts';
 
 export interface FileEdit extends Churn {
@@ -12,19 +12,19 @@ export interface FileEdit extends Churn {
 }
 
 /** One of the calls that a script's text shows it making. */
-export interface Step {
+export interface ScriptStep {
   work: Work;
   cwd?: string;
 }
 
 export type Work =
-  | { type: 'command'; command: string; dialect?: Dialect }
+  | { type: 'command'; command: string; dialect?: ShellDialect }
   | { type: 'files'; files: FileEdit[] }
   /** An MCP tool, or a fetch. */
   | { type: 'tool'; name: string; input: unknown }
   /** Text typed into a process that an earlier call left running. With no text, it only waits for output. */
   | { type: 'typing'; process: string; text: string }
-  | { type: 'script'; steps: Step[] }
+  | { type: 'script'; steps: ScriptStep[] }
   | { type: 'other' };
 
 export interface CallResult {

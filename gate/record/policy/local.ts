@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { type Format, readDocument, updateDocument } from '../../base/state/document.ts';
 import type { State } from '../../base/state/state.ts';
 import { localTime } from '../../base/text/time.ts';
-import { type Local, MODES } from '../model/policy.ts';
+import { type LocalSettings, MODES } from '../model/policy.ts';
 
 const NAME = 'local.json';
 
@@ -12,18 +12,18 @@ const shape = () =>
     mode: z.optional(z.object({ value: z.enum(MODES), over: z.nullable(z.enum(MODES)) })),
   });
 
-const FORMAT: Format<Local> = { version: 1, shape };
+const FORMAT: Format<LocalSettings> = { version: 1, shape };
 
-export const readLocal = (state: State): Local => readDocument(state, NAME, FORMAT) ?? {};
+export const readLocal = (state: State): LocalSettings => readDocument(state, NAME, FORMAT) ?? {};
 
-export function updateLocal(state: State, change: (local: Local) => void): void {
+export function updateLocal(state: State, change: (local: LocalSettings) => void): void {
   updateDocument(state, NAME, FORMAT, {}, change);
 }
 
-export function isOff({ off }: Local): boolean {
+export function isOff({ off }: LocalSettings): boolean {
   return off !== undefined && (off.until === null || off.until > Date.now());
 }
 
-export function describeOff({ off }: Local): string {
+export function describeOff({ off }: LocalSettings): string {
   return `gate is off${off?.until ? ` until ${localTime(off.until)}` : ''}`;
 }

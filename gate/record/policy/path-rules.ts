@@ -18,7 +18,7 @@ import { policyPath, withFile } from './files.ts';
 import { loosening } from './loosening.ts';
 
 /** A write, as the path rules see it. */
-export interface Target {
+export interface WriteTarget {
   path: string;
   /** The path as the call spelled it, if a symlink led elsewhere. */
   via?: string;
@@ -26,7 +26,7 @@ export interface Target {
   change?: { before: Buffer | null; after: Buffer | null };
 }
 
-export function targetOf({ file, before, after }: FileChange): Target {
+export function targetOf({ file, before, after }: FileChange): WriteTarget {
   return { path: file.path, via: file.via, change: file.binding === 'input' ? undefined : { before, after } };
 }
 
@@ -34,7 +34,7 @@ export function targetOf({ file, before, after }: FileChange): Target {
  * Every name in the worktree under which a path rule could know the target: its real one, the one that the call used, the
  * symlink that this ends in, which some programs replace, and those of the guarded paths that lead to it.
  */
-function spellings(context: Context, { via }: Target, place: Place): string[] {
+function spellings(context: Context, { via }: WriteTarget, place: Place): string[] {
   const { root } = context.project;
   const link = via === undefined ? [] : [realEntry(join(root, via))];
   const aliases = [place.absolute, ...link].flatMap((absolute) => guardedNames(context, absolute));
@@ -42,20 +42,20 @@ function spellings(context: Context, { via }: Target, place: Place): string[] {
   return [...new Set(names)].filter((name) => typeof name === 'string');
 }
 
-function policyProtection({ policy }: Context, path: string, { change }: Target): Protection | null {
+function policyProtection({ policy }: Context, path: string, { change }: WriteTarget): Protection | null {
   const ways = change ? loosening(policy.texts, withFile(policy.texts, path, change.after)) : ['may loosen it'];
   return ways.length > 0
     ? { rule: 'protected.policy', why: `it sets gate's rules, and this change ${ways.join('; ')}` }
     : null;
 }
 
-function settingsProtection({ hosts }: Context, absolute: string, { change }: Target): Protection | null {
+function settingsProtection({ hosts }: Context, absolute: string, { change }: WriteTarget): Protection | null {
   const how = change ? hosts.unhooks(absolute, change.before, change.after) : 'may switch gate off';
   return how ? { rule: 'protected.host-settings', why: `it is a host's settings file, and this change ${how}` } : null;
 }
 
 /** Why only a person may allow this write, or null. */
-function protection(context: Context, target: Target, place: Place, names: string[]): Protection | null {
+function protection(context: Context, target: WriteTarget, place: Place, names: string[]): Protection | null {
   const { project, hosts } = context;
   if (place.zone === 'git') {
     return inside(project.state.dir, place.absolute) === null && inside(realPath(userState()), place.absolute) === null
@@ -78,7 +78,7 @@ function protection(context: Context, target: Target, place: Place, names: strin
 }
 
 /** What the path alone says about a write. The kind of change is left unknown. */
-export function pathFacts(context: Context, target: Target, place = placeOf(context, target.path)): PathFacts {
+export function pathFacts(context: Context, target: WriteTarget, place = placeOf(context, target.path)): PathFacts {
   const { config, bounds } = context.policy;
   const names = spellings(context, target, place);
   return {

@@ -9,7 +9,7 @@ import { hashOf } from '../../base/state/hash.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { VERSION } from '../../base/version.ts';
 import { whoseChange } from '../authorship/authorship.ts';
-import type { Bounds, Config, Local, Policy, PolicyTexts } from '../model/policy.ts';
+import type { Bounds, Config, LocalSettings, Policy, PolicyTexts } from '../model/policy.ts';
 import { onBranch, parseBounds } from './bounds.ts';
 import { CONFIG_PATH, parseConfig } from './config.ts';
 import { boundsOf, configOf, POLICY_PATHS, withFile } from './files.ts';
@@ -59,7 +59,7 @@ function readFiles(project: Project, accepted: PolicyTexts | null): Files {
 }
 
 /** Of `gate install --mode` and the config file, the one that was set later holds. */
-function chooseMode(config: Config, { mode }: Local): Pick<Policy, 'mode' | 'modeSource'> {
+function chooseMode(config: Config, { mode }: LocalSettings): Pick<Policy, 'mode' | 'modeSource'> {
   if (mode && (config.mode === null || config.mode === mode.over))
     return { mode: mode.value, modeSource: 'gate install --mode' };
   return config.mode ? { mode: config.mode, modeSource: CONFIG_PATH } : { mode: 'guard', modeSource: 'the default' };

@@ -1,10 +1,10 @@
 import type { State } from '../../base/state/state.ts';
 import { record } from '../ledger/ledger.ts';
-import type { Local } from '../model/policy.ts';
+import type { LocalSettings } from '../model/policy.ts';
 import { updateLocal } from './local.ts';
 
 /** Sets the person's off switch, or with `undefined` clears it. */
-export function switchOff(state: State, off: Local['off']): void {
+export function switchOff(state: State, off: LocalSettings['off']): void {
   updateLocal(state, (local) => {
     local.off = off;
   });

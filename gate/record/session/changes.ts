@@ -4,7 +4,7 @@ import { absoluteOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import type { State } from '../../base/state/state.ts';
-import { remember } from '../authorship/authorship.ts';
+import { recordVersion } from '../authorship/authorship.ts';
 import type { Candidate } from '../model/candidate.ts';
 import { type Churn, churn } from '../model/churn.ts';
 import type { SessionContext } from '../model/context.ts';
@@ -14,13 +14,13 @@ import { type InSession, type Session, type SessionChange, updateSession } from 
 const KEEP_PASSED = 20;
 
 /** A file going from one content id to another. Null means absent. */
-export interface Step {
+export interface FileStep {
   path: string;
   before: string | null;
   after: string | null;
 }
 
-export interface OwnStep extends Step {
+export interface OwnStep extends FileStep {
   /** These bytes went through an assessment. */
   passed: boolean;
   /** A person approved these bytes. */
@@ -50,7 +50,7 @@ export function recordOwn(context: SessionContext, steps: OwnStep[], committed: 
   // A call that is settled again after a kill skips the contents that are remembered, so those come last.
   track(context, steps, committed, false);
   for (const { path, before, after, approved } of steps) {
-    remember(project, path, before, { hash: after, owner: 'session', session: caller.session, approved });
+    recordVersion(project, path, before, { hash: after, owner: 'session', session: caller.session, approved });
   }
 }
 
@@ -74,7 +74,7 @@ function track(context: InSession, steps: OwnStep[], committed: string[], knownO
 }
 
 /** Keeps the session's changes in step with a rewind, which with `takesBack` only ever shortens them. It names no author. */
-export function trackSteps(context: InSession, steps: Step[], takesBack: boolean): void {
+export function trackSteps(context: InSession, steps: FileStep[], takesBack: boolean): void {
   track(
     context,
     steps.map(({ path, before, after }) => ({ path, before, after, passed: false, approved: false })),
@@ -113,13 +113,15 @@ function measure(state: State, { path, steps }: SessionChange): ChangedFile {
 export function ownChanges(project: Project, session: Session): ChangedFile[] {
   const stands = ({ root, path, steps, committed }: SessionChange): boolean =>
     steps[0] !== undefined && (committed || !hasContent(absoluteOf({ ...project, root }, path), steps[0].before));
-  const standing = session.changes.filter(stands);
-  const here = standing.filter(({ root, path, committed }) => root === project.root && !committed && !isAbsolute(path));
+  const remaining = session.changes.filter(stands);
+  const here = remaining.filter(
+    ({ root, path, committed }) => root === project.root && !committed && !isAbsolute(path),
+  );
   const ignored = project.git
     ? ignoredAmong(
         project.root,
         here.map(({ path }) => path),
       )
     : new Set<string>();
-  return standing.filter(({ path }) => !ignored.has(path)).map((change) => measure(project.state, change));
+  return remaining.filter(({ path }) => !ignored.has(path)).map((change) => measure(project.state, change));
 }

@@ -15,12 +15,12 @@ const FOLDER = 'visits';
 const KEPT_MS = 86_400_000;
 
 /** A call of one of gate's own tools: whose it is, and in which worktree. */
-export interface Visit {
+export interface McpCall {
   caller: Caller;
   root: string;
 }
 
-const FORMAT: Format<Visit> = {
+const FORMAT: Format<McpCall> = {
   version: 1,
   shape: () => {
     const maybe = z.nullable(z.string());
@@ -31,14 +31,14 @@ const FORMAT: Format<Visit> = {
 
 const entryOf = (call: string): string => join(FOLDER, `${fileNameFor(call)}.json`);
 
-export function announceVisit({ state, root }: Project, call: string, caller: Caller): void {
+export function announceMcpCall({ state, root }: Project, call: string, caller: Caller): void {
   for (const name of listFolder(join(state.dir, FOLDER)))
     if (Date.now() - (statOf(join(state.dir, FOLDER, name))?.mtimeMs ?? 0) > KEPT_MS)
       discard(state, join(FOLDER, name));
   writeDocument(state, entryOf(call), FORMAT, { caller, root });
 }
 
-export function takeVisit(state: State, call: string): Visit | null {
+export function takeMcpCall(state: State, call: string): McpCall | null {
   try {
     return readDocument(state, entryOf(call), FORMAT);
   } finally {

@@ -38,30 +38,31 @@ const shape = () =>
 
 type Stored = z.infer<ReturnType<typeof shape>>;
 
-export type Owed = Stored['obligations'][number];
+export type UseObligation = Stored['obligations'][number];
 
 const FORMAT: Format<Stored> = { version: 1, rooted: true, shape };
 
 const entryOf = (session: string): string => sessionEntry(session, 'obligations.json');
 
-export const idOf = ({ root, files, symbols }: Owed): string => JSON.stringify([root, files, symbols]);
+export const obligationId = ({ root, files, symbols }: UseObligation): string => JSON.stringify([root, files, symbols]);
 
-export const update = ({ state }: Project, session: string, edit: (stored: Stored) => void): void =>
+export const updateObligations = ({ state }: Project, session: string, edit: (stored: Stored) => void): void =>
   updateDocument(state, entryOf(session), FORMAT, { obligations: [] }, edit);
 
-export const readObligations = ({ state }: Project, session: string): Owed[] =>
+export const readObligations = ({ state }: Project, session: string): UseObligation[] =>
   readDocument(state, entryOf(session), FORMAT)?.obligations ?? [];
 
 export function obligeUses({ project, caller }: SessionContext, sources: Change[], symbols: string[]): void {
-  const owed: Owed = {
+  const owed: UseObligation = {
     root: project.root,
     files: sources.map(({ path, before }) => ({ path, before: before && saveBlob(project.state, before) })),
     symbols,
   };
-  update(project, caller.session, (stored) => {
-    stored.obligations = [...stored.obligations.filter((known) => idOf(known) !== idOf(owed)), owed].slice(
-      -MAX_OBLIGATIONS,
-    );
+  updateObligations(project, caller.session, (stored) => {
+    stored.obligations = [
+      ...stored.obligations.filter((known) => obligationId(known) !== obligationId(owed)),
+      owed,
+    ].slice(-MAX_OBLIGATIONS);
   });
 }
 

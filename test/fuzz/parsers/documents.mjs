@@ -5,7 +5,7 @@ export const GROUPS = { PreToolUse: { matcher: '*', hooks: [HOOK] }, Stop: { hoo
 export const SERVER = { command: 'node', args: ['cli.cjs', 'mcp'] };
 
 export function documentParsers({ gate, root }) {
-  const tree = gate.treeOf(['src/a.ts', 'src/api/b.ts', 'docs/c.md', 'package.json']);
+  const tree = gate.repositoryFilesOf(['src/a.ts', 'src/api/b.ts', 'docs/c.md', 'package.json']);
   const adapter = { ...gate.presetAdapter('spec-kit'), editable_fields: ['globs', 'a.b'] };
   const deep = (start) => [start, '{"a":', '1', '}', '}'];
   const edited = (file) => (text) => file.read(text, 'it') ?? file.take(file.put(text, SERVER, 'it'), 'it');

@@ -18,7 +18,7 @@ const EXPORTS = {
   'gate/flows/bounds/adapter.ts': 'parseAdapter, presetAdapter',
   'gate/flows/bounds/fields.ts': 'readFields, splitDocument',
   'gate/flows/bounds/markdown.ts': 'readLinks, readMarkdown',
-  'gate/flows/bounds/repository-files.ts': 'treeOf',
+  'gate/flows/bounds/repository-files.ts': 'repositoryFilesOf',
   'gate/record/approvals/from-diff.ts': 'writesOfDiff',
   'gate/record/approvals/from-request.ts': 'readRequest',
   'gate/judge/claims/read-claims.ts': 'readClaims',

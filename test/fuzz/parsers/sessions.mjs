@@ -20,7 +20,7 @@ export const EVENTS = ['claude', 'codex'].flatMap((host) =>
 /** Reads on in a transcript from where `replay` stands, and gives the actions of the calls that ended. */
 export function replayOn({ gate, around }, replay, path) {
   const scene = { ...around, isScratch: () => false, known: new Map() };
-  const pass = gate.startPass(replay, { witness: null, sceneFor: () => scene, required: [] });
+  const pass = gate.startPass(replay, { hookRecords: null, sceneFor: () => scene, required: [] });
   gate.advance(pass, path, gate.hostRules.transcripts);
   gate.endPass(pass);
   return pass.actions;

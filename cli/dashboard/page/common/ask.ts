@@ -1,6 +1,6 @@
 import type { API } from '../../api.ts';
 
-export type Answer<Name extends keyof typeof API> = ReturnType<(typeof API)[Name]> & { revision: string };
+export type ApiAnswer<Name extends keyof typeof API> = ReturnType<(typeof API)[Name]> & { revision: string };
 
 /** The server answered, and said no. */
 export class Refused extends Error {}
@@ -14,10 +14,10 @@ export function takeToken(): boolean {
   return true;
 }
 
-export async function ask<Name extends keyof typeof API>(
+export async function askServer<Name extends keyof typeof API>(
   name: Name,
   params: URLSearchParams | Record<string, string> = {},
-): Promise<Answer<Name>> {
+): Promise<ApiAnswer<Name>> {
   const token = localStorage.getItem('token');
   const response = await fetch(`/api/${name}?${new URLSearchParams(params)}`, {
     headers: token ? { authorization: `Bearer ${token}` } : {},

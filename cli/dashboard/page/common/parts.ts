@@ -61,7 +61,7 @@ export const prose = (text: string): Child =>
 export const command = (text: string): Child =>
   /^[\w. -]+$/.test(text) && h('button.command', { type: 'button', 'data-copy': text, title: 'Copy' }, text);
 
-export const churn = ({ added, removed }: { added: number; removed: number }): HTMLElement =>
+export const churnBadge = ({ added, removed }: { added: number; removed: number }): HTMLElement =>
   h('span.churn', h('span.added', `+${number(added)}`), ' ', h('span.removed', `−${number(removed)}`));
 
 export const panel = (title: string, aside: Child, ...body: Child[]): HTMLElement =>

@@ -1,6 +1,6 @@
 import type { Child } from './dom.ts';
 
-export interface Route {
+export interface PageRoute {
   /** The last part of the path, for a view of one thing. */
   id: string;
   params: URLSearchParams;
@@ -17,4 +17,4 @@ export interface Drawn {
   shown?(): void;
 }
 
-export type View = (route: Route) => Promise<Drawn>;
+export type PageView = (route: PageRoute) => Promise<Drawn>;

@@ -1,11 +1,11 @@
 import { listed, shortId } from '../../../../gate/base/text/printable.ts';
 import type { FileDiff } from '../../../../gate/flows/views/assessments.ts';
 import type { AssessedFile, Assessment } from '../../../../gate/record/model/assessment.ts';
-import { ask } from '../common/ask.ts';
+import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import { mapLink, sessionLink } from '../common/links.ts';
-import { badge, churn, counted, decisionBadge, heading, none, number, panel, when } from '../common/parts.ts';
-import type { View } from '../common/view.ts';
+import { badge, churnBadge, counted, decisionBadge, heading, none, number, panel, when } from '../common/parts.ts';
+import type { PageView } from '../common/view.ts';
 import { diffLines } from './diff.ts';
 import { scorePanels } from './scores.ts';
 import { answers } from './waiting.ts';
@@ -34,7 +34,7 @@ function filePanel(file: AssessedFile, diff: FileDiff | undefined, index: number
       h('div.grow', h('span.mono', path), h('p.quiet', facts.filter(Boolean).join(' · '))),
       out_of_scope && badge('outside scope', 'WARN'),
       operation !== 'modify' && badge(operation),
-      churn(file),
+      churnBadge(file),
     ),
     diff?.text === undefined ? none(diff?.missing ?? '') : diffLines(diff.text),
   );
@@ -81,10 +81,10 @@ function evidence(assessment: Assessment): Child {
   ];
 }
 
-export const assessment: View = async ({ id: prefix, params }) => {
+export const assessment: PageView = async ({ id: prefix, params }) => {
   const [detail, { pending }] = await Promise.all([
-    ask('assessment', { id: prefix, at: params.get('at') ?? '' }),
-    ask('pending').catch(() => ({ pending: [] })),
+    askServer('assessment', { id: prefix, at: params.get('at') ?? '' }),
+    askServer('pending').catch(() => ({ pending: [] })),
   ]);
   const { assessment: made, session, at, diffs, history } = detail;
   const id = shortId(made.id);

@@ -1,10 +1,10 @@
 import { listed } from '../../../../gate/base/text/printable.ts';
 import type { AssessmentRow } from '../../../../gate/flows/views/assessments.ts';
-import { ask } from '../common/ask.ts';
+import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import { assessmentLink, sessionLink } from '../common/links.ts';
 import { badge, choices, counted, decisionBadge, empty, fixed, heading, more, table, when } from '../common/parts.ts';
-import type { View } from '../common/view.ts';
+import type { PageView } from '../common/view.ts';
 
 const cells = (row: AssessmentRow): Child[] => [
   [
@@ -21,8 +21,8 @@ const cells = (row: AssessmentRow): Child[] => [
   when(row.at),
 ];
 
-export const assessments: View = async ({ params }) => {
-  const { rows, total } = await ask('assessments', params);
+export const assessments: PageView = async ({ params }) => {
+  const { rows, total } = await askServer('assessments', params);
   const columns = ['Files', 'Decision', 'Rule', 'Session', '#Loss', '#RAU', '#When'];
   const nothing = params.has('held')
     ? empty('Nothing has been held', 'Every write so far went through. Choose "all" to see them.')

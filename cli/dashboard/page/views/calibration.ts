@@ -1,6 +1,6 @@
 import type { Scorecard } from '../../../../gate/flows/learning/scorecard.ts';
 import type { Trial } from '../../../../gate/flows/learning/trial.ts';
-import { ask } from '../common/ask.ts';
+import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import {
   badge,
@@ -17,7 +17,7 @@ import {
   prose,
   table,
 } from '../common/parts.ts';
-import type { View } from '../common/view.ts';
+import type { PageView } from '../common/view.ts';
 import { ratesPlot, reliabilityPlot } from './plots.ts';
 
 const NAMES = { dependency_break: 'broken uses', test_regression: 'test regressions', failure: 'failures' };
@@ -96,8 +96,8 @@ function facts({ shadow, promoted }: Scorecard, { target, refusal }: Trial): Chi
   );
 }
 
-export const calibration: View = async ({ params }) => {
-  const card = await ask('calibration');
+export const calibration: PageView = async ({ params }) => {
+  const card = await askServer('calibration');
   const { assessments, hold_rate, ask_rate, targets, candidates, unknown } = card;
   const trial = targets.find(({ target }) => target === params.get('target')) ?? targets[0];
   const title = 'Calibration';

@@ -1,10 +1,10 @@
 import { listed, shortId } from '../../../../gate/base/text/printable.ts';
 import type { CodeMap } from '../../../../gate/flows/views/code-map.ts';
-import { ask } from '../common/ask.ts';
+import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import { assessmentLink, here, mapLink, sessionLink } from '../common/links.ts';
 import { badge, choices, counted, empty, heading, more, none, number } from '../common/parts.ts';
-import type { View } from '../common/view.ts';
+import type { PageView } from '../common/view.ts';
 
 const SELECTORS = ['assessment', 'at', 'session', 'path', 'symbol'];
 
@@ -86,8 +86,8 @@ const ZOOMS = [
   ['0', 'Reset', 'Reset the view'],
 ];
 
-export const codeMap: View = async ({ params }) => {
-  const [map, { drawMap }] = await Promise.all([ask('map', params), import('/map.js')]);
+export const codeMap: PageView = async ({ params }) => {
+  const [map, { drawMap }] = await Promise.all([askServer('map', params), import('/map.js')]);
   const { indexed, missing, files, behind, reach } = map;
   const title = 'Code map';
   const top = heading(

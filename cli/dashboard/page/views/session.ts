@@ -1,13 +1,13 @@
 import type { SessionDetail } from '../../../../gate/flows/views/session.ts';
 import type { Action } from '../../../../gate/judge/transcript/actions.ts';
 import { SEVERITIES, SURFACES } from '../../../../gate/parse/shell/core/rules.ts';
-import { ask } from '../common/ask.ts';
+import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import { here, mapLink } from '../common/links.ts';
 import {
   badge,
   choices,
-  churn,
+  churnBadge,
   command,
   counted,
   figure,
@@ -18,7 +18,7 @@ import {
   panel,
   when,
 } from '../common/parts.ts';
-import type { View } from '../common/view.ts';
+import type { PageView } from '../common/view.ts';
 import { hostName } from './sessions.ts';
 import { outcomeBadge, timeline } from './timeline.ts';
 
@@ -62,7 +62,7 @@ function figures(detail: SessionDetail): HTMLElement {
     'dl.figures',
     figure('Tier', tier ? badge(tier) : '–', tier ? TIERS[tier] : 'no report yet'),
     figure('Scope', verdict ? badge(verdict) : '–', verdict && counted(findings.length, 'finding')),
-    detail.churn && figure('Files', number(detail.churn.files), churn(detail.churn)),
+    detail.churn && figure('Files', number(detail.churn.files), churnBadge(detail.churn)),
     figure('Writes', number(writes)),
     figure('Commands', number(commands)),
     figure('Holds', number(holds)),
@@ -86,7 +86,7 @@ function side({ findings, files, from }: SessionDetail): Child {
         rows(files, (file) => [
           h('span.grow.mono', file.path),
           file.change !== 'modified' && h('span.quiet', file.change),
-          churn(file),
+          churnBadge(file),
         ]),
       ),
   ];
@@ -97,8 +97,8 @@ const options = (values: readonly string[], text = (value: string) => value): [s
   ...values.map((value): [string, string] => [value, text(value)]),
 ];
 
-export const session: View = async ({ id: which, params }) => {
-  const detail = await ask('session', { ...Object.fromEntries(params), id: which });
+export const session: PageView = async ({ id: which, params }) => {
+  const detail = await askServer('session', { ...Object.fromEntries(params), id: which });
   const { id, prompt, irreversible, moments, matching, total, from, problem } = detail;
   const title = `Session ${id.slice(0, 8)}`;
   const clear = h('a', { href: here({ surface: null, severity: null, kind: null }) }, 'Show everything');

@@ -1,9 +1,9 @@
 import type { SessionRow } from '../../../../gate/flows/views/sessions.ts';
-import { ask } from '../common/ask.ts';
+import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import { sessionLink } from '../common/links.ts';
-import { badge, churn, counted, empty, heading, more, table, when } from '../common/parts.ts';
-import type { View } from '../common/view.ts';
+import { badge, churnBadge, counted, empty, heading, more, table, when } from '../common/parts.ts';
+import type { PageView } from '../common/view.ts';
 import { waitingPanel } from './waiting.ts';
 
 const HOSTS: Record<string, string> = { claude: 'Claude Code', codex: 'Codex' };
@@ -40,7 +40,7 @@ function cells(row: SessionRow, width: number): Child[] {
     verdict ? badge(verdict) : h('span.quiet', '–'),
     findingKinds(row),
     [
-      row.churn && h('p', counted(row.churn.files, 'file'), ' ', churn(row.churn)),
+      row.churn && h('p', counted(row.churn.files, 'file'), ' ', churnBadge(row.churn)),
       h(
         'p.quiet',
         Object.entries({ write: writes, command: commands, hold: holds })
@@ -52,11 +52,11 @@ function cells(row: SessionRow, width: number): Child[] {
   ];
 }
 
-export const sessions: View = async ({ params, again }) => {
+export const sessions: PageView = async ({ params, again }) => {
   const [{ rows, total, behind }, { pending }] = await Promise.all([
-    ask('sessions', { limit: params.get('limit') ?? '', ...(again && { replay: '1' }) }),
+    askServer('sessions', { limit: params.get('limit') ?? '', ...(again && { replay: '1' }) }),
     // The list does not depend on the file of approvals, and is worth showing when that is damaged.
-    ask('pending').catch((error: Error) => ({ pending: error })),
+    askServer('pending').catch((error: Error) => ({ pending: error })),
   ]);
   const width = idWidth(rows);
   const columns = ['Session', 'Tier', 'Scope', 'Findings', 'Work', '#Last active'];

@@ -1,5 +1,5 @@
 import { listed, shortId } from '../../../../gate/base/text/printable.ts';
-import type { Moment } from '../../../../gate/flows/views/timeline.ts';
+import type { TimelineItem } from '../../../../gate/flows/views/timeline.ts';
 import type { Action } from '../../../../gate/judge/transcript/actions.ts';
 import { type Child, h } from '../common/dom.ts';
 import { assessmentLink } from '../common/links.ts';
@@ -13,7 +13,7 @@ export function outcomeBadge({ outcome }: Action): Child {
 }
 
 /** Ordinary writes and reads have nothing to add to their row. */
-function effects({ actions }: Moment): Child {
+function effects({ actions }: TimelineItem): Child {
   const notable = actions.filter(({ severity }) => severity !== 'info');
   const shown = notable
     .slice(0, MAX_EFFECTS)
@@ -36,7 +36,7 @@ function effects({ actions }: Moment): Child {
   return [shown, notable.length > MAX_EFFECTS && h('p.quiet', `and ${notable.length - MAX_EFFECTS} more`)];
 }
 
-function subject({ kind, text, id, assessed, assessment }: Moment): Child {
+function subject({ kind, text, id, assessed, assessment }: TimelineItem): Child {
   if (kind === 'command')
     return h('span.mono.clamp', { tabindex: (text.length > 200 || text.split('\n').length > 4) && 0 }, text);
   if (assessment) return h('a.mono', { href: assessmentLink(assessment.id, assessment.at) }, text);
@@ -45,13 +45,13 @@ function subject({ kind, text, id, assessed, assessment }: Moment): Child {
   return h(kind === 'write' ? 'span.mono' : 'span', text);
 }
 
-function holdWords({ hold, actions, changed }: Moment): string {
+function holdWords({ hold, actions, changed }: TimelineItem): string {
   if (hold?.observed) return 'would have held';
   return changed.length > 0 || actions.some(({ outcome }) => outcome === 'succeeded') ? 'asked, and allowed' : 'held';
 }
 
-function row(moment: Moment): HTMLElement {
-  const { key, at, kind, assessment, hold, changed, different } = moment;
+function row(item: TimelineItem): HTMLElement {
+  const { key, at, kind, assessment, hold, changed, different } = item;
   const plain = assessment?.decision === 'proceed' && !assessment.requires_confirmation;
   const changes = h(
     assessment ? 'a' : 'span',
@@ -67,30 +67,30 @@ function row(moment: Moment): HTMLElement {
       'div.grow',
       h(
         'p.subject',
-        subject(moment),
+        subject(item),
         assessment && !plain && decisionBadge(assessment),
         assessment?.breaks ? badge(`breaks ${counted(assessment.breaks, 'use')}`, 'broken') : null,
         different && badge('other bytes landed', 'broken'),
       ),
-      hold && h('p.effect', badge(holdWords(moment), 'held'), h('span.grow', hold.reason)),
-      effects(moment),
+      hold && h('p.effect', badge(holdWords(item), 'held'), h('span.grow', hold.reason)),
+      effects(item),
       kind === 'command' && changed.length > 0 && h('p.quiet', changes),
     ),
   );
 }
 
 /** The days are marked only in a session that spans several. */
-export function timeline(moments: Moment[]): HTMLElement {
+export function timeline(moments: TimelineItem[]): HTMLElement {
   const days = moments.map(({ at }) => at && dateOf(at));
   const spans = new Set(days.filter(Boolean)).size > 1;
   return h(
     'ol.timeline',
-    moments.map((moment, index) => [
+    moments.map((item, index) => [
       spans &&
         days[index] &&
         days.indexOf(days[index]) === index &&
         h('li.day', { 'data-key': days[index] }, days[index]),
-      row(moment),
+      row(item),
     ]),
   );
 }

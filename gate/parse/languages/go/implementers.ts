@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Taken } from '../grammar/dialect.ts';
+import type { ImportedUse } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import type { Language } from '../language.ts';
 import { TOP_LEVEL } from '../outline.ts';
@@ -19,7 +19,7 @@ const typesOf = ({ signatures: [first] }: Shape): string =>
     .replace(/\b\w+\.(?=\w)/g, '')
     .replaceAll('interface{}', 'any');
 
-export const methodLink = (method: Node): Taken => ({
+export const methodLink = (method: Node): ImportedUse => ({
   specifier: METHOD + method.get('name')?.text,
   name: TOP_LEVEL,
   site: { line: method.line, member: receiverOf(method)?.text, value: typesOf(callable(method)) },

@@ -1,6 +1,6 @@
-import type { Module, Taken } from '../grammar/dialect.ts';
+import type { GrammarModule, ImportedUse } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
-import { type Mention, siteOf } from '../grammar/walk.ts';
+import { type NameMention, siteOf } from '../grammar/walk.ts';
 import { ALL, type Export, TOP_LEVEL } from '../outline.ts';
 import { methodLink } from './implementers.ts';
 import { OWN, OWN_TESTS } from './packages.ts';
@@ -26,10 +26,10 @@ function namesOf(node: Node): string[] {
     .map(({ text }) => (text === '_' || (text === 'init' && node.type === 'function_declaration') ? TOP_LEVEL : text));
 }
 
-export function moduleOf(root: Node): Module {
+export function moduleOf(root: Node): GrammarModule {
   const parts = new Map<string, Node[]>();
-  const bindings: Module['bindings'] = new Map();
-  const [dotted, unnamed, effects]: [string[], string[], Taken[]] = [[], [], []];
+  const bindings: GrammarModule['bindings'] = new Map();
+  const [dotted, unnamed, effects]: [string[], string[], ImportedUse[]] = [[], [], []];
   let own = OWN;
   for (const node of root.items.flatMap(specsOf)) {
     if (node.type === 'package_clause') own = node.text.endsWith('_test') ? OWN_TESTS : OWN;
@@ -54,8 +54,8 @@ export function moduleOf(root: Node): Module {
       });
   let misnamed: string[] | undefined;
 
-  function resolve(mention: Mention): Taken[] {
-    const take = (specifier: string, index: number): Taken[] => {
+  function resolve(mention: NameMention): ImportedUse[] {
+    const take = (specifier: string, index: number): ImportedUse[] => {
       const site = siteOf(mention, index);
       return site ? [{ specifier, name: mention.chain[index]?.text ?? '', loose: true, site }] : [];
     };
@@ -74,7 +74,7 @@ export function moduleOf(root: Node): Module {
     ];
   }
 
-  const imports = (): Taken[] => [
+  const imports = (): ImportedUse[] => [
     ...effects,
     ...root.items.filter(({ type }) => type === 'method_declaration').map(methodLink),
   ];

@@ -1,5 +1,5 @@
 import type { Node } from '../grammar/node.ts';
-import { type Local, onward } from '../grammar/walk.ts';
+import { type LocalName, onward } from '../grammar/walk.ts';
 
 /** The single declarations in one that may be a group. */
 export const specsOf = (node: Node): Node[] =>
@@ -41,13 +41,13 @@ export function chainOf(node: Node | undefined): Node[] | undefined {
   return chain && field && [...chain, field];
 }
 
-export function ofType(type: Node | undefined): Local['type'] {
+export function ofType(type: Node | undefined): LocalName['type'] {
   const chain = typeChain(type);
   return chain && { chain, via: 'value' };
 }
 
 /** As much as the text says of an expression's type. */
-export function typeOf(value: Node | undefined): Local['type'] {
+export function typeOf(value: Node | undefined): LocalName['type'] {
   if (value?.type === 'unary_expression' || value?.type === 'parenthesized_expression')
     return value.find('<-') ? undefined : typeOf(value.items[0]);
   if (value?.type === 'composite_literal' || value?.type === 'type_assertion_expression')

@@ -2,15 +2,15 @@ import type { Language, SyntaxProblem } from '../language.ts';
 import type { Export, Import, Outline, Site } from '../outline.ts';
 import type { Shape } from '../shape.ts';
 import type { Node } from './node.ts';
-import type { Mention, Walk } from './walk.ts';
+import type { NameMention, Walk } from './walk.ts';
 
 /** One use of another module's name, or an import of it, which has a `line` and no `site`. */
-export interface Taken extends Omit<Import, 'sites' | 'feeds' | 'test' | 'unread'> {
+export interface ImportedUse extends Omit<Import, 'sites' | 'feeds' | 'test' | 'unread'> {
   site?: Site;
 }
 
 /** The top level of a file. Finding it must not look into bodies, since most edits need only one of them. */
-export interface Module {
+export interface GrammarModule {
   /** The nodes that make up each declared name. TOP_LEVEL has the code that runs on import. */
   parts: Map<string, Node[]>;
   exports: Map<string, Export>;
@@ -24,9 +24,9 @@ export interface Module {
   tests?: Set<string>;
   extended?: Outline['extended'];
   /** What its import statements take, whether or not it is used. They are asked for after every mention has been resolved. */
-  imports(): Taken[];
+  imports(): ImportedUse[];
   /** What a name that is no local variable stands for in other modules. None if the file declares it. */
-  resolve(mention: Mention): Taken[];
+  resolve(mention: NameMention): ImportedUse[];
   /** For a language whose chains `resolve` does not tell apart name by name. */
   refer?: Outline['refer'];
   shape(name: string, parts: Node[]): Shape;
@@ -36,14 +36,14 @@ export interface Module {
 export type Rule = (node: Node, walk: Walk) => void;
 
 /** All that one language adds to the shared reading of a tree-sitter grammar. */
-export interface Dialect extends Omit<Language, 'read' | 'accesses' | 'compare'> {
+export interface GrammarRules extends Omit<Language, 'read' | 'accesses' | 'compare'> {
   /** As in `tree-sitter-NAME.wasm`. */
   grammar: string;
   /** That of its files, by which comments and strings are told without parsing. */
   extension: string;
   /** A carriage return with no line feed after it ends a line too. */
   crEndsLine?: boolean;
-  moduleOf(root: Node, path: string): Module;
+  moduleOf(root: Node, path: string): GrammarModule;
   rules: Record<string, Rule>;
   /** The types of node, keywords and operators among them, that each add one path through the code. */
   branches: Set<string>;

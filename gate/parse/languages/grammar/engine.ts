@@ -1,12 +1,12 @@
 import {
   askingLess,
-  type Call,
-  compile,
+  compileWasm,
   FIRST_PAGES,
   firstUnoptimised,
   needsOf,
   readModule,
   unoptimised,
+  type WasmCall,
 } from './wasm.ts';
 
 // web-tree-sitter's JavaScript can only start asynchronously, and takes longer to load than a file takes to parse. So its
@@ -35,7 +35,7 @@ type Calls = Record<
   | 'ts_node_has_error_wasm'
   | `ts_tree_cursor_${'new' | 'delete' | 'goto_first_child' | 'goto_next_sibling' | 'end_index'}_wasm`
   | `ts_tree_cursor_current_${'node' | 'node_type_id' | 'field_id'}_wasm`,
-  Call
+  WasmCall
 >;
 
 /** tree-sitter with one grammar. */
@@ -58,13 +58,13 @@ export class Engine {
     readonly optimised: boolean,
   ) {
     const { memory } = this;
-    const core = compile(askingLess(readModule('tree-sitter')), optimised);
-    const rules = compile(readModule(`tree-sitter-${grammar}`), optimised);
+    const core = compileWasm(askingLess(readModule('tree-sitter')), optimised);
+    const rules = compileWasm(readModule(`tree-sitter-${grammar}`), optimised);
     const [own, added] = [needsOf(core), needsOf(rules)];
     const table = new WebAssembly.Table({ initial: 1 + own.table + added.table, element: 'anyfunc' });
-    const link = (module: WebAssembly.Module, env: object, others = {}): Record<string, Call> => {
+    const link = (module: WebAssembly.Module, env: object, others = {}): Record<string, WasmCall> => {
       const imports = { env: { ...env, memory, __indirect_function_table: table }, ...others };
-      const exports = new WebAssembly.Instance(module, imports).exports as Record<string, Call>;
+      const exports = new WebAssembly.Instance(module, imports).exports as Record<string, WasmCall>;
       for (const name of ['__wasm_apply_data_relocs', '__wasm_call_ctors'])
         if (exports[name]) unoptimised(exports[name]);
       return exports;
@@ -109,7 +109,7 @@ export class Engine {
     this.buffer = this.calls.ts_init() >> 2;
     const start = Math.ceil(this.calls.calloc(added.data + 16, 1) / 16) * 16;
     const linked = link(rules, { ...calls, __memory_base: start, __table_base: 1 + own.table });
-    this.language = (linked[`tree_sitter_${grammar}`] as Call)();
+    this.language = (linked[`tree_sitter_${grammar}`] as WasmCall)();
     this.calls.ts_parser_new_wasm();
     this.parser = [this.words[this.buffer] as number, this.words[this.buffer + 1] as number];
     this.calls.ts_parser_set_language(this.parser[0], this.language);

@@ -1,6 +1,6 @@
 import type { SyntaxProblem } from '../language.ts';
 import type { Node } from './node.ts';
-import type { Parsed } from './parse.ts';
+import type { ParsedTree } from './parse.ts';
 
 /** An error that spans more lines than this may have swallowed declarations. */
 const SMALL_LINES = 3;
@@ -15,13 +15,13 @@ export function problemOf(error: Node, text: string, editedLine: number): Syntax
 }
 
 /** What kind of thing the grammar stumbled on, whatever its names and its place. */
-export const kindOf = (error: Node): string =>
+export const errorKindOf = (error: Node): string =>
   [error.parent?.type, error.type, ...new Set(error.children.flatMap(({ named, type }) => (named ? [] : type)))].join(
     ' ',
   );
 
 /** Whether the top level of a file can be trusted, though the grammar does not know all of its syntax. */
-export const isReadable = ({ errors }: Parsed): boolean =>
+export const isReadable = ({ errors }: ParsedTree): boolean =>
   errors.every(
     ({ parent, text, type, start, end }) =>
       parent?.parent && text.split('\n').length <= SMALL_LINES && !(start === end && /^[)\]}]$/.test(type)),

@@ -1,9 +1,9 @@
 import { lineAt } from '../../../base/text/line-numbers.ts';
 import type { Compared, Language } from '../language.ts';
-import type { Reading } from '../outline.ts';
+import type { OutlineResult } from '../outline.ts';
 import { accesses } from './accesses.ts';
-import type { Dialect } from './dialect.ts';
-import { isReadable, kindOf, problemOf } from './errors.ts';
+import type { GrammarRules } from './dialect.ts';
+import { errorKindOf, isReadable, problemOf } from './errors.ts';
 import { outlineOf } from './outline.ts';
 import { differingPart, parserFor, Unparsed } from './parse.ts';
 import { sameNodes } from './tokens.ts';
@@ -20,11 +20,11 @@ function attempt<T>(action: () => T, otherwise: (why: string) => T): T {
 }
 
 /** No grammar is loaded until the first text is parsed. */
-export function languageFrom(dialect: Dialect): Language {
+export function languageFrom(dialect: GrammarRules): Language {
   const parse = parserFor(dialect);
   const withLf = (text: string): string => (dialect.crEndsLine ? text.replace(/\r(?!\n)/g, '\n') : text);
 
-  function read(path: string, text: string): Reading {
+  function read(path: string, text: string): OutlineResult {
     if (text.length > MAX_LENGTH) return { unread: 'is larger than 1 MiB' };
     const parsed = parse(path, text);
     return isReadable(parsed)
@@ -36,8 +36,8 @@ export function languageFrom(dialect: Dialect): Language {
   function compare(path: string, before: string | null, after: string): Compared {
     const now = parse(path, after);
     const old = before === null ? null : parse(path, before);
-    const known = new Set(old?.errors.map(kindOf));
-    const error = old && !isReadable(old) ? undefined : now.errors.find((found) => !known.has(kindOf(found)));
+    const known = new Set(old?.errors.map(errorKindOf));
+    const error = old && !isReadable(old) ? undefined : now.errors.find((found) => !known.has(errorKindOf(found)));
     const { start, end, otherEnd } = differingPart(after, before ?? '');
     if (error) return { problem: problemOf(error, after, lineAt(after, start)), cosmetic: false };
     if (old?.errors[0] && !isReadable(now))

@@ -1,7 +1,7 @@
 import type { Engine } from './engine.ts';
 
 /** A tree in the parser's memory. */
-export interface Source {
+export interface SourceText {
   engine: Engine;
   address: number;
   text: string;
@@ -14,7 +14,7 @@ export class Node {
   private kids: Node[] | undefined;
 
   constructor(
-    private readonly source: Source,
+    private readonly source: SourceText,
     readonly parent: Node | undefined,
     readonly type: string,
     /** False for keywords and punctuation. */
@@ -31,7 +31,7 @@ export class Node {
     this.kids = named ? undefined : NONE;
   }
 
-  static rootOf(source: Source): Node {
+  static rootOf(source: SourceText): Node {
     const { engine, address, text } = source;
     engine.calls.ts_tree_root_node_wasm(address);
     const [id = 0, start = 0, row = 0, column = 0] = engine.words.subarray(engine.buffer, engine.buffer + 4);
@@ -40,7 +40,7 @@ export class Node {
 
   /** A name that stands in no file. */
   static word(text: string, line: number): Node {
-    return new Node({ text } as Source, undefined, 'identifier', false, '', 0, 0, text.length, line, 0, 0);
+    return new Node({ text } as SourceText, undefined, 'identifier', false, '', 0, 0, text.length, line, 0, 0);
   }
 
   get text(): string {

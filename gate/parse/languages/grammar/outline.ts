@@ -11,7 +11,7 @@ import {
   TOP_LEVEL,
 } from '../outline.ts';
 import { shape } from '../shape.ts';
-import type { Dialect, Module, Taken } from './dialect.ts';
+import type { GrammarModule, GrammarRules, ImportedUse } from './dialect.ts';
 import { Node } from './node.ts';
 import { differingNodes, sameNodes } from './tokens.ts';
 import { Walk } from './walk.ts';
@@ -22,14 +22,14 @@ const MAX_FEEDS = 40;
 const headsOf = ({ mentions }: Walk): Set<string> =>
   new Set(mentions.flatMap(({ chain: [head], binding }) => (head && !binding ? head.text : [])));
 
-function wordsIn({ extension }: Dialect, parts: Node[]): Set<string> {
+function wordsIn({ extension }: GrammarRules, parts: Node[]): Set<string> {
   const code = codeOnly(`.${extension}`, parts.map(({ text }) => text).join('\n'));
   return new Set(code.match(/(?<![\w$\u0080-\uffff]|[^.]\.)[\w$\u0080-\uffff]+/g));
 }
 
-function importsOf(module: Module, walks: Map<string, () => Walk>): Import[] {
+function importsOf(module: GrammarModule, walks: Map<string, () => Walk>): Import[] {
   const imports = new Map<string, { made: Import; users: Set<string> }>();
-  const note = ({ site, as, ...taken }: Taken, user?: string): void => {
+  const note = ({ site, as, ...taken }: ImportedUse, user?: string): void => {
     const key = `${taken.specifier}\0${taken.name}`;
     const entry = imports.get(key) ?? { made: { ...taken, sites: [] } as Import, users: new Set<string>() };
     imports.set(key, entry);
@@ -59,7 +59,7 @@ function importsOf(module: Module, walks: Map<string, () => Walk>): Import[] {
   });
 }
 
-function refer(module: Module, names: string[], binding: Receiver['binding']): Reference[] {
+function refer(module: GrammarModule, names: string[], binding: Receiver['binding']): Reference[] {
   const [name = ''] = names;
   if (!binding && module.parts.has(name) && !module.exports.get(name)?.adds) return [{ index: 0, name }];
   if (module.refer) return module.refer(names);
@@ -70,7 +70,7 @@ function refer(module: Module, names: string[], binding: Receiver['binding']): R
     .flatMap(({ site, ...taken }) => (site ? { ...taken, index: site.line } : []));
 }
 
-export function outlineOf(dialect: Dialect, module: Module): Outline {
+export function outlineOf(dialect: GrammarRules, module: GrammarModule): Outline {
   const walks = new Map<string, () => Walk>();
   const declarations = new Map<string, Declaration>();
   function walkOf(nodes: Node[]): Walk {

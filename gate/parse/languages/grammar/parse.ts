@@ -1,7 +1,7 @@
 import { commonTo } from '../../../base/text/common.ts';
-import type { Dialect } from './dialect.ts';
+import type { GrammarRules } from './dialect.ts';
 import { Engine } from './engine.ts';
-import { descendants, Node, type Source } from './node.ts';
+import { descendants, Node, type SourceText } from './node.ts';
 
 /** Recovering from errors can take minutes on text that is nothing like the language. */
 const PATIENCE_MS = 4000;
@@ -15,7 +15,7 @@ const KEPT = 6;
 /** Its message follows "it", as `Reading.unread` does. */
 export class Unparsed extends Error {}
 
-export interface Parsed {
+export interface ParsedTree {
   path: string;
   text: string;
   root: Node;
@@ -37,7 +37,7 @@ function pointAt(text: string, index: number): [row: number, column: number] {
 }
 
 /** A copy of a tree, marked where `text` differs from it. */
-function editedCopy({ engine, address, text: old }: Source, text: string): number {
+function editedCopy({ engine, address, text: old }: SourceText, text: string): number {
   const { start, end, otherEnd } = differingPart(text, old);
   const copy = engine.calls.ts_tree_copy(address);
   const points = [...pointAt(old, start), ...pointAt(old, otherEnd), ...pointAt(text, end)];
@@ -58,14 +58,14 @@ function errorsIn(root: Node): Node[] {
 }
 
 /** Returns a function that parses, or throws `Unparsed`. */
-export function parserFor({ grammar, mend }: Dialect): (path: string, text: string) => Parsed {
-  const recent: (Parsed & { source: Source })[] = [];
+export function parserFor({ grammar, mend }: GrammarRules): (path: string, text: string) => ParsedTree {
+  const recent: (ParsedTree & { source: SourceText })[] = [];
   let engine: Engine | undefined;
   let read = 0;
   /** The last text that ran out of time, which the next reader need not wait for again. */
   let hopeless: string | undefined;
 
-  function run(on: Engine, text: string, like?: Source): { source: Source; root: Node; errors: Node[] } {
+  function run(on: Engine, text: string, like?: SourceText): { source: SourceText; root: Node; errors: Node[] } {
     const edited = like ? editedCopy(like, text) : 0;
     const address = text === hopeless ? 0 : on.parse(text, edited, PATIENCE_MS);
     if (edited) on.calls.ts_tree_delete(edited);

@@ -1,7 +1,7 @@
-import type { Dialect } from './dialect.ts';
+import type { GrammarRules } from './dialect.ts';
 import type { Node } from './node.ts';
 
-type Matters = Dialect['matters'];
+type Matters = GrammarRules['matters'];
 
 /** Part of a string's text may lie in no child of it. */
 const isText = ({ type }: Node): boolean =>

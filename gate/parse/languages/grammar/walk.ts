@@ -1,22 +1,22 @@
 import type { Receiver, Site } from '../outline.ts';
-import type { Dialect, Module, Taken } from './dialect.ts';
+import type { GrammarModule, GrammarRules, ImportedUse } from './dialect.ts';
 import type { Node } from './node.ts';
 
 /** How the last name of a chain is used. */
 export type How = Omit<Site, 'line' | 'member' | 'via'>;
 
 /** A chain of names, as in `a.b.c` or `a::b::c`, whose first is no local variable. */
-export interface Mention {
+export interface NameMention {
   chain: Node[];
   how: How;
   /** The chain is where a variable got its type, and this is a use of that variable. */
   through?: Pick<Site, 'line' | 'member' | 'via'>;
   /** The import inside a function that its first name stands for. */
-  binding?: Local['binding'];
+  binding?: LocalName['binding'];
 }
 
 /** What is known of a local name. */
-export interface Local {
+export interface LocalName {
   /** The chain that names its type (`value`), or the function or class whose call gave it (`result`). */
   type?: {
     chain: Node[];
@@ -28,11 +28,11 @@ export interface Local {
 }
 
 /** The type of a member, or of what calling it gives. */
-export const onward = (type: Local['type'], member: Node | undefined): Local['type'] =>
+export const onward = (type: LocalName['type'], member: Node | undefined): LocalName['type'] =>
   type && member && { ...type, steps: [...(type.steps ?? []), member] };
 
 /** The site of the symbol at one place in a mention's chain. None if a variable is used, and that is not its type. */
-export function siteOf({ chain, how, through }: Mention, index: number): Site | undefined {
+export function siteOf({ chain, how, through }: NameMention, index: number): Site | undefined {
   const [own, member, further] = chain.slice(index);
   if (!own || (through && member)) return undefined;
   if (through) return { ...through, ...how };
@@ -41,18 +41,18 @@ export function siteOf({ chain, how, through }: Mention, index: number): Site | 
 
 /** Collects what one declaration mentions, and keeps track of the local names that hide those of the file. */
 export class Walk {
-  readonly mentions: Mention[] = [];
+  readonly mentions: NameMention[] = [];
   /** What imports inside functions take. */
-  readonly taken: Taken[] = [];
+  readonly taken: ImportedUse[] = [];
   /** The uses of the member that was asked for. */
   readonly receivers: Receiver[] = [];
   branches = 0;
   /** The innermost is the last. A language whose scopes do not simply nest may swap them. */
-  scopes: Map<string, Local>[] = [];
+  scopes: Map<string, LocalName>[] = [];
 
   constructor(
-    private readonly dialect: Pick<Dialect, 'rules' | 'branches'>,
-    readonly module: Module,
+    private readonly dialect: Pick<GrammarRules, 'rules' | 'branches'>,
+    readonly module: GrammarModule,
     readonly wanted?: string,
   ) {}
 
@@ -78,13 +78,13 @@ export class Walk {
   }
 
   /** Outside every scope it does nothing, since the name is then one of the file's. */
-  declare(name: string, local: Local = {}): void {
+  declare(name: string, local: LocalName = {}): void {
     const type = this.rooted(local.type);
     this.scopes.at(-1)?.set(name, type === local.type ? local : { type });
   }
 
   /** A type whose chain may start at a local variable, as one whose chain does not. */
-  rooted(type: Local['type']): Local['type'] {
+  rooted(type: LocalName['type']): LocalName['type'] {
     const local = type?.chain[0] && this.local(type.chain[0].text);
     if (!type || !local || local.binding) return type;
     const steps = [...type.chain.slice(1), ...(type.steps ?? [])];
@@ -92,7 +92,7 @@ export class Walk {
     return { ...local.type, steps: [...(local.type.steps ?? []), ...steps] };
   }
 
-  local(name: string): Local | undefined {
+  local(name: string): LocalName | undefined {
     for (let at = this.scopes.length; at-- > 0; ) {
       const found = this.scopes[at]?.get(name);
       if (found) return found;
@@ -112,7 +112,7 @@ export class Walk {
   }
 
   /** Notes the use of a member on a value of this type. */
-  member(type: Local['type'], member: Node, how: How = {}): void {
+  member(type: LocalName['type'], member: Node, how: How = {}): void {
     if (type && !type.steps) this.through(type, { line: member.line, member: member.text }, how);
     if (!type || member.text !== this.wanted) return;
     const [chain = [], steps = []] = [type.chain, type.steps].map((nodes) => nodes?.map(({ text }) => text));
@@ -120,7 +120,7 @@ export class Walk {
   }
 
   /** Notes a use of a type in a place that does not spell its name. */
-  through({ chain, via }: NonNullable<Local['type']>, place: Pick<Site, 'line' | 'member'>, how: How): void {
+  through({ chain, via }: NonNullable<LocalName['type']>, place: Pick<Site, 'line' | 'member'>, how: How): void {
     const binding = this.local(chain[0]?.text ?? '')?.binding;
     this.mentions.push({ chain, how, through: { ...place, via }, binding });
   }

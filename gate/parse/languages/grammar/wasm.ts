@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 export const FIRST_PAGES = 128;
 
-export type Call = (...words: number[]) => number;
+export type WasmCall = (...words: number[]) => number;
 
 export const readModule = (name: string): Buffer => readFileSync(join(__dirname, `${name}.wasm`));
 
@@ -36,7 +36,7 @@ export function unoptimised<T>(action: () => T): T {
 }
 
 /** A function is compiled at its first call, under the flags of that moment. */
-export function firstUnoptimised(exports: Record<string, Call>): Record<string, Call> {
+export function firstUnoptimised(exports: Record<string, WasmCall>): Record<string, WasmCall> {
   const calls = { ...exports };
   for (const [name, call] of Object.entries(exports))
     calls[name] = (...words) => {
@@ -55,7 +55,7 @@ export function askingLess(bytes: Buffer): Buffer {
   return bytes;
 }
 
-export function compile(bytes: Buffer, optimised: boolean): WebAssembly.Module {
+export function compileWasm(bytes: Buffer, optimised: boolean): WebAssembly.Module {
   // V8 shares the code of modules with equal bytes, so the optimised ones get an empty section more.
   return optimised
     ? new WebAssembly.Module(Buffer.concat([bytes, Buffer.of(0, 1, 0)]))

@@ -1,5 +1,5 @@
 import type { Node } from '../grammar/node.ts';
-import type { Local, Walk } from '../grammar/walk.ts';
+import type { LocalName, Walk } from '../grammar/walk.ts';
 import type { Implementer } from '../outline.ts';
 import { isField, isTypeDeclaration, membersIn, modifiersOf, nameOf, parametersOf, typeChain } from './types.ts';
 
@@ -7,13 +7,13 @@ import { isField, isTypeDeclaration, membersIn, modifiersOf, nameOf, parametersO
 export const methodKey = (name: string): string => `${name}()`;
 const supertypeKey = (index: number): string => `super ${index}`;
 
-export function ofType(type: Node | undefined): Local['type'] {
+export function ofType(type: Node | undefined): LocalName['type'] {
   const chain = typeChain(type);
   return chain && { chain, via: 'value' };
 }
 
 /** The supertypes of the classes around a place, from which a name that is declared nowhere in sight may come. */
-export function inherited({ scopes }: Walk, innermost = false): NonNullable<Local['type']>[] {
+export function inherited({ scopes }: Walk, innermost = false): NonNullable<LocalName['type']>[] {
   const classes = scopes.filter((scope) => scope.has('this'));
   return (innermost ? classes.slice(-1) : classes).flatMap((scope) => {
     const types = [];
@@ -22,7 +22,7 @@ export function inherited({ scopes }: Walk, innermost = false): NonNullable<Loca
   });
 }
 
-export function declareVariables(node: Node, walk: Walk, typeOf: (value: Node | undefined) => Local['type']): void {
+export function declareVariables(node: Node, walk: Walk, typeOf: (value: Node | undefined) => LocalName['type']): void {
   const type = node.get('type');
   for (const declarator of node.all('declarator')) {
     const found = type?.text === 'var' ? typeOf(declarator.get('value')) : ofType(type);

@@ -1,6 +1,6 @@
-import type { Module, Taken } from '../grammar/dialect.ts';
+import type { GrammarModule, ImportedUse } from '../grammar/dialect.ts';
 import { Node } from '../grammar/node.ts';
-import type { Mention } from '../grammar/walk.ts';
+import type { NameMention } from '../grammar/walk.ts';
 import { ALL, type Reference, type Site, TOP_LEVEL } from '../outline.ts';
 import { headerOf, isTypeName, type JavaImport, splitName } from './imports.ts';
 import { shapeOf } from './shapes.ts';
@@ -13,15 +13,15 @@ const BUILT_IN =
 function take(
   { specifier, names }: Pick<JavaImport, 'specifier' | 'names'>,
   site: Site,
-  how: Mention['how'] = {},
-): Taken[] {
+  how: NameMention['how'] = {},
+): ImportedUse[] {
   const [name, member, inner, further] = names;
   return name ? [{ specifier, name, loose: true, site: { ...site, member, inner, ...(further ? {} : how) } }] : [];
 }
 
-export function moduleOf(root: Node): Module {
-  const parts: Module['parts'] = new Map();
-  const exports: Module['exports'] = new Map();
+export function moduleOf(root: Node): GrammarModule {
+  const parts: GrammarModule['parts'] = new Map();
+  const exports: GrammarModule['exports'] = new Map();
   for (const node of root.items.filter(({ type }) => type !== 'import_declaration')) {
     const local = isTypeDeclaration(node) ? nameOf(node) : TOP_LEVEL;
     parts.set(local, [...(parts.get(local) ?? []), node]);
@@ -36,14 +36,14 @@ export function moduleOf(root: Node): Module {
   );
   const single = imports.filter(({ wildcard }) => !wildcard);
   const wildcards = imports.filter(({ wildcard }) => wildcard);
-  const bindings: Module['bindings'] = new Map(
+  const bindings: GrammarModule['bindings'] = new Map(
     single.map(({ specifier, names }) => [
       names.at(-1) ?? '',
       { specifier: [specifier, ...names].join('.'), name: ALL },
     ]),
   );
 
-  function resolve({ chain, how, through }: Mention): Taken[] {
+  function resolve({ chain, how, through }: NameMention): ImportedUse[] {
     const written = chain.map(({ text }) => text);
     const [head = ''] = written;
     const path = through?.member ? [...written, through.member] : written;

@@ -1,5 +1,5 @@
 import type { Node } from '../grammar/node.ts';
-import { type Local, onward, type Walk } from '../grammar/walk.ts';
+import { type LocalName, onward, type Walk } from '../grammar/walk.ts';
 import { methodKey, ofType } from './classes.ts';
 import { isTypeName } from './imports.ts';
 
@@ -14,7 +14,7 @@ export const isInherited = ({ text }: Node, { module }: Walk): boolean =>
   !module.bindings.has(text) && !(isTypeName(text) && /[a-z]/.test(text));
 
 /** As much as the text says of an expression's type. */
-export function typeOf(value: Node | undefined, walk: Walk): Local['type'] {
+export function typeOf(value: Node | undefined, walk: Walk): LocalName['type'] {
   const self = walk.local('this')?.type;
   switch (value?.type) {
     case 'this':

@@ -1,6 +1,6 @@
 import { lineCounter } from '../../../base/text/line-numbers.ts';
-import type { Comparison, Language } from '../language.ts';
-import type { Reading } from '../outline.ts';
+import type { Language, SyntaxComparison } from '../language.ts';
+import type { OutlineResult } from '../outline.ts';
 import { accesses } from './accesses.ts';
 import { filesFor, keysOf } from './keys.ts';
 import { keysFor, readLayout } from './layout.ts';
@@ -12,7 +12,7 @@ const MAX_LENGTH = 2 ** 20;
 /** Longer lines than this, on average, were not written by hand. */
 const MINIFIED_LINE = 1000;
 
-export function compareScripts(path: string, before: string | null, after: string): Comparison {
+export function compareScripts(path: string, before: string | null, after: string): SyntaxComparison {
   const [old, now] = readVersions(path, before, after);
   const same = old !== null && !old.problem && !now.problem && sameMeaning(old, now);
   return { before: old?.problem, after: now.problem, same };
@@ -26,7 +26,7 @@ function embedded(text: string): string {
   );
 }
 
-function read(path: string, text: string, withLines = true): Reading {
+function read(path: string, text: string, withLines = true): OutlineResult {
   if (text.length > MAX_LENGTH) return { unread: 'is larger than 1 MiB' };
   if (text.length > 10 * MINIFIED_LINE && text.split('\n').length * MINIFIED_LINE < text.length)
     return { unread: 'is minified' };

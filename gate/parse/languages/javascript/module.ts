@@ -5,7 +5,7 @@ import { boundBy, fieldsOf, lineOf, loadedBy, memberRead, nameOf } from './nodes
 import type { Statement } from './script.ts';
 
 /** A file's top level, sorted into what it declares, takes and gives. */
-export interface Module {
+export interface ScriptModule {
   /** The statements of each name: overloads and merged declarations make several. TOP_LEVEL has the rest of the code. */
   parts: Map<string, Statement[]>;
   bindings: Map<string, Binding>;
@@ -17,19 +17,19 @@ export interface Module {
   ambient: boolean;
 }
 
-function add(module: Module, name: string, part: Statement): void {
+function add(module: ScriptModule, name: string, part: Statement): void {
   const known = module.parts.get(name);
   if (known) known.push(part);
   else module.parts.set(name, [part]);
 }
 
-function pass(module: Module, binding: Binding, as: string): void {
+function pass(module: ScriptModule, binding: Binding, as: string): void {
   module.passed.push({ ...binding, as });
   if (as !== ALL) module.exports.set(as, { specifier: binding.specifier, name: binding.name });
 }
 
 /** Returns the names that the statement declares. */
-function declare(module: Module, node: Node, text: string): string[] {
+function declare(module: ScriptModule, node: Node, text: string): string[] {
   if (node.type === 'VariableDeclaration') {
     return node.declarations.flatMap((declarator) => {
       const bindings = bindLoad(declarator);
@@ -48,7 +48,7 @@ function declare(module: Module, node: Node, text: string): string[] {
 }
 
 /** Exports an expression. One that is no plain name becomes a declaration, under a name that no code can spell. */
-function exportValue(module: Module, name: string, node: Node, text: string): void {
+function exportValue(module: ScriptModule, name: string, node: Node, text: string): void {
   const inner = node.type === 'MemberExpression' ? node.object : node;
   const specifier = loadedBy(inner);
   if (specifier !== undefined) {
@@ -61,7 +61,7 @@ function exportValue(module: Module, name: string, node: Node, text: string): vo
 }
 
 /** `module.exports = …` and `export = …` */
-function exportWhole(module: Module, value: Node, text: string): void {
+function exportWhole(module: ScriptModule, value: Node, text: string): void {
   module.bundled = true;
   const specifier = loadedBy(value);
   if (specifier !== undefined) {
@@ -95,7 +95,7 @@ const isExports = (node: Node | undefined): boolean =>
   node !== undefined && (nameOf(node) === 'exports' || isModuleExports(node));
 
 /** Whether the expression was a CommonJS export. */
-function exportCommon(module: Module, node: Node, text: string): boolean {
+function exportCommon(module: ScriptModule, node: Node, text: string): boolean {
   if (node.type === 'CallExpression' && isExports(node.arguments[0])) {
     const [, key, descriptor] = node.arguments;
     module.bundled = true;
@@ -117,7 +117,7 @@ function exportCommon(module: Module, node: Node, text: string): boolean {
   return true;
 }
 
-function place(module: Module, { node, text }: Statement): void {
+function place(module: ScriptModule, { node, text }: Statement): void {
   const exportLocal = (name: string, local = name): unknown => module.exports.set(name, { local });
   switch (node.type) {
     case 'ImportDeclaration':
@@ -156,9 +156,9 @@ function place(module: Module, { node, text }: Statement): void {
   }
 }
 
-export function moduleOf(path: string, statements: Statement[]): Module {
+export function moduleOf(path: string, statements: Statement[]): ScriptModule {
   const flags = { open: false, bundled: false, ambient: false };
-  const module: Module = { parts: new Map(), bindings: new Map(), exports: new Map(), passed: [], ...flags };
+  const module: ScriptModule = { parts: new Map(), bindings: new Map(), exports: new Map(), passed: [], ...flags };
   for (const statement of statements) place(module, statement);
   for (const [as, { local }] of [...module.exports]) {
     const binding = local === undefined ? undefined : module.bindings.get(local);

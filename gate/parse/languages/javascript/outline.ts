@@ -2,9 +2,9 @@ import { lazy } from '../../../base/memo.ts';
 import { ALL, type Declaration, type Import, importedDeclaration, type Outline, TOP_LEVEL } from '../outline.ts';
 import { shape } from '../shape.ts';
 import { branchesIn } from './complexity.ts';
-import { type Module, moduleOf } from './module.ts';
+import { moduleOf, type ScriptModule } from './module.ts';
 import { sameTree } from './nodes.ts';
-import { type References, referencesOf, type Scope, type Taken } from './references.ts';
+import { type ImportedName, type LexicalScope, type References, referencesOf } from './references.ts';
 import { type Script, sourceOf } from './script.ts';
 import { shapeOf } from './shapes.ts';
 
@@ -12,7 +12,7 @@ const MAX_SITES = 200;
 const MAX_FEEDS = 40;
 
 /** The exports whose code depends on these top-level names. Code that runs on import bears on all of them. */
-function fedBy(module: Module, usedBy: Map<string, string[]>, names: Set<string>): string[] {
+function fedBy(module: ScriptModule, usedBy: Map<string, string[]>, names: Set<string>): string[] {
   const reached = new Set(names);
   for (const name of reached) for (const user of usedBy.get(name) ?? []) reached.add(user);
   const feeds = [...module.exports].filter(
@@ -21,9 +21,9 @@ function fedBy(module: Module, usedBy: Map<string, string[]>, names: Set<string>
   return feeds.length > MAX_FEEDS ? [ALL] : feeds.map(([name]) => name);
 }
 
-function importsOf(module: Module, references: Map<string, () => References[]>): Import[] {
+function importsOf(module: ScriptModule, references: Map<string, () => References[]>): Import[] {
   const imports = new Map<string, { made: Import; users: Set<string> }>();
-  const note = ({ specifier, name, line, site }: Taken, user?: string): Import => {
+  const note = ({ specifier, name, line, site }: ImportedName, user?: string): Import => {
     const key = `${specifier}\0${name}`;
     const entry = imports.get(key) ?? { made: { specifier, name, sites: [] } as Import, users: new Set<string>() };
     imports.set(key, entry);
@@ -55,7 +55,7 @@ function importsOf(module: Module, references: Map<string, () => References[]>):
 export function outlineOf({ path, statements }: Script): Outline {
   const module = moduleOf(path, statements);
   const top = lazy(
-    (): Scope => new Map([...[...module.parts.keys()].map((name) => [name, null] as const), ...module.bindings]),
+    (): LexicalScope => new Map([...[...module.parts.keys()].map((name) => [name, null] as const), ...module.bindings]),
   );
   const references = new Map<string, () => References[]>();
   const declarations = new Map<string, Declaration>();

@@ -2,7 +2,7 @@ import { type ParserPlugin, parse } from '@babel/parser';
 import type { Program } from '@babel/types';
 import type { SyntaxProblem } from '../language.ts';
 
-export type Parsed = { program: Program; problem?: undefined } | { program?: undefined; problem: SyntaxProblem };
+export type ParsedScript = { program: Program; problem?: undefined } | { program?: undefined; problem: SyntaxProblem };
 
 /** Babel reports these while parsing, but they are about meaning, and are normal in the middle of a refactor. */
 const SEMANTIC = new Set([
@@ -33,7 +33,7 @@ function dialects(path: string, text: string): ParserPlugin[][] {
   ];
 }
 
-function parseAs(text: string, plugins: ParserPlugin[], isFragment: boolean): Parsed {
+function parseAs(text: string, plugins: ParserPlugin[], isFragment: boolean): ParsedScript {
   let error: unknown;
   try {
     const file = parse(text, {
@@ -56,7 +56,7 @@ function parseAs(text: string, plugins: ParserPlugin[], isFragment: boolean): Pa
 }
 
 /** Parses TypeScript or JavaScript, with either kind of decorator. A fragment may lack what surrounds it, such as the class of a `super`. */
-export function parseScript(path: string, text: string, isFragment = false): Parsed {
+export function parseScript(path: string, text: string, isFragment = false): ParsedScript {
   const [usual = [], other = []] = dialects(path, text);
   const first = parseAs(text, usual, isFragment);
   if (!first.problem || !text.includes('@')) return first;

@@ -55,7 +55,7 @@ function defer(path: string, source: string, owner: Node, block: Node, twin: Nod
   Object.defineProperties(block, { deferred: { value: deferred }, body: part('body'), directives: part('directives') });
 }
 
-export interface Hollow {
+export interface PartialParse {
   program: Program;
   /** The deferred bodies, by where they start. */
   bodies: Map<number, Node>;
@@ -70,14 +70,14 @@ export function parseAround(
   text: string,
   [from, to]: [number, number],
   twinAt?: (start: number) => Node | undefined,
-): Hollow | undefined {
+): PartialParse | undefined {
   const holes = holesIn(text, from, to);
-  let hollow = '';
+  let blanked = '';
   for (const [start, end] of holes) {
     const blank = text.slice(start + 1, end - 1).replace(/.+/g, (line) => ' '.repeat(line.length));
-    hollow += text.slice(hollow.length, start + 1) + blank;
+    blanked += text.slice(blanked.length, start + 1) + blank;
   }
-  const { program } = parseScript(path, hollow + text.slice(hollow.length));
+  const { program } = parseScript(path, blanked + text.slice(blanked.length));
   if (!program) return undefined;
   const starts = [...holes.keys()];
   const owners: [Node, Node][] = [];

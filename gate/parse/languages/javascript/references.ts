@@ -5,9 +5,9 @@ import { boundBy, eachChild, fieldsOf, isTransparent, lineOf, loadedBy, memberRe
 import { siteAt } from './sites.ts';
 
 /** Null stands for a name that is declared in the file itself. */
-export type Scope = Map<string, Binding | null>;
+export type LexicalScope = Map<string, Binding | null>;
 
-export interface Taken {
+export interface ImportedName {
   specifier: string;
   name: string;
   line?: number;
@@ -17,7 +17,7 @@ export interface Taken {
 export interface References {
   /** The top-level names that the code uses. */
   names: Set<string>;
-  taken: Taken[];
+  taken: ImportedName[];
 }
 
 /** Whether the child under this key only spells a name, and refers to nothing. */
@@ -40,10 +40,10 @@ function thenOf(call: Node | undefined): string | undefined {
 }
 
 /** Finds what a piece of code refers to. A local name hides a top-level one, as it does when the code runs. */
-export function referencesOf(root: Node, top: Scope): References {
+export function referencesOf(root: Node, top: LexicalScope): References {
   const found: References = { names: new Set(), taken: [] };
   const stack: Node[] = [];
-  const scopes: Scope[] = [];
+  const scopes: LexicalScope[] = [];
   /** Loads whose result has a name, and is followed by it. */
   const bound = new Set<Node>();
 
@@ -54,14 +54,14 @@ export function referencesOf(root: Node, top: Scope): References {
     else found.taken.push({ specifier, name: member ?? (site.args ? 'default' : ALL), site });
   }
 
-  function bind(scope: Scope, bindings: [string, Binding][]): void {
+  function bind(scope: LexicalScope, bindings: [string, Binding][]): void {
     for (const [local, binding] of bindings) {
       scope.set(local, binding);
       if (binding.name !== ALL) found.taken.push(binding);
     }
   }
 
-  function declare(scope: Scope, statement: Node | null | undefined): void {
+  function declare(scope: LexicalScope, statement: Node | null | undefined): void {
     if (statement?.type === 'FunctionDeclaration' || statement?.type === 'ClassDeclaration')
       scope.set(statement.id?.name ?? '', null);
     if (statement?.type !== 'VariableDeclaration') return;
@@ -73,13 +73,13 @@ export function referencesOf(root: Node, top: Scope): References {
     }
   }
 
-  function blockScope(statements: (Node | null | undefined)[]): Scope {
-    const scope: Scope = new Map();
+  function blockScope(statements: (Node | null | undefined)[]): LexicalScope {
+    const scope: LexicalScope = new Map();
     for (const statement of statements) declare(scope, statement);
     return scope;
   }
 
-  function scopeOf(node: Node): Scope | undefined {
+  function scopeOf(node: Node): LexicalScope | undefined {
     if (node.type === 'BlockStatement') return blockScope(node.body);
     if (node.type === 'SwitchCase') return blockScope(node.consequent);
     if (node.type === 'ForStatement') return blockScope([node.init]);
@@ -87,7 +87,7 @@ export function referencesOf(root: Node, top: Scope): References {
     const { params, parameters, param } = fieldsOf(node) as Record<string, Node[] & Node>;
     const patterns = params ?? parameters ?? (param && [param]);
     if (!patterns?.length) return undefined;
-    const scope: Scope = new Map();
+    const scope: LexicalScope = new Map();
     for (const pattern of patterns) for (const name of boundBy(pattern)) scope.set(name, null);
     const specifier = thenOf(stack.at(-2));
     if (specifier !== undefined && patterns[0]) {

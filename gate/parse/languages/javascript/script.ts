@@ -68,9 +68,9 @@ function readEarlier(now: Script, text: string, { prefix, suffix }: Common): Scr
 /** Both versions of an edited script, of which little more than the edit is parsed. */
 export function readVersions(path: string, before: string | null, after: string): [old: Script | null, now: Script] {
   const common = before === null ? null : commonTo(before, after);
-  const hollow = common && parseAround(path, after, [common.prefix, after.length - common.suffix]);
-  const now = hollow
-    ? { path, text: after, statements: statementsOf(hollow.program, after), bodies: hollow.bodies }
+  const blanked = common && parseAround(path, after, [common.prefix, after.length - common.suffix]);
+  const now = blanked
+    ? { path, text: after, statements: statementsOf(blanked.program, after), bodies: blanked.bodies }
     : parseWhole(path, after);
   const old = before !== null && common ? readEarlier(now, before, common) : null;
   recent.unshift(now, old ?? now);

@@ -1,6 +1,6 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
-import type { Local, Walk } from '../grammar/walk.ts';
+import type { LocalName, Walk } from '../grammar/walk.ts';
 import type { Implementer } from '../outline.ts';
 import { FIXTURES } from './packages.ts';
 import {
@@ -15,7 +15,7 @@ import {
 } from './statements.ts';
 
 /** The class whose methods are being read. */
-export interface Owner {
+export interface OwningClass {
   name: Node;
   bases: Node[][];
   /** What it defines itself, and so does not inherit. */
@@ -23,13 +23,13 @@ export interface Owner {
 }
 
 /** A class's scope is not visible from its methods. */
-const classes = new WeakMap<Map<string, Local>, Owner>();
+const classes = new WeakMap<Map<string, LocalName>, OwningClass>();
 /** The first parameter of each method. */
-export const receivers = new WeakMap<Local, Owner>();
+export const receivers = new WeakMap<LocalName, OwningClass>();
 /** The name under which a method's scope keeps its class, for `super()`. */
 export const SUPER = 'super()';
 
-export function ofAnnotation(type: Node | undefined): Local['type'] {
+export function ofAnnotation(type: Node | undefined): LocalName['type'] {
   const chain = classIn(type);
   return chain && { chain, via: 'value' };
 }
@@ -76,7 +76,7 @@ export const functionRule: Rule = (node, walk) => {
         type: item.text.startsWith('*') ? undefined : ofAnnotation(item.get('type')),
       });
     if (isBound) {
-      const local: Local = { type: { chain: [owner.name], via: 'value', steps: [] } };
+      const local: LocalName = { type: { chain: [owner.name], via: 'value', steps: [] } };
       receivers.set(local, owner);
       for (const name of [SUPER, parameterName(parameters[0])?.text ?? '']) walk.scopes.at(-1)?.set(name, local);
     }
@@ -122,7 +122,7 @@ export const classRule: Rule = (node, walk) => {
     }
     const own = new Set(implementer && [...implementer.methods.map(([name]) => name), ...attributesOf(node).keys()]);
     walk.scoped(() => {
-      classes.set(walk.scopes.at(-1) as Map<string, Local>, { name: node.get('name') as Node, bases, own });
+      classes.set(walk.scopes.at(-1) as Map<string, LocalName>, { name: node.get('name') as Node, bases, own });
       walk.visit(node.get('body'));
     });
   });

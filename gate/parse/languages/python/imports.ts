@@ -1,6 +1,6 @@
-import type { Taken } from '../grammar/dialect.ts';
+import type { ImportedUse } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
-import { type Mention, siteOf } from '../grammar/walk.ts';
+import { type NameMention, siteOf } from '../grammar/walk.ts';
 import { ALL, TOP_LEVEL } from '../outline.ts';
 import { submodule } from './packages.ts';
 
@@ -11,7 +11,7 @@ const MAX_DEPTH = 6;
 export interface Bound {
   local: string;
   binding: { specifier: string; name: string };
-  taken: Taken;
+  taken: ImportedUse;
   aliased: boolean;
 }
 
@@ -40,10 +40,10 @@ export function boundBy(statement: Node): Bound[] {
  * What a chain that starts at an imported name takes. The text does not say which of its names are modules, so each may be, and
  * one that is none names no file.
  */
-export function takenThrough({ specifier, name }: Bound['binding'], mention: Mention): Taken[] {
+export function takenThrough({ specifier, name }: Bound['binding'], mention: NameMention): ImportedUse[] {
   const { chain } = mention;
   const own = name !== ALL || chain.length === 1 ? siteOf(mention, 0) : undefined;
-  const taken: Taken[] = own ? [{ specifier, name, site: own }] : [];
+  const taken: ImportedUse[] = own ? [{ specifier, name, site: own }] : [];
   let module = name === ALL ? specifier : submodule(specifier, name);
   for (const [index, { text }] of chain.slice(0, /^[A-Z]/.test(name) ? 2 : MAX_DEPTH).entries()) {
     if (index === 0) continue;

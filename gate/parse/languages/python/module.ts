@@ -1,6 +1,6 @@
-import type { Module, Taken } from '../grammar/dialect.ts';
+import type { GrammarModule, ImportedUse } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
-import { type Mention, siteOf } from '../grammar/walk.ts';
+import { type NameMention, siteOf } from '../grammar/walk.ts';
 import { ALL, type Export, TOP_LEVEL } from '../outline.ts';
 import { shapeOf } from './classes.ts';
 import { type Bound, boundBy, takenThrough } from './imports.ts';
@@ -10,7 +10,7 @@ import { namesOf, statementsOf } from './statements.ts';
 /** The name of the code that runs only when the file is the program. */
 const MAIN = '__main__';
 
-export function moduleOf(root: Node, path: string): Module {
+export function moduleOf(root: Node, path: string): GrammarModule {
   const parts = new Map<string, Node[]>();
   const bound: Bound[] = [];
   const add = (name: string, node: Node): unknown => parts.get(name)?.push(node) ?? parts.set(name, [node]);
@@ -41,7 +41,7 @@ export function moduleOf(root: Node, path: string): Module {
     if (local !== TOP_LEVEL && local !== MAIN) exports.set(local, { local, hidden: !isPublic(local) || undefined });
 
   const [used, called] = [new Set<string>(), new Set<string>()];
-  function resolve(mention: Mention): Taken[] {
+  function resolve(mention: NameMention): ImportedUse[] {
     if (mention.binding) return takenThrough(mention.binding, mention);
     const name = mention.chain[0]?.text ?? '';
     used.add(name);
@@ -52,11 +52,11 @@ export function moduleOf(root: Node, path: string): Module {
     return site ? [{ specifier: stars.join(' '), name, site, loose: true }] : [];
   }
 
-  function importsOf(one: Bound): Taken[] {
+  function importsOf(one: Bound): ImportedUse[] {
     const { local, binding, taken } = one;
     if (local === ALL) return [taken];
     const implied = (used.has(local) && !isOffered(one)) || undefined;
-    const passed = (specifier: string): Taken[] =>
+    const passed = (specifier: string): ImportedUse[] =>
       implied ? [] : [{ specifier, name: ALL, line: taken.line, as: [local] }];
     if (binding.name === ALL) return [taken, ...(one.aliased ? passed(binding.specifier) : [])];
     // `from a import b` may import the module `a.b`.

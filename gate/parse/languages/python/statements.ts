@@ -1,5 +1,5 @@
 import type { Node } from '../grammar/node.ts';
-import { type Local, onward } from '../grammar/walk.ts';
+import { type LocalName, onward } from '../grammar/walk.ts';
 
 /** A statement, or for one such as `if` or `try`, its conditions and the statements inside, which share its scope. */
 export function statementsOf(node: Node): Node[] {
@@ -53,7 +53,7 @@ export function chainOf(node: Node | undefined): Node[] | undefined {
 }
 
 /** As much as the text says of an expression's type. */
-export function typeOf(value: Node | undefined): Local['type'] {
+export function typeOf(value: Node | undefined): LocalName['type'] {
   if (value?.type === 'await' || value?.type === 'parenthesized_expression') return typeOf(value.items[0]);
   const named = value?.type === 'call' ? value.get('function') : value;
   const chain = chainOf(named);

@@ -1,7 +1,7 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { nothing, unnamed } from '../grammar/rules.ts';
-import type { How, Local, Walk } from '../grammar/walk.ts';
+import type { How, LocalName, Walk } from '../grammar/walk.ts';
 import type { Literal } from '../outline.ts';
 import { classRule, functionRule, ofAnnotation, receivers, SUPER } from './definitions.ts';
 import { boundBy } from './imports.ts';
@@ -13,7 +13,7 @@ function literalOf({ type, text }: Node): Literal {
 }
 
 /** What a method does not find in its own class, it finds in a base. */
-function inherited(local: Local | undefined, member: Node, walk: Walk, how: How, isSuper: boolean): void {
+function inherited(local: LocalName | undefined, member: Node, walk: Walk, how: How, isSuper: boolean): void {
   const { bases = [], own } = (local && receivers.get(local)) ?? {};
   if (isSuper || !own?.has(member.text))
     for (const chain of isSuper ? bases.slice(0, 1) : bases) walk.member({ chain, via: 'value' }, member, how);
@@ -46,11 +46,11 @@ const call: Rule = (node, walk) => {
 };
 
 const GLOBAL = (name: string): string => `global ${name}`;
-const nameOf = (type: Local['type']): string | undefined =>
+const nameOf = (type: LocalName['type']): string | undefined =>
   type && [...type.chain, ...(type.steps ?? [])].map(({ text }) => text).join('.');
 
 /** A variable keeps a type only while all that is assigned to it agrees. */
-function bind(target: Node | undefined, walk: Walk, type?: Local['type']): void {
+function bind(target: Node | undefined, walk: Walk, type?: LocalName['type']): void {
   if (target?.type !== 'identifier') {
     const inner =
       target && (targetsOf(target).length > 0 || target.type.includes('pattern')) ? target.items : undefined;

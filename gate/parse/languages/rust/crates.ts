@@ -3,7 +3,7 @@ import { isRecord } from '../../../base/text/json.ts';
 import type { Layout, ReadFile } from '../language.ts';
 
 /** A Cargo package. Its paths are from the worktree's root, and its folder is '' or ends with a slash. */
-export interface Package {
+export interface CargoPackage {
   folder: string;
   /** The files at which its manifest starts a crate. */
   roots: string[];
@@ -34,12 +34,12 @@ function dependenciesOf(manifest: Table): [string, unknown][] {
   );
 }
 
-function packageOf(folder: string, manifest: Table, manifests: Map<string, Table>): Package {
+function packageOf(folder: string, manifest: Table, manifests: Map<string, Table>): CargoPackage {
   const own = tableOf(manifest.package);
   const [top = folder, { workspace, patch } = manifest] =
     [...manifests].find(([other, { workspace }]) => workspace && folder.startsWith(other)) ?? [];
   const patches: Table = Object.assign({}, ...Object.values(tableOf(patch)));
-  const libraries = dependenciesOf(manifest).flatMap(([key, value]): Package['libraries'] => {
+  const libraries = dependenciesOf(manifest).flatMap(([key, value]): CargoPackage['libraries'] => {
     const inherits = tableOf(value).workspace === true;
     const given = tableOf(inherits ? tableOf(tableOf(workspace).dependencies)[key] : value);
     const [path, patched] = [textOf(given.path), textOf(tableOf(patches[textOf(given.package) ?? key]).path)];
@@ -81,9 +81,9 @@ export function readLayout(configs: string[], read: ReadFile): Layout {
 }
 
 /** The nearest package above a file. Without a manifest, the usual layout is assumed. */
-export function packageAt({ settings }: Layout, path: string): Package {
+export function packageAt({ settings }: Layout, path: string): CargoPackage {
   return (
-    (settings as Package[]).find(({ folder }) => path.startsWith(folder)) ?? {
+    (settings as CargoPackage[]).find(({ folder }) => path.startsWith(folder)) ?? {
       folder: /^(.*\/)?(?=src\/)/.exec(path)?.[0] ?? path.replace(/[^/]*$/, ''),
       roots: [],
       manual: [],
@@ -94,7 +94,7 @@ export function packageAt({ settings }: Layout, path: string): Package {
 }
 
 /** The folder of targets that a file lies in, such as `tests`, and the rest of its path. */
-export function targetsAt({ folder }: Package, path: string): { place: string; rest: string } | undefined {
+export function targetsAt({ folder }: CargoPackage, path: string): { place: string; rest: string } | undefined {
   const place = Object.values(TARGETS).find((name) => path.startsWith(`${folder}${name}/`));
   return place ? { place, rest: path.slice(folder.length + place.length + 1) } : undefined;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Files, Layout } from '../language.ts';
-import { type Package, packageAt, targetsAt } from './crates.ts';
+import { type CargoPackage, packageAt, targetsAt } from './crates.ts';
 
 // A module's key is the path of its file without `.rs` or `/mod.rs`. The root of a crate also has the key of its folder, since
 // a module cannot tell by its own path which root declares it. Macros have one key for the whole package.
@@ -12,10 +12,10 @@ export const FILE = '@';
 
 const keyOf = (place: string): string => `rs:${place}`;
 const stemOf = (path: string): string => path.replace(/(^|\/)mod\.rs$|\.rs$/, '') || '.';
-const macrosOf = ({ folder }: Package): string => keyOf(`${folder}${MACROS}`);
+const macrosOf = ({ folder }: CargoPackage): string => keyOf(`${folder}${MACROS}`);
 
 /** A file such as `tests/a.rs` is a crate by default, and may be a module of another as well. */
-function isRoot(own: Package, path: string): boolean | 'perhaps' {
+function isRoot(own: CargoPackage, path: string): boolean | 'perhaps' {
   const local = path.slice(own.folder.length);
   if (own.roots.includes(path) || /^((src\/)?(lib|main)|build)\.rs$/.test(local)) return true;
   const { place = '', rest = '' } = targetsAt(own, path) ?? {};
@@ -31,12 +31,12 @@ interface Place {
 
 const plain = (stem: string): Place => ({ stem, folders: [stem] });
 
-function placeOf(own: Package, path: string): Place {
+function placeOf(own: CargoPackage, path: string): Place {
   const [stem, root] = [stemOf(path), isRoot(own, path)];
   return { stem, folders: root ? [...(root === true ? [] : [stem]), posix.dirname(path)] : [stem] };
 }
 
-function cratesOf(own: Package, path: string): Place[] {
+function cratesOf(own: CargoPackage, path: string): Place[] {
   const [root, targets] = [isRoot(own, path), targetsAt(own, path)];
   if (root === true) return [placeOf(own, path)];
   const named = own.roots.map(posix.dirname).filter((folder) => folder === '.' || path.startsWith(`${folder}/`));
@@ -48,7 +48,7 @@ function cratesOf(own: Package, path: string): Place[] {
   return [...nearest.map(plain), ...(root ? [{ stem: stemOf(path), folders: [] }] : [])];
 }
 
-function placesOf(own: Package, from: string, [head = '', ...rest]: string[]): Place[] {
+function placesOf(own: CargoPackage, from: string, [head = '', ...rest]: string[]): Place[] {
   const library = own.libraries.find(([name]) => name === head)?.[1];
   let places: Place[];
   if (head.startsWith(FILE)) places = [plain(stemOf(posix.join(posix.dirname(from), head.slice(1))))];

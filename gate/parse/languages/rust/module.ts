@@ -1,4 +1,4 @@
-import type { Module } from '../grammar/dialect.ts';
+import type { GrammarModule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { ALL, type Export, TOP_LEVEL } from '../outline.ts';
 import { plainName } from './imports.ts';
@@ -8,14 +8,14 @@ import { emptyNames, itemOf, type Names, referencesOf, targetsOf } from './names
 import { type Brought, fill, namesOf, takenBy } from './scope.ts';
 import { shapeOf } from './shapes.ts';
 
-export interface RustModule extends Module {
+export interface RustModule extends GrammarModule {
   /** The scope that the walk of a declaration has reached. Between walks it is the file's. */
   names: Names;
 }
 
 /** A module while it is being read. `shown` is the most private that another file can still use. */
 interface Draft extends Required<Pick<RustModule, 'names' | 'parts' | 'exports' | 'bindings' | 'stars' | 'tests'>> {
-  extended: NonNullable<Module['extended']>;
+  extended: NonNullable<GrammarModule['extended']>;
   shown: number;
 }
 

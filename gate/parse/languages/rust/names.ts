@@ -1,4 +1,4 @@
-import type { Taken } from '../grammar/dialect.ts';
+import type { ImportedUse } from '../grammar/dialect.ts';
 import type { Reference, Site } from '../outline.ts';
 import type { Path } from './imports.ts';
 import { FILE, MACROS } from './keys.ts';
@@ -25,7 +25,7 @@ export const emptyNames = (outer?: Names, depth = outer?.depth ?? 0): Names => (
 });
 
 /** A path that starts outside the file. A loose one is a guess, as through a glob. */
-export interface Target {
+export interface NameTarget {
   path: Path;
   loose?: boolean;
 }
@@ -40,7 +40,7 @@ function moduleAround(names: Names, depth: number): Names {
 }
 
 /** Where a path may lead from this scope. Nowhere if the file itself declares its first name. */
-export function targetsOf(names: Names, path: Path, hops = 0, globbed = true): Target[] {
+export function targetsOf(names: Names, path: Path, hops = 0, globbed = true): NameTarget[] {
   const [head = '', ...rest] = path;
   if (hops > MAX_HOPS || STANDARD.test(head)) return [];
   if (head === 'crate' || head.startsWith(FILE) || (head === 'super' && names.depth === 0)) return [{ path }];
@@ -57,7 +57,7 @@ export function targetsOf(names: Names, path: Path, hops = 0, globbed = true): T
     if (bound) return targetsOf(scope, [...bound, ...rest], hops + 1, globbed);
     if (scope.declared.has(head)) return [];
   }
-  const guesses: Target[] = [];
+  const guesses: NameTarget[] = [];
   for (let scope: Names | undefined = names; scope && globbed; scope = scope.outer)
     for (const glob of scope.globs)
       for (const target of targetsOf(scope, glob, hops + 1, false))
@@ -95,12 +95,12 @@ export function itemOf(path: Path): { specifier: string; name: string; at: numbe
  * What the use of a path takes. Its last module may be no file, but an inline module or another name for one, so the item also
  * counts as a member of that name in the module before.
  */
-export function takenAt({ path, loose }: Target, { line, how, through }: Usage): Taken[] {
+export function takenAt({ path, loose }: NameTarget, { line, how, through }: Usage): ImportedUse[] {
   const { specifier, name, at } = itemOf(path);
   const [member = through?.member, further] = path.slice(at + 1);
   if (at === 0 || name === 'super' || (through && at < path.length - 1)) return [];
   const site: Site = { line, via: through?.via, ...(further ? {} : how) };
-  const taken: Taken[] = [{ specifier, name, loose, site: { ...site, member } }];
+  const taken: ImportedUse[] = [{ specifier, name, loose, site: { ...site, member } }];
   const module = path[at - 1] ?? '';
   if (at > 1 && module !== 'super' && !(at === 2 && path[0] === 'self')) {
     const outer = path.slice(0, at - 1).join('::');
@@ -113,7 +113,7 @@ const STANDARD_MACROS =
   /^((debug_)?assert(_eq|_ne)?|e?print(ln)?|write(ln)?|format(_args)?|vec|panic|unreachable|unimplemented|todo|matches|cfg|concat|stringify|dbg|env|include(_str|_bytes)?)$/;
 
 /** A macro is in scope by the order of the text, or lies at the root of its crate, wherever in its package it is written. */
-export function takenByMacro(names: Names, path: Path, line: number): Taken[] {
+export function takenByMacro(names: Names, path: Path, line: number): ImportedUse[] {
   const name = path.at(-1) ?? '';
   for (let scope: Names | undefined = names; scope; scope = scope.outer)
     if (path.length === 1 && scope.declared.has(`${name}!`)) return [];

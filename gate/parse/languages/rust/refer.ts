@@ -1,5 +1,5 @@
 import type { Node } from '../grammar/node.ts';
-import type { How, Local, Walk } from '../grammar/walk.ts';
+import type { How, LocalName, Walk } from '../grammar/walk.ts';
 import { plainName } from './imports.ts';
 import type { RustModule } from './module.ts';
 import { type Names, takenAt, takenByMacro, targetsOf, type Usage } from './names.ts';
@@ -24,7 +24,7 @@ export function refer(walk: Walk, chain: Node[] | undefined, how?: How): void {
 }
 
 /** Notes the use of a field or method on a value of this type. */
-export function referThrough(walk: Walk, type: Local['type'], { line, text }: Node, how?: How): void {
+export function referThrough(walk: Walk, type: LocalName['type'], { line, text }: Node, how?: How): void {
   if (!type) return;
   if (!type.steps) note(walk, type.chain, { line, how, through: { member: plainName(text), via: type.via } });
   if (text !== walk.wanted) return;

@@ -1,4 +1,4 @@
-import type { Taken } from '../grammar/dialect.ts';
+import type { ImportedUse } from '../grammar/dialect.ts';
 import { ALL } from '../outline.ts';
 import { type Leaf, leavesOf, moduleIn, type Path, statementsIn } from './imports.ts';
 import { declaredIn, type Item, isImport, nameOf, privacyOf } from './items.ts';
@@ -56,10 +56,10 @@ export function fill(names: Names, items: Item[], inline: string[] = []): Brough
 }
 
 /** What an import takes. `passes` says whether it is the file's to pass on, and then if only to the modules below it. */
-export function takenBy(names: Names, { name, path, line, module, privacy }: Brought, passes: boolean): Taken[] {
+export function takenBy(names: Names, { name, path, line, module, privacy }: Brought, passes: boolean): ImportedUse[] {
   // Private imports and `mod` lines are everywhere, and are followed only when a use could break.
   const passing = passes && name !== '_' ? { as: [name], implied: module || privacy === PRIVACY.own } : {};
-  return (module ? [{ path }] : targetsOf(names, path, 1, name !== ALL)).flatMap((target): Taken[] => {
+  return (module ? [{ path }] : targetsOf(names, path, 1, name !== ALL)).flatMap((target): ImportedUse[] => {
     const { specifier, name: item, at } = itemOf(target.path);
     const isItem = at > 0 && item !== 'super' && (name !== ALL || /^[A-Z]/.test(item));
     if (module || !isItem) return [{ specifier: target.path.join('::'), name: ALL, line, as: [], ...passing }];

@@ -1,7 +1,7 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { nothing, scope, unnamed } from '../grammar/rules.ts';
-import type { How, Local, Walk } from '../grammar/walk.ts';
+import type { How, LocalName, Walk } from '../grammar/walk.ts';
 import type { Implementer } from '../outline.ts';
 import { plainName } from './imports.ts';
 import { bodyOf, chainOf, type Item, itemsOf, nameOf, typeChain } from './items.ts';
@@ -42,7 +42,7 @@ function fields(type: Node | undefined, list: Node[], walk: Walk): void {
 }
 
 /** Declares the variables of a pattern, and notes the constants and types in it. */
-function bind(pattern: Node | undefined, walk: Walk, type?: Local['type']): void {
+function bind(pattern: Node | undefined, walk: Walk, type?: LocalName['type']): void {
   if (!pattern) return;
   const { type: kind, text } = pattern;
   if (/^(shorthand_field_)?identifier$/.test(kind) && !/^[A-Z]/.test(text)) declare(walk, text, type);

@@ -1,8 +1,8 @@
 import type { Node } from '../grammar/node.ts';
-import { type Local, onward, type Walk } from '../grammar/walk.ts';
+import { type LocalName, onward, type Walk } from '../grammar/walk.ts';
 import { bodyOf, chainOf, nameOf, typeChain } from './items.ts';
 
-type Type = Local['type'];
+type Type = LocalName['type'];
 
 /** By convention these give their own type, in a `Result` or `Option` if they can fail. */
 const CONSTRUCTOR = /^(new|default|from|(new|from|with)_\w+)$/;

@@ -3,7 +3,7 @@ import { spend } from './budget.ts';
 import { type Expander, expandText, expandWord, substitutedInput } from './expand.ts';
 import { Invocation } from './invocation.ts';
 import { among } from './options.ts';
-import { Scope } from './scope.ts';
+import { ShellScope } from './scope.ts';
 import { assign, builtin, type Flow, type Shell, setPositionals, settingOf } from './shell.ts';
 import { asSource, BREAK, isKnown, isSecret, plain, quoted, unknown } from './words.ts';
 
@@ -109,7 +109,7 @@ export function walkCommand(walker: Walker, shell: Shell, command: Command, flow
     else own.push([part.name, value]);
   }
   const around = settingOf(shell, flow, text);
-  if (own.length > 0) around.variables = new Scope(shell.variables, own);
+  if (own.length > 0) around.variables = new ShellScope(shell.variables, own);
   const call = new Invocation('', [], around, classifier);
 
   return redirected(shell, command.redirects, call, expander, since, (stdin) => {

@@ -22,7 +22,7 @@ export interface FileTarget {
 }
 
 /** Where a simple command stands in its command line, which tells what one exit status says about it. */
-export interface Link {
+export interface ChainLink {
   /** An exit status of 0 means that this command succeeded. */
   decisive: boolean;
   /** Whether it runs depends on a condition or on an earlier failure. */
@@ -68,7 +68,7 @@ export interface Effect extends Grades {
   indirect?: boolean;
   /** The simple command that has the effect. */
   command: string;
-  link: Link;
+  link: ChainLink;
 }
 
 /**
@@ -98,7 +98,7 @@ export interface CheckRun {
   cwd: string | null;
   /** The simple command as it was typed, such as `npm test`. */
   command: string;
-  link: Link;
+  link: ChainLink;
 }
 
 export interface Classification {
@@ -128,7 +128,7 @@ export interface Surroundings {
   live?: boolean;
 }
 
-export type Dialect = 'sh' | 'powershell';
+export type ShellDialect = 'sh' | 'powershell';
 
 export const noEffects = (): Classification => ({
   effects: [],

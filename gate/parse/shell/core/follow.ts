@@ -4,8 +4,8 @@ import { spend, TooMuch } from './budget.ts';
 import { type Classification, noEffects, type Surroundings } from './effect.ts';
 import { Invocation, type Program } from './invocation.ts';
 import { among } from './options.ts';
-import { Scope } from './scope.ts';
-import type { Classifier, Setting } from './setting.ts';
+import { ShellScope } from './scope.ts';
+import type { Classifier, CommandContext } from './setting.ts';
 import { flowOf, newShell } from './shell.ts';
 import { walkScript } from './walk.ts';
 import { derived, isKnown } from './words.ts';
@@ -83,12 +83,12 @@ export function follow(
 ): Classification {
   const classifier = makeClassifier(surroundings, programFor);
   const { result } = classifier;
-  const setting: Setting = {
+  const setting: CommandContext = {
     cwd: surroundings.cwd,
     stdin: null,
     text: command,
     link: { decisive: true, conditional: false, chained: false },
-    variables: new Scope(undefined, [
+    variables: new ShellScope(undefined, [
       ['HOME', surroundings.home],
       ['TMPDIR', '/tmp'],
       ['IFS', ' '],

@@ -4,9 +4,9 @@ import { type Effect, type FileTarget, REACHES, type Reach } from './effect.ts';
 import { fileEffect, followed, type Manner } from './file-effect.ts';
 import { among } from './options.ts';
 import { gradesOf, type RuleId } from './rules.ts';
-import { Scope } from './scope.ts';
+import { ShellScope } from './scope.ts';
 import { namesSecret } from './secrets.ts';
-import type { Classifier, Setting } from './setting.ts';
+import type { Classifier, CommandContext } from './setting.ts';
 import { isGlob, isKnown, plain, secret } from './words.ts';
 
 /** Every program's file has this one signature. */
@@ -23,7 +23,7 @@ export class Invocation {
     /** The program as it was written, perhaps with a folder. */
     readonly word: string,
     readonly args: string[],
-    readonly setting: Setting,
+    readonly setting: CommandContext,
     readonly classifier: Classifier,
   ) {}
 
@@ -51,7 +51,7 @@ export class Invocation {
   }
 
   /** The same call with other arguments, or in another setting. */
-  with(changes: Partial<Setting>, args = this.args): Invocation {
+  with(changes: Partial<CommandContext>, args = this.args): Invocation {
     return new Invocation(this.word, args, { ...this.setting, ...changes }, this.classifier);
   }
 
@@ -65,7 +65,7 @@ export class Invocation {
     return this.with({
       cwd: null,
       remote: { name: plain(name), disposable },
-      variables: new Scope().set('HOME', '/~'),
+      variables: new ShellScope().set('HOME', '/~'),
     });
   }
 

@@ -2,7 +2,7 @@ import { TooMuch } from './budget.ts';
 import { downloaded, GLOB, unknown } from './words.ts';
 
 export const MAX_DEPTH = 50;
-export const TOO_DEEP = `it is nested more than ${MAX_DEPTH} brackets deep`;
+export const NESTED_TOO_DEEPLY = `it is nested more than ${MAX_DEPTH} brackets deep`;
 
 /** What the reader needs from the shell that it reads for. */
 export interface Reader {
@@ -15,7 +15,7 @@ export interface Reader {
 function closeOf(text: string, start: number, depth = 0): number {
   const open = text[start] ?? '';
   const close = { '(': ')', '{': '}' }[open] ?? open;
-  if (depth > 2 * MAX_DEPTH) throw new TooMuch(TOO_DEEP);
+  if (depth > 2 * MAX_DEPTH) throw new TooMuch(NESTED_TOO_DEEPLY);
   for (let at = start + 1; at < text.length; at++) {
     const char = text[at] ?? '';
     if (char === '`' && open !== "'") at++;

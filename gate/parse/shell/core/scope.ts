@@ -1,10 +1,10 @@
 /** Names and their values. One that is made inside another sees what that has and keeps its own changes, with no copying. */
-export class Scope<Value = string> {
+export class ShellScope<Value = string> {
   /** Undefined hides the outer value. */
   private readonly own: Map<string, Value | undefined>;
 
   constructor(
-    private readonly outer?: Scope<Value>,
+    private readonly outer?: ShellScope<Value>,
     given?: [string, Value][],
   ) {
     this.own = new Map(given);

@@ -17,7 +17,7 @@ export function smallText(path: string | null): string | undefined {
 }
 
 /** What a file will hold when this call reads it: what the command line has put there, or else what it holds now. */
-export function textOf(call: Invocation, word: string): string | undefined {
+export function scriptTextOf(call: Invocation, word: string): string | undefined {
   const path = call.path(word);
   const text = call.classifier.written.get(path ?? '') ?? smallText(path);
   spend(call.classifier, 0, text?.length);
@@ -43,7 +43,7 @@ export function followInside(call: Invocation, key: string, action: (inner: Invo
 /** Follows a script file. One that the command line itself wrote is as good as typed. */
 export function followFile(call: Invocation, word: string, action: (inner: Invocation, text: string) => void): void {
   const path = call.path(word);
-  const text = textOf(call, word);
+  const text = scriptTextOf(call, word);
   if (path === null || text === undefined || !isKnown(text)) call.opaque();
   if (path !== null && text !== undefined)
     followInside(call, path, (inner) => action(inner, text), call.classifier.written.has(path));

@@ -1,8 +1,8 @@
-import type { Classification, GitStep, Link, Surroundings } from './effect.ts';
-import type { Scope } from './scope.ts';
+import type { ChainLink, Classification, GitStep, Surroundings } from './effect.ts';
+import type { ShellScope } from './scope.ts';
 
 /** What one simple command runs with. */
-export interface Setting {
+export interface CommandContext {
   /** Null after a `cd` to somewhere unknown. */
   cwd: string | null;
   /** Its input, with the marks of a word. Null when nothing is piped or redirected in. */
@@ -11,8 +11,8 @@ export interface Setting {
   inexact?: boolean;
   /** Its source text. */
   text: string;
-  link: Link;
-  variables: Scope;
+  link: ChainLink;
+  variables: ShellScope;
   /** The machine or container that it runs on. A `disposable` one has no files worth keeping. */
   remote?: { name: string; disposable?: boolean };
   /** The typed command that ran the task or script file in which this one stands. */
@@ -39,6 +39,6 @@ export interface Classifier {
   steps: number;
   /** Some command so far may well have failed, so what follows `&&` may not run. */
   doubtful: boolean;
-  run(args: string[], setting: Setting): string | undefined;
-  script(text: string, setting: Setting, args?: string[]): string | undefined;
+  run(args: string[], setting: CommandContext): string | undefined;
+  script(text: string, setting: CommandContext, args?: string[]): string | undefined;
 }

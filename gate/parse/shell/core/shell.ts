@@ -1,10 +1,10 @@
 import type { SyntaxNode } from 'unbash';
 import { spend, TooMuch } from './budget.ts';
-import type { Link } from './effect.ts';
+import type { ChainLink } from './effect.ts';
 import { cannotEnter } from './failed-cd.ts';
 import { Invocation } from './invocation.ts';
-import { Scope } from './scope.ts';
-import type { Classifier, Setting } from './setting.ts';
+import { ShellScope } from './scope.ts';
+import type { Classifier, CommandContext } from './setting.ts';
 import { BREAK, isGlob, isKnown, knownStart, unknown } from './words.ts';
 
 /** One shell process. A subshell gets scopes of its own, so its `cd` and assignments stay inside it. */
@@ -12,29 +12,29 @@ export interface Shell {
   classifier: Classifier;
   source: string;
   /** What the shell itself was started with. */
-  outer: Setting;
+  outer: CommandContext;
   cwd: string | null;
   /** Where the shell really is, after a `cd` in this statement that must fail. */
   stuckIn: string | null;
   folders: (string | null)[];
-  variables: Scope;
+  variables: ShellScope;
   /** Inside a branch that may not run: what each variable that it has assigned was before. */
   replaced: Map<string, string | undefined> | null;
-  functions: Scope<SyntaxNode>;
+  functions: ShellScope<SyntaxNode>;
   aliases: Map<string, string>;
   /** The functions that are running. */
   calling: string[];
   depth: number;
 }
 
-export interface Flow extends Link {
+export interface Flow extends ChainLink {
   stdin: string | null;
   /** The classifier's count of guesses when the pipeline began. */
   since: number | undefined;
 }
 
 /** Every field is there from the start: V8 copies an object many times slower when the copy gains one. */
-export const flowOf = ({ link: { decisive, conditional, chained }, stdin }: Setting): Flow => ({
+export const flowOf = ({ link: { decisive, conditional, chained }, stdin }: CommandContext): Flow => ({
   decisive,
   conditional,
   chained,
@@ -42,18 +42,18 @@ export const flowOf = ({ link: { decisive, conditional, chained }, stdin }: Sett
   since: undefined,
 });
 
-export function setPositionals(variables: Scope, args: string[]): void {
+export function setPositionals(variables: ShellScope, args: string[]): void {
   for (let index = 1; index < 10; index++) variables.set(String(index), args[index - 1] ?? '');
   variables.set('@', args.join(BREAK)).set('*', args.join(BREAK)).set('#', String(args.length));
 }
 
-export function newShell(classifier: Classifier, source: string, outer: Setting, args?: string[]): Shell {
-  const variables = new Scope(outer.variables);
+export function newShell(classifier: Classifier, source: string, outer: CommandContext, args?: string[]): Shell {
+  const variables = new ShellScope(outer.variables);
   if (args) {
     const [script = 'sh', ...rest] = args;
     setPositionals(variables.set('0', script).set('BASH_SOURCE', script), rest);
   }
-  const [functions, aliases] = [new Scope<SyntaxNode>(), new Map()];
+  const [functions, aliases] = [new ShellScope<SyntaxNode>(), new Map()];
   return {
     classifier,
     source,
@@ -74,12 +74,12 @@ export const subshell = (shell: Shell): Shell => ({
   ...shell,
   stuckIn: null,
   folders: [...shell.folders],
-  variables: new Scope(shell.variables),
+  variables: new ShellScope(shell.variables),
   replaced: null,
-  functions: new Scope(shell.functions),
+  functions: new ShellScope(shell.functions),
 });
 
-export function settingOf(shell: Shell, { stdin, decisive, conditional, chained }: Flow, text: string): Setting {
+export function settingOf(shell: Shell, { stdin, decisive, conditional, chained }: Flow, text: string): CommandContext {
   const { cwd, variables } = shell;
   return { ...shell.outer, cwd, stdin, text, link: { decisive, conditional, chained }, variables };
 }
@@ -132,7 +132,7 @@ function read({ variables }: Shell, args: string[], stdin: string | null): void 
 }
 
 /** Runs a builtin that changes the shell itself, and says whether the words were one. */
-export function builtin(shell: Shell, [name = '', ...args]: string[], setting: Setting): boolean {
+export function builtin(shell: Shell, [name = '', ...args]: string[], setting: CommandContext): boolean {
   const { variables } = shell;
   const handled = name === 'shift' ? variables.get('@') : name === 'read' ? setting.stdin : shell.cwd;
   spend(shell.classifier, 0, handled?.length);

@@ -1,8 +1,8 @@
 import { spend } from '../core/budget.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { parseOptions } from '../core/options.ts';
-import { Scope } from '../core/scope.ts';
-import { textOf } from '../core/script-file.ts';
+import { ShellScope } from '../core/scope.ts';
+import { scriptTextOf } from '../core/script-file.ts';
 import { asSource } from '../core/words.ts';
 import { findTaskFile, runTask, type TaskFile } from './task.ts';
 
@@ -14,7 +14,7 @@ interface Recipe {
 
 interface Recipes {
   recipes: Map<string, Recipe>;
-  variables: Scope;
+  variables: ShellScope;
 }
 
 const MAKE_DEFAULTS = Object.entries({ RM: 'rm -f', MAKE: 'make', CURDIR: '.', HOME: '~' });
@@ -23,7 +23,7 @@ const MAKE_DEFAULTS = Object.entries({ RM: 'rm -f', MAKE: 'make', CURDIR: '.', H
 function readRecipes(text: string, just: boolean): Recipes {
   const found: Recipes = {
     recipes: new Map(),
-    variables: new Scope(just ? undefined : new Scope(undefined, MAKE_DEFAULTS)),
+    variables: new ShellScope(just ? undefined : new ShellScope(undefined, MAKE_DEFAULTS)),
   };
   let current: Recipe | undefined;
   for (const line of text.replace(/\\\r?\n/g, ' ').split(/\r?\n/)) {
@@ -49,7 +49,7 @@ function readRecipes(text: string, just: boolean): Recipes {
 }
 
 /** Fills in a line's variables. One that the file does not plainly set becomes a shell variable, and so unknown. */
-function filled(call: Invocation, line: string, variables: Scope, depth = 0): string {
+function filled(call: Invocation, line: string, variables: ShellScope, depth = 0): string {
   spend(call.classifier, 1, line.length);
   const reference =
     call.name === 'just' ? /\{\{((?:(?!\{\{).)*?)\}\}/g : /\$\$|\$[({]((?:[^(){}]|\([^()]*\))*)[)}]|\$[@<^*?]/g;
@@ -60,16 +60,16 @@ function filled(call: Invocation, line: string, variables: Scope, depth = 0): st
   });
 }
 
-function runRecipe(call: Invocation, file: TaskFile | undefined, book: Recipes, name: string, args: string[]): void {
-  const recipe = book.recipes.get(name);
+function runRecipe(call: Invocation, file: TaskFile | undefined, store: Recipes, name: string, args: string[]): void {
+  const recipe = store.recipes.get(name);
   if (!recipe || !file) return runTask(call, name);
-  const variables = new Scope(book.variables);
+  const variables = new ShellScope(store.variables);
   for (const [index, parameter] of recipe.parameters.entries()) {
     const [key = '', fallback = ''] = parameter.replace(/^[+*$]/, '').split('=');
     variables.set(key, asSource(args[index] ?? fallback.replace(/["']/g, '')));
   }
   runTask(call, name, file.folder, (inner) => {
-    for (const need of recipe.needs) if (book.recipes.has(need)) runRecipe(inner, file, book, need, []);
+    for (const need of recipe.needs) if (store.recipes.has(need)) runRecipe(inner, file, store, need, []);
     const lines = recipe.lines.map((line) => filled(call, line, variables));
     for (const text of lines[0]?.startsWith('#!') ? [lines.join('\n')] : lines) inner.script(text);
   });
@@ -86,18 +86,18 @@ export const make: Program = (typed) => {
     return;
   const call = typed.within(options.values('-C', '--directory', '--working-directory')[0]);
   const [named] = options.values('-f', '--file', '--justfile');
-  const text = named === undefined ? undefined : textOf(call, named);
+  const text = named === undefined ? undefined : scriptTextOf(call, named);
   const names = just ? ['justfile', 'Justfile', '.justfile'] : ['GNUmakefile', 'makefile', 'Makefile'];
   const nearest = named === undefined ? findTaskFile(call, names) : text && { folder: call.setting.cwd ?? '', text };
   const file = nearest && (just || nearest.folder === call.setting.cwd) ? nearest : undefined;
-  const book = readRecipes(file?.text ?? '', just);
+  const store = readRecipes(file?.text ?? '', just);
   const goals = options.operands.filter((word) => !/^\w+=|^\d+$/.test(word));
   for (const [, key, value] of options.operands.map((word) => /^(\w+)=(.*)/s.exec(word) ?? []))
-    if (key && value !== undefined) book.variables.set(key, asSource(value).replaceAll('$', '$$$$'));
-  const [first = [...book.recipes.keys()][0] ?? 'build', ...others] = goals;
-  const takesArguments = just && (!file || book.recipes.get(first)?.parameters.length);
+    if (key && value !== undefined) store.variables.set(key, asSource(value).replaceAll('$', '$$$$'));
+  const [first = [...store.recipes.keys()][0] ?? 'build', ...others] = goals;
+  const takesArguments = just && (!file || store.recipes.get(first)?.parameters.length);
   // Bare `make` is a build, whatever its first target is called.
   const runner = goals.length === 0 && !just ? call.with({ incidental: true }) : call;
-  runRecipe(runner, file, book, first, others);
-  if (!takesArguments) for (const goal of others) runRecipe(call, file, book, goal, []);
+  runRecipe(runner, file, store, first, others);
+  if (!takesArguments) for (const goal of others) runRecipe(call, file, store, goal, []);
 };

@@ -1,7 +1,14 @@
 import { spend, TooMuch } from '../core/budget.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among } from '../core/options.ts';
-import { MAX_DEPTH, normalised, type Reader, splitAt, TOO_DEEP, wordValue } from '../core/powershell-syntax.ts';
+import {
+  MAX_DEPTH,
+  NESTED_TOO_DEEPLY,
+  normalised,
+  type Reader,
+  splitAt,
+  wordValue,
+} from '../core/powershell-syntax.ts';
 import { followFile } from '../core/script-file.ts';
 import { asSource, BREAK, derived, plain, unknown } from '../core/words.ts';
 import { cmdlet, windowsPath } from './cmdlets.ts';
@@ -75,7 +82,7 @@ function runCommand(session: Session, text: string, stdin: string | null): strin
 }
 
 function runScript(session: Session, script: string): string | undefined {
-  if (++session.depth > MAX_DEPTH) throw new TooMuch(TOO_DEEP);
+  if (++session.depth > MAX_DEPTH) throw new TooMuch(NESTED_TOO_DEEPLY);
   spend(session.call.classifier, 1, script.length);
   let output: string | undefined;
   for (const statement of splitAt(script, /^([;\n]|&&|\|\|)/)) {

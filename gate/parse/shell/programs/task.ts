@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ancestors } from '../../../base/repo/paths.ts';
 import type { Invocation } from '../core/invocation.ts';
-import { followInside, textOf } from '../core/script-file.ts';
+import { followInside, scriptTextOf } from '../core/script-file.ts';
 import { isServerTask, kindOfTask, recordCheck } from './checkers.ts';
 
 export interface TaskFile {
@@ -15,7 +15,7 @@ export function findTaskFile(call: Invocation, names: string[]): TaskFile | unde
   if (cwd === null || remote) return undefined;
   for (const folder of ancestors(cwd)) {
     for (const name of names) {
-      const text = textOf(call, join(folder, name));
+      const text = scriptTextOf(call, join(folder, name));
       if (text !== undefined) return { folder, text };
     }
     if (folder === call.classifier.surroundings.root) break;

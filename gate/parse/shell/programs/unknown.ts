@@ -1,5 +1,5 @@
 import type { Program } from '../core/invocation.ts';
-import { followFile, textOf } from '../core/script-file.ts';
+import { followFile, scriptTextOf } from '../core/script-file.ts';
 import { isDownloaded, isExact, plain } from '../core/words.ts';
 import { kindOfTask } from './checkers.ts';
 import { judgeByVerbs } from './cloud.ts';
@@ -22,7 +22,7 @@ const disguised: Program = (call) => {
 export const unknownProgram: Program = (call) => {
   const { word, args, name } = call;
   if (!isExact(word)) return disguised(call);
-  const text = word.includes('/') || name.endsWith('.ps1') ? textOf(call, word) : undefined;
+  const text = word.includes('/') || name.endsWith('.ps1') ? scriptTextOf(call, word) : undefined;
   if (text === undefined) {
     if (args.length > 0 && /^--(help|version)$/.test(args.at(-1) ?? '') && args.length < 4) return;
     judgeByVerbs(call);

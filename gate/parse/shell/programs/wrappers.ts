@@ -1,6 +1,6 @@
 import type { Program } from '../core/invocation.ts';
 import { among, parseOptions } from '../core/options.ts';
-import { Scope } from '../core/scope.ts';
+import { ShellScope } from '../core/scope.ts';
 import { asSource, derived, isKnown, quoted, secret } from '../core/words.ts';
 
 /** Programs that run their remaining arguments. */
@@ -32,7 +32,7 @@ export const wrapper: Program = (call) => {
     .slice(0, start === -1 ? undefined : start)
     .map((word) => word.split(/=(.*)/s, 2) as [string, string]);
   const [folder] = options.values('--chdir', '--cd', name === 'env' ? '-C' : '-D');
-  const inner = call.within(folder).with({ variables: new Scope(call.setting.variables, given) });
+  const inner = call.within(folder).with({ variables: new ShellScope(call.setting.variables, given) });
   const command = start === -1 ? [] : words.slice(start);
   const [split] = name === 'env' ? options.values('-S', '--split-string') : [];
   const asRoot = among(name, 'sudo doas pkexec run0');

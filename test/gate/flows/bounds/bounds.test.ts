@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { presetAdapter } from '../../../../gate/flows/bounds/adapter.ts';
 import { readFields } from '../../../../gate/flows/bounds/fields.ts';
 import { readMarkdown } from '../../../../gate/flows/bounds/markdown.ts';
-import { treeOf } from '../../../../gate/flows/bounds/repository-files.ts';
+import { repositoryFilesOf } from '../../../../gate/flows/bounds/repository-files.ts';
 import { folder, repo } from '../../../support/repo.ts';
 
-const TREE = treeOf(['package.json', 'web/ui/App.vue', 'src/a/index.ts', 'src/b/index.ts', 'infra/main.tf']);
+const TREE = repositoryFilesOf(['package.json', 'web/ui/App.vue', 'src/a/index.ts', 'src/b/index.ts', 'infra/main.tf']);
 /** Forbidden paths are marked with a leading `!`. */
 const read = (kind, text) =>
   readMarkdown(text, presetAdapter(kind), TREE).found.map(({ bound, path }) =>

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
-import { realPath } from '../gate/base/repo/paths.ts';
-import { checkoutAt, type Project, userState } from '../gate/base/repo/project.ts';
-import { statOf } from '../gate/base/state/disk.ts';
-import type { HostName } from './protocol/host.ts';
+import { realPath } from '../../gate/base/repo/paths.ts';
+import { checkoutAt, type Project, userState } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
+import type { HostName } from './host.ts';
 
 // An install's folder is the clone's state folder, or `userFolder()`. These are the names in it.
 
