@@ -1,7 +1,6 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { brotliDecompressSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { assess } from '../gate/parse/languages/support.ts';
 import { agent } from '../support/agent.ts';
@@ -203,8 +202,7 @@ test('damaged lines of the ledger are counted and left out, and a replaced ledge
 
 test('the page is in neither the CLI nor the hook', () => {
   expect(readFileSync(CLI, 'utf8')).not.toMatch(/cytoscape|document\.createElement/);
-  const hook = readFileSync(HOOK, 'latin1');
-  const code = brotliDecompressSync(Buffer.from(hook.slice(hook.lastIndexOf(' ') + 1), 'base64'));
-  expect(String(code)).toContain('ledger.jsonl');
-  expect(String(code)).not.toMatch(/cytoscape|node:http|dashboard\.cjs|dropDamaged/);
+  const code = readFileSync(HOOK, 'utf8');
+  expect(code).toContain('ledger.jsonl');
+  expect(code).not.toMatch(/cytoscape|node:http|dashboard\.cjs|dropDamaged/);
 });
