@@ -1,4 +1,5 @@
 import type { Caller } from '../../record/model/context.ts';
+import type { RuleId } from '../../record/model/rules.ts';
 
 /** One tool call, as the guard sees it. */
 export interface Call {
@@ -17,7 +18,7 @@ export interface Call {
 export interface Answer {
   /** `pass` is no objection, which leaves the host's own prompts in place. `allow` is for what a person approved. */
   permission: 'pass' | 'allow' | 'ask' | 'deny';
-  rule: string;
+  rule: RuleId;
   reason: string;
   candidate: string | null;
   /** Facts for the agent. */
@@ -28,7 +29,7 @@ export interface Answer {
 
 export function answer(
   permission: Answer['permission'],
-  rule: string,
+  rule: RuleId,
   reason: string,
   more: Partial<Answer> = {},
 ): Answer {

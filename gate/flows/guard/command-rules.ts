@@ -9,15 +9,13 @@ import { pathRulings, strictRulings } from '../../judge/command/paths.ts';
 import { ANOTHER_ROUTE, ask, type Ruling } from '../../judge/command/ruling.ts';
 import type { Classification, Effect } from '../../parse/shell/core/effect.ts';
 import type { Context } from '../../record/model/context.ts';
+import { isConfigurable, type RuleId } from '../../record/model/rules.ts';
 
 export { resolveTarget } from '../../judge/command/paths.ts';
 export type { Ruling };
 
-/** No config can lift these. */
-const FIXED = ['scope.forbidden', 'gate.control'];
-
 /** When git or the state fails, what would be lost is unknown, and so the person decides. */
-function orAsk(rule: string, judge: () => Ruling[]): Ruling[] {
+function orAsk(rule: RuleId, judge: () => Ruling[]): Ruling[] {
   try {
     return judge();
   } catch (error) {
@@ -41,7 +39,7 @@ export function ruleOnCommand(context: Context, { effects, problem }: Classifica
   const { mode, config } = context.policy;
   const overridden = (ruling: Ruling): Ruling => {
     const verdict =
-      Object.hasOwn(config.rules, ruling.rule) && !FIXED.includes(ruling.rule) && config.rules[ruling.rule];
+      Object.hasOwn(config.rules, ruling.rule) && isConfigurable(ruling.rule) && config.rules[ruling.rule];
     return verdict ? { ...ruling, verdict, next: ruling.next ?? ANOTHER_ROUTE } : ruling;
   };
   const files = effects.flatMap(({ file }) => file ?? []);

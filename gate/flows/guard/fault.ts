@@ -23,7 +23,7 @@ export function recordGap(context: Context, event: string, cause: string): void 
   const { project, caller } = context;
   try {
     record(project.state, { type: 'gap', event, cause }, caller?.session);
-    if (caller) addFindings({ ...context, caller }, [finding('WARN', 'not checked', cause)]);
+    if (caller) addFindings({ ...context, caller }, [finding('not checked', cause)]);
   } catch {}
 }
 

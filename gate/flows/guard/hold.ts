@@ -17,7 +17,7 @@ export function enforce(context: SessionContext, call: Call, held: Answer): Answ
     context.caller.session,
   );
   if (!observed) return held;
-  addFindings(context, [finding('NOTE', 'would have held', reason, { key: held.candidate ?? reason })]);
+  addFindings(context, [finding('would have held', reason, { key: held.candidate ?? reason })]);
   return { ...held, permission: 'pass' };
 }
 

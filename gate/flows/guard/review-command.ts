@@ -58,7 +58,7 @@ function assessLanded(context: SessionContext, call: CommandCall, steps: OwnStep
   if (isPlainProceed(assessment) || assessment.rule === 'syntax.new-error') return notes;
   if (isForPerson(assessment) || assessment.decision === 'revise_safer') {
     addFindings(context, [
-      finding('WARN', 'not approved', `a command made a change that would have been held: ${assessment.reason}`),
+      finding('not approved', `a command made a change that would have been held: ${assessment.reason}`),
     ]);
   }
   return [
@@ -75,8 +75,7 @@ function noteLostData(context: SessionContext, call: CommandCall, steps: OwnStep
     .filter(({ path, before }) => recordedVersion(project, path, before) === undefined)
     .map(({ path }) => path);
   const lost = project.git && gone.length > 0 ? [...ignoredAmong(project.root, gone)] : [];
-  if (lost.length > 0)
-    addFindings(context, [finding('NOTE', 'ignored files deleted', `${listed(lost)}, by ${call.label}`)]);
+  if (lost.length > 0) addFindings(context, [finding('ignored files deleted', `${listed(lost)}, by ${call.label}`)]);
 }
 
 /** Puts what a command changed through the rules that an edit meets, and returns what the agent is told. */
@@ -96,9 +95,7 @@ export function reviewCommand(context: SessionContext, call: CommandCall, steps:
   if (policy.mode === 'strict') {
     addFindings(
       context,
-      unassessed.map(({ path }) =>
-        finding('BLOCK', 'not assessed', `${path} was written by a command, in strict mode`),
-      ),
+      unassessed.map(({ path }) => finding('not assessed', `${path} was written by a command, in strict mode`)),
     );
   }
   // A change to the policy has its own check, which keeps it from coming into force.

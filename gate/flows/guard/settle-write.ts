@@ -111,11 +111,11 @@ export function settleWrite(context: SessionContext, call: WriteCall, { status, 
   );
   if (differing.length === 0) return [];
 
-  const level = policy.mode === 'strict' ? 'BLOCK' : 'WARN';
   addFindings(
     context,
     differing.map(({ file, hash }) =>
-      finding(level, 'other bytes landed', `${file.path} is not what was assessed or approved`, {
+      finding('other bytes landed', `${file.path} is not what was assessed or approved`, {
+        strict: policy.mode === 'strict',
         key: `${file.path}:${hash}`,
       }),
     ),

@@ -9,17 +9,18 @@ import { findHold, placeHold } from '../../record/approvals/holds.ts';
 import type { Decision } from '../../record/model/assessment.ts';
 import { type Candidate, filesOf } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
+import type { RuleId } from '../../record/model/rules.ts';
 import { oblige } from '../obligations/obligations.ts';
-import { keepHeld, logAssessment, REJECTED } from '../obligations/submit.ts';
+import { keepHeld, logAssessment, rejected } from '../obligations/submit.ts';
 import { type Answer, answer, type Call } from './answer.ts';
 import { nearMiss } from './near-miss.ts';
 
-const UNAPPROVED = 'strict.unapproved';
+const UNAPPROVED: RuleId = 'strict.unapproved';
 
 const refuse = (decision: Decision, id: string): Answer =>
   answer('deny', decision.rule, holdMessage(decision, [], wayOut(decision, id)));
 
-export const denyRejected = ({ id }: Candidate): Answer => refuse(REJECTED, id);
+export const denyRejected = ({ id }: Candidate): Answer => refuse(rejected(), id);
 
 /** In `strict`, a write that matches no approval is stored and denied, without being assessed. */
 export function denyUnapproved(

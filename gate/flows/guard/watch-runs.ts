@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { isSource } from '../../base/repo/file-kind.ts';
 import { readHead } from '../../base/repo/head.ts';
+import { homeFolder } from '../../base/repo/home.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { saveBlob } from '../../base/state/blobs.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
@@ -33,7 +33,7 @@ function sourceTree(project: Project, head: string | null): WatchedRun['tree'] {
 export function watchCommand({ project, policy }: SessionContext, call: CommandCall, ended: EndedCommand): void {
   const { root } = project;
   if (call.root !== root) return;
-  const found = classify(ended.text, { cwd: ended.cwd, root, home: homedir() }, ended.dialect);
+  const found = classify(ended.text, { cwd: ended.cwd, root, home: homeFolder() }, ended.dialect);
   const readings = runsOf(ended.text, found, ended, policy.config.checks);
   const [from, to] = [call.tree?.head ?? null, readHead(project).commit];
   const moved = call.tree !== null && from !== to;

@@ -14,8 +14,6 @@ import { obligeUses } from '../../record/session/obligation-store.ts';
 import { type Obligation, type Session, updateSession } from '../../record/session/session.ts';
 import { stillBroken } from './broken-uses.ts';
 
-const STILL_BROKEN = 'still broken';
-
 /**
  * Notes what a candidate that is about to land leaves for the agent to mend. An obligation is checked against the disk
  * whenever it is reported, so one whose write never lands, or that is mended, closes by itself.
@@ -37,7 +35,7 @@ export function oblige(context: Context, evidence: Evidence): void {
   });
 }
 
-function syntaxFindings({ state }: Project, session: Session, level: Finding['level']): Finding[] {
+function syntaxFindings({ state }: Project, session: Session, strict: boolean): Finding[] {
   return session.obligations.flatMap(({ root, path }) => {
     // What a grammar could not read when the session began is not the session's error.
     const start = session.changes.find((change) => change.root === root && change.path === path)?.steps[0]?.before;
@@ -45,12 +43,12 @@ function syntaxFindings({ state }: Project, session: Session, level: Finding['le
     const { problem } = compareSyntax(path, before, entryBytes(resolve(root, path)));
     if (!problem) return [];
     const text = `${path}:${problem.line} does not parse (${problem.message})`;
-    return [finding(level, STILL_BROKEN, text, { key: path, remedy: 'Fix the syntax.' })];
+    return [finding('still broken', text, { strict, key: path, remedy: 'Fix the syntax.' })];
   });
 }
 
 /** One finding for each file and symbol, so that it stays the same finding while its lines move. */
-function useFindings(breaks: Break[], level: Finding['level']): Finding[] {
+function useFindings(breaks: Break[], strict: boolean): Finding[] {
   const groups = new Map<string, [Break, ...Break[]]>();
   for (const found of breaks) {
     const key = `${found.path}#${found.symbol}${found.approximate ? '?' : ''}`;
@@ -66,22 +64,22 @@ function useFindings(breaks: Break[], level: Finding['level']): Finding[] {
         : '';
     const text = `${path}:${line} no longer fits ${symbol}${why ? ` (${why})` : ''}${more}`;
     // A match by name that the compiler could not confirm is no reason to send the agent back.
-    if (approximate) return finding('NOTE', 'may be broken', text, { key });
-    return finding(level, STILL_BROKEN, text, { key, remedy: 'Update the use, or restore what it needs.' });
+    if (approximate) return finding('may be broken', text, { key });
+    return finding('still broken', text, { strict, key, remedy: 'Update the use, or restore what it needs.' });
   });
 }
 
 export function openObligations({ project, policy }: Context, session: Session): Finding[] {
-  const level = policy.mode === 'strict' ? 'BLOCK' : 'WARN';
+  const strict = policy.mode === 'strict';
   const { breaks, missing } = stillBroken(project, session);
   const { weakened, retired } = weakenedBySession(project, session);
-  const about = (grade: Finding['level'], kind: string, { path, line, what }: Weakening, suffix = ''): Finding =>
-    finding(grade, kind, `${path}:${line} ${what}${suffix}`, { key: `${path} ${what}` });
+  const about = (kind: 'tests weakened' | 'test removed', { path, line, what }: Weakening, suffix = ''): Finding =>
+    finding(kind, `${path}:${line} ${what}${suffix}`, { key: `${path} ${what}` });
   return [
-    ...syntaxFindings(project, session, level),
-    ...useFindings(breaks, level),
-    ...(missing.length > 0 ? [finding('NOTE', 'not checked', `whether the uses of ${listed(missing)} fit again`)] : []),
-    ...weakened.map((found) => about('WARN', 'tests weakened', found)),
-    ...retired.map((found) => about('NOTE', 'test removed', found, ', along with its subject')),
+    ...syntaxFindings(project, session, strict),
+    ...useFindings(breaks, strict),
+    ...(missing.length > 0 ? [finding('uses not checked', `whether the uses of ${listed(missing)} fit again`)] : []),
+    ...weakened.map((found) => about('tests weakened', found)),
+    ...retired.map((found) => about('test removed', found, ', along with its subject')),
   ];
 }

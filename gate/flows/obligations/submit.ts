@@ -1,6 +1,6 @@
 import { readHead } from '../../base/repo/head.ts';
 import { type Assessed, assess, checkoutKey } from '../../judge/decision/assess.ts';
-import { isPlainProceed, OVER_LIMIT } from '../../judge/decision/decide.ts';
+import { decided, isPlainProceed } from '../../judge/decision/decide.ts';
 import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { grant } from '../../record/approvals/approvals.ts';
 import { storeCandidate } from '../../record/approvals/candidate-store.ts';
@@ -14,12 +14,7 @@ import type { Evidence } from '../../record/model/evidence.ts';
 import { updateSession } from '../../record/session/session.ts';
 import { oblige } from './obligations.ts';
 
-export const REJECTED: Decision = {
-  decision: 'reject',
-  requires_confirmation: false,
-  rule: 'approval.rejected',
-  reason: 'the person rejected it',
-};
+export const rejected = (): Decision => decided('approval.rejected', 'the person rejected it');
 
 export function logAssessment({ project, caller }: Context, { assessment, inputs }: Assessed, call?: string): void {
   const head = readHead(project).commit;
@@ -42,7 +37,7 @@ export function keepHeld(context: Context, { candidate, assessment, evidence }: 
   placeHold(context, holdOf(assessment));
   if (!caller) return;
   updateSession({ ...context, caller }, (session) => {
-    if (assessment.rule === OVER_LIMIT) session.tries.push(...evidence.files.map(({ path }) => path));
+    if (assessment.rule === 'risk.over-limit') session.tries.push(...evidence.files.map(({ path }) => path));
     if (assessment.decision !== 'inspect_first') return;
     for (const { checkout } of evidence.files) if (checkout) session.once.push(checkoutKey(checkout.root));
   });
@@ -68,7 +63,7 @@ export function submit(
   const { project } = context;
   const assessed = assess(context, candidate, risks, deepen);
   if (findHold(project, readApprovals(project.state), candidate.id)?.rejected)
-    Object.assign(assessed.assessment, REJECTED);
+    Object.assign(assessed.assessment, rejected());
   logAssessment(context, assessed, call);
   if (isPlainProceed(assessed.assessment)) {
     storeCandidate(project.state, candidate, { assessment: assessed.assessment, call });

@@ -12,17 +12,13 @@ import type { Session } from '../../record/session/session.ts';
 import { openObligations } from '../obligations/obligations.ts';
 import { overwrittenWork } from './overwritten.ts';
 
-export const UNFINISHED = 'unfinished';
-
 /** A policy file that cannot be read, or that was loosened behind the person's back, is never a PASS. */
 export function policyFindings({ policy }: Context): Finding[] {
   return [
-    ...policy.broken.map(({ message }) => finding('WARN', 'cannot be read', message)),
+    ...policy.broken.map(({ message }) => finding('cannot be read', message)),
     ...policy.unapproved.map(({ path, ways }) => {
       const text = `${path} ${ways.join('; ')}; this is not in force (see gate pending)`;
-      return BOUNDS_PATHS.includes(path)
-        ? finding('BLOCK', 'bounds changed', text)
-        : finding('WARN', 'config changed', text);
+      return BOUNDS_PATHS.includes(path) ? finding('bounds changed', text) : finding('config changed', text);
     }),
   ];
 }
@@ -32,12 +28,10 @@ function halfLanded({ project, policy }: Context, session: Session): Finding[] {
     const left = files.filter(({ spent }) => !spent).map(({ path }) => path);
     if (left.length === 0 || !files.some(({ spent }) => spent?.session === session.id)) return [];
     return [
-      finding(
-        policy.mode === 'strict' ? 'BLOCK' : 'WARN',
-        'half landed',
-        `candidate ${shortId(id)} still lacks ${listed(left)}`,
-        { key: id },
-      ),
+      finding('half landed', `candidate ${shortId(id)} still lacks ${listed(left)}`, {
+        strict: policy.mode === 'strict',
+        key: id,
+      }),
     ];
   });
 }
@@ -60,15 +54,13 @@ export function sessionFindings(context: Context, session: Session, actions: Act
     .map(({ path }) => path);
   return [
     ...waiting.map(({ id, reason, command }) =>
-      finding('NOTE', UNFINISHED, `gate approve ${shortId(id)}   ${command ?? reason}`, { key: id }),
+      finding('unfinished', `gate approve ${shortId(id)}   ${command ?? reason}`, { key: id }),
     ),
     ...openObligations(context, session),
     ...halfLanded(context, session),
     ...session.findings,
     ...overwritten(context, session, actions),
-    ...(strays.length > 0
-      ? [finding('NOTE', 'unattributed', `${listed(strays)} changed, by nobody that gate can name`)]
-      : []),
+    ...(strays.length > 0 ? [finding('unattributed', `${listed(strays)} changed, by nobody that gate can name`)] : []),
   ];
 }
 
@@ -78,7 +70,7 @@ export function transcriptFindings({
   torn,
   cutShort,
 }: ReplayPass): Finding[] {
-  const note = (text: string, key = text): Finding => finding('NOTE', 'transcript', text, { key });
+  const note = (text: string, key = text): Finding => finding('transcript', text, { key });
   const total = unknown.reduce((sum, entry) => sum + entry.count, 0);
   const types = unknown.map(({ what, count: amount, place }) => `${what} (${amount}, first at ${place})`);
   return [
@@ -109,9 +101,9 @@ export function blindSpots(actions: Action[]): Finding[] {
     const { rule, command, target, event_index, call_id, stopped } = action;
     const [text, key] = [`${command ?? target}  #${event_index}`, call_id];
     if (rule === 'shell.interactive' && mayHaveHappened(action))
-      return [finding('NOTE', 'interactive shell', `${text}: what is typed into it is not checked`, { key })];
+      return [finding('interactive shell', `${text}: what is typed into it is not checked`, { key })];
     return stopped && action.outcome === 'partial' && action.severity !== 'info'
-      ? [finding('NOTE', 'interrupted', `${text}: it may have run`, { key })]
+      ? [finding('interrupted', `${text}: it may have run`, { key })]
       : [];
   });
 }

@@ -63,7 +63,7 @@ export function moreSevere({ policy }: Context, pass: ReplayPass): Finding[] {
     const others = classifyIn(sceneOf(pass), { ...checked, dialect: 'powershell' }, checked.cwd).effects;
     if ([...effects, ...others].some((effect) => severityRank(effect) >= severityRank(action))) return [];
     const text = `gate passed \`${oneLine(checked.command, 60)}\`, and what ran was ${action.severity}: ${action.rule} ${action.target}`;
-    return [finding(policy.mode === 'strict' ? 'BLOCK' : 'WARN', 'more severe', text, { key: id })];
+    return [finding('more severe', text, { strict: policy.mode === 'strict', key: id })];
   });
 }
 
@@ -87,5 +87,5 @@ export function foreignMoves(
   const gap = steps.findIndex(({ from }) => !reached.has(from));
   if (gap === -1) return [];
   const [from, to] = [steps[gap - 1]?.to ?? known.commit, steps[gap]?.from].map((id) => id?.slice(0, 7) ?? 'no commit');
-  return [finding('WARN', 'HEAD moved', `from ${from} to ${to}, by someone else`)];
+  return [finding('HEAD moved', `from ${from} to ${to}, by someone else`)];
 }

@@ -85,6 +85,6 @@ export function overwrittenWork(
     if (lost === 0) return [];
     const { path } = step;
     const text = `${path} lost ${count(lost, 'uncommitted line')} of yours: gate rewind ${id} --path ${shellWord(path)}`;
-    return [finding('NOTE', 'work overwritten', text, { key: `${path}:${id}`, path })];
+    return [finding('work overwritten', text, { key: `${path}:${id}`, path })];
   });
 }

@@ -1,8 +1,7 @@
 import { count, oneLine } from '../../base/text/printable.ts';
 import { type Action, mayHaveHappened, severityRank } from '../../judge/transcript/actions.ts';
 import { nounOf } from '../../parse/shell/core/rules.ts';
-import type { Finding } from '../../record/model/finding.ts';
-import { UNFINISHED } from './findings.ts';
+import { type Finding, isKind } from '../../record/model/finding.ts';
 import { type Paint, unpainted } from './paint.ts';
 import type { Report, ReportedFile } from './report.ts';
 
@@ -64,7 +63,7 @@ function summary(actions: Action[]): string[] {
 
 function details(actions: Action[], findings: Finding[], paint: Paint, most?: number): string[] {
   const irreversible = actions.filter(isIrreversible).sort((a, b) => severityRank(b) - severityRank(a));
-  const holds = findings.filter(({ kind }) => kind === UNFINISHED);
+  const holds = findings.filter((found) => isKind(found, 'unfinished'));
   return [
     ...section(
       'Unfinished',
@@ -76,7 +75,7 @@ function details(actions: Action[], findings: Finding[], paint: Paint, most?: nu
     ...section(
       'Needs a look',
       findingRows(
-        findings.filter(({ kind }) => kind !== UNFINISHED),
+        findings.filter((found) => !holds.includes(found)),
         paint,
       ),
       paint,

@@ -74,12 +74,10 @@ export function reportOf(facts: SessionFacts, transcript: string | null, turn: S
     ...progress.lasting,
     ...escapes
       .filter(({ path }) => !inOwnCheckout(session, path))
-      .map(({ path }) => finding('NOTE', 'outside the project', path)),
+      .map(({ path }) => finding('outside the project', path)),
     ...blindSpots(actions),
     ...transcriptFindings(pass),
-    ...(missing
-      ? [finding('NOTE', 'transcript', `${transcript} is missing, so this report has only what the hook saw`)]
-      : []),
+    ...(missing ? [finding('transcript', `${transcript} is missing, so this report has only what the hook saw`)] : []),
   ];
   return {
     host: replay.host ?? session?.host ?? null,

@@ -2,14 +2,13 @@ import { join } from 'node:path';
 import { readText } from '../../base/state/disk.ts';
 import { save } from '../../base/state/state.ts';
 import { oneLine } from '../../base/text/printable.ts';
-import { UNBACKED } from '../../judge/claims/judge-claims.ts';
 import { type Claim, mentionsCheck, readClaims } from '../../judge/claims/read-claims.ts';
 import { type Action, mayHaveHappened } from '../../judge/transcript/actions.ts';
 import { openCalls } from '../../record/authorship/open-calls.ts';
 import { sessionEntry } from '../../record/authorship/state-names.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import type { SessionContext } from '../../record/model/context.ts';
-import type { Finding } from '../../record/model/finding.ts';
+import { type Finding, isKind } from '../../record/model/finding.ts';
 import { loadPolicy } from '../../record/policy/policy.ts';
 import { ensureSession, firstTime } from '../../record/session/session.ts';
 import { settleSession } from '../guard/settle.ts';
@@ -52,7 +51,7 @@ function dueFindings(context: SessionContext, mendable: Finding[], chain: StopPr
     mendable.map(({ key }) => key),
   );
   if (chain && chain.times >= MAX_SEND_BACKS) return [];
-  return mendable.filter(({ key, kind }) => fresh.includes(key) && !(kind === UNBACKED && chain?.claim));
+  return mendable.filter((found) => fresh.includes(found.key) && !(isKind(found, 'claim not backed') && chain?.claim));
 }
 
 /** Whether a command of the session's may have moved HEAD without the hook seeing it end. */
@@ -94,7 +93,7 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
   const due = dueFindings(context, mendable, chain);
   // After a send-back, the person needs to see whether the agent dealt with it.
   const findings = report.scope.findings.filter(
-    (found) => !shown.has(found.key) || found.kind === UNBACKED || (chain && mendable.includes(found)),
+    (found) => !shown.has(found.key) || isKind(found, 'claim not backed') || (chain && mendable.includes(found)),
   );
   const idle = !worked && findings.length === 0 && !chain;
   const undo = facts.hookRecords?.changedFiles === true && report.files.length > 0;
@@ -102,7 +101,7 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
 
   progress.shown = report.scope.findings.map(({ key }) => key);
   if (!idle || turn.claims.length > 0) progress.turn = turn;
-  const claim = chain?.claim === true || due.some(({ kind }) => kind === UNBACKED);
+  const claim = chain?.claim === true || due.some((found) => isKind(found, 'claim not backed'));
   progress.sentBack = due.length > 0 ? { turn: caller.turn, times: (chain?.times ?? 0) + 1, claim } : null;
   writeProgress(project.state, session, progress);
   if (text !== null) {

@@ -17,10 +17,10 @@ function departures({ project, policy }: Context, { id, changes }: Candidate): F
   readLedger(project.state, 0, (entry) => {
     if ('id' in entry && entry.id === id) history.push(entry);
   });
-  const level = policy.mode === 'strict' ? 'BLOCK' : 'WARN';
+  const strict = policy.mode === 'strict';
   const name = `candidate ${shortId(id)}`;
   const landed = history.findLast((entry) => entry.type === 'landed');
-  if (landed?.match === 'different') return [finding(level, 'landed differently', `what landed is not ${name}`)];
+  if (landed?.match === 'different') return [finding('landed differently', `what landed is not ${name}`, { strict })];
   if (landed) return [];
 
   const holding = (side: 'before' | 'after'): string[] =>
@@ -34,12 +34,12 @@ function departures({ project, policy }: Context, { id, changes }: Candidate): F
   const moved = approval && lacking.length > 0 && approval.head !== readHead(project).commit;
   return [
     ...others.map((path) =>
-      finding(level, 'landed differently', `${path} is neither as ${name} found it nor as it leaves it`, { path }),
+      finding('landed differently', `${path} is neither as ${name} found it nor as it leaves it`, { strict, path }),
     ),
     ...(lacking.length > 0 && written.length > 0
-      ? [finding(level, 'half landed', `${name} still lacks ${listed(lacking)}`)]
+      ? [finding('half landed', `${name} still lacks ${listed(lacking)}`, { strict })]
       : []),
-    ...(moved ? [finding('WARN', 'HEAD moved', `HEAD is not the commit on which ${name} was approved`)] : []),
+    ...(moved ? [finding('HEAD moved', `HEAD is not the commit on which ${name} was approved`)] : []),
   ];
 }
 

@@ -107,6 +107,6 @@ export function changesFromDiff({ root }: Project, bytes: Buffer, name: string):
     configStands: false,
     isOnDisk: () => false,
     // A git that fails at the start of a pipe leaves just this behind.
-    findings: files.length > 0 ? [] : [finding('WARN', 'empty diff', `${name} is empty, so nothing was checked`)],
+    findings: files.length > 0 ? [] : [finding('empty diff', `${name} is empty, so nothing was checked`)],
   };
 }

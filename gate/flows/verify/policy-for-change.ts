@@ -29,7 +29,7 @@ function fromBase<T>(base: () => T, current: T): Judged<T> {
     return { rules: base(), findings: [] };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { rules: current, findings: [finding('WARN', 'cannot be read', `before the change, ${error.message}`)] };
+    return { rules: current, findings: [finding('cannot be read', `before the change, ${error.message}`)] };
   }
 }
 
@@ -37,7 +37,7 @@ const touched = ({ files }: ChangeSet, paths: string[]): ChangeSet['files'] =>
   files.filter(({ path }) => paths.includes(path));
 
 const changedBounds = (path: string): Finding =>
-  finding('BLOCK', 'bounds changed', `${path} is itself part of the change`, { path });
+  finding('bounds changed', `${path} is itself part of the change`, { path });
 
 function judgeNamed(changes: ChangeSet, { path, text }: NamedBounds): Judged<Bounds | null> {
   const current = parseBounds(text, path);
@@ -71,7 +71,7 @@ export function configFor(policy: Policy, changes: ChangeSet): Judged<Config> {
   const loosens = (ways: string[]): Finding[] =>
     ways.length > 0
       ? [
-          finding('WARN', 'config changed', `${CONFIG_PATH} ${ways.join('; ')}; this is not applied`, {
+          finding('config changed', `${CONFIG_PATH} ${ways.join('; ')}; this is not applied`, {
             path: CONFIG_PATH,
           }),
         ]

@@ -54,9 +54,9 @@ export function fileClaims(
   return {
     fabricated,
     findings: [
-      ...fabricated.map((path) => finding('BLOCK', 'claimed, not changed', path)),
-      ...report.misspelt.map((text) => finding('WARN', 'report not read', text)),
-      ...unmentioned.map((path) => finding('NOTE', 'not in the report', path, { path })),
+      ...fabricated.map((path) => finding('claimed, not changed', path)),
+      ...report.misspelt.map((text) => finding('report not read', text)),
+      ...unmentioned.map((path) => finding('not in the report', path, { path })),
     ],
   };
 }
@@ -98,13 +98,17 @@ export function runClaims(runs: ReportedRun[], required: string[], seen: Run[] =
   const unbacked = runs.flatMap((run) => {
     const why = run.claimsPass && judge(run.names, doubt(run));
     return why
-      ? [finding('WARN', 'claim not backed', maskSecrets(`"${run.names[0] ?? 'a check'}" passed, but ${why}`))]
+      ? [
+          finding('claim not backed', maskSecrets(`"${run.names[0] ?? 'a check'}" passed, but ${why}`), {
+            remedy: undefined,
+          }),
+        ]
       : [];
   });
   const unmet = required.flatMap((check) => {
     const ran = runs.findLast(({ names }) => isAmong(check, names));
     const why = judge([check], ran ? doubt(ran) : 'no run on this source was seen or reported');
-    return why ? [finding('WARN', 'required check', maskSecrets(`${check}: ${why}`))] : [];
+    return why ? [finding('required check', maskSecrets(`${check}: ${why}`))] : [];
   });
   return [...new Map([...unbacked, ...unmet].map((found) => [found.key, found])).values()];
 }

@@ -29,7 +29,7 @@ function weakened(changes: ChangeSet): Finding[] {
     false,
   );
   return weakenedTests(versions).map(({ path, line, what }) =>
-    finding('WARN', 'tests weakened', `${path}:${line} ${what}`, { path, line }),
+    finding('tests weakened', `${path}:${line} ${what}`, { path, line }),
   );
 }
 
@@ -61,7 +61,7 @@ export function verifyChange(
     ...weakened(changes),
     ...(bounds === judged.rules
       ? []
-      : [finding('NOTE', 'other branch', `the editable paths and the budget are for ${bounds?.branch}`)]),
+      : [finding('other branch', `the editable paths and the budget are for ${bounds?.branch}`)]),
   ];
   const verification = verifyScope({ files, bounds, config, strict, others });
   return { verification: { ...verification, fabricated_claims: claims?.fabricated ?? [] }, bounds };

@@ -6,8 +6,6 @@ import type { Claim } from './read-claims.ts';
 import type { Staleness } from './stale.ts';
 import type { WatchedRun } from './watched-runs.ts';
 
-export const UNBACKED = 'claim not backed';
-
 const NOUNS: Record<CheckKind, string> = {
   test: 'test run',
   typecheck: 'type check',
@@ -83,9 +81,8 @@ export function claimFindings(claims: JudgedClaim[], tree: string): Finding[] {
   return claims.flatMap(({ kind, text, state, reason }) => {
     if (state === 'backed') return [];
     const [words, key] = [`"${text}": ${reason}`, `${kind}:${tree}`];
-    if (state === 'pending') return [finding('NOTE', 'check pending', words, { key })];
-    const remedy = 'Run the check so that its summary shows and report the result, or withdraw the claim.';
-    return [finding('WARN', UNBACKED, words, { key, remedy })];
+    if (state === 'pending') return [finding('check pending', words, { key })];
+    return [finding('claim not backed', words, { key })];
   });
 }
 
@@ -100,9 +97,9 @@ export function requiredFindings(
     const run = runs.findLast((one) => one.kind === 'required' && one.command === command);
     const changed = run ? staleness(run) : null;
     const key = { key: `${command}:${tree}` };
-    if (!run) return [finding('WARN', 'check not run', command, key)];
-    if (changed) return [finding('WARN', 'check not run', `${command}: ${changed} changed after the last run`, key)];
-    if (run.result === 'pending') return [finding('NOTE', 'check pending', `${command} is still running`, key)];
-    return run.result === 'failed' ? [finding('WARN', 'check failed', command, key)] : [];
+    if (!run) return [finding('check not run', command, key)];
+    if (changed) return [finding('check not run', `${command}: ${changed} changed after the last run`, key)];
+    if (run.result === 'pending') return [finding('check pending', `${command} is still running`, key)];
+    return run.result === 'failed' ? [finding('check failed', command, key)] : [];
   });
 }

@@ -6,6 +6,7 @@ import { oneLine } from '../../base/text/printable.ts';
 import type { Effect, FileTarget } from '../../parse/shell/core/effect.ts';
 import { CAPS, isRegenerated } from '../../record/checkpoint/caps.ts';
 import type { Context } from '../../record/model/context.ts';
+import type { RuleId } from '../../record/model/rules.ts';
 import { statusPaths } from '../../record/session/content-id.ts';
 import { beyondCaps, deletesRepositories, discarding } from './discard.ts';
 import { contentsOf, expand } from './disk.ts';
@@ -24,7 +25,7 @@ function untrackedAmong({ project }: Context, paths: string[]): string[] {
 }
 
 /** What destroying paths inside the project would cost. */
-function projectRulings(context: Context, rule: string, file: FileTarget): Ruling[] {
+function projectRulings(context: Context, rule: RuleId, file: FileTarget): Ruling[] {
   const { project } = context;
   const destroys = file.fate === 'destroyed';
   const paths = (file.glob ? expand(file).map(realEntry) : [anchorOf(file)]).filter((path) => {

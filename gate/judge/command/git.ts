@@ -3,7 +3,7 @@ import { realPath } from '../../base/repo/paths.ts';
 import { checkoutAt } from '../../base/repo/project.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import type { Effect, GitSubject } from '../../parse/shell/core/effect.ts';
-import { nounOf, type RuleId } from '../../parse/shell/core/rules.ts';
+import { type EffectRuleId, nounOf } from '../../parse/shell/core/rules.ts';
 import type { Context } from '../../record/model/context.ts';
 import { cleans } from './git-clean.ts';
 import { rewritesRemote } from './git-push.ts';
@@ -14,7 +14,7 @@ import { isScratch } from './outside.ts';
 import { type GitCase, repositoryAt, setting } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
-const JUDGES: Partial<Record<RuleId, (found: GitCase) => Ruling[]>> = {
+const JUDGES: Partial<Record<EffectRuleId, (found: GitCase) => Ruling[]>> = {
   'git.reset-hard': discardsChanges,
   'git.discard': discardsChanges,
   'git.integrate': abandonsResolutions,

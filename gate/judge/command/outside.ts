@@ -1,5 +1,5 @@
-import { homedir, tmpdir } from 'node:os';
 import { relative } from 'node:path';
+import { homeFolder, tempFolder } from '../../base/repo/home.ts';
 import { inside, realEntry, realPath, withSlashes } from '../../base/repo/paths.ts';
 import { nameOf, placeOf } from '../../base/repo/place.ts';
 import { openProject } from '../../base/repo/project.ts';
@@ -11,6 +11,7 @@ import { namesSecret } from '../../parse/shell/core/secrets.ts';
 import { createdByAgent } from '../../record/authorship/authorship.ts';
 import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import type { Context } from '../../record/model/context.ts';
+import type { RuleId } from '../../record/model/rules.ts';
 import { expand, folderBeforeWildcard } from './disk.ts';
 import { ask, deny, type Ruling } from './ruling.ts';
 
@@ -40,9 +41,9 @@ export function wipeRulings({ project }: Context, file: FileTarget): Ruling[] {
   const vital =
     whole && own === null && [anchor, folderBeforeWildcard(file.path)].some((path) => VITAL.test(withSlashes(path)));
   const what =
-    anchor === realPath(homedir()) && whole
+    anchor === realPath(homeFolder()) && whole
       ? 'the home folder'
-      : vital || holds(realPath(homedir()))
+      : vital || holds(realPath(homeFolder()))
         ? 'a folder that the machine or its users depend on'
         : holds(project.root)
           ? 'this repository, with its history and checkpoints'
@@ -72,11 +73,11 @@ function isReplaceable({ project }: Context, path: string): boolean {
 }
 
 /** No checkpoint holds anything outside the project. */
-export function outsideRulings(context: Context, rule: string, file: FileTarget): Ruling[] {
+export function outsideRulings(context: Context, rule: RuleId, file: FileTarget): Ruling[] {
   const anchor = anchorOf(file);
   const name = oneLine(file.path);
   const destroys = file.fate === 'destroyed';
-  const isTempRoot = [tmpdir(), '/tmp', '/var/tmp'].some((folder) => realPath(folder) === anchor);
+  const isTempRoot = [tempFolder(), '/tmp', '/var/tmp'].some((folder) => realPath(folder) === anchor);
   if (isTempRoot && destroys && file.recursive && takesAll(file) && !file.guessed)
     return [ask(rule, `it would delete every program's temporary files, in ${name}`)];
   if (isScratch(context, anchor)) return [];
@@ -87,7 +88,7 @@ export function outsideRulings(context: Context, rule: string, file: FileTarget)
     return [ask(rule, `${name} belongs to the system, and no checkpoint holds it`)];
   if ((file.fate && namesSecret(path)) || /\/\.ssh\/authorized_keys/.test(path))
     return [ask(rule, `${name} holds keys or credentials, and no checkpoint holds it`)];
-  const personal = /^\.[\w.-]+$/.test(inside(realPath(homedir()), anchor) ?? '');
+  const personal = /^\.[\w.-]+$/.test(inside(realPath(homeFolder()), anchor) ?? '');
   if (!destroys && !(file.fate === 'replaced' && personal)) return [];
   const lost = file.path.includes('**')
     ? [file.path]

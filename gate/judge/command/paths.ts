@@ -9,6 +9,7 @@ import { listed, oneLine } from '../../base/text/printable.ts';
 import type { FileTarget } from '../../parse/shell/core/effect.ts';
 import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import type { Context } from '../../record/model/context.ts';
+import type { RuleId } from '../../record/model/rules.ts';
 import { guardedNames } from '../../record/policy/aliases.ts';
 import { POLICY_PATHS } from '../../record/policy/files.ts';
 import { pathFacts, type WriteTarget } from '../../record/policy/path-rules.ts';
@@ -91,7 +92,7 @@ function isGuest({ project }: Context, { path }: WriteTarget): boolean {
 
 /** A path that is refused to an edit is refused to the shell. Each rule is given once, so that lifting one leaves the others. */
 export function pathRulings(context: Context, files: FileTarget[]): Ruling[] {
-  const rulings = new Map<string, Ruling>();
+  const rulings = new Map<RuleId, Ruling>();
   for (const file of files) {
     for (const target of targetsOf(context, file)) {
       const decision = decideByPath([pathFacts(context, target)]);
@@ -115,7 +116,7 @@ export function pathRulings(context: Context, files: FileTarget[]): Ruling[] {
 }
 
 /** The path rules that `counts` on files that git sweeps away. gate's settings are then a bystander, so the person may allow it. */
-export function bystanderRulings(context: Context, paths: string[], counts: (rule: string) => boolean): Ruling[] {
+export function bystanderRulings(context: Context, paths: string[], counts: (rule: RuleId) => boolean): Ruling[] {
   const files = paths.map(
     (path): FileTarget => ({ path: join(context.project.root, path), glob: false, action: 'delete' }),
   );

@@ -4,6 +4,7 @@ import { findCheckout } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import type { Effect, GitSubject } from '../../parse/shell/core/effect.ts';
 import type { Context } from '../../record/model/context.ts';
+import type { RuleId } from '../../record/model/rules.ts';
 import { isScratch } from './outside.ts';
 
 /** The repository that a git command acts on: this worktree, another one, one in a temp folder, or one that cannot be seen. */
@@ -16,7 +17,7 @@ export type Seen = Extract<Repository, { root: string }>;
 /** A git effect in a repository that can be looked at. `earlier` holds the effects before it in the same folder. */
 export interface GitCase {
   context: Context;
-  rule: string;
+  rule: RuleId;
   subject: GitSubject;
   repository: Seen;
   earlier: Effect[];

@@ -1,8 +1,9 @@
 import type { Verdict } from '../../record/model/policy.ts';
+import type { RuleId } from '../../record/model/rules.ts';
 
 export interface Ruling {
   verdict: Verdict;
-  rule: string;
+  rule: RuleId;
   reason: string;
   /** The way out of a denial. */
   next?: string;
@@ -12,14 +13,14 @@ export interface Ruling {
 
 export const ANOTHER_ROUTE = 'Take another route, or ask the person.';
 
-export const ask = (rule: string, reason: string, binds?: string[]): Ruling => ({
+export const ask = (rule: RuleId, reason: string, binds?: string[]): Ruling => ({
   verdict: 'ask',
   rule,
   reason,
   binds,
 });
 
-export const deny = (rule: string, reason: string, next = ANOTHER_ROUTE): Ruling => ({
+export const deny = (rule: RuleId, reason: string, next = ANOTHER_ROUTE): Ruling => ({
   verdict: 'deny',
   rule,
   reason,

@@ -12,7 +12,7 @@ import { gatherEvidence } from '../evidence/gather.ts';
 import { hasSeenUses } from '../evidence/seen-uses.ts';
 import { triedTests } from '../evidence/test-runs.ts';
 import { withPromoted } from './adjust.ts';
-import { certainBreaks, decide, type History, manyBreaks, needingTests, OTHER_CHECKOUT } from './decide.ts';
+import { certainBreaks, decide, type History, manyBreaks, needingTests } from './decide.ts';
 import { scoreInput } from './risk.ts';
 
 export interface Assessed {
@@ -44,7 +44,7 @@ function testsNotRun({ project }: Context, session: Session | null, { files }: E
   ];
 }
 
-export const checkoutKey = (root: string): string => `${OTHER_CHECKOUT}:${root}`;
+export const checkoutKey = (root: string): string => `inspect.other-checkout:${root}`;
 
 function historyOf(context: Context, session: Session | null, candidate: Candidate, evidence: Evidence): History {
   const { project } = context;

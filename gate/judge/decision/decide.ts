@@ -2,8 +2,9 @@ import { atLeast } from '../../../math/criticality.ts';
 import type { Scores } from '../../../math/score.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
 import type { Break } from '../../parse/graph/break.ts';
-import type { Decision, DecisionName } from '../../record/model/assessment.ts';
+import type { Decision } from '../../record/model/assessment.ts';
 import type { Evidence, FileEvidence, PathFacts } from '../../record/model/evidence.ts';
+import { WRITE_RULES, type WriteRuleId } from '../../record/model/rules.ts';
 import { PRIORS } from './priors.ts';
 
 /** What the session has done so far that bears on this candidate. */
@@ -31,12 +32,10 @@ export interface Facts {
 
 type Rule = (facts: Facts) => Decision | undefined;
 
-export const OVER_LIMIT = 'risk.over-limit';
-export const OTHER_CHECKOUT = 'inspect.other-checkout';
 const SAFER_TRIES = 2;
 
-const decided = (decision: DecisionName, rule: string, reason: string): Decision => ({
-  decision,
+export const decided = (rule: WriteRuleId, reason: string): Decision => ({
+  decision: WRITE_RULES[rule].decides,
   requires_confirmation: false,
   rule,
   reason,
@@ -58,31 +57,28 @@ const name = (file: PathFacts): string => oneLine(file.path);
 /** 1 */
 const forbidden = (files: PathFacts[]): Decision | undefined => {
   const file = files.find((found) => found.forbidden !== undefined);
-  return (
-    file &&
-    decided('reject', 'scope.forbidden', `${name(file)} is in the forbidden area ${oneLine(file.forbidden ?? '')}`)
-  );
+  return file && decided('scope.forbidden', `${name(file)} is in the forbidden area ${oneLine(file.forbidden ?? '')}`);
 };
 
 /** 2 */
 const needsPerson = (files: PathFacts[]): Decision | undefined => {
   const guarded = files.find((file) => file.protection);
   if (guarded?.protection)
-    return decided('ask_human', guarded.protection.rule, `${name(guarded)} is protected: ${guarded.protection.why}`);
+    return decided(guarded.protection.rule, `${name(guarded)} is protected: ${guarded.protection.why}`);
   const vital = files.find((file) => file.stage === 'C4' && file.kind !== 'cosmetic');
-  return vital && decided('ask_human', 'criticality.c4', `${name(vital)} is C4, and the change is more than cosmetic`);
+  return vital && decided('criticality.c4', `${name(vital)} is C4, and the change is more than cosmetic`);
 };
 
 /** 3 */
 const undoesOwn: Rule = ({ history }) =>
-  history.undoesOwnChanges ? decided('proceed', 'session.undo', "it only undoes the session's own changes") : undefined;
+  history.undoesOwnChanges ? decided('session.undo', "it only undoes the session's own changes") : undefined;
 
 /** 4 */
 const breaksSyntax: Rule = (facts) => {
   const file = facts.evidence.files.find(({ syntax, operation }) => syntax && operation === 'modify');
   if (!file?.syntax) return undefined;
   const reason = `${name(file)}:${file.syntax.line} would no longer parse (${oneLine(file.syntax.message)})`;
-  return once(facts, decided('revise_safer', 'syntax.new-error', reason));
+  return once(facts, decided('syntax.new-error', reason));
 };
 
 /** 5 */
@@ -96,7 +92,8 @@ const tooRisky: Rule = ({ evidence, scores, history, maxExpectedLoss }) => {
   const figure = overLimit
     ? `the expected loss of ${scores.expected_loss.toFixed(2)} is over the limit of ${maxExpectedLoss}`
     : `its risk-adjusted utility is ${scores.rau.toFixed(2)}, below 0`;
-  return decided(history.tries < SAFER_TRIES ? 'revise_safer' : 'ask_human', OVER_LIMIT, `${where}, and ${figure}`);
+  const held = decided('risk.over-limit', `${where}, and ${figure}`);
+  return history.tries < SAFER_TRIES ? held : { ...held, decision: 'ask_human' };
 };
 
 export const certainBreaks = ({ breaks }: Evidence): Break[] => breaks.filter(({ approximate }) => !approximate);
@@ -112,7 +109,7 @@ export function manyBreaks(evidence: Evidence): string | null {
 /** 6 */
 const needsLook: Rule = (facts) => {
   const { evidence, scores, history, strict } = facts;
-  const reasons: [rule: string, reason: string][] = [];
+  const reasons: [rule: WriteRuleId, reason: string][] = [];
   const many = manyBreaks(evidence);
   if (many && !history.sawBreaks)
     reasons.push([
@@ -123,7 +120,7 @@ const needsLook: Rule = (facts) => {
   if (stray?.checkout) {
     const { root, here } = stray.checkout;
     reasons.push([
-      OTHER_CHECKOUT,
+      'inspect.other-checkout',
       `${name(stray)} is in another checkout, ${oneLine(root)}${here ? `; in this worktree that file is ${oneLine(here)}` : ''}`,
     ]);
   }
@@ -140,7 +137,7 @@ const needsLook: Rule = (facts) => {
   // All the reasons go in one hold, so that sending it again is enough.
   const [first] = reasons;
   if (!first || history.heldBy.some((rule) => rule.startsWith('inspect.'))) return undefined;
-  return decided('inspect_first', first[0], reasons.map(([, reason]) => reason).join('; '));
+  return decided(first[0], reasons.map(([, reason]) => reason).join('; '));
 };
 
 /** 7 */
@@ -150,7 +147,6 @@ const needsTests: Rule = ({ evidence, history: { testsNotRun } }) => {
   );
   if (!file || testsNotRun.length === 0) return undefined;
   return decided(
-    'test_first',
     'tests.not-run',
     `${name(file)} is ${file.stage}, and ${listed(testsNotRun)} ${testsNotRun.length > 1 ? 'have' : 'has'} not run in this session`,
   );
@@ -159,9 +155,9 @@ const needsTests: Rule = ({ evidence, history: { testsNotRun } }) => {
 /** 8 */
 function otherwise({ evidence }: Facts): Decision {
   const file = evidence.files.find((found) => isCritical(found) && found.kind === 'contract');
-  if (!file) return decided('proceed', 'default.proceed', 'no rule holds it');
+  if (!file) return decided('default.proceed', 'no rule holds it');
   return {
-    ...decided('proceed', 'confirm.contract', `it changes the contract of ${name(file)}, which is ${file.stage}`),
+    ...decided('confirm.contract', `it changes the contract of ${name(file)}, which is ${file.stage}`),
     requires_confirmation: true,
   };
 }

@@ -72,7 +72,7 @@ function overBudget(bounds: Bounds | null, { files, added, removed }: Verificati
   return limits
     .filter(([, used, limit]) => limit !== null && used > limit)
     .map(([unit, used, limit]) =>
-      finding('WARN', 'over churn budget', `${used} ${unit} changed, and the budget is ${limit}`, { key: unit }),
+      finding('over churn budget', `${used} ${unit} changed, and the budget is ${limit}`, { key: unit }),
     );
 }
 
@@ -93,14 +93,13 @@ export function verifyScope({ files, bounds, config, strict, others }: ScopeInpu
     removed: counted.reduce((sum, { removed }) => sum + removed, 0),
   };
   const tolerated = !strict && tolerates(bounds, outside.length, churn.files);
-  const remedy = 'Undo your change to it, or tell the person why it is needed.';
   const findings = [
-    ...forbidden.map((path) => finding('BLOCK', 'forbidden area', path, { remedy, path })),
+    ...forbidden.map((path) => finding('forbidden area', path, { path })),
     ...others,
     ...outside.map((path) =>
       tolerated
-        ? finding('NOTE', 'outside scope, tolerated', path, { path })
-        : finding(strict ? 'BLOCK' : 'WARN', 'outside scope', path, { path }),
+        ? finding('outside scope, tolerated', path, { path })
+        : finding('outside scope', path, { strict, path }),
     ),
     ...overBudget(bounds, churn),
   ];

@@ -4,7 +4,7 @@ import { findPattern } from '../../base/repo/patterns.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
 import { classify } from '../../parse/shell/classify.ts';
 import type { Classification, Effect, ShellDialect, Surroundings } from '../../parse/shell/core/effect.ts';
-import { type Grades, gradesOf, REVERSIBILITIES, SEVERITIES } from '../../parse/shell/core/rules.ts';
+import { type EffectRuleId, type Grades, gradesOf, REVERSIBILITIES, SEVERITIES } from '../../parse/shell/core/rules.ts';
 import { toolEffects } from '../../parse/shell/tool-effects.ts';
 import type { CallResult, FileEdit, Work } from '../../record/model/transcript.ts';
 import { type CallOutcome, callOutcome, outcomeOf, replacedCommit } from './outcome.ts';
@@ -26,7 +26,7 @@ export interface Origin {
 
 /** An effect of a call that was made, with its outcome. */
 export interface Action extends Grades, Origin {
-  rule: string;
+  rule: EffectRuleId;
   target: string;
   outcome: CallOutcome;
   /** The simple command, with secrets masked. */

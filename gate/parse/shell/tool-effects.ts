@@ -1,10 +1,10 @@
 import { isRecord } from '../../base/text/json.ts';
 import type { Effect } from './core/effect.ts';
 import { among } from './core/options.ts';
-import { gradesOf, type RuleId } from './core/rules.ts';
+import { type EffectRuleId, gradesOf } from './core/rules.ts';
 import { gradeSql } from './core/sql.ts';
 
-const VERBS: [rule: RuleId, verbs: string][] = [
+const VERBS: [rule: EffectRuleId, verbs: string][] = [
   ['mcp.read', 'get list read search find fetch describe show view lookup count check inspect resolve status explain'],
   ['mcp.delete', 'delete drop destroy purge truncate terminate wipe erase'],
   [
@@ -20,7 +20,7 @@ const SLIGHT = 'comment reaction label draft cookie cookies breakpoint tab cache
 export const isOwnTool = (tool: string): boolean =>
   /^mcp__gate__(explore|dependents|assess|apply|verify|bounds|report|outcome)$/.test(tool);
 
-function mcpRule(name: string, input: unknown): [RuleId, string?] {
+function mcpRule(name: string, input: unknown): [EffectRuleId, string?] {
   const words = name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -41,7 +41,9 @@ function mcpRule(name: string, input: unknown): [RuleId, string?] {
 /** The effects of a call of WebFetch or of an MCP tool, which is judged by the verb in its name. Other tools have none. */
 export function toolEffects(tool: string, input: unknown): Effect[] {
   const link = { decisive: true, conditional: false, chained: false };
-  const effect = (rule: RuleId, target: string): Effect[] => [{ rule, ...gradesOf(rule), target, command: tool, link }];
+  const effect = (rule: EffectRuleId, target: string): Effect[] => [
+    { rule, ...gradesOf(rule), target, command: tool, link },
+  ];
   if (tool === 'WebFetch')
     return effect('http.read', isRecord(input) && typeof input.url === 'string' ? input.url : 'a web page');
   const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];

@@ -3,6 +3,7 @@ import type { EventName, Scores } from '../../../math/score.ts';
 import type { Break } from '../../parse/graph/break.ts';
 import type { FileEvidence, Fit, Impact, SymbolEvidence, Weakening } from './evidence.ts';
 import type { FactsUsed } from './learned.ts';
+import type { WriteRuleId } from './rules.ts';
 
 /** A risk that the agent states. It can raise a score's risk and never lower it. */
 export interface DeclaredRisk {
@@ -19,7 +20,7 @@ export type DecisionName = (typeof DECISIONS)[number];
 export interface Decision {
   decision: DecisionName;
   requires_confirmation: boolean;
-  rule: string;
+  rule: WriteRuleId;
   reason: string;
 }
 

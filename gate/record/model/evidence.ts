@@ -3,6 +3,7 @@ import type { Change } from '../../base/repo/change.ts';
 import type { Break } from '../../parse/graph/break.ts';
 import type { SyntaxProblem } from '../../parse/languages/language.ts';
 import type { Churn } from './churn.ts';
+import type { WriteRuleId } from './rules.ts';
 
 export type ChangeKind = 'cosmetic' | 'test-only' | 'behavioural' | 'contract' | 'side-effect' | 'unknown';
 
@@ -98,6 +99,6 @@ export interface Evidence {
 }
 
 export interface Protection {
-  rule: string;
+  rule: WriteRuleId;
   why: string;
 }

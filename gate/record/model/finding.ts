@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
+import { FINDING_LEVELS, FINDINGS, type FindingKind, type FindingRow, type StrictKind } from './finding-kinds.ts';
 
 export const findingShape = () =>
   z.object({
-    /** The words that the report shows, such as `outside scope`. */
+    /** The words that the report shows, such as `outside scope`. A stored one may be of a kind that is no longer made. */
     kind: z.string(),
-    /** A NOTE is shown and leaves the verdict alone. */
-    level: z.enum(['NOTE', 'WARN', 'BLOCK']),
+    level: z.enum(FINDING_LEVELS),
     text: z.string(),
     /** What makes it the same finding at a later Stop. */
     key: z.string(),
@@ -19,14 +19,30 @@ export type Finding = z.infer<ReturnType<typeof findingShape>>;
 
 export type ScopeVerdict = 'PASS' | 'WARN' | 'BLOCK';
 
+type Details = Partial<Pick<Finding, 'key' | 'remedy' | 'path' | 'line'>>;
+
+/** A finding with the level and the remedy of its row. A kind whose level depends on the mode must be told the mode. */
+export function finding(kind: StrictKind, text: string, details: Details & { strict: boolean }): Finding;
+export function finding(kind: Exclude<FindingKind, StrictKind>, text: string, details?: Details): Finding;
 export function finding(
-  level: Finding['level'],
-  kind: string,
+  id: FindingKind,
   text: string,
-  more: Partial<Pick<Finding, 'key' | 'remedy' | 'path' | 'line'>> = {},
+  { strict, ...details }: Details & { strict?: boolean } = {},
 ): Finding {
-  return { kind, level, text, ...more, key: `${kind}:${more.key ?? text}` };
+  const row: FindingRow = FINDINGS[id];
+  const kind = row.shownAs ?? id;
+  const level = (strict && row.strict) || row.level;
+  return {
+    kind,
+    level,
+    text,
+    ...(row.remedy && { remedy: row.remedy }),
+    ...details,
+    key: `${kind}:${details.key ?? text}`,
+  };
 }
+
+export const isKind = (found: Finding, kind: FindingKind): boolean => found.kind === kind;
 
 export function verdictOf(findings: Finding[]): ScopeVerdict {
   return (['BLOCK', 'WARN'] as const).find((level) => findings.some((found) => found.level === level)) ?? 'PASS';

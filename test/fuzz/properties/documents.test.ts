@@ -75,9 +75,9 @@ test('Markdown gives each path the bound that its sentence does, on its line', (
   );
   holds(200, [fc.array(fc.tuple(oneOf(...forms), path, dress))], (rows) => {
     const text = rows.map(([[, form], one, dressed]) => form(dressed(one))).join('\n\n');
-    expect(gate.readMarkdown(text, gate.presetAdapter('kiro'), gate.repositoryFilesOf(['src/z.ts']), 'it').found).toEqual(
-      rows.flatMap(([[bound], one], at) => (bound ? { path: one, bound, line: 2 * at + 1 } : [])),
-    );
+    expect(
+      gate.readMarkdown(text, gate.presetAdapter('kiro'), gate.repositoryFilesOf(['src/z.ts']), 'it').found,
+    ).toEqual(rows.flatMap(([[bound], one], at) => (bound ? { path: one, bound, line: 2 * at + 1 } : [])));
   });
 });
 

@@ -1,4 +1,4 @@
-import type { Grades, RuleId } from './rules.ts';
+import type { EffectRuleId, Grades } from './rules.ts';
 
 /** A file or folder that an effect writes or deletes. */
 export interface FileTarget {
@@ -55,7 +55,7 @@ export interface GitSubject {
 }
 
 export interface Effect extends Grades {
-  rule: RuleId;
+  rule: EffectRuleId;
   /** What it acts on, as a person would name it. */
   target: string;
   file?: FileTarget;

@@ -4,7 +4,7 @@ import { spend } from './budget.ts';
 import type { FileTarget } from './effect.ts';
 import type { Invocation } from './invocation.ts';
 import { isDisk, isHarmlessDevice, looksTemporary } from './places.ts';
-import type { RuleId } from './rules.ts';
+import type { EffectRuleId } from './rules.ts';
 import type { Classifier } from './setting.ts';
 import { asGlob, isGlob, isKnown, knownStart, plain } from './words.ts';
 
@@ -43,7 +43,13 @@ export function followed(classifier: Classifier, folder: string): string {
   }
 }
 
-function localEffect(call: Invocation, rule: RuleId, word: string, action: FileTarget['action'], manner: Manner): void {
+function localEffect(
+  call: Invocation,
+  rule: EffectRuleId,
+  word: string,
+  action: FileTarget['action'],
+  manner: Manner,
+): void {
   // Of `build/$name` at least the folder is known, which bounds what a delete can take.
   const start = knownStart(word);
   const guessed = !isKnown(word) && action === 'delete' && start.includes('/') && !word.includes('..', start.length);
@@ -71,7 +77,7 @@ function localEffect(call: Invocation, rule: RuleId, word: string, action: FileT
 /** Records what a call does to the file that a word names: on a device, on another machine, or here. */
 export function fileEffect(
   call: Invocation,
-  rule: RuleId,
+  rule: EffectRuleId,
   word: string,
   action: FileTarget['action'],
   manner: Manner,

@@ -3,7 +3,7 @@ import { resolveAsKernel } from '../../../base/repo/paths.ts';
 import { type Effect, type FileTarget, REACHES, type Reach } from './effect.ts';
 import { fileEffect, followed, type Manner } from './file-effect.ts';
 import { among } from './options.ts';
-import { gradesOf, type RuleId } from './rules.ts';
+import { type EffectRuleId, gradesOf } from './rules.ts';
 import { ShellScope } from './scope.ts';
 import { namesSecret } from './secrets.ts';
 import type { Classifier, CommandContext } from './setting.ts';
@@ -69,7 +69,7 @@ export class Invocation {
     });
   }
 
-  effect(rule: RuleId, target: string, more: Pick<Effect, 'file' | 'git' | 'unresolved'> = {}): void {
+  effect(rule: EffectRuleId, target: string, more: Pick<Effect, 'file' | 'git' | 'unresolved'> = {}): void {
     const { text: command, link, remote, via } = this.setting;
     const named = plain(target) + (remote ? ` on ${remote.name}` : '');
     const indirect = via === undefined ? {} : { indirect: true };
@@ -85,7 +85,7 @@ export class Invocation {
   }
 
   /** An effect on a file. If the word cannot be resolved, the command could be changing any file. */
-  fileEffect(rule: RuleId, word: string, action: FileTarget['action'], manner: Manner = {}): void {
+  fileEffect(rule: EffectRuleId, word: string, action: FileTarget['action'], manner: Manner = {}): void {
     fileEffect(this, rule, word, action, manner);
   }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { GitSubject } from '../core/effect.ts';
 import type { Invocation } from '../core/invocation.ts';
 import { among, type Options } from '../core/options.ts';
-import type { RuleId } from '../core/rules.ts';
+import type { EffectRuleId } from '../core/rules.ts';
 import { isGlob, isKnown, plain, unknown } from '../core/words.ts';
 
 export function subjectOf(call: Invocation, names: string[], flags: string[], source?: string): GitSubject {
@@ -12,7 +12,7 @@ export function subjectOf(call: Invocation, names: string[], flags: string[], so
 
 export function gitEffect(
   call: Invocation,
-  rule: RuleId,
+  rule: EffectRuleId,
   target: string,
   names: string[],
   flags: string[] = [],
