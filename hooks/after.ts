@@ -1,6 +1,6 @@
+import { sharingStatus } from '../gate/base/repo/git/status.ts';
 import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
-import { sharingStatus } from '../gate/base/repo/status.ts';
 import { settle } from '../gate/flows/guard/settle.ts';
 import { watchCommand } from '../gate/flows/guard/watch-runs.ts';
 import { tailOf } from '../gate/judge/transcript/tail.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { simpleGit } from 'simple-git';
 import { InputError } from '../gate/base/errors/errors.ts';
+import { worktreeFiles } from '../gate/base/repo/git/async/files.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { writeAtomic } from '../gate/base/state/disk.ts';
 import type { Context } from '../gate/record/model/context.ts';
@@ -95,8 +95,5 @@ export async function trackedSettings(project: Project, hosts: HostName[], mcp: 
   );
   const files = [...own.map(cloneFile), ...served.map(serverFile)];
   if (!project.git || files.length === 0) return [];
-  const listing = await simpleGit(mainRoot(project))
-    .raw(['ls-files', '--', ...files])
-    .catch(() => '');
-  return listing.split('\n').filter(Boolean);
+  return worktreeFiles(mainRoot(project), 'tracked', files).catch(() => []);
 }

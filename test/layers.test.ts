@@ -61,3 +61,19 @@ test('no two exported types have one name', () => {
   );
   expect(declared.filter((one) => declared.some((other) => other.name === one.name && other !== one))).toEqual([]);
 });
+
+const GIT = 'gate/base/repo/git/';
+
+test('only the git module starts git or imports simple-git', () => {
+  const startsGit = /\b(spawn|exec|execFile)(Sync)?\(\s*['"`]git\b|['"]simple-git['"]/;
+  expect(
+    SOURCES.filter(({ text }) => startsGit.test(text))
+      .map(({ path }) => path)
+      .sort(),
+  ).toEqual([`${GIT}async/client.ts`, `${GIT}run.ts`]);
+});
+
+test("the git module's runners are its own", () => {
+  const runners = [`${GIT}async/client.ts`, `${GIT}run.ts`];
+  expect(inner.filter(({ from, to }) => runners.includes(to) && !from.startsWith(GIT))).toEqual([]);
+});

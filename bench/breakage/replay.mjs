@@ -15,7 +15,7 @@ export function assessChange(gate, context, path, before, after, deepen) {
   return gate.assess(context, gate.fileCandidate(context.project, path, before, after), [], deepen);
 }
 
-function replayIn({ context, enter: checkOut }, gate, bench, labels, deep) {
+async function replayIn({ context, enter: checkOut }, gate, bench, labels, deep) {
   const { root } = context.project;
   const git = (...args) => bench.must(root, ['git', ...args]);
   const [rows, harmless] = [[], []];
@@ -29,8 +29,8 @@ function replayIn({ context, enter: checkOut }, gate, bench, labels, deep) {
     harmless.push({ what, commit, path, outcome: outcomeOf(assessment), rule: assessment.rule });
   }
 
-  function enter(label) {
-    checkOut(label.parent);
+  async function enter(label) {
+    await checkOut(label.parent);
     const paths = (filter) =>
       git('diff-tree', '-r', '-z', '--name-only', `--diff-filter=${filter}`, label.parent, label.commit).split('\0');
     for (const path of paths('A').filter(gate.isScript)) mustPass('new files', label, path, ...versions(label, path));
@@ -39,7 +39,7 @@ function replayIn({ context, enter: checkOut }, gate, bench, labels, deep) {
   }
 
   for (const label of labels) {
-    if (at !== label.commit) enter(label);
+    if (at !== label.commit) await enter(label);
     const { path } = label;
     const [before, after] = versions(label, path);
     if (before.equals(after)) continue;

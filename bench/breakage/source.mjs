@@ -17,7 +17,7 @@ const EXPORTS = {
   'gate/flows/learning/history.ts': 'pastChanges',
   'gate/flows/learning/scratch.ts': 'fileCandidate, versionsOf, withScratch',
   'gate/base/repo/file-kind.ts': 'isProse, isScript, isTest',
-  'gate/base/repo/git.ts': 'readObjects',
+  'gate/base/repo/git/objects.ts': 'readObjects',
   'gate/base/repo/project.ts': 'openProject',
   'gate/base/loader/bundles.ts': 'loadBundle',
   'gate/base/state/seal.ts': 'seal',

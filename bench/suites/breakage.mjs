@@ -101,7 +101,7 @@ function printMisses({ name, rows, harmless }) {
   for (const row of [...rows, ...harmless]) if (row.outcome !== 'passed') say(row.outcome, row, row.rule);
 }
 
-export default function breakage(options) {
+export default async function breakage(options) {
   const paths = (name) => (options[name]?.split(',') ?? []).map((path) => resolve(path));
   const repositories = [...paths('fit'), ...paths('held-out')];
   if (repositories.length === 0) {
@@ -111,17 +111,19 @@ export default function breakage(options) {
   const bench = workbench();
   const gate = loadGate(bench.base);
   const deep = options.deep !== 'no';
-  const sets = repositories.map((repository) => {
+  const sets = [];
+  for (const repository of repositories) {
     const [name, heldOut] = [basename(repository), paths('held-out').includes(repository)];
-    const changes = gate.pastChanges(repository, { most: Number(options.most ?? 200) });
+    const changes = await gate.pastChanges(repository, { most: Number(options.most ?? 200) });
     const file = join(options.labels ?? bench.base, `${name}.jsonl`);
     const labels = labelsOf(gate, repository, changes, file, options.label !== 'no');
     const known = labels.filter(({ errors }) => errors !== null);
     console.log(
       `${name}: back from ${changes[0]?.commit}, ${changes.length - known.length} left out for want of a label`,
     );
-    return { name: heldOut ? `${name} (held out)` : name, heldOut, ...replay(gate, bench, repository, known, deep) };
-  });
+    const replayed = await replay(gate, bench, repository, known, deep);
+    sets.push({ name: heldOut ? `${name} (held out)` : name, heldOut, ...replayed });
+  }
   const fitting = sets.filter(({ heldOut }) => !heldOut);
   const all = {
     name: 'all',

@@ -22,7 +22,7 @@ interface Options extends JsonOption {
   out?: string;
 }
 
-function run(path: string | undefined, options: Options): void {
+async function run(path: string | undefined, options: Options): Promise<void> {
   const { from, config, out } = options;
   if (from === undefined && config === undefined)
     throw new InputError(
@@ -34,7 +34,7 @@ function run(path: string | undefined, options: Options): void {
     config === undefined
       ? presetAdapter(from)
       : parseAdapter(decodeText(inputBytes(config, 'adapter')), inputName(config), from);
-  const { bounds: derived, warnings } = deriveBounds(project, adapter, path && realPath(resolve(path)));
+  const { bounds: derived, warnings } = await deriveBounds(project, adapter, path && realPath(resolve(path)));
   for (const warning of warnings) warn(warning);
   if (out === undefined || out === '-') {
     print(options, derived, () => [JSON.stringify(derived, null, 2)]);

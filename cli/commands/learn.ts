@@ -32,12 +32,12 @@ export function learn(program: Command): void {
     .description('fit rates to the outcomes so far, in shadow')
     .option('--history <commits>', 'first label this many of the last commits with the compiler', countFor('--history'))
     .addOption(jsonOption())
-    .action((options: JsonOption & { history?: number }) => {
+    .action(async (options: JsonOption & { history?: number }) => {
       const commits = options.history ?? 0;
       const context = writingContext();
       const history =
         commits > 0
-          ? withProgress('Labelling (Ctrl-C keeps what is done)', (step) => replayHistory(context, commits, step))
+          ? await withProgress('Labelling (Ctrl-C keeps what is done)', (step) => replayHistory(context, commits, step))
           : null;
       const experience = readExperience(context.project.state);
       const shadow = fitShadow(experience);

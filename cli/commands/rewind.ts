@@ -59,7 +59,7 @@ async function run(id: string | undefined, options: Options): Promise<void> {
   const context = options.dryRun ? recordingContext() : writingContext();
   const { project } = context;
   const paths = (options.path ?? []).map((path) => patternOf(project, path));
-  const rewind = prepareRewind(context, {
+  const rewind = await prepareRewind(context, {
     id,
     session: options.session,
     paths,

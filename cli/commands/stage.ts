@@ -29,11 +29,11 @@ export function stage(program: Command): void {
     .argument('<command...>', 'the program and its arguments')
     .addOption(jsonOption())
     .showHelpAfterError('Put the command after --, as in `gate stage -- npx prettier --write src`.')
-    .action((command: string[], options: JsonOption) => {
+    .action(async (command: string[], options: JsonOption) => {
       const context = recordingContext();
       requireReadablePolicy(context);
       const { project } = context;
-      const candidate = makeCandidate(project, runStaged(project, command, process.cwd()));
+      const candidate = makeCandidate(project, await runStaged(project, command, process.cwd()));
       if (candidate.changes.length === 0)
         return print(options, { id: null, files: [] }, () => ['The command changed nothing.']);
       const assessment = submit(context, { candidate, risks: [] });

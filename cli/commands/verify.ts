@@ -36,7 +36,7 @@ function changesOf(
   context: Context,
   id: string | undefined,
   { diff, staged, base, bounds, report }: Options,
-): ChangeSet {
+): ChangeSet | Promise<ChangeSet> {
   if (id !== undefined && (diff ?? staged ?? base) !== undefined)
     throw new InputError("a candidate's id cannot go with --diff, --staged or --base", 'Give one change.');
   if ([diff, bounds, report].filter((file) => file === '-').length > 1)
@@ -47,13 +47,13 @@ function changesOf(
   return changesFromGit(context.project, { base, staged, except });
 }
 
-function run(id: string | undefined, options: Options): void {
+async function run(id: string | undefined, options: Options): Promise<void> {
   const context = readingContext();
   const { policy } = context;
   const broken = policy.broken.filter(({ path }) => options.bounds === undefined || path === CONFIG_PATH);
   const warnings = policy.warnings.filter((warning) => !policy.bounds?.warnings.includes(warning));
   requireReadablePolicy({ ...context, policy: { ...policy, broken, warnings } });
-  const changes = changesOf(context, id, options);
+  const changes = await changesOf(context, id, options);
   const { verification, bounds } = verifyChange(context, changes, {
     ...options,
     bounds:

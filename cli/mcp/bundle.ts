@@ -14,7 +14,7 @@ export type CallTool = <Name extends ToolName>(
   name: Name,
   args: Arguments<Name>,
   meta: Record<string, unknown>,
-) => CallToolResult;
+) => Promise<CallToolResult>;
 
 /** Serves until stdin closes. */
 export async function serve(call: CallTool, warn: (message: string) => void): Promise<void> {
@@ -26,8 +26,15 @@ export async function serve(call: CallTool, warn: (message: string) => void): Pr
         'Call explore before you change shared code. Submit a change across files to assess as one candidate, then apply it. Only the person can approve what is held.',
     },
   );
+  // Calls take turns, so that none changes files while another waits for git.
+  let last: Promise<unknown> = Promise.resolve();
+  function inTurn(work: () => Promise<CallToolResult>): Promise<CallToolResult> {
+    const result = last.then(work, work);
+    last = result;
+    return result;
+  }
   for (const [name, tool] of Object.entries(TOOLS) as [ToolName, { inputSchema: ZodType<Arguments<ToolName>> }][])
-    server.registerTool(name, tool, (args, { _meta = {} }) => call(name, args, _meta));
+    server.registerTool(name, tool, (args, { _meta = {} }) => inTurn(() => call(name, args, _meta)));
   server.server.onerror = ({ message }) => warn(`a message was skipped: ${message.replace(/\s+/g, ' ').slice(0, 200)}`);
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
 }

@@ -43,9 +43,9 @@ function limited({ data, lines }: Result, limit: number): Result {
 /** `home` is the folder that the server was started in. */
 export const callFrom =
   (home: string): CallTool =>
-  (name, args, meta) => {
+  async (name, args, meta) => {
     try {
-      const whole = HANDLERS[name](requestFor(home, meta), args);
+      const whole = await HANDLERS[name](requestFor(home, meta), args);
       const limit = 'limit' in args && typeof args.limit === 'number' ? args.limit : USUAL_LIMIT;
       const { data, lines } = name === 'explore' || name === 'bounds' ? whole : limited(whole, limit);
       return {

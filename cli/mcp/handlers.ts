@@ -72,7 +72,7 @@ function submissionOf(context: Context, { diff, files, id, risks = [] }: Argumen
   return { candidate, risks };
 }
 
-function changesOf(context: Context, { diff, id, base, staged }: Arguments<'verify'>): ChangeSet {
+function changesOf(context: Context, { diff, id, base, staged }: Arguments<'verify'>): ChangeSet | Promise<ChangeSet> {
   const fromGit = base !== undefined || staged === true;
   if ([diff !== undefined, id !== undefined, fromGit].filter(Boolean).length > 1)
     throw new InputError('there is more than one change', 'Give "diff", or "id", or "base" and "staged".');
@@ -98,14 +98,14 @@ function boundsInForce({ policy }: Context): object {
   };
 }
 
-function derivedBounds({ project }: Context, from: string, path?: string): object {
+async function derivedBounds({ project }: Context, from: string, path?: string): Promise<object> {
   const absolute = path === undefined ? undefined : realPath(resolve(project.root, path));
   if (path && absolute && absolute !== project.root) requireInside(project, path, absolute);
-  const { bounds, warnings } = deriveBounds(project, presetAdapter(from), absolute);
+  const { bounds, warnings } = await deriveBounds(project, presetAdapter(from), absolute);
   return { ...bounds, in_force: false, warnings };
 }
 
-export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<Name>) => Result } = {
+export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<Name>) => Result | Promise<Result> } = {
   explore({ context: { project } }, { query, budget }) {
     const data = explore(project, query, project.root, budget);
     return { data, lines: describeExploration(data) };
@@ -143,24 +143,24 @@ export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<
     return { data: { id: candidate.id, applied }, lines: describeApplied(candidate, applied) };
   },
 
-  verify(request, args) {
+  async verify(request, args) {
     const context = readOnly(request.context);
     requireReadablePolicy(context);
     const { claims, strict } = args;
     const text = typeof claims === 'string' ? claims : JSON.stringify(claims);
     const report = claims === undefined ? undefined : readExecutorReport(text, '"claims"');
-    const { verification, bounds } = verifyChange(context, changesOf(context, args), { report, strict });
+    const { verification, bounds } = verifyChange(context, await changesOf(context, args), { report, strict });
     return {
       data: { ...verification, bounds: bounds?.file ?? null },
       lines: describeVerification(verification, bounds),
     };
   },
 
-  bounds({ context }, { from, path }) {
+  async bounds({ context }, { from, path }) {
     if (path !== undefined && from === undefined)
       throw new InputError('"path" needs "from"', 'Say what kind of document it is.');
     if (from === undefined) requireReadablePolicy(context);
-    const data = from === undefined ? boundsInForce(context) : derivedBounds(context, from, path);
+    const data = from === undefined ? boundsInForce(context) : await derivedBounds(context, from, path);
     return { data, lines: [JSON.stringify(data, null, 2)] };
   },
 

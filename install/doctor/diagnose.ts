@@ -1,4 +1,4 @@
-import { git } from '../../gate/base/repo/git.ts';
+import { objectIdOf } from '../../gate/base/repo/git/refs.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { lastBeat } from '../../gate/base/state/heartbeat.ts';
 import { isWritable } from '../../gate/base/state/state.ts';
@@ -43,7 +43,7 @@ function examineState(project: Project): Check[] {
 function examineGit(project: Project): Check[] {
   if (!project.git)
     return [check('git', 'warn', 'this is not a git repository, so only the files that a command names are followed')];
-  git(project.root, ['rev-parse', '--git-dir']);
+  objectIdOf(project.root, 'HEAD');
   return [];
 }
 

@@ -9,6 +9,7 @@ test.each([
   ['the MCP SDK', 'notifications/roots/list_changed', ['mcp.cjs']],
   ['ink', 'ink-root', ['tui.mjs']],
   ["the terminal view's logic", 'has left the queue', ['cli.cjs']],
+  ['simple-git', 'Cannot use simple-git', ['cli.cjs']],
   ['the guard', 'gate.control', ['hook.cjs', 'cli.cjs']],
 ])('%s is only in the bundles that need it', (_, mark, holders) => {
   expect(['hook.cjs', 'cli.cjs', 'mcp.cjs', 'tui.mjs'].filter((name) => codeOf(name).includes(mark))).toEqual(holders);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readText, statOf } from '../state/disk.ts';
 import { readLines } from '../text/lines.ts';
-import { git } from './git.ts';
+import { branchBehind, objectIdOf } from './git/refs.ts';
 import type { Checkout, Project } from './project.ts';
 
 export interface Head {
@@ -12,16 +12,10 @@ export interface Head {
 
 const OBJECT_ID = /^[0-9a-f]{40,64}$/;
 
-function askGit(root: string): Head {
-  const ask = (args: string[]): string | null =>
-    git(root, args, { accept: [1] })
-      .toString()
-      .trim() || null;
-  return {
-    commit: ask(['rev-parse', '-q', '--verify', 'HEAD']),
-    branch: ask(['symbolic-ref', '-q', '--short', 'HEAD']),
-  };
-}
+const askGit = (root: string): Head => ({
+  commit: objectIdOf(root, 'HEAD') ?? null,
+  branch: branchBehind(root, 'HEAD') ?? null,
+});
 
 function packedRef(commonDir: string, ref: string): string | undefined {
   const packed = readText(join(commonDir, 'packed-refs')) ?? '';

@@ -132,12 +132,12 @@ function distinct(sources: BoundsSource[]): BoundsSource[] {
 }
 
 /** The bounds that a repository's documents state. `given` is the absolute path of one document, or of a folder of them. */
-export function deriveBounds(
+export async function deriveBounds(
   project: Project,
   adapter: Adapter,
   given?: string,
-): { bounds: Derived; warnings: string[] } {
-  const tree = readRepositoryFiles(project);
+): Promise<{ bounds: Derived; warnings: string[] }> {
+  const tree = await readRepositoryFiles(project);
   const { branch } = readHead(project);
   const all = documentsOf(project, adapter, tree, given);
   if (all.length === 0)

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { fields, git } from '../../base/repo/git.ts';
+import { worktreeFiles } from '../../base/repo/git/async/files.ts';
 import type { Project } from '../../base/repo/project.ts';
 
 /** The repository's files, against which a word in a document is told from a path. */
@@ -30,10 +30,8 @@ export function repositoryFilesOf(files: string[]): RepositoryFiles {
   return { files, paths, named };
 }
 
-export function readRepositoryFiles({ root, git: checkout }: Project): RepositoryFiles {
-  return repositoryFilesOf(
-    checkout ? fields(git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])) : walk(root),
-  );
+export async function readRepositoryFiles({ root, git: checkout }: Project): Promise<RepositoryFiles> {
+  return repositoryFilesOf(checkout ? await worktreeFiles(root, 'unignored') : walk(root));
 }
 
 /** The files below a folder, ignored ones too: people often keep their agents' rules out of git. */

@@ -1,5 +1,5 @@
 import { explainError } from '../../base/errors/errors.ts';
-import { sharingStatus } from '../../base/repo/status.ts';
+import { sharingStatus } from '../../base/repo/git/status.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import { fileRulings } from '../../judge/command/files.ts';
 import { gitRulings } from '../../judge/command/git.ts';

@@ -1,5 +1,5 @@
+import { sharingStatus } from '../../base/repo/git/status.ts';
 import { readHead } from '../../base/repo/head.ts';
-import { sharingStatus } from '../../base/repo/status.ts';
 import { sha256 } from '../../base/state/hash.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
 import { askPerson } from '../../judge/decision/messages.ts';

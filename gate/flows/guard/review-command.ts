@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ignoredAmong } from '../../base/repo/git.ts';
+import { ignoredAmong } from '../../base/repo/git/files.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { listed } from '../../base/text/printable.ts';

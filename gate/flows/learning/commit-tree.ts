@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isJson, isScript } from '../../base/repo/file-kind.ts';
-import { fields, git, readObjects } from '../../base/repo/git.ts';
+import { readObjects, treeEntries } from '../../base/repo/git/objects.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { type CompilerFiles, foldersOf } from '../../parse/compiler/compiler-files.ts';
 
@@ -18,10 +18,8 @@ export function commitTrees(root: string, disk: CompilerFiles): (commit: string)
 
   return (commit) => {
     const ids = new Map<string, string>();
-    for (const entry of fields(git(root, ['ls-tree', '-r', '-z', commit]))) {
-      const [, id, path] = /^100\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [];
-      if (id && path && (isScript(path) || isJson(path))) ids.set(posix.join(root, path), id);
-    }
+    for (const { gitMode, id, path } of treeEntries(root, commit))
+      if (gitMode.startsWith('100') && (isScript(path) || isJson(path))) ids.set(posix.join(root, path), id);
     // Neighbouring commits share nearly every file, so only the last one's texts are kept.
     const unread = [...new Set(ids.values())].filter((id) => !texts.has(id));
     for (const [index, bytes] of readObjects(root, unread).entries())

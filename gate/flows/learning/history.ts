@@ -1,5 +1,6 @@
 import { isScript, isTest } from '../../base/repo/file-kind.ts';
-import { fields, git } from '../../base/repo/git.ts';
+import { modifiedBetween } from '../../base/repo/git/async/diff.ts';
+import { commitPage } from '../../base/repo/git/async/history.ts';
 
 /** The parent's tree with one file taken from the commit: an edit as it stands before its callers follow. */
 export interface PastChange {
@@ -24,32 +25,26 @@ const PAGE = 200;
 
 export const isTypeScript = (path: string): boolean => isScript(path) && /\.[cm]?tsx?$/i.test(path);
 
-function modifiedSource(root: string, parent: string, commit: string): string[] {
-  const args = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--diff-filter=M', parent, commit];
-  const paths = fields(git(root, args)).filter((path) => isTypeScript(path) && !isTest(path));
+async function modifiedSource(root: string, parent: string, commit: string): Promise<string[]> {
+  const paths = (await modifiedBetween(root, parent, commit)).filter((path) => isTypeScript(path) && !isTest(path));
   const taken = Math.min(paths.length, MOST_PER_COMMIT);
   return Array.from({ length: taken }, (_, index) => paths[Math.floor((index * paths.length) / taken)] ?? '');
 }
 
 /** Modifications of TypeScript source, the newest first. They are chosen by path alone, never by what they did. */
-export function pastChanges(root: string, options: HistoryOptions): PastChange[] {
+export async function pastChanges(root: string, options: HistoryOptions): Promise<PastChange[]> {
   const { from = 'HEAD', most = Number.POSITIVE_INFINITY, commits = Number.POSITIVE_INFINITY } = options;
   const changes: PastChange[] = [];
   let newer = Date.now();
   for (let skip = 0; changes.length < most && skip < commits; skip += PAGE) {
-    const page = [`--skip=${skip}`, `--max-count=${Math.min(PAGE, commits - skip)}`];
-    const args = ['rev-list', '--no-merges', '--date-order', '--timestamp', '--parents', ...page];
-    const lines = git(root, [...args, '--end-of-options', from, '--'])
-      .toString()
-      .split('\n')
-      .slice(0, -1);
-    for (const [seconds, commit, parent] of lines.map((line) => line.split(' '))) {
-      if (!commit || !parent || changes.length >= most) continue;
-      const at = Math.min(newer - 1, Number(seconds) * 1000 + 999);
-      changes.push(...modifiedSource(root, parent, commit).map((path) => ({ commit, parent, path, at })));
+    const page = await commitPage(root, from, skip, Math.min(PAGE, commits - skip));
+    for (const { commit, parent, seconds } of page) {
+      if (!parent || changes.length >= most) continue;
+      const at = Math.min(newer - 1, seconds * 1000 + 999);
+      for (const path of await modifiedSource(root, parent, commit)) changes.push({ commit, parent, path, at });
       newer = at;
     }
-    if (lines.length < PAGE) break;
+    if (page.length < PAGE) break;
   }
   return changes.slice(0, most);
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { readObjects } from '../../base/repo/git.ts';
+import { readObjects } from '../../base/repo/git/objects.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { diskFiles, overlay, slashed } from '../../parse/compiler/compiler-files.ts';
 import { errorLineOf, newErrors } from '../../parse/compiler/new-errors.ts';

@@ -31,9 +31,9 @@ function candidateOf({ context: { project } }: Scratch, change: PastChange): Can
 }
 
 /** Why the commit cannot be checked out, if it cannot. */
-function tryToEnter(scratch: Scratch, commit: string): string | undefined {
+async function tryToEnter(scratch: Scratch, commit: string): Promise<string | undefined> {
   try {
-    scratch.enter(commit);
+    await scratch.enter(commit);
     return undefined;
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
@@ -45,23 +45,23 @@ function tryToEnter(scratch: Scratch, commit: string): string | undefined {
  * Labels the changes of the last commits with the compiler, and keeps each with what gate would have foreseen. A row is stored
  * as soon as it is made, so a run that is cut short loses one at most, and the next takes up the rest.
  */
-export function replayHistory(
+export async function replayHistory(
   context: Context,
   commits: number,
   onProgress?: (done: number, total: number) => void,
-): ReplayedHistory {
+): Promise<ReplayedHistory> {
   const { project, policy } = context;
   if (!project.git || readHead(project).commit === null)
     throw new InputError('there are no commits here to learn from', 'Leave out --history.');
   const compiler = loadBundle<typeof import('./label.ts')>('compiler');
   if (!compiler) throw new Fault('the compiler is not installed beside gate', 'Install gate-hook again.');
-  const changes = pastChanges(project.root, { commits }).filter(({ path }) => !isDerived(policy.config, path));
+  const changes = (await pastChanges(project.root, { commits })).filter(({ path }) => !isDerived(policy.config, path));
   const seen = new Set(readPastRows(project.state).keys());
   const counts = { changes: changes.length, labelled: 0, known: 0, broke: 0 };
   const reasons = new Map<string, number>();
   const leaveOut = (reason: string): unknown => reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
 
-  withScratch(context, project.git, (scratch) => {
+  await withScratch(context, project.git, async (scratch) => {
     const label = compiler.labeller(project.root);
     for (const [index, change] of changes.entries()) {
       onProgress?.(index, changes.length);
@@ -70,7 +70,8 @@ export function replayHistory(
         counts.known++;
         continue;
       }
-      const failure = candidate?.changes.length === 0 ? 'only the mode changed' : tryToEnter(scratch, change.parent);
+      const failure =
+        candidate?.changes.length === 0 ? 'only the mode changed' : await tryToEnter(scratch, change.parent);
       const { errors, unknown } = candidate && !failure ? label(change) : { errors: null, unknown: failure };
       const [file] = candidate && errors ? gatherEvidence(scratch.context, candidate, null).files : [];
       if (!candidate || !errors || !file) {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
-import { readObjects } from '../../base/repo/git.ts';
+import { readObjects } from '../../base/repo/git/objects.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { count } from '../../base/text/printable.ts';

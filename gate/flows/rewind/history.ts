@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Refusal } from '../../base/errors/errors.ts';
-import { git } from '../../base/repo/git.ts';
+import { commitTitles, forkFromHead, resolveCommit } from '../../base/repo/git/async/history.ts';
 import { openOperation, readHead } from '../../base/repo/head.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
@@ -9,7 +9,7 @@ import { shellWord } from '../../base/text/quote.ts';
 import type { Checkpoint } from '../../record/checkpoint/checkpoint-log.ts';
 
 /** A rewind moves files and never refs. Where history has moved from under the checkpoint, git must put that right first. */
-export function requireSameHistory(project: Project, { head, branch }: Checkpoint): void {
+export async function requireSameHistory(project: Project, { head, branch }: Checkpoint): Promise<void> {
   const { root, git: checkout } = project;
   if (!checkout) return;
   const now = readHead(project);
@@ -23,8 +23,7 @@ export function requireSameHistory(project: Project, { head, branch }: Checkpoin
       `Finish it, or give it up with \`git ${operation} --abort\`, which drops the conflicts resolved so far. Then rewind again. Nothing was changed.`,
     );
   if (now.branch !== branch) {
-    const exists =
-      branch !== null && git(root, ['rev-parse', '-q', '--verify', `refs/heads/${branch}`], { accept: [1] }).length > 0;
+    const exists = branch !== null && (await resolveCommit(root, `refs/heads/${branch}`));
     const back =
       branch === null
         ? `--detach ${head}`
@@ -37,26 +36,15 @@ export function requireSameHistory(project: Project, { head, branch }: Checkpoin
     );
   }
   if (head === null || now.commit === head) return;
-  const shared =
-    now.commit &&
-    git(root, ['merge-base', head, now.commit], { accept: [1, 128] })
-      .toString()
-      .trim();
+  const shared = now.commit && (await resolveCommit(root, head)) && (await forkFromHead(root, head));
   if (!shared && statOf(join(checkout.commonDir, 'shallow')))
     throw refuse('this shallow clone lacks the history that leads to HEAD', 'git fetch --unshallow');
   if (shared !== head) throw refuse('commits were dropped or rewritten', `git reset --keep ${head}`);
 }
 
 /** The commits since a checkpoint, which a rewind leaves in place. */
-export function commitsSince(project: Project, { head }: Checkpoint): string[] {
+export async function commitsSince(project: Project, { head }: Checkpoint): Promise<string[]> {
   const now = readHead(project).commit;
   if (now === null || now === head) return [];
-  const log = git(project.root, [
-    'log',
-    '--max-count=10',
-    '--no-show-signature',
-    '--format=commit %h %s',
-    head === null ? now : `${head}..${now}`,
-  ]);
-  return log.toString().split('\n').filter(Boolean);
+  return (await commitTitles(project.root, head, now, 10)).map((title) => `commit ${title}`);
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readObjects } from '../../base/repo/git.ts';
+import { readObjects } from '../../base/repo/git/objects.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import type { Project } from '../../base/repo/project.ts';

@@ -94,7 +94,7 @@ function findTarget(all: Checkpoint[], { id, undo, paths }: RewindRequest): Chec
 }
 
 /** Works out a rewind. Calls that an interrupt or a crash left open are settled first, so that their changes count. */
-export function prepareRewind(context: Context, request: RewindRequest): Rewind {
+export async function prepareRewind(context: Context, request: RewindRequest): Promise<Rewind> {
   const { project } = context;
   const open = openCalls(project).filter(({ root }) => root === project.root);
   for (const session of new Set(open.map((call) => call.session))) settleSession(asSession(context, session), false);
@@ -105,11 +105,11 @@ export function prepareRewind(context: Context, request: RewindRequest): Rewind 
   const since = request.undo
     ? [target]
     : all.slice(all.indexOf(target)).filter((checkpoint) => checkpoint.session === session);
-  requireSameHistory(project, target);
+  await requireSameHistory(project, target);
   const plan = withoutBlocked(project, planRewind(project, since, request));
   const lasting = request.undo
     ? []
-    : [...since.flatMap((checkpoint) => checkpoint.lasting), ...commitsSince(project, target)];
+    : [...since.flatMap((checkpoint) => checkpoint.lasting), ...(await commitsSince(project, target))];
 
   function perform(): string {
     const at = Date.now();

@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { errorCode, InputError, Refusal } from '../../base/errors/errors.ts';
 import { type DiskEntry, readEntry } from '../../base/repo/disk-entry.ts';
-import { fields, git } from '../../base/repo/git.ts';
+import { worktreeFiles } from '../../base/repo/git/async/files.ts';
+import { initTracking } from '../../base/repo/git/async/repository.ts';
 import { inside, realPath } from '../../base/repo/paths.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
@@ -13,9 +14,6 @@ import type { Write } from '../../record/model/candidate.ts';
 
 /** Installed dependencies, which a codemod needs in order to run. They are linked, since copying them would take minutes. */
 const DEPENDENCIES = /(^|\/)(node_modules|\.?venv|vendor)\/$/;
-
-const listing = (root: string, ...args: string[]): string[] =>
-  fields(git(root, ['ls-files', '-z', '--exclude-standard', ...args]));
 
 function copyEntry(root: string, copy: string, path: string): void {
   const [from, to] = [join(root, path), join(copy, path)];
@@ -61,20 +59,19 @@ function toWrite(root: string, path: string, before: DiskEntry | null, after: Di
 }
 
 /** Runs a command on a scratch copy of the tracked and untracked files, and returns what it would have written. */
-export function stage({ root, git: checkout }: Project, command: string[], cwd: string): Write[] {
+export async function stage({ root, git: checkout }: Project, command: string[], cwd: string): Promise<Write[]> {
   if (!checkout)
     throw new InputError(`${root} is not in a git repository`, '`gate stage` copies the files that git lists.');
   const scratch = realPath(mkdtempSync(join(tmpdir(), 'gate-stage-')));
   try {
     const copy = join(scratch, basename(root));
-    const paths = [...new Set(listing(root, '--cached', '--others'))].filter((path) => !path.endsWith('/'));
+    const paths = [...new Set(await worktreeFiles(root, 'unignored'))].filter((path) => !path.endsWith('/'));
     const stamps = new Map(paths.map((path) => [path, statOf(join(root, path))?.ctimeMs]));
     const folder = join(copy, inside(root, realPath(cwd)) ?? '');
     mkdirSync(folder, { recursive: true });
     for (const path of paths) copyEntry(root, copy, path);
-    git(copy, ['init', '-q']);
-    git(copy, ['add', '--all', '--intent-to-add']);
-    const linked = listing(root, '--others', '--ignored', '--directory')
+    await initTracking(copy);
+    const linked = (await worktreeFiles(root, 'ignored'))
       .filter((path) => DEPENDENCIES.test(path))
       .map((path) => path.slice(0, -1));
     for (const path of linked.filter((name) => statOf(dirname(join(copy, name)))))
@@ -82,7 +79,8 @@ export function stage({ root, git: checkout }: Project, command: string[], cwd: 
 
     run(command, folder);
 
-    const changed = [...new Set([...paths, ...listing(copy, '--others').filter((path) => !linked.includes(path))])];
+    const created = (await worktreeFiles(copy, 'untracked')).filter((path) => !linked.includes(path));
+    const changed = [...new Set([...paths, ...created])];
     // A file that someone saved in the meantime would come out as a change that undoes their save.
     const saved = paths.find((path) => statOf(join(root, path))?.ctimeMs !== stamps.get(path));
     if (saved)

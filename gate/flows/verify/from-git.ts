@@ -1,8 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
-import { Fault, InputError } from '../../base/errors/errors.ts';
+import { InputError } from '../../base/errors/errors.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
-import { fields, git, readObjects } from '../../base/repo/git.ts';
+import { differsBetween, diffFrom, emptyTree } from '../../base/repo/git/async/diff.ts';
+import { worktreeFiles } from '../../base/repo/git/async/files.ts';
+import { forkFromHead, resolveCommit } from '../../base/repo/git/async/history.ts';
+import { readObjects } from '../../base/repo/git/objects.ts';
+import type { NamedIndex } from '../../base/repo/git/process.ts';
+import { hasUnstagedChanges } from '../../base/repo/git/status.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { inside, realPath } from '../../base/repo/paths.ts';
 import type { Checkout, Project } from '../../base/repo/project.ts';
@@ -25,65 +29,24 @@ export interface GitRange {
   except?: string[];
 }
 
-/** `before` and `after` are blob ids. What is only in the working tree has none. */
-interface Row extends ChangedFile {
-  before?: string;
-  after?: string;
-}
-
-function forkPoint(root: string, ref: string): string {
-  const ask = (args: string[]): string =>
-    git(root, args, { accept: [1] })
-      .toString()
-      .trim();
+async function forkPoint(root: string, ref: string): Promise<string> {
   if (ref.includes('..'))
     throw new InputError(`the base "${oneLine(ref)}" is a range`, 'Give only its start, such as main.');
   const deepen = 'In CI, check out with `fetch-depth: 0`.';
-  const commit = ask(['rev-parse', '-q', '--verify', '--end-of-options', `${ref}^{commit}`]);
+  const commit = await resolveCommit(root, ref);
   if (!commit)
     throw new InputError(`the base "${oneLine(ref)}" is not a commit here`, `Check the name, or fetch it. ${deepen}`);
-  const fork = ask(['merge-base', commit, 'HEAD']);
+  const fork = await forkFromHead(root, commit);
   if (!fork)
     throw new InputError(`HEAD and "${oneLine(ref)}" have no commit in common`, `Fetch more history. ${deepen}`);
   return fork;
 }
 
 /** `git commit -a` and `git commit FILE` stage into an index of their own, which they name to their hooks. */
-function gitOnStaged({ root, gitDir }: Checkout, args: string[]): Buffer {
+function indexOfCommit({ root, gitDir }: Checkout): NamedIndex | undefined {
   const named = process.env.GIT_INDEX_FILE;
-  const index = named && realPath(resolve(root, named));
-  if (!index || inside(gitDir, index) === null) return git(root, args);
-  const env = { ...process.env, GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: index };
-  const { status, stdout, stderr } = spawnSync('git', args, { cwd: root, env, maxBuffer: 2 ** 30 });
-  if (status !== 0)
-    throw new Fault(`git diff failed: ${oneLine(String(stderr).trim())}`, `Check that ${index} is an index.`);
-  return stdout;
-}
-
-/** Reads `--raw --numstat -z`: a record for each file, and then the counts in the same order. */
-function parseRows(output: string[]): Row[] {
-  const rows: Row[] = [];
-  const counted = new Map<string, Row>();
-  const next = output.values();
-  const take = (): string => next.next().value ?? '';
-  for (const record of next) {
-    if (record.startsWith(':')) {
-      const [, , before, after, status = ''] = record.split(' ');
-      const path = take();
-      const row: Row = { path, change: kindOf(status !== 'A', status !== 'D'), added: 0, removed: 0, before, after };
-      if (status.startsWith('R')) {
-        rows.push({ ...row, change: 'deleted', after: undefined });
-        Object.assign(row, { path: take(), change: 'created', before: undefined });
-      }
-      rows.push(row);
-      counted.set(row.path, row);
-    } else {
-      const [added, removed, ...name] = record.split('\t');
-      const row = counted.get(name.join('\t') || (take() && take()));
-      if (row) Object.assign(row, { added: Number(added) || 0, removed: Number(removed) || 0 });
-    }
-  }
-  return rows;
+  const file = named && realPath(resolve(root, named));
+  return file && inside(gitDir, file) !== null ? { file, gitDir } : undefined;
 }
 
 function diskBytes(root: string, path: string): Buffer | null {
@@ -91,26 +54,33 @@ function diskBytes(root: string, path: string): Buffer | null {
   return (statOf(absolute)?.size ?? 0) <= MAX_READ_BYTES ? entryBytes(absolute) : null;
 }
 
-function untrackedRows(root: string, except: string[]): Row[] {
-  return fields(git(root, ['ls-files', '-z', '--others', '--exclude-standard']))
+async function untrackedFiles(root: string, except: string[]): Promise<ChangedFile[]> {
+  return (await worktreeFiles(root, 'untracked'))
     .filter((path) => path !== JOURNAL && !except.includes(path))
     .map((path) => ({ path: path.replace(/\/$/, ''), change: 'created', ...churn(null, diskBytes(root, path)) }));
 }
 
 /** The differences from HEAD or a base to the working tree, new files included, or to the index. */
-export function changesFromGit(project: Project, { base: ref, staged, except = [] }: GitRange): ChangeSet {
+export async function changesFromGit(
+  project: Project,
+  { base: ref, staged, except = [] }: GitRange,
+): Promise<ChangeSet> {
   const { root, git: checkout } = project;
   if (!checkout)
     throw new InputError(`${root} is not in a git repository`, 'Run this inside one, or give the change with --diff.');
   const head = readHead(project).commit;
-  const start = ref === undefined ? head : forkPoint(root, ref);
-  const base = start ?? git(root, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }).toString().trim();
-  // Each flag overrides a setting by which the person's config could hide or reshape a change.
-  const flags =
-    '--raw --numstat -z -M --no-abbrev --no-ext-diff --no-textconv --no-relative --ignore-submodules=untracked';
-  const args = ['diff', ...flags.split(' '), ...(staged ? ['--cached'] : []), base, '--'];
-  const tracked = parseRows(fields(staged ? gitOnStaged(checkout, args) : git(root, args)));
-  const rows = staged ? tracked : [...tracked, ...untrackedRows(root, except)];
+  const start = ref === undefined ? head : await forkPoint(root, ref);
+  const base = start ?? (await emptyTree(root));
+  const index = staged ? indexOfCommit(checkout) : undefined;
+  const tracked = await diffFrom(root, base, { staged, index });
+  const files = tracked.map(
+    ({ path, existed, exists, added, removed }): ChangedFile => ({
+      path,
+      change: kindOf(existed, exists),
+      added,
+      removed,
+    }),
+  );
   const blobs = new Map(tracked.map((row) => [row.path, row]));
   const read = (paths: string[], side: 'before' | 'after'): (Buffer | null)[] =>
     readObjects(
@@ -118,15 +88,14 @@ export function changesFromGit(project: Project, { base: ref, staged, except = [
       paths.map((path) => blobs.get(path)?.[side] ?? '0'),
     );
   return {
-    files: mergeFiles(rows),
+    files: mergeFiles(staged ? files : [...files, ...(await untrackedFiles(root, except))]),
     versions(paths) {
       const before = read(paths, 'before');
       const after = staged ? read(paths, 'after') : paths.map((path) => diskBytes(root, path));
-      return paths.map((path, index) => ({ path, before: before[index] ?? null, after: after[index] ?? null }));
+      return paths.map((path, at) => ({ path, before: before[at] ?? null, after: after[at] ?? null }));
     },
-    configStands:
-      start === head || git(root, ['diff-tree', '-r', '--name-only', base, 'HEAD', '--', CONFIG_PATH]).length === 0,
-    isOnDisk: () => !staged || gitOnStaged(checkout, ['diff', '--name-only']).length === 0,
+    configStands: start === head || !(await differsBetween(root, base, 'HEAD', CONFIG_PATH)),
+    isOnDisk: () => !staged || !hasUnstagedChanges(root, index),
     findings: [],
   };
 }

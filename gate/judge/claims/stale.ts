@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { isSource } from '../../base/repo/file-kind.ts';
-import { git, pathsBetween, readObjects } from '../../base/repo/git.ts';
+import { pathsBetween, readObjects } from '../../base/repo/git/objects.ts';
+import { isBranchTip } from '../../base/repo/git/refs.ts';
 import { readHead } from '../../base/repo/head.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
@@ -68,8 +69,7 @@ function branchLeft(project: Project, heads: HeadStep[]): string | undefined {
   const moves = heads.filter(({ root, from, to }) => root === project.root && from !== to);
   const [home, last] = [moves[0]?.from, moves.at(-1)];
   if (!last?.from || last.to !== home || readHead(project).commit !== home) return undefined;
-  const refs = git(project.root, ['for-each-ref', '--count=1', '--points-at', last.from, 'refs/heads', 'refs/remotes']);
-  return refs.length > 0 ? last.from : undefined;
+  return isBranchTip(project.root, last.from) ? last.from : undefined;
 }
 
 /** Compares the tree that a run saw with the tree now, whoever changed it. */

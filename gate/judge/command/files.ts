@@ -1,4 +1,4 @@
-import { fields, git } from '../../base/repo/git.ts';
+import { trackedFiles } from '../../base/repo/git/files.ts';
 import { realEntry } from '../../base/repo/paths.ts';
 import { nameOf, placeOf } from '../../base/repo/place.ts';
 import { statOf } from '../../base/state/disk.ts';
@@ -19,7 +19,7 @@ const CACHES =
 
 function untrackedAmong({ project }: Context, paths: string[]): string[] {
   if (!project.git || paths.length === 0) return paths;
-  const committed = new Set(fields(git(project.root, ['ls-files', '-z'])));
+  const committed = new Set(trackedFiles(project.root));
   for (const path of statusPaths(project)) committed.delete(path);
   return paths.filter((path) => !committed.has(path));
 }

@@ -1,7 +1,7 @@
-import { join, resolve } from 'node:path';
-import { git } from '../../base/repo/git.ts';
+import { join } from 'node:path';
+import { wouldClean } from '../../base/repo/git/files.ts';
+import { dirtyFiles } from '../../base/repo/git/status.ts';
 import { inside } from '../../base/repo/paths.ts';
-import { dirtyFiles } from '../../base/repo/status.ts';
 import { listed } from '../../base/text/printable.ts';
 import { createdByAgent } from '../../record/authorship/authorship.ts';
 import { isRegenerated } from '../../record/checkpoint/caps.ts';
@@ -16,14 +16,7 @@ import { ask, type Ruling } from './ruling.ts';
 export function cleans(found: GitCase): Ruling[] {
   const { context, rule, subject, repository } = found;
   const { cwd, root } = repository;
-  const output = git(
-    cwd,
-    ['-c', 'core.quotePath=false', 'clean', '-n', ...subject.flags, '--', ...(subject.names ?? [])],
-    { accept: [1] },
-  );
-  const paths = [...output.toString().matchAll(/^Would remove "?(.*?)"?$/gm)].map(([, path = '']) =>
-    resolve(cwd, path.replace(/\\(["\\])/g, '$1')),
-  );
+  const paths = wouldClean(cwd, subject.flags, subject.names ?? []);
   const name = (path: string): string => inside(root, path) ?? path;
   const { files, repositories } = contentsOf(paths, (folder) => isRegenerated(name(folder)));
   if (repositories.length > 0) return [deletesRepositories(rule, repositories.map(name))];

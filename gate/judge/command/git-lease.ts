@@ -1,8 +1,10 @@
-import { git } from '../../base/repo/git.ts';
+import { isEnabled } from '../../base/repo/git/config.ts';
+import { commitsBeyond, reflog, uncopiedCommits } from '../../base/repo/git/history.ts';
+import { commitOf } from '../../base/repo/git/refs.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
 import { shellWord } from '../../base/text/quote.ts';
 import type { GitStep } from '../../parse/shell/core/effect.ts';
-import { commitOf, type GitCase, query } from './repository.ts';
+import type { GitCase } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
 // A lease says only that the remote is where its tracking ref is. Any fetch makes that true, whoever has pushed since.
@@ -56,27 +58,21 @@ function isRenewed(push: Push, branch: string): boolean {
 /** The commits up to `tip` that the pushed branch never had, as itself or as a copy. Each is given in words. */
 function strangers(push: Push, { source, branch }: Update, tip: string, defaults: string[]): string[] {
   const { cwd, remote, current, steps } = push;
-  const reflog = (ref: string): string[] =>
-    commitOf(cwd, ref) ? query(cwd, 'log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', ref, '--') : [];
   const own = commitOf(cwd, `refs/heads/${source}`) ? `refs/heads/${source}` : 'HEAD';
-  const [had, pushed] = [reflog(own), commitOf(cwd, source)];
+  const [had, pushed] = [reflog(cwd, own), commitOf(cwd, source)];
   const taken = source === current ? steps.map((step) => takenBy(step, push)) : [];
   // With no reflog, a commit that was amended here cannot be told from someone else's.
   if (had.length === 0 || pushed === undefined || taken.includes(null)) return [];
-  const sent = reflog(`refs/remotes/${remote}/${branch}`).filter((entry) => entry.endsWith(' update by push'));
+  const sent = reflog(cwd, `refs/remotes/${remote}/${branch}`).filter(({ text }) => /(^| )update by push$/.test(text));
   const named = [...taken.flatMap((names) => names ?? []), ...defaults.map((name) => `refs/remotes/${remote}/${name}`)];
   const known = [
     pushed,
-    ...[...had, ...sent].map((entry) => entry.slice(0, entry.indexOf(' '))),
+    ...[...had, ...sent].map(({ commit }) => commit),
     ...named.flatMap((name) => commitOf(cwd, name) ?? []),
   ];
-  const input = [tip, ...known.map((commit) => `^${commit}`), ''].join('\n');
-  const unseen = git(cwd, ['rev-list', '--no-merges', '--stdin'], { input }).toString();
-  if (unseen === '') return [];
-  const format = ['--no-show-signature', '--format=%H %h %s (%an)'];
-  return query(cwd, 'log', ...format, '--cherry-pick', '--right-only', `${pushed}...${tip}`, '--')
-    .filter((line) => unseen.includes(line.slice(0, line.indexOf(' '))))
-    .map((line) => line.slice(line.indexOf(' ') + 1));
+  const unseen = commitsBeyond(cwd, tip, known);
+  if (unseen.size === 0) return [];
+  return uncopiedCommits(cwd, tip, pushed).flatMap(({ commit, text }) => (unseen.has(commit) ? text : []));
 }
 
 /** A leased push to other branches than the default. It passes, unless gate can see that its lease protects nothing. */
@@ -87,8 +83,7 @@ export function leaseRulings(
 ): Ruling[] {
   const { cwd, remote } = push;
   const gitChecks =
-    flags.includes('if-includes') ||
-    (!flags.includes('no-if-includes') && query(cwd, 'config', '--type=bool', 'push.useForceIfIncludes')[0] === 'true');
+    flags.includes('if-includes') || (!flags.includes('no-if-includes') && isEnabled(cwd, 'push.useForceIfIncludes'));
   return push.updates.flatMap((update) => {
     const { source, branch } = update;
     const lease = leases.find((text) => branchIn(text) === branch) ?? leases.find((text) => text === '');

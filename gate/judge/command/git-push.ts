@@ -1,26 +1,26 @@
 import { resolve } from 'node:path';
+import { setting } from '../../base/repo/git/config.ts';
+import { branchBehind, commitOf, isBranch } from '../../base/repo/git/refs.ts';
 import { realPath } from '../../base/repo/paths.ts';
 import { findCheckout } from '../../base/repo/project.ts';
 import { readText } from '../../base/state/disk.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
 import type { GitStep } from '../../parse/shell/core/effect.ts';
 import { leaseRulings, type Push } from './git-lease.ts';
-import { commitOf, type GitCase, query, setting } from './repository.ts';
+import type { GitCase } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
 /** The branch that is checked out when the push runs. A rebase that is open leads back to the branch that it left. */
 function currentBranch(cwd: string, steps: GitStep[]): string {
-  const isBranch = (name: string): boolean =>
-    query(cwd, 'for-each-ref', '--count=1', `refs/heads/${name}`, `refs/remotes/*/${name}`).length > 0;
   const switched = steps
     .flatMap(({ kind, names }) => (kind === 'switch' || kind === 'create' ? { kind, name: names?.[0] ?? '' } : []))
-    .findLast(({ kind, name }) => name !== '' && name !== 'HEAD' && (kind === 'create' || isBranch(name)));
+    .findLast(({ kind, name }) => name !== '' && name !== 'HEAD' && (kind === 'create' || isBranch(cwd, name)));
   const rebased = (): string | undefined =>
     ['rebase-merge', 'rebase-apply']
       .map((folder) => readText(resolve(findCheckout(cwd)?.gitDir ?? cwd, folder, 'head-name')))
       .map((text) => /^refs\/heads\/(.+)/.exec(text ?? '')?.[1])
       .find(Boolean);
-  return switched?.name ?? query(cwd, 'symbolic-ref', '-q', '--short', 'HEAD')[0] ?? rebased() ?? 'HEAD';
+  return switched?.name ?? branchBehind(cwd, 'HEAD') ?? rebased() ?? 'HEAD';
 }
 
 /** The remote that a push goes to, and what it puts on which branch there. */
@@ -44,9 +44,7 @@ function pushOf({ subject, repository: { cwd, root } }: GitCase): Push {
 }
 
 function defaultBranches({ cwd, remote }: Push): string[] {
-  const [head] = /^[\w.-]+$/.test(remote)
-    ? query(cwd, 'symbolic-ref', '-q', '--short', `refs/remotes/${remote}/HEAD`)
-    : [];
+  const head = /^[\w.-]+$/.test(remote) && branchBehind(cwd, `refs/remotes/${remote}/HEAD`);
   return head ? [head.slice(remote.length + 1)] : ['main', 'master', 'trunk'];
 }
 

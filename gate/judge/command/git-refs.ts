@@ -1,21 +1,24 @@
 import { join, resolve } from 'node:path';
-import { pathsBetween } from '../../base/repo/git.ts';
+import { hooksFolder } from '../../base/repo/git/config.ts';
+import { countOrphans, mergeBase } from '../../base/repo/git/history.ts';
+import { pathsBetween } from '../../base/repo/git/objects.ts';
+import { commitOf, refBehind } from '../../base/repo/git/refs.ts';
 import { readText, statOf } from '../../base/state/disk.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
-import { commitOf, type GitCase, query } from './repository.ts';
+import type { GitCase } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
 /** Whether a branch that stays has every file as `tip` changed it, as after a squash merge. */
 function wasSquashed(root: string, tip: string, deleted: string[]): boolean {
   const homes = [
-    ...query(root, 'symbolic-ref', '-q', 'HEAD'),
+    refBehind(root, 'HEAD') ?? [],
     'refs/heads/main',
     'refs/heads/master',
     'refs/remotes/origin/HEAD',
-  ];
+  ].flat();
   return [...new Set(homes)].some((ref) => {
     const home = deleted.includes(ref) ? undefined : commitOf(root, ref);
-    const [base] = home ? query(root, 'merge-base', tip, home) : [];
+    const base = home && mergeBase(root, tip, home);
     if (!home || !base) return false;
     const [changed, differing] = [pathsBetween(root, base, tip), new Set(pathsBetween(root, tip, home))];
     return changed.length > 0 && !changed.some((path) => differing.has(path));
@@ -30,12 +33,11 @@ export function losesCommits({ rule, subject, repository: { cwd, root } }: GitCa
   if (names === null)
     return [ask(rule, 'gate cannot tell which refs it deletes, and they may hold commits that nothing else does')];
   const refs = names.map((name) => (name.startsWith('refs/') ? name : `refs/${tags ? 'tags' : 'heads'}/${name}`));
-  const kept = source === undefined ? [] : (commitOf(cwd, source) ?? []);
+  const kept = source === undefined ? undefined : commitOf(cwd, source);
   return refs.flatMap((ref, index) => {
     const tip = commitOf(cwd, ref);
     if (tip === undefined) return [];
-    const others = [...refs.map((gone) => `--exclude=${gone}`), '--glob=refs/*'].concat(kept);
-    const only = Number(query(cwd, 'rev-list', '--count', tip, '--not', ...others)[0]);
+    const only = countOrphans(cwd, tip, refs, kept);
     const reason = `${oneLine(names[index] ?? ref)} (${tip.slice(0, 7)}) has ${count(only, 'commit')} that no other branch, tag or remote has`;
     return only > 0 && (tags || !wasSquashed(root, tip, refs)) ? [ask(rule, reason, [tip])] : [];
   });
@@ -51,7 +53,7 @@ const HOOKS: Record<string, string[]> = {
 };
 
 export function skipsHooks({ rule, subject, repository: { cwd } }: GitCase): Ruling[] {
-  const folder = resolve(cwd, query(cwd, 'rev-parse', '--git-path', 'hooks')[0] ?? '');
+  const folder = hooksFolder(cwd);
   if (subject.names?.some((name) => resolve(cwd, name) === folder)) return [];
   const active = (HOOKS[subject.flags[0] ?? ''] ?? [...new Set(Object.values(HOOKS).flat())]).filter((name) => {
     const stat = statOf(join(folder, name));

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
-import { fields, git, ignoredAmong, pathsBetween, readObjects } from '../../base/repo/git.ts';
-import { dirtyFiles } from '../../base/repo/status.ts';
+import { ignoredAmong } from '../../base/repo/git/files.ts';
+import { pathsBetween, readObjects } from '../../base/repo/git/objects.ts';
+import { commitOf, stashNames } from '../../base/repo/git/refs.ts';
+import { dirtyFiles } from '../../base/repo/git/status.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
 import { losing } from './discard.ts';
 import { bystanderRulings } from './paths.ts';
 import { isPersons } from './persons-work.ts';
-import { commitOf, type GitCase, query, type Seen } from './repository.ts';
+import type { GitCase, Seen } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
 /** Whether the command line has by now surely run `git stash` in this way. */
@@ -17,9 +19,7 @@ export const stashed = ({ earlier }: GitCase, flag: string): boolean =>
 
 function stashFiles({ cwd }: Seen, commit: string): [path: string, object: string][] {
   const changed = pathsBetween(cwd, `${commit}^1`, commit);
-  const untracked = commitOf(cwd, `${commit}^3`)
-    ? fields(git(cwd, ['ls-tree', '-r', '-z', '--full-tree', '--name-only', `${commit}^3`]))
-    : [];
+  const untracked = commitOf(cwd, `${commit}^3`) ? pathsBetween(cwd, null, `${commit}^3`) : [];
   return [
     ...changed.map((path): [string, string] => [path, `${commit}:${path}`]),
     ...untracked.map((path): [string, string] => [path, `${commit}^3:${path}`]),
@@ -57,10 +57,7 @@ export function dropsStash(found: GitCase): Ruling[] {
   // A stash that this same command line makes is the one on top.
   if (work.length > 0 && !every) return stashed(found, 'apply') ? [] : losing(found, work);
   if (stashed(found, 'apply') && !every) return [];
-  return [
-    ...losing(found, work),
-    ...stashRulings(found, every ? query(repository.cwd, 'stash', 'list', '--format=%gd') : (subject.names ?? [])),
-  ];
+  return [...losing(found, work), ...stashRulings(found, every ? stashNames(repository.cwd) : (subject.names ?? []))];
 }
 
 /** `git stash --all` takes ignored files away too, and a clone's own host settings are among them. */

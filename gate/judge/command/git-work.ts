@@ -1,12 +1,14 @@
 import { join, resolve } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
-import { fields, git, readObjects } from '../../base/repo/git.ts';
+import { linkedWorktrees } from '../../base/repo/git/config.ts';
+import { conflictedFiles } from '../../base/repo/git/files.ts';
+import { readObjects } from '../../base/repo/git/objects.ts';
+import { dirtyFiles, dirtySubmodules } from '../../base/repo/git/status.ts';
 import { checkoutAt } from '../../base/repo/project.ts';
-import { dirtyFiles } from '../../base/repo/status.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
 import { losing } from './discard.ts';
 import { stashed, stashRulings } from './git-stash.ts';
-import { type GitCase, query } from './repository.ts';
+import type { GitCase } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
 /** A hard reset, a forced switch, or a checkout or restore of paths. */
@@ -45,10 +47,8 @@ export function discardsChanges(found: GitCase): Ruling[] {
 export function abandonsResolutions(found: GitCase): Ruling[] {
   const { root, kind } = found.repository;
   if (kind !== 'own') return [];
-  const rows = fields(git(root, ['ls-files', '-z', '--unmerged', '--resolve-undo']));
-  const conflicted = new Set(rows.map((row) => row.slice(row.indexOf('\t') + 1)));
   const isResolved = (path: string): boolean => !entryBytes(join(root, path))?.includes('<<<<<<< ');
-  const resolved = [...conflicted].filter(isResolved);
+  const resolved = conflictedFiles(root).filter(isResolved);
   const dirty = resolved.length > 0 ? dirtyFiles(root).map(({ path }) => path) : [];
   return losing(
     found,
@@ -59,14 +59,10 @@ export function abandonsResolutions(found: GitCase): Ruling[] {
 /** Without force, git refuses to remove a worktree that has changes. */
 export function removesWorktree({ rule, subject, repository }: GitCase): Ruling[] {
   if (!subject.flags.includes('force')) return [];
-  const folders = query(repository.cwd, 'worktree', 'list', '--porcelain').flatMap(
-    (line) => /^worktree (.*)/.exec(line)?.[1] ?? [],
-  );
   const isNamed = (folder: string): boolean =>
     subject.names?.some((name) => resolve(repository.cwd, name) === resolve(folder) || folder.endsWith(`/${name}`)) ??
     true;
-  return folders
-    .slice(1)
+  return linkedWorktrees(repository.cwd)
     .filter((folder) => isNamed(folder) && checkoutAt(folder))
     .flatMap((folder) => {
       const paths = dirtyFiles(folder).map(({ path }) => path);
@@ -76,15 +72,7 @@ export function removesWorktree({ rule, subject, repository }: GitCase): Ruling[
 }
 
 export function discardsSubmodule({ rule, subject, repository }: GitCase): Ruling[] {
-  const status = git(repository.cwd, [
-    'status',
-    '--porcelain=v2',
-    '-z',
-    '--ignore-submodules=none',
-    '--',
-    ...(subject.names ?? []),
-  ]);
-  const dirty = fields(status).flatMap((entry) => /^1 .. S.(?:M.|.U) (?:\S+ ){5}(.*)/s.exec(entry)?.[1] ?? []);
+  const dirty = dirtySubmodules(repository.cwd, subject.names ?? []);
   return dirty.length > 0
     ? [ask(rule, `it would discard changes in a submodule, which no checkpoint holds: ${listed(dirty, 10)}`)]
     : [];

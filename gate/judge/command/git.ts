@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { setting } from '../../base/repo/git/config.ts';
 import { realPath } from '../../base/repo/paths.ts';
 import { checkoutAt } from '../../base/repo/project.ts';
 import { oneLine } from '../../base/text/printable.ts';
@@ -11,7 +12,7 @@ import { losesCommits, skipsHooks } from './git-refs.ts';
 import { dropsStash, stashesSettings } from './git-stash.ts';
 import { abandonsResolutions, discardsChanges, discardsSubmodule, removesWorktree } from './git-work.ts';
 import { isScratch } from './outside.ts';
-import { type GitCase, repositoryAt, setting } from './repository.ts';
+import { type GitCase, repositoryAt } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
 const JUDGES: Partial<Record<EffectRuleId, (found: GitCase) => Ruling[]>> = {

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { isSecretFile } from '../../base/repo/file-kind.ts';
-import { ignoredAmong } from '../../base/repo/git.ts';
+import { ignoredAmong } from '../../base/repo/git/files.ts';
 import { inside, realEntry, realPath } from '../../base/repo/paths.ts';
 import { findPattern, reachesInto } from '../../base/repo/patterns.ts';
 import { absoluteOf, nameOf, placeOf } from '../../base/repo/place.ts';

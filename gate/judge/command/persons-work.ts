@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { timeLeft } from '../../base/errors/deadline.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
-import { readObjects } from '../../base/repo/git.ts';
+import { readObjects } from '../../base/repo/git/objects.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';

@@ -1,4 +1,3 @@
-import { git } from '../../base/repo/git.ts';
 import { realPath } from '../../base/repo/paths.ts';
 import { findCheckout } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
@@ -33,19 +32,3 @@ export function repositoryAt(context: Context, folder: string | null): Repositor
   const { root } = checkout;
   return { kind: root === context.project.root ? 'own' : 'other', cwd: statOf(cwd)?.isDirectory() ? cwd : root, root };
 }
-
-/** The lines that a git query prints. A name that git does not know gives none. */
-export const query = (cwd: string, ...args: string[]): string[] =>
-  git(cwd, args, { accept: [1] })
-    .toString()
-    .split('\n')
-    .filter(Boolean);
-
-export const setting = (cwd: string, key: string): string | undefined => query(cwd, 'config', '--get', key)[0];
-
-export const commitOf = (cwd: string, name: string): string | undefined =>
-  name.startsWith('-')
-    ? undefined
-    : git(cwd, ['rev-parse', '-q', '--verify', `${name}^{commit}`], { accept: [1, 128] })
-        .toString()
-        .trim() || undefined;

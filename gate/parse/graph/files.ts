@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { Fault } from '../../base/errors/errors.ts';
-import { fields, git } from '../../base/repo/git.ts';
+import { unignoredFiles } from '../../base/repo/git/files.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { LANGUAGES, languageOf } from '../languages/index.ts';
@@ -65,9 +65,7 @@ export interface FileListing {
 
 /** The files of the worktree that git does not ignore. Outside git it has the folders too, each with a slash at its end. */
 export function listPaths({ root, git: checkout }: Project): string[] {
-  const listed = checkout
-    ? fields(git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))
-    : walk(root);
+  const listed = checkout ? unignoredFiles(root) : walk(root);
   return [...new Set(listed)].filter((path) => !isVendored(path));
 }
 

@@ -1,4 +1,4 @@
-import { pathsBetween, readObjects } from '../../base/repo/git.ts';
+import { pathsBetween, readObjects } from '../../base/repo/git/objects.ts';
 import { type HeadMove, headMoves, readHead } from '../../base/repo/head.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { saveBlob } from '../../base/state/blobs.ts';

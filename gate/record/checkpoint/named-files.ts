@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { fields, git } from '../../base/repo/git.ts';
+import { ignoredEntries } from '../../base/repo/git/files.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { listFolder, statOf } from '../../base/state/disk.ts';
@@ -48,12 +48,6 @@ function gather(root: string, path: string, found: FoundFiles): void {
 
 const literalStart = ({ path, glob }: NamedPath): string => (glob ? path.replace(/(^|\/)[^/]*[*?[{(].*$/s, '') : path);
 
-/** With a path to match, git leaves out an ignored folder's contents, or the folder itself, so it is asked for them all. */
-const ignoredEntries = (root: string): string[] =>
-  fields(git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'])).map((path) =>
-    path.replace(/\/$/, ''),
-  );
-
 /** The ignored files and folders that no build makes again. */
 export const ignoredData = ({ root, git: checkout }: Project): NamedPath[] =>
   (checkout ? ignoredEntries(root) : []).filter((path) => !isRegenerated(path)).map((path) => ({ path, glob: false }));
@@ -68,6 +62,7 @@ export function namedFiles({ root, git: checkout }: Project, named: NamedPath[])
   if (wide.length === 0) return found;
 
   const starts = [...new Set(wide.map(literalStart))];
+  // With a path to match, git leaves out an ignored folder's contents, or the folder itself, so it is asked for them all.
   const ignored = checkout ? ignoredEntries(root) : [''];
   const within = (outer: string, inner: string): boolean =>
     outer === '' || inner === outer || inner.startsWith(`${outer}/`);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { fields, git } from '../../base/repo/git.ts';
+import { plainlyTrackedFiles } from '../../base/repo/git/files.ts';
+import { treeEntries } from '../../base/repo/git/objects.ts';
 import { type Project, worktreeEntry } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
@@ -33,20 +34,16 @@ function commonest(values: number[]): number | undefined {
 }
 
 function examine(root: string, head: string): Omit<Survey, 'key'> {
-  const entries = fields(git(root, ['ls-tree', '-r', '-l', '-z', head])).map((row) => {
-    const tab = row.indexOf('\t');
-    const [gitMode, , , size] = row.slice(0, tab).split(/ +/);
-    return { path: row.slice(tab + 1), gitMode, size: Number(size) };
-  });
+  const entries = treeEntries(root, head, { sizes: true });
   const files = entries.flatMap((entry) => {
     const stat = entry.gitMode === '160000' ? null : statOf(join(root, entry.path));
     return stat ? [{ ...entry, mode: stat.mode, converted: stat.size !== entry.size }] : [];
   });
   const mode = commonest(files.filter(({ gitMode }) => gitMode === '100644').map((file) => file.mode)) ?? PLAIN_FILE;
-  // A filter can change bytes and keep their number. This lists, with git's tag, the files that have none.
-  const ordinary = new Set(fields(git(root, ['ls-files', '-v', '-z', '--', ':(attr:!filter !working-tree-encoding)'])));
+  // A filter can change bytes and keep their number.
+  const ordinary = new Set(plainlyTrackedFiles(root));
   const unusual = files
-    .filter((file) => file.converted || file.mode !== mode || !ordinary.has(`H ${file.path}`))
+    .filter((file) => file.converted || file.mode !== mode || !ordinary.has(file.path))
     .map(({ path }) => path);
   const submodules = entries.filter(({ gitMode }) => gitMode === '160000').map(({ path }) => path);
   return {

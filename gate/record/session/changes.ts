@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { ignoredAmong } from '../../base/repo/git.ts';
+import { ignoredAmong } from '../../base/repo/git/files.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';

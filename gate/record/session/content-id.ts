@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
+import { dirtyFiles } from '../../base/repo/git/status.ts';
 import type { Project } from '../../base/repo/project.ts';
-import { dirtyFiles } from '../../base/repo/status.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
 

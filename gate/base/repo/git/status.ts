@@ -1,4 +1,5 @@
-import { fields, git } from './git.ts';
+import { fields, type NamedIndex } from './process.ts';
+import { git } from './run.ts';
 
 export interface Dirty {
   /** From the worktree's top. A nested repository comes as its folder, with a slash at the end. */
@@ -39,3 +40,12 @@ function askGit(cwd: string, pathspecs: string[]): Dirty[] {
     unstaged: entry[1] !== ' ',
   }));
 }
+
+/** The submodules that hold changed or untracked files, among the paths that git's patterns match. */
+export function dirtySubmodules(cwd: string, pathspecs: string[]): string[] {
+  const output = git(cwd, ['status', '--porcelain=v2', '-z', '--ignore-submodules=none', '--', ...pathspecs]);
+  return fields(output).flatMap((entry) => /^1 .. S.(?:M.|.U) (?:\S+ ){5}(.*)/s.exec(entry)?.[1] ?? []);
+}
+
+export const hasUnstagedChanges = (root: string, index?: NamedIndex): boolean =>
+  git(root, ['diff', '--name-only'], { index }).length > 0;

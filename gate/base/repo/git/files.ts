@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import { fields } from './process.ts';
+import { git } from './run.ts';
+
+const listing = (root: string, ...args: string[]): string[] => fields(git(root, ['ls-files', '-z', ...args]));
+
+export const trackedFiles = (root: string): string[] => listing(root);
+
+/** Tracked files, and untracked ones that are not ignored. */
+export const unignoredFiles = (root: string): string[] => listing(root, '--cached', '--others', '--exclude-standard');
+
+/** A folder that is ignored as a whole stands for all that it holds. */
+export const ignoredEntries = (root: string): string[] =>
+  listing(root, '--others', '--ignored', '--exclude-standard', '--directory').map((path) => path.replace(/\/$/, ''));
+
+/** The tracked files that have no filter and no encoding, and that git has not been told to overlook. */
+export const plainlyTrackedFiles = (root: string): string[] =>
+  listing(root, '-v', '--', ':(attr:!filter !working-tree-encoding)')
+    .filter((row) => row.startsWith('H '))
+    .map((row) => row.slice(2));
+
+/** The files that have a conflict, or had one that is now marked as resolved. */
+export const conflictedFiles = (root: string): string[] => [
+  ...new Set(listing(root, '--unmerged', '--resolve-undo').map((row) => row.slice(row.indexOf('\t') + 1))),
+];
+
+/** Those of the paths that git ignores and does not track. */
+export function ignoredAmong(root: string, paths: string[]): Set<string> {
+  if (paths.length === 0) return new Set();
+  const input = paths.map((path) => `./${path}\0`).join('');
+  // git gives up with 128 on a path inside a submodule or beyond a symlink, which then counts as not ignored.
+  return new Set(
+    fields(git(root, ['check-ignore', '-z', '--stdin'], { input, accept: [1, 128] })).map((path) => path.slice(2)),
+  );
+}
+
+/** The absolute paths that `git clean` would remove, given these flags and patterns. */
+export function wouldClean(cwd: string, flags: string[], pathspecs: string[]): string[] {
+  const args = ['-c', 'core.quotePath=false', 'clean', '-n', ...flags, '--', ...pathspecs];
+  const output = git(cwd, args, { accept: [1] }).toString();
+  return [...output.matchAll(/^Would remove "?(.*?)"?$/gm)].map(([, path = '']) =>
+    resolve(cwd, path.replace(/\\(["\\])/g, '$1')),
+  );
+}
