@@ -16,7 +16,7 @@ const context = openContext(openProject(process.cwd(), true), null);
 const { root } = context.project;
 const answers = JSON.parse(readFileSync(0, 'utf8')).map(({ command, cwd = root, dialect = 'sh' }) => {
   try {
-    const surroundings = { cwd, root, home: homedir(), live: true };
+    const surroundings = { cwd, root, home: homedir(), hosts: context.hosts.shell, live: true };
     const classification = classify(command, surroundings, dialect);
     const quick = dialect === 'sh' && plainlyReads(command, surroundings);
     const rules = classification.effects.map(({ rule }) => rule);

@@ -7,8 +7,9 @@ import { tailOf } from '../gate/judge/transcript/tail.ts';
 import { type OpenCall, readCall } from '../gate/record/authorship/open-calls.ts';
 import type { SessionContext } from '../gate/record/model/context.ts';
 import { openContext } from './context.ts';
-import type { HookEvent, Reply } from './protocol/host.ts';
-import { jsonReply, SILENT } from './protocol/reply.ts';
+import type { HookEvent, Reply } from './protocol/events.ts';
+import type { Host } from './protocol/host.ts';
+import { SILENT } from './protocol/reply.ts';
 
 type After = Extract<HookEvent, { kind: 'after' }>;
 
@@ -22,10 +23,10 @@ function settleAndWatch(context: SessionContext, call: OpenCall, { status, ranMs
 }
 
 /** Settles a call that the hook is following. When a write left other bytes than expected, the person is told too. */
-export function after(project: Project, event: After, key: string): Reply {
+export function after(project: Project, host: Host, event: After, key: string): Reply {
   const call = readCall(project.state, key);
   if (!call) return SILENT;
   const context = openContext(project, event.caller);
   const notes = sharingStatus(() => settleAndWatch(context, call, event));
-  return jsonReply(event.name, { notes, warnings: call.kind === 'write' ? notes : [] });
+  return host.tell(event.name, { notes, warnings: call.kind === 'write' ? notes : [] });
 }

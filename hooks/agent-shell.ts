@@ -1,11 +1,11 @@
 import { isatty } from 'node:tty';
 import type { Project } from '../gate/base/repo/project.ts';
 import { openCalls } from '../gate/record/authorship/open-calls.ts';
+import { ALL_HOSTS } from './hosts.ts';
 
-/** What the hosts put in the environment of the commands that they run. */
-const MARKS = ['CLAUDECODE', 'CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'];
-
-export const hostMark = (): string | undefined => MARKS.find((name) => process.env[name]);
+/** A variable that is set here, and that a host sets in the commands that it runs. */
+export const hostMark = (): string | undefined =>
+  ALL_HOSTS.flatMap(({ variables }) => variables.agentMarks).find((name) => process.env[name]);
 
 /**
  * Why this process is taken for an agent's, or null if it is the person's. An agent can clear its environment, but the hook has

@@ -1,15 +1,17 @@
 import { homeFolder } from '../gate/base/repo/home.ts';
 import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
-import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
+import { type Answer, answer, askOrDeny, type Call } from '../gate/flows/guard/answer.ts';
 import { classify } from '../gate/parse/shell/classify.ts';
 import type { Classification } from '../gate/parse/shell/core/effect.ts';
 import { plainlyReads } from '../gate/parse/shell/quick.ts';
 import { isOwnTool, toolEffects } from '../gate/parse/shell/tool-effects.ts';
 import type { Caller } from '../gate/record/model/context.ts';
 import { guarded } from './guarded.ts';
+import { hostRules } from './host-rules.ts';
 import { beforeOwnTool } from './own-tool.ts';
-import type { ToolIntent } from './protocol/host.ts';
+import type { HookEvent, ToolIntent } from './protocol/events.ts';
+import type { Host } from './protocol/host.ts';
 
 const reads = (): Answer => answer('pass', 'default.proceed', 'it only reads');
 
@@ -33,8 +35,8 @@ function beforeTool(project: Project, caller: Caller, call: Call, tool: string, 
   return guarded(project, caller, call, command);
 }
 
-/** Answers PreToolUse. A command that only reads is answered from its text alone. */
-export function before(project: Project, caller: Caller, call: Call, intent: ToolIntent): Answer {
+/** A command that only reads is answered from its text alone. */
+function answerIntent(project: Project, host: Host, caller: Caller, call: Call, intent: ToolIntent): Answer {
   if (intent.type === 'other') {
     if (/^(mcp__|WebFetch$)/.test(intent.tool)) return beforeTool(project, caller, call, intent.tool, intent.input);
     const rule = intent.known ? 'default.proceed' : 'tool.unknown';
@@ -43,15 +45,25 @@ export function before(project: Project, caller: Caller, call: Call, intent: Too
   if (intent.type === 'write') return guarded(project, caller, call, intent);
 
   const cwd = realPath(intent.cwd);
-  const surroundings = { cwd, root: project.root, home: homeFolder(), live: true };
+  const surroundings = { cwd, root: project.root, home: homeFolder(), hosts: hostRules.shell, live: true };
   const { dialect = 'sh' } = intent;
   if (dialect === 'sh' && plainlyReads(intent.text, surroundings)) return reads();
 
   const classification = classify(intent.text, surroundings, dialect);
-  // Only Codex can type into a process that it has started.
-  if (caller.host !== 'codex')
+  if (!host.canTypeIntoProcess)
     classification.effects = classification.effects.filter(({ rule }) => rule !== 'shell.interactive');
   const { effects, reach, gateCalls } = classification;
   if (reach === 'nothing' && effects.length + gateCalls.length === 0) return reads();
   return guarded(project, caller, call, { ...intent, cwd, classification });
+}
+
+/** Answers the event before a call. `json` is that event as the host sent it. */
+export function before(
+  project: Project,
+  host: Host,
+  event: Extract<HookEvent, { kind: 'before' }>,
+  json: unknown,
+): Answer {
+  const canAsk = host.canAsk(json);
+  return askOrDeny(answerIntent(project, host, event.caller, { ...event.call, canAsk }, event.intent()), canAsk);
 }

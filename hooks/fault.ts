@@ -1,60 +1,51 @@
 import { resolve } from 'node:path';
 import { explainError } from '../gate/base/errors/errors.ts';
 import { homeFolder } from '../gate/base/repo/home.ts';
-import { isRecord } from '../gate/base/text/json.ts';
-import { readJson } from '../gate/base/text/jsonc.ts';
 import { oneLine } from '../gate/base/text/printable.ts';
 import { askOrDeny } from '../gate/flows/guard/answer.ts';
 import { answerDespite, type PartialCall, recordGap } from '../gate/flows/guard/fault.ts';
 import { classify } from '../gate/parse/shell/classify.ts';
 import { loadPolicy } from '../gate/record/policy/policy.ts';
-import { pathsIn } from './codex/patch-syntax.ts';
 import { hostRules } from './host-rules.ts';
+import { ALL_HOSTS } from './hosts.ts';
 import { locate } from './locate.ts';
-import type { Host, Reply } from './protocol/host.ts';
-import { jsonReply, SILENT } from './protocol/reply.ts';
+import type { Reply } from './protocol/events.ts';
+import type { Host } from './protocol/host.ts';
+import { SILENT } from './protocol/reply.ts';
+import { type SalvagedEvent, type SalvagedTool, stringAt } from './protocol/salvage.ts';
 
-const SALVAGE_CHARS = 2 ** 20;
-
-const stringAt = (value: unknown, key: string): string | undefined =>
-  isRecord(value) && typeof value[key] === 'string' && value[key] !== '' ? value[key] : undefined;
-
-function remainsOf(event: unknown, cwd: string, root: string): PartialCall {
-  const input = isRecord(event) ? event.tool_input : undefined;
-  const path = stringAt(input, 'file_path') ?? stringAt(input, 'notebook_path');
+/** Every host is asked, since a broken event that came with no `--host` may be any one's. */
+function salvageTool({ tool, input }: SalvagedEvent): SalvagedTool {
   const command = stringAt(input, 'command');
-  if (command !== undefined && stringAt(event, 'tool_name') !== 'apply_patch')
-    return {
-      classification: classify(
-        command,
-        { cwd, root, home: homeFolder() },
-        stringAt(event, 'tool_name') === 'PowerShell' ? 'powershell' : 'sh',
-      ),
-    };
-  return {
-    paths: (path ? [path] : pathsIn(command ?? ''))
-      .filter((name) => !name.includes('\0'))
-      .map((name) => resolve(cwd, name)),
-  };
+  return (
+    ALL_HOSTS.map((host) => host.salvageTool(tool, input)).find(Boolean) ??
+    (command === undefined ? { paths: [] } : { command, dialect: 'sh' })
+  );
+}
+
+function remainsOf(event: SalvagedEvent, cwd: string, root: string): PartialCall {
+  const tool = salvageTool(event);
+  if ('paths' in tool)
+    return { paths: tool.paths.filter((name) => !name.includes('\0')).map((name) => resolve(cwd, name)) };
+  const surroundings = { cwd, root, home: homeFolder(), hosts: hostRules.shell };
+  return { classification: classify(tool.command, surroundings, tool.dialect) };
 }
 
 /** Answers an event that could not be read or handled, from whatever can be made out of its start. */
 export function replyDespite(host: Host, text: string, error: unknown): Reply {
   const cause = oneLine(explainError(error), 600);
-  const { value: event } = readJson(text.slice(0, SALVAGE_CHARS), true);
-  const named = /"hook_event_name"\s*:\s*"(\w+)"/.exec(text)?.[1];
-  const cwd = stringAt(event, 'cwd') ?? process.cwd();
-  const session = stringAt(event, 'session_id');
+  const event = host.salvage(text);
+  const { name: named, cwd = process.cwd(), session } = event;
   const caller = { session: session ?? '', host: host.name, transcript: null, turn: null };
   const project = locate({ folders: [cwd], caller }, false);
   const context = { project, policy: loadPolicy(project), hosts: hostRules, caller: session ? caller : null };
   if (context.policy.off) return SILENT;
-  if (named !== undefined && named !== 'PreToolUse') {
+  if (named !== undefined && !event.isBeforeCall) {
     recordGap(context, named, cause);
-    return jsonReply(named, { warnings: [`gate could not handle ${named}: ${cause}`] });
+    return host.tell(named, { warnings: [`gate could not handle ${named}: ${cause}`] });
   }
   const given = answerDespite(context, cause, remainsOf(event, cwd, project.root));
-  const reply = host.reply(askOrDeny(given, host.canAsk(event)));
+  const reply = host.reply(askOrDeny(given, host.canAsk(event.json)));
   // An event with no name may be a Stop, which exit status 2 would block.
   return named === undefined ? { ...reply, exitCode: 0 } : reply;
 }

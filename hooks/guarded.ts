@@ -6,10 +6,8 @@ import { nameOf } from '../gate/base/repo/place.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { listFolder } from '../gate/base/state/disk.ts';
 import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
-import type { ShellCommand } from '../gate/flows/guard/command.ts';
-import { guardCommand } from '../gate/flows/guard/command.ts';
-import type { PartialCall } from '../gate/flows/guard/fault.ts';
-import { answerDespite } from '../gate/flows/guard/fault.ts';
+import { guardCommand, type ShellCommand } from '../gate/flows/guard/command.ts';
+import { answerDespite, type PartialCall } from '../gate/flows/guard/fault.ts';
 import { settleEarlier } from '../gate/flows/guard/settle.ts';
 import { guardWrite } from '../gate/flows/guard/write.ts';
 import { CALLS } from '../gate/record/authorship/state-names.ts';
@@ -20,7 +18,7 @@ import { ensureSession, firstTime } from '../gate/record/session/session.ts';
 import { openContext } from './context.ts';
 import { CANARY_SESSION } from './locate.ts';
 import { policyWarnings } from './notices.ts';
-import type { Intent } from './protocol/host.ts';
+import type { Intent } from './protocol/events.ts';
 
 type Guarded = Extract<Intent, { type: 'write' }> | (ShellCommand & { type: 'command' });
 

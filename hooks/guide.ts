@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../gate/base/state/disk.ts';
 import type { SessionContext } from '../gate/record/model/context.ts';
-import type { HostName } from './protocol/host.ts';
+import type { Host } from './protocol/host.ts';
 
 /** All that an agent needs to know. It is in every session's context, so it stays under 300 words. */
 export const GUIDE = `gate checks your writes and commands in this repository. Work as usual: it is silent about ordinary work, and each hold names its way out. Run it as \`gate\` (or \`npx gate\`), or use its MCP tools of the same names.
@@ -29,16 +29,11 @@ A hold is the person's rule, so do not work round it or loosen it. Say that test
 /** It marks the copies that `gate install --shared` writes. */
 export const GUIDE_MARK = '<!-- gate:begin (`gate install --shared` rewrites this block) -->';
 
-export const AGENTS_FILE = 'AGENTS.md';
-export const skillFile = (host: HostName): string =>
-  `${host === 'claude' ? '.claude' : '.agents'}/skills/gate/SKILL.md`;
-
 /** The guide for SessionStart, unless nothing would be held or the host finds it in the repository. */
-export function guideFor({ project, policy, caller }: SessionContext): string[] {
+export function guideFor({ project, policy }: SessionContext, host: Host): string[] {
   if (policy.off || policy.mode === 'observe') return [];
   try {
-    const copy = caller.host === 'claude' ? skillFile('claude') : AGENTS_FILE;
-    return readText(join(project.root, copy))?.includes(GUIDE_MARK) ? [] : [GUIDE];
+    return readText(join(project.root, host.guide.found))?.includes(GUIDE_MARK) ? [] : [GUIDE];
   } catch {
     return [GUIDE];
   }

@@ -1,16 +1,25 @@
 import type { HostRules } from '../gate/record/model/context.ts';
-import { CLAUDE_SETTINGS, claudeUnhooks, isClaudeScratch, isClaudeSettings } from './claude/settings.ts';
-import { planIfPatch } from './codex/predict.ts';
-import { CODEX_SETTINGS, codexUnhooks, isCodexScratch, isCodexSettings } from './codex/settings.ts';
-import { TRANSCRIPTS } from './transcripts.ts';
+import { ALL_HOSTS, DEFAULT_HOST } from './hosts.ts';
+import { gateRegistrations } from './registrations.ts';
 
-/** Both hosts' rules apply whichever one is calling: an agent in one must not unhook the other. */
+/** Every host's rules apply whichever one is calling: an agent in one must not unhook another. */
 export const hostRules: HostRules = {
-  projectSettings: [...CLAUDE_SETTINGS, ...CODEX_SETTINGS],
-  isSettings: (absolute) => isClaudeSettings(absolute) || isCodexSettings(absolute),
-  unhooks: (absolute, before, after) =>
-    isCodexSettings(absolute) ? codexUnhooks(absolute, before, after) : claudeUnhooks(before, after),
-  isScratch: (absolute) => isClaudeScratch(absolute) || isCodexScratch(absolute),
-  planPatch: planIfPatch,
-  transcripts: TRANSCRIPTS,
+  projectSettings: ALL_HOSTS.flatMap(({ settings }) => settings.projectFiles),
+  instructionFiles: ALL_HOSTS.map(({ guide }) => guide.instructions),
+  isSettings: (absolute) => ALL_HOSTS.some(({ settings }) => settings.isSettings(absolute)),
+  unhooks(absolute, before, after) {
+    const { settings } = ALL_HOSTS.findLast((host) => host.settings.isSettings(absolute)) ?? DEFAULT_HOST;
+    return settings.unhooks(absolute, before, after, gateRegistrations);
+  },
+  isScratch: (absolute) => ALL_HOSTS.some((host) => host.isScratch(absolute)),
+  looksScratch: (absolute) => ALL_HOSTS.some((host) => host.looksScratch?.(absolute)),
+  patchNames: ALL_HOSTS.flatMap(({ patch }) => patch?.name ?? []),
+  planPatch: (text, cwd) => ALL_HOSTS.map(({ patch }) => patch?.plan(text, cwd)).find(Boolean) ?? null,
+  transcripts: ALL_HOSTS.map(({ transcript }) => transcript),
+  shell: {
+    programs: ALL_HOSTS.map(({ shell }) => shell.program),
+    turnsHooksOff: (args) => ALL_HOSTS.some(({ shell }) => shell.turnsHooksOff(args)),
+    rootVariables: ALL_HOSTS.flatMap(({ variables }) => variables.projectRoot ?? []),
+    credentials: ALL_HOSTS.map(({ shell }) => shell.credentials),
+  },
 };

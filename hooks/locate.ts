@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { openProject, type Project } from '../gate/base/repo/project.ts';
 import { statOf } from '../gate/base/state/disk.ts';
 import { sessionEntry } from '../gate/record/authorship/state-names.ts';
-import type { HookEvent } from './protocol/host.ts';
+import type { HookEvent } from './protocol/events.ts';
 
 /** The session of the event that `gate doctor` sends. It meets the real rules in any mode, and nothing is recorded. */
 export const CANARY_SESSION = 'gate-doctor-canary';

@@ -1,8 +1,9 @@
 import { writeSync } from 'node:fs';
 import { errorCode } from '../gate/base/errors/errors.ts';
+import { HOST_NAMES, HOSTS } from './hosts.ts';
 import type { Input } from './input.ts';
 import { cloneHandles } from './precedence.ts';
-import { HOST_NAMES, type Reply } from './protocol/host.ts';
+import type { Reply } from './protocol/events.ts';
 import { respond } from './respond.ts';
 
 /** Writes straight to the descriptor: setting up `process.stdout` costs more than the rest of a quick call. */
@@ -27,7 +28,7 @@ export function main(args: string[], input: Input): void {
     stderr: `gate: --host must be ${HOST_NAMES.join(' or ')}. \`gate install\` writes the right command.\n`,
     exitCode: 2,
   };
-  if (host && args.includes('--user') && cloneHandles(host, input.text)) return;
+  if (host && args.includes('--user') && cloneHandles(HOSTS[host], input.text)) return;
   const { stdout, stderr, exitCode } = given && !host ? usage : respond(host, input);
   writeAll(1, stdout);
   writeAll(2, stderr);

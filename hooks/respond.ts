@@ -3,25 +3,22 @@ import { GRACE_MS, setDeadline } from '../gate/base/errors/deadline.ts';
 import { explainError, InputError } from '../gate/base/errors/errors.ts';
 import { statOf } from '../gate/base/state/disk.ts';
 import { beat } from '../gate/base/state/heartbeat.ts';
-import { isRecord, nestsTooDeeply, TOO_DEEP, tryJson } from '../gate/base/text/json.ts';
-import { askOrDeny } from '../gate/flows/guard/answer.ts';
+import { nestsTooDeeply, TOO_DEEP, tryJson } from '../gate/base/text/json.ts';
 import { callEntry, callKey } from '../gate/record/authorship/state-names.ts';
 import { after } from './after.ts';
 import { before } from './before.ts';
-import { claude } from './claude/host.ts';
-import { codex } from './codex/host.ts';
 import { replyDespite } from './fault.ts';
+import { ALL_HOSTS, DEFAULT_HOST, HOSTS, type HostName } from './hosts.ts';
 import { type Input, MAX_INPUT_BYTES } from './input.ts';
 import { locate } from './locate.ts';
-import type { HookEvent, Host, HostName, Reply } from './protocol/host.ts';
-import { jsonReply, SILENT } from './protocol/reply.ts';
+import type { Reply } from './protocol/events.ts';
+import type { Host } from './protocol/host.ts';
+import { SILENT } from './protocol/reply.ts';
 import { start } from './start.ts';
 import { stop } from './stop.ts';
 
 /** Half of the timeout that `gate install` gives the host. */
 const DEADLINE_MS = 15_000;
-
-export const HOSTS: Record<HostName, Host> = { claude, codex };
 
 export function parseEvent({ text, oversized }: Input): unknown {
   if (oversized)
@@ -37,50 +34,48 @@ export function parseEvent({ text, oversized }: Input): unknown {
   return event;
 }
 
-/** Only Codex has turn ids and apply_patch. */
-export function guessHost(event: unknown): Host {
-  return isRecord(event) && ('turn_id' in event || event.tool_name === 'apply_patch') ? codex : claude;
-}
+export const guessHost = (json: unknown): Host => ALL_HOSTS.find((host) => host.recognises?.(json)) ?? DEFAULT_HOST;
 
-function handle(host: Host, event: HookEvent): Reply {
+function handle(host: Host, json: unknown): Reply {
+  const event = host.read(json);
   if (event.kind === 'other') {
     const warnings = event.known
       ? []
       : [
           `gate does not know the event ${JSON.stringify(event.name.slice(0, 80))}, and ignores it. \`gate install\` registers the ones that it uses.`,
         ];
-    return jsonReply(event.name, { warnings });
+    return host.tell(event.name, { warnings });
   }
   const project = locate(event, false);
   if (event.kind !== 'after') beat(project.state, host.name);
   if (event.kind === 'before') {
-    const answer = before(project, event.caller, event.call, event.intent());
+    const answer = before(project, host, event, json);
     return answer.rule === 'tool.unknown'
       ? { ...SILENT, stderr: `${answer.reason}, and leaves it to the host.\n` }
-      : host.reply(askOrDeny(answer, event.call.canAsk));
+      : host.reply(answer);
   }
   if (event.kind === 'after') {
     const key = callKey(event.caller.session, event.call.id);
-    return statOf(join(project.state.dir, callEntry(key))) ? after(project, event, key) : SILENT;
+    return statOf(join(project.state.dir, callEntry(key))) ? after(project, host, event, key) : SILENT;
   }
-  if (event.kind === 'start') return start(project, event);
-  return stop(project, event);
+  if (event.kind === 'start') return start(project, host, event);
+  return stop(project, host, event);
 }
 
 /** The hook, from its input to its reply. It never throws. */
 export function respond(hostName: HostName | undefined, input: Input): Reply {
   setDeadline(DEADLINE_MS);
-  let host = hostName && HOSTS[hostName];
+  let host: Host | undefined = hostName && HOSTS[hostName];
   try {
     const event = parseEvent(input);
     host ??= guessHost(event);
-    return handle(host, host.read(event));
+    return handle(host, event);
   } catch (error) {
     try {
       setDeadline(GRACE_MS);
-      return replyDespite(host ?? claude, input.text, error);
+      return replyDespite(host ?? DEFAULT_HOST, input.text, error);
     } catch {
-      return jsonReply('', { warnings: [`gate could not check this event: ${explainError(error)}`] });
+      return (host ?? DEFAULT_HOST).tell('', { warnings: [`gate could not check this event: ${explainError(error)}`] });
     }
   }
 }

@@ -7,8 +7,8 @@ import { ensureSession, firstTime } from '../gate/record/session/session.ts';
 import { openContext } from './context.ts';
 import { guideFor } from './guide.ts';
 import { policyWarnings, upgradeNotice } from './notices.ts';
-import type { HookEvent, Reply } from './protocol/host.ts';
-import { jsonReply } from './protocol/reply.ts';
+import type { HookEvent, Reply } from './protocol/events.ts';
+import type { Host } from './protocol/host.ts';
 
 function tryCheckpoint(context: SessionContext): string[] {
   try {
@@ -19,7 +19,7 @@ function tryCheckpoint(context: SessionContext): string[] {
   }
 }
 
-export function start(project: Project, { name, caller }: HookEvent): Reply {
+export function start(project: Project, host: Host, { name, caller }: HookEvent): Reply {
   const context = openContext(project, caller);
   const { policy } = context;
   ensureSession(context);
@@ -27,8 +27,8 @@ export function start(project: Project, { name, caller }: HookEvent): Reply {
   firstTime(context, aboutPolicy);
   const off = policy.off ? [`${describeOff(policy.local)}, so nothing is checked. \`gate on\` turns it back on.`] : [];
   const broken = policy.broken.map(({ message }) => `gate: ${message}`);
-  return jsonReply(name, {
-    notes: guideFor(context),
+  return host.tell(name, {
+    notes: guideFor(context, host),
     warnings: [
       ...off,
       ...upgradeNotice(context),

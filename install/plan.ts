@@ -1,35 +1,38 @@
 import { basename, join } from 'node:path';
 import type { Project } from '../gate/base/repo/project.ts';
+import type { HostName } from '../hooks/hosts.ts';
 import type { Level } from '../hooks/protocol/hook-table.ts';
-import type { HostName } from '../hooks/protocol/host.ts';
 import type { ExtraChange } from './extras/extra.ts';
 import { type HostSettings, registrationsAt, sameSettings } from './files/settings.ts';
-import { type InstallTarget, installFolderOf, installTargetOf, readSettings } from './files/targets.ts';
+import { hasOneFile, type InstallTarget, installFolderOf, installTargetOf, readSettings } from './files/targets.ts';
+import type { HostInstaller } from './protocol/installer.ts';
 
-export interface SettingsChange extends Omit<InstallTarget, 'path'> {
+export interface SettingsChange extends Pick<InstallTarget, 'level' | 'file'> {
+  host: HostName;
   changed: boolean;
   /** What it holds, if not the hooks. */
   kind?: ExtraChange['kind'];
 }
 
-export interface Planned extends InstallTarget, SettingsChange {
+export interface Planned extends InstallTarget {
+  changed: boolean;
   bytes: Buffer | null;
   before: HostSettings;
   after: HostSettings;
 }
 
-/** The team's entries come on top of the clone's, and for Codex they take their place. */
+/** The team's entries come on top of the clone's, or take their place. */
 export const levelsOf = (level: Level): Level[] => (level === 'shared' ? ['clone', 'shared'] : [level]);
 
 /** Every file is read and checked before any is written, so that a broken one stops the whole run. */
 export function plan(
   project: Project,
-  hosts: HostName[],
+  hosts: HostInstaller[],
   level: Level,
   change: (settings: HostSettings, target: InstallTarget) => HostSettings,
 ): Planned[] {
   const targets = hosts.flatMap((host) =>
-    (host === 'claude' ? levelsOf(level) : [level]).map((at) => installTargetOf(project, host, at)),
+    (hasOneFile(host) ? [level] : levelsOf(level)).map((at) => installTargetOf(project, host, at)),
   );
   return targets.map((target) => {
     const { bytes, settings: before } = readSettings(target);
@@ -40,8 +43,14 @@ export function plan(
 
 export const isShared = (settings: HostSettings): boolean => registrationsAt(settings, 'shared').length > 0;
 
-export const summary = ({ host, level, file, changed, kind }: SettingsChange): SettingsChange => ({
+export const summary = ({
   host,
+  level,
+  file,
+  changed,
+  kind,
+}: InstallTarget & Omit<SettingsChange, 'host'>): SettingsChange => ({
+  host: host.name,
   level,
   file,
   changed,
@@ -50,4 +59,4 @@ export const summary = ({ host, level, file, changed, kind }: SettingsChange): S
 
 /** Where a settings file is kept as gate found it. */
 export const originalOf = (project: Project, { host, level, path }: InstallTarget): string =>
-  join(installFolderOf(project, level), 'before-install', `${host}-${basename(path)}`);
+  join(installFolderOf(project, level), 'before-install', `${host.name}-${basename(path)}`);

@@ -3,7 +3,8 @@ import { relayedAssessment } from '../../gate/flows/guard/relay.ts';
 import { submit } from '../../gate/flows/obligations/submit.ts';
 import { submitDeep } from '../../gate/flows/obligations/submit-deep.ts';
 import { isPlainProceed } from '../../gate/judge/decision/decide.ts';
-import { findSubmission, readSubmission } from '../../gate/record/approvals/submission.ts';
+import { findSubmission, readSubmission, submissionForms } from '../../gate/record/approvals/submission.ts';
+import { hostRules } from '../../hooks/host-rules.ts';
 import { describeAssessment } from '../common/assessment.ts';
 import { recordingContext, requireReadablePolicy, stdinBytes } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
@@ -13,11 +14,7 @@ export function assess(program: Command): void {
   program
     .command('assess')
     .description('assess a change before it is made; a plain "proceed" approves it')
-    .argument(
-      '[input]',
-      "a stored candidate's id, or a file with a unified diff, a Codex patch or a JSON request; - is stdin",
-      '-',
-    )
+    .argument('[input]', `a stored candidate's id, or a file with ${submissionForms(hostRules)}; - is stdin`, '-')
     .option('--deep', 'have the TypeScript compiler check the users of the changed symbols')
     .addOption(jsonOption())
     .action((input: string, options: JsonOption & { deep?: boolean }) => {

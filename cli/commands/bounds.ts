@@ -12,6 +12,7 @@ import { deriveBounds } from '../../gate/flows/bounds/derive.ts';
 import { PRESETS } from '../../gate/flows/bounds/presets.ts';
 import { updatedBounds } from '../../gate/flows/bounds/update.ts';
 import { BOUNDS_PATHS } from '../../gate/record/policy/bounds.ts';
+import { hostRules } from '../../hooks/host-rules.ts';
 import { inputBytes, inputName } from '../common/input-file.ts';
 import { jsonOption } from '../common/options.ts';
 import { type JsonOption, print, warn } from '../common/output.ts';
@@ -34,7 +35,11 @@ async function run(path: string | undefined, options: Options): Promise<void> {
     config === undefined
       ? presetAdapter(from)
       : parseAdapter(decodeText(inputBytes(config, 'adapter')), inputName(config), from);
-  const { bounds: derived, warnings } = await deriveBounds(project, adapter, path && realPath(resolve(path)));
+  const { bounds: derived, warnings } = await deriveBounds(
+    { project, hosts: hostRules },
+    adapter,
+    path && realPath(resolve(path)),
+  );
   for (const warning of warnings) warn(warning);
   if (out === undefined || out === '-') {
     print(options, derived, () => [JSON.stringify(derived, null, 2)]);

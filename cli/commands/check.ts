@@ -2,11 +2,10 @@ import type { Command } from 'commander';
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { decodeText } from '../../gate/base/text/decode.ts';
 import { oneLine } from '../../gate/base/text/printable.ts';
-import { askOrDeny } from '../../gate/flows/guard/answer.ts';
 import { before } from '../../hooks/before.ts';
+import { HOSTS, type HostName } from '../../hooks/hosts.ts';
 import { locate } from '../../hooks/locate.ts';
-import type { HostName } from '../../hooks/protocol/host.ts';
-import { guessHost, HOSTS, parseEvent } from '../../hooks/respond.ts';
+import { guessHost, parseEvent } from '../../hooks/respond.ts';
 import { stdinBytes } from '../common/context.ts';
 import { eventHostOption, jsonOption } from '../common/options.ts';
 import { failIf, type JsonOption, print, warn } from '../common/output.ts';
@@ -19,11 +18,11 @@ export function check(program: Command): void {
     .addOption(jsonOption())
     .action((options: JsonOption & { host?: HostName }) => {
       const json = parseEvent({ text: decodeText(stdinBytes()), oversized: false });
-      const event = (options.host ? HOSTS[options.host] : guessHost(json)).read(json);
+      const host = options.host ? HOSTS[options.host] : guessHost(json);
+      const event = host.read(json);
       if (event.kind !== 'before')
         throw new InputError(`the event is ${oneLine(event.name)}`, 'Give a PreToolUse event.');
-      const given = before(locate(event, true), event.caller, event.call, event.intent());
-      const { rule, reason, candidate, notes, warnings, ...answer } = askOrDeny(given, event.call.canAsk);
+      const { rule, reason, candidate, notes, warnings, ...answer } = before(locate(event, true), host, event, json);
       for (const warning of warnings) warn(warning.replace(/^gate:? /, ''));
       const permission = answer.permission === 'pass' ? 'allow' : answer.permission;
       print(options, { permission, rule, reason, candidate, notes }, () => [

@@ -28,7 +28,13 @@ function run(words: string[], options: JsonOption & { shell: ShellDialect }): vo
   const context = readingContext();
   requireReadablePolicy(context);
   const { project, policy } = context;
-  const surroundings = { cwd: realPath(process.cwd()), root: project.root, home: homedir(), live: true };
+  const surroundings = {
+    cwd: realPath(process.cwd()),
+    root: project.root,
+    home: homedir(),
+    hosts: context.hosts.shell,
+    live: true,
+  };
   const classification = classify(commandLine(words), surroundings, options.shell);
   const { verdict, rule, reason } = ruleOnCommand(context, classification);
   const { reach, problem = null } = classification;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import type { HostName } from '../../hooks/hosts.ts';
 import { readInput } from '../../hooks/input.ts';
 import { main } from '../../hooks/main.ts';
-import type { HostName } from '../../hooks/protocol/host.ts';
 import { eventHostOption } from '../common/options.ts';
 
 export function hook(program: Command): void {

@@ -6,7 +6,7 @@ import { MODES, type Mode } from '../../gate/record/model/policy.ts';
 import { CONFIG_PATH } from '../../gate/record/policy/config.ts';
 import { describeOff } from '../../gate/record/policy/local.ts';
 import { loadPolicy } from '../../gate/record/policy/policy.ts';
-import { HOST_TITLES } from '../../install/files/registration.ts';
+import { ALL_HOSTS, HOSTS } from '../../hooks/hosts.ts';
 import { installCommand, installFolderOf } from '../../install/files/targets.ts';
 import { checkInstall, install as installHooks, trackedSettings } from '../../install/install.ts';
 import type { SettingsChange } from '../../install/plan.ts';
@@ -42,7 +42,9 @@ async function cloneNotes(project: Project, options: Options, settings: Settings
   const hosts = hostsOf(options.host);
   const shared = settings.filter(({ level }) => level === 'shared').map(({ file }) => file);
   const toCommit = [...shared, ...(options.mode ? [CONFIG_PATH] : [])];
-  const again = options.mcp && !options.shared ? 'Run' : hosts.includes('codex') && 'For Codex, run';
+  const perWorktree = hosts.filter(({ hooks }) => hooks.missingWorktreeFolders).map(({ title }) => title);
+  const again =
+    options.mcp && !options.shared ? 'Run' : perWorktree.length > 0 && `For ${perWorktree.join(' and ')}, run`;
   return [
     ...(again && project.git ? [`${again} this again after you add a git worktree.`] : []),
     ...(await trackedSettings(project, hosts, options.mcp === true)).map(
@@ -71,25 +73,18 @@ async function run(context: Context, options: Options): Promise<void> {
   const policy = loadPolicy(project);
   for (const warning of [...policy.broken.map(({ message }) => message), ...policy.warnings]) warn(warning);
   const notes = [
-    ...(hosts.includes('codex')
-      ? [
-          'Codex runs these hooks only once you trust them: start it here and accept "Hooks need review", or use /hooks.',
-        ]
-      : []),
-    ...(options.mcp && hosts.includes('claude')
-      ? [
-          'Claude Code asks before it uses a new server and its tools. To stop the questions, allow "mcp__gate" in /permissions.',
-        ]
-      : []),
+    ...hosts.flatMap(({ notices }) => notices.installed ?? []),
+    ...(options.mcp ? hosts.flatMap(({ notices }) => notices.serverInstalled ?? []) : []),
     ...(level === 'user' ? [] : await cloneNotes(project, options, settings)),
     ...(policy.off ? [`${describeOff(policy.local)}. \`gate on\` turns it back on.`] : []),
   ];
+  const width = Math.max(...ALL_HOSTS.map(({ title }) => title.length));
   print(options, { level, mode: policy.mode, settings, state: installFolderOf(project, level), notes }, () => [
     level === 'user'
       ? 'gate is installed for all your repositories.'
       : `gate is installed for this ${project.git ? 'clone' : 'folder'}, in ${policy.mode} mode.`,
     ...settings.map(
-      ({ host, file, changed }) => `  ${HOST_TITLES[host].padEnd(11)}  ${file}${changed ? '' : ' (unchanged)'}`,
+      ({ host, file, changed }) => `  ${HOSTS[host].title.padEnd(width)}  ${file}${changed ? '' : ' (unchanged)'}`,
     ),
     ...notes,
     'Restart any open session. `gate doctor` checks that it all works.',

@@ -5,7 +5,7 @@ import type { Paint } from '../../gate/flows/report/paint.ts';
 import { buildReport, type Report } from '../../gate/flows/report/report.ts';
 import { type FoundSession, findSessions } from '../../gate/flows/report/sessions.ts';
 import type { Context } from '../../gate/record/model/context.ts';
-import type { HostName } from '../../hooks/protocol/host.ts';
+import type { HostName } from '../../hooks/hosts.ts';
 import { readingContext } from '../common/context.ts';
 import { countFor, hostsOption, jsonOption } from '../common/options.ts';
 import { type JsonOption, printPainted } from '../common/output.ts';

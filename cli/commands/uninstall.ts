@@ -36,16 +36,16 @@ export function uninstall(program: Command): void {
           ? `gate no longer runs from ${removed.map(({ file }) => file).join(' and ')}.`
           : 'gate had no hooks here.',
         ...(extras.length > 0 ? [`Its part of ${extras.join(', ')} is removed.`] : []),
-        ...(removed.some(({ host }) => host === 'codex')
-          ? ["Codex may ask you to review again any hook that came after gate's."]
-          : []),
+        ...hosts
+          .filter(({ name }) => removed.some(({ host }) => host === name))
+          .flatMap(({ notices }) => notices.uninstalled ?? []),
         kept
           ? `Kept ${what} in ${kept}. Add --purge to delete that.`
           : `No data is kept${options.user ? ' for this install' : ''}.`,
         ...(options.user
           ? ['Each repository keeps its own state in .git/gate, which `gate uninstall --purge` deletes there.']
           : []),
-        ...(hosts.some((host) => isMarked(userFolder(), host))
+        ...(hosts.some(({ name }) => isMarked(userFolder(), name))
           ? ['Your install for every repository still applies here. `gate uninstall --user` removes it.']
           : []),
         ...(removed.length + extras.length > 0 ? ['Restart any open session.'] : []),

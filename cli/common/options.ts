@@ -1,8 +1,10 @@
 import { Option } from 'commander';
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { oneLine } from '../../gate/base/text/printable.ts';
+import { HOST_NAMES, type HostName } from '../../hooks/hosts.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
-import { HOST_NAMES, type HostName } from '../../hooks/protocol/host.ts';
+import { INSTALLERS } from '../../install/hosts.ts';
+import type { HostInstaller } from '../../install/protocol/installer.ts';
 import type { JsonOption } from './output.ts';
 
 export const jsonOption = (): Option => new Option('--json', 'print the result as JSON');
@@ -10,7 +12,8 @@ export const jsonOption = (): Option => new Option('--json', 'print the result a
 export const hostsOption = (help = 'the host to act on'): Option =>
   new Option('--host <host>', help).choices([...HOST_NAMES, 'all']).default('all');
 
-export const hostsOf = (host: HostName | 'all'): HostName[] => (host === 'all' ? [...HOST_NAMES] : [host]);
+export const hostsOf = (host: HostName | 'all'): HostInstaller[] =>
+  host === 'all' ? Object.values(INSTALLERS) : [INSTALLERS[host]];
 
 export const eventHostOption = (): Option =>
   new Option('--host <host>', 'the host that sent the event (default: told from the event)').choices(HOST_NAMES);

@@ -7,6 +7,7 @@ import { sessionDetail, TIMELINE_KINDS } from '../../gate/flows/views/session.ts
 import { sessionList } from '../../gate/flows/views/sessions.ts';
 import { statusOf, type ViewSource, waiting } from '../../gate/flows/views/source.ts';
 import { SEVERITIES, SURFACES } from '../../gate/parse/shell/core/rules.ts';
+import { ALL_HOSTS } from '../../hooks/hosts.ts';
 
 const MAX_LIMIT = 5000;
 const MAX_MAP_FILES = 120;
@@ -34,6 +35,7 @@ export const API = {
     source.ledger.check(CHECKED_PER_POLL);
     return statusOf(source);
   },
+  hosts: () => ({ hosts: ALL_HOSTS.map(({ name, title }) => ({ name, title })) }),
   pending: (source: ViewSource) => ({ pending: waiting(source) }),
   // The first view never waits for a replay. It shows what Stop recorded, and asks again.
   sessions: (source: ViewSource, params: URLSearchParams) =>

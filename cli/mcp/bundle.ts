@@ -3,7 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { ZodType } from 'zod';
 import { VERSION } from '../../gate/base/version.ts';
-import { SANDBOX_META } from './sandbox.ts';
+import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import { type Arguments, TOOLS, type ToolName } from './tools.ts';
 
 // This bundle holds the protocol alone. The work is done by the CLI's own functions, which are passed in.
@@ -18,10 +18,11 @@ export type CallTool = <Name extends ToolName>(
 
 /** Serves until stdin closes. */
 export async function serve(call: CallTool, warn: (message: string) => void): Promise<void> {
+  const sandboxes = ALL_HOSTS.flatMap(({ mcp }) => mcp.sandbox ?? []);
   const server = new McpServer(
     { name: 'gate', version: VERSION },
     {
-      capabilities: { experimental: { [SANDBOX_META]: {} } },
+      capabilities: { experimental: Object.fromEntries(sandboxes.map(({ capability }) => [capability, {}])) },
       instructions:
         'Call explore before you change shared code. Submit a change across files to assess as one candidate, then apply it. Only the person can approve what is held.',
     },

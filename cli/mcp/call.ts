@@ -6,18 +6,17 @@ import { printable } from '../../gate/base/text/printable.ts';
 import { SCHEMA_VERSION } from '../../gate/base/version.ts';
 import { takeMcpCall } from '../../gate/record/session/mcp-calls.ts';
 import { openContext } from '../../hooks/context.ts';
+import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import type { CallTool } from './bundle.ts';
 import { HANDLERS, type Request } from './handlers.ts';
 import type { Result } from './tools.ts';
 
 const USUAL_LIMIT = 100;
-/** Where each host puts the id that its hook events call `tool_use_id`. */
-const CALL_IDS = ['claudecode/toolUseId', 'callId'];
 
 /** Nothing is kept between calls, so each meets the policy and the tree as they are. */
 function requestFor(home: string, meta: Record<string, unknown>): Request {
   const started = openProject(home);
-  const id = CALL_IDS.map((key) => meta[key]).find((value) => typeof value === 'string');
+  const id = ALL_HOSTS.map(({ mcp }) => meta[mcp.callIdKey]).find((value) => typeof value === 'string');
   const announced = id === undefined || !isWritable(started.state) ? null : takeMcpCall(started.state, id);
   const project = announced ? openProject(announced.root) : started;
   if (!statOf(project.root)) throw new Fault(`${project.root} no longer exists`, 'Restart the session.');

@@ -27,6 +27,7 @@ import {
 } from '../../gate/record/approvals/submission.ts';
 import { filesOf } from '../../gate/record/model/candidate.ts';
 import type { Context } from '../../gate/record/model/context.ts';
+import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import { applyWatched, describeApplied } from '../actions/apply.ts';
 import { dependentsAt, describeDependents } from '../actions/dependents.ts';
 import { describeExploration } from '../actions/explore.ts';
@@ -34,7 +35,6 @@ import { reportOn } from '../actions/report.ts';
 import { describeVerification } from '../actions/verify.ts';
 import { describeAssessment } from '../common/assessment.ts';
 import { requireReadablePolicy } from '../common/context.ts';
-import { requireSandboxAllows } from './sandbox.ts';
 import type { Arguments, Result, ToolName } from './tools.ts';
 
 export interface Request {
@@ -98,10 +98,10 @@ function boundsInForce({ policy }: Context): object {
   };
 }
 
-async function derivedBounds({ project }: Context, from: string, path?: string): Promise<object> {
+async function derivedBounds({ project, hosts }: Context, from: string, path?: string): Promise<object> {
   const absolute = path === undefined ? undefined : realPath(resolve(project.root, path));
   if (path && absolute && absolute !== project.root) requireInside(project, path, absolute);
-  const { bounds, warnings } = await deriveBounds(project, presetAdapter(from), absolute);
+  const { bounds, warnings } = await deriveBounds({ project, hosts }, presetAdapter(from), absolute);
   return { ...bounds, in_force: false, warnings };
 }
 
@@ -133,11 +133,8 @@ export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<
   apply({ context, meta }, { id }) {
     requireReadablePolicy(context);
     const candidate = stored(context, id);
-    requireSandboxAllows(
-      context.project,
-      meta,
-      filesOf(candidate).map(({ path }) => path),
-    );
+    const paths = filesOf(candidate).map(({ path }) => path);
+    for (const { mcp } of ALL_HOSTS) mcp.sandbox?.requireWritable(context.project, meta, paths);
     // The hook puts the write down to the session when the call ends, as it does for the command.
     const applied = applyWatched({ ...context, caller: null }, candidate);
     return { data: { id: candidate.id, applied }, lines: describeApplied(candidate, applied) };

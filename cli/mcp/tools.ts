@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { PRESETS } from '../../gate/flows/bounds/presets.ts';
 import { BUDGET } from '../../gate/flows/explore/budget.ts';
 import { LABELS, STATUSES } from '../../gate/record/model/outcome.ts';
+import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import { EVENTS } from '../../math/score.ts';
 
 const text = (about: string) => z.string().min(1).describe(about);
@@ -13,6 +14,8 @@ const id = (about: string) =>
     .describe(about);
 const limit = z.int().min(1).max(10_000).optional().describe('The most entries in each list. The default is 100.');
 const share = z.number().min(0).max(1).optional();
+
+const DIFF_FORMS = ['A unified diff', ...ALL_HOSTS.flatMap(({ patch }) => patch?.nameForAgent ?? [])];
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 const RECORDS = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
@@ -42,7 +45,7 @@ export const TOOLS = {
       'Assess a change to one or more files as one candidate, before it is made. It writes no file. After "proceed", call apply with the id; after a hold, follow "next". Give one of diff, files and id.',
     annotations: RECORDS,
     inputSchema: z.strictObject({
-      diff: text("A unified diff or an apply_patch patch, with paths from the repository's root.").optional(),
+      diff: text(`${DIFF_FORMS.join(' or ')}, with paths from the repository's root.`).optional(),
       files: z
         .array(
           z.strictObject({

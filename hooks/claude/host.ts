@@ -2,17 +2,18 @@ import { join } from 'node:path';
 import { recordOf } from '../../gate/base/text/json.ts';
 import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
 import { ranCommand, stopDetails } from '../protocol/event-details.ts';
-import type { EventDetails, Host } from '../protocol/host.ts';
+import type { EventDetails } from '../protocol/events.ts';
+import type { Host } from '../protocol/host.ts';
+import { jsonReply } from '../protocol/reply.ts';
+import { salvageEnvelope } from '../protocol/salvage.ts';
 import { replyToClaude } from './reply.ts';
-import { dialectOf, intentOf } from './tools.ts';
+import { CLAUDE_SETTINGS, claudeUnhooks, isClaudeScratch, isClaudeSettings } from './settings.ts';
+import { subagentFolder } from './subagents.ts';
+import { dialectOf, intentOf, salvageTool } from './tools.ts';
+import { claudeTranscript } from './transcript.ts';
 
 const UNUSED_EVENTS =
   /^(UserPromptSubmit|Permission(Request|Denied)|PostToolBatch|Subagent(Start|Stop)|Interrupt|SessionEnd|CwdChanged|ConfigChange|Notification|(Pre|Post)Compact)$/;
-
-export const subagentFolder = (transcript: string): string => join(transcript.replace(/\.jsonl$/, ''), 'subagents');
-
-/** With permissions bypassed, a call that touches `.git`, `.claude` or the like runs although the hook asked. */
-const canAsk = (event: unknown): boolean => recordOf(event).permission_mode !== 'bypassPermissions';
 
 function detailsOf(envelope: Envelope): EventDetails {
   const {
@@ -22,11 +23,7 @@ function detailsOf(envelope: Envelope): EventDetails {
     tool_response: response,
     background_tasks: tasks,
   } = envelope;
-  const call = () =>
-    callOf(envelope, {
-      canAsk: canAsk(envelope),
-      transcript: main && agent ? join(subagentFolder(main), `agent-${agent}.jsonl`) : main,
-    });
+  const call = () => callOf(envelope, main && agent ? join(subagentFolder(main), `agent-${agent}.jsonl`) : main);
   const ranMs = typeof envelope.duration_ms === 'number' ? envelope.duration_ms : undefined;
   switch (name) {
     case 'PreToolUse':
@@ -57,8 +54,11 @@ function detailsOf(envelope: Envelope): EventDetails {
   }
 }
 
-export const claude: Host = {
+const SKILL = '.claude/skills/gate/SKILL.md';
+
+export const claude: Host<'claude'> = {
   name: 'claude',
+  title: 'Claude Code',
   read(event) {
     const envelope = readEnvelope(event);
     // `cwd` follows the model's `cd`, into a worktree too, while the project folder stays where the session began.
@@ -67,6 +67,29 @@ export const claude: Host = {
       ...detailsOf(envelope),
     };
   },
-  canAsk,
+  salvage: salvageEnvelope,
+  salvageTool,
   reply: replyToClaude,
+  tell: jsonReply,
+  // With permissions bypassed, a call that touches `.git`, `.claude` or the like runs although the hook asked.
+  canAsk: (event) => recordOf(event).permission_mode !== 'bypassPermissions',
+  canBlockStop: true,
+  canTypeIntoProcess: false,
+  settings: {
+    projectFiles: CLAUDE_SETTINGS,
+    cloneFile: '.claude/settings.local.json',
+    isSettings: isClaudeSettings,
+    unhooks: claudeUnhooks,
+  },
+  shell: {
+    program: 'claude',
+    turnsHooksOff: (args) => /^config set .*disableAllHooks/.test(args),
+    credentials: '.claude/.credentials.json',
+  },
+  variables: { home: 'CLAUDE_CONFIG_DIR', projectRoot: 'CLAUDE_PROJECT_DIR', agentMarks: ['CLAUDECODE'] },
+  guide: { instructions: 'CLAUDE.md', skill: SKILL, found: SKILL },
+  mcp: { callIdKey: 'claudecode/toolUseId' },
+  transcript: claudeTranscript,
+  isScratch: isClaudeScratch,
+  looksScratch: (absolute) => /\/\.claude\/(plans|projects)\//.test(absolute),
 };

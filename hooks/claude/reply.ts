@@ -1,5 +1,5 @@
 import type { Answer } from '../../gate/flows/guard/answer.ts';
-import type { Reply } from '../protocol/host.ts';
+import type { Reply } from '../protocol/events.ts';
 import { jsonReply } from '../protocol/reply.ts';
 
 export function replyToClaude({ permission, reason, notes, warnings }: Answer): Reply {

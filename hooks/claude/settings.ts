@@ -3,7 +3,7 @@ import { foldPath } from '../../gate/base/repo/fold-path.ts';
 import { homeFolder } from '../../gate/base/repo/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
-import { canonical, gateRegistrations, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
+import { canonical, type FindOwnHooks, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
 
 export const CLAUDE_SETTINGS = ['.claude/settings.local.json', '.claude/settings.json'];
 
@@ -26,9 +26,14 @@ export function isClaudeScratch(absolute: string): boolean {
 /** Variables that decide whether the hook's `node` starts, what it loads first, and whether hooks run at all. */
 const HOOK_ENVIRONMENT = ['PATH', 'NODE_OPTIONS', 'CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SHELL_PREFIX'];
 
-export function claudeUnhooks(oldBytes: Buffer | null, newBytes: Buffer | null): string | null {
+export function claudeUnhooks(
+  _absolute: string,
+  oldBytes: Buffer | null,
+  newBytes: Buffer | null,
+  findOwn: FindOwnHooks,
+): string | null {
   const [before, after] = [settingsOf(oldBytes), settingsOf(newBytes)];
-  const lost = lostRegistration(before, after, false);
+  const lost = lostRegistration(before, after, false, findOwn);
   if (lost) return lost;
   const switched = ['disableAllHooks', 'allowManagedHooksOnly'].find((key) => after?.[key] && !before?.[key]);
   if (switched) return `sets ${switched}`;
@@ -39,7 +44,5 @@ export function claudeUnhooks(oldBytes: Buffer | null, newBytes: Buffer | null):
   );
   if (changed) return `sets ${changed}, which decides whether gate's hook runs`;
   const malformed = isRecord(after?.hooks) && !Object.values(after.hooks).every(Array.isArray);
-  return malformed && gateRegistrations(after).length > 0
-    ? 'leaves its hooks malformed, so that gate would not load'
-    : null;
+  return malformed && findOwn(after).length > 0 ? 'leaves its hooks malformed, so that gate would not load' : null;
 }

@@ -1,7 +1,8 @@
 import { isRecord } from '../../gate/base/text/json.ts';
 import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
 import { commandOf, type Envelope, folderOf, toolOf } from '../protocol/envelope.ts';
-import type { ToolIntent } from '../protocol/host.ts';
+import type { ToolIntent } from '../protocol/events.ts';
+import { type SalvagedTool, stringAt } from '../protocol/salvage.ts';
 import { writeOf } from './writes.ts';
 
 export const WRITE_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
@@ -26,4 +27,11 @@ export function intentOf(envelope: Envelope): ToolIntent {
     background,
     dialect: dialectOf(tool),
   };
+}
+
+export function salvageTool(tool: string | undefined, input: unknown): SalvagedTool | undefined {
+  const command = stringAt(input, 'command');
+  if (command !== undefined) return tool === 'PowerShell' ? { command, dialect: 'powershell' } : undefined;
+  const path = stringAt(input, 'file_path') ?? stringAt(input, 'notebook_path');
+  return path === undefined ? undefined : { paths: [path] };
 }

@@ -3,9 +3,9 @@ import { listFolder } from '../../gate/base/state/disk.ts';
 import { isRecord, recordOf, tryJson } from '../../gate/base/text/json.ts';
 import type { TranscriptEvent, TranscriptFormat } from '../../gate/record/model/transcript.ts';
 import { type Fields, labelOf, recordsOf, stringOf, textOf, timeOf } from '../protocol/transcript-text.ts';
-import { subagentFolder } from './host.ts';
 import { claudeHome } from './settings.ts';
 import { skim } from './skim.ts';
+import { subagentFolder } from './subagents.ts';
 import { notified, resultEvents } from './transcript-results.ts';
 import { pathIn, workOf } from './transcript-work.ts';
 

@@ -5,7 +5,7 @@ import { statOf } from '../../gate/base/state/disk.ts';
 import { recordOf } from '../../gate/base/text/json.ts';
 import type { Write, WritePlan } from '../../gate/record/model/candidate.ts';
 import { type Envelope, folderOf, requireText } from '../protocol/envelope.ts';
-import type { Intent } from '../protocol/host.ts';
+import type { Intent } from '../protocol/events.ts';
 import { type Edit, type Prediction, predictEdits, predictWrite } from './predict.ts';
 
 function planFile(spelled: string, input: object, predict: (before: Buffer | null) => Prediction): WritePlan {

@@ -1,5 +1,5 @@
 /** A call of `tools.name(...)` in a code-mode cell, with as much of its argument as is written out. */
-export interface CellCall {
+interface CellCall {
   name: string;
   argument: string | Record<string, string> | undefined;
 }

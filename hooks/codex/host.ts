@@ -1,14 +1,23 @@
+import { isRecord } from '../../gate/base/text/json.ts';
 import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
 import { ranCommand, stopDetails } from '../protocol/event-details.ts';
-import type { EventDetails, Host } from '../protocol/host.ts';
+import type { EventDetails } from '../protocol/events.ts';
+import type { Host } from '../protocol/host.ts';
+import { jsonReply } from '../protocol/reply.ts';
+import { salvageEnvelope } from '../protocol/salvage.ts';
+import { planIfPatch } from './predict.ts';
 import { replyToCodex } from './reply.ts';
-import { intentOf, shellDialect } from './tools.ts';
+import { codexRollout } from './rollout.ts';
+import { requireSandboxAllows, SANDBOX_META } from './sandbox.ts';
+import { CODEX_SETTINGS, codexUnhooks, isCodexScratch, isCodexSettings } from './settings.ts';
+import { intentOf, salvageTool, shellDialect } from './tools.ts';
+import { codexRuns } from './trust.ts';
 
 const UNUSED_EVENTS =
   /^(UserPromptSubmit|PermissionRequest|Subagent(Start|Stop)|Interrupt|SessionEnd|(Pre|Post)(Compact|ModelRequest))$/;
 
 function detailsOf(envelope: Envelope): EventDetails {
-  const call = () => callOf(envelope, { canAsk: false, transcript: envelope.transcript_path ?? null });
+  const call = () => callOf(envelope, envelope.transcript_path ?? null);
   switch (envelope.hook_event_name) {
     case 'PreToolUse':
       return { kind: 'before', call: call(), intent: () => intentOf(envelope) };
@@ -29,8 +38,10 @@ function detailsOf(envelope: Envelope): EventDetails {
   }
 }
 
-export const codex: Host = {
+export const codex: Host<'codex'> = {
   name: 'codex',
+  title: 'Codex',
+  recognises: (event) => isRecord(event) && ('turn_id' in event || event.tool_name === 'apply_patch'),
   read(event) {
     const envelope = readEnvelope(event);
     // A command's `cwd` is its own working folder, which can be anywhere. The hook's process stays where Codex was started.
@@ -40,6 +51,29 @@ export const codex: Host = {
     if (envelope.agent_id) fields.caller.transcript = null;
     return { ...fields, ...detailsOf(envelope) };
   },
-  canAsk: () => false,
+  salvage: salvageEnvelope,
+  salvageTool,
   reply: replyToCodex,
+  tell: jsonReply,
+  canAsk: () => false,
+  canBlockStop: true,
+  canTypeIntoProcess: true,
+  settings: {
+    projectFiles: CODEX_SETTINGS,
+    cloneFile: '.codex/hooks.json',
+    isSettings: isCodexSettings,
+    unhooks: codexUnhooks,
+    runs: codexRuns,
+  },
+  shell: {
+    program: 'codex',
+    turnsHooksOff: (args) => /features disable (codex_)?hooks/.test(args),
+    credentials: '.codex/auth.json',
+  },
+  variables: { home: 'CODEX_HOME', agentMarks: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'] },
+  guide: { instructions: 'AGENTS.md', skill: '.agents/skills/gate/SKILL.md', found: 'AGENTS.md' },
+  mcp: { callIdKey: 'callId', sandbox: { capability: SANDBOX_META, requireWritable: requireSandboxAllows } },
+  patch: { name: 'a Codex patch', nameForAgent: 'an apply_patch patch', plan: planIfPatch },
+  transcript: codexRollout,
+  isScratch: isCodexScratch,
 };

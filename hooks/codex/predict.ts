@@ -1,8 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { dirname, resolve } from 'node:path';
 import { entryBytes } from '../../gate/base/repo/disk-entry.ts';
 import { ancestors, realEntry, realPath } from '../../gate/base/repo/paths.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
-import { isUtf8 } from '../../gate/base/text/decode.ts';
 import { MAX_PATH_LENGTH } from '../../gate/base/text/limits.ts';
 import type { Write, WritePlan } from '../../gate/record/model/candidate.ts';
 import { applyChunks } from './patch-chunks.ts';

@@ -3,8 +3,8 @@ import { foldPath } from '../../gate/base/repo/fold-path.ts';
 import { homeFolder } from '../../gate/base/repo/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
 import { decodeText } from '../../gate/base/text/decode.ts';
-import { isRecord, nestsTooDeeply } from '../../gate/base/text/json.ts';
-import { canonical, gateRegistrations, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
+import { nestsTooDeeply, recordOf } from '../../gate/base/text/json.ts';
+import { canonical, type FindOwnHooks, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
 
 export const CODEX_SETTINGS = ['.codex/hooks.json', '.codex/config.toml'];
 
@@ -34,8 +34,7 @@ export function configOf(bytes: Buffer | null): Record<string, unknown> | null {
 
 /** The table at a path of keys, or an empty one. */
 export function tableAt(config: unknown, ...keys: string[]): Record<string, unknown> {
-  const value = keys.reduce((table, key) => (isRecord(table) ? table[key] : undefined), config);
-  return isRecord(value) ? value : {};
+  return keys.reduce((table, key) => recordOf(table[key]), recordOf(config));
 }
 
 export function hooksDisabled(config: unknown): boolean {
@@ -49,7 +48,11 @@ export function hooksDisabled(config: unknown): boolean {
 export const strayKey = (settings: Record<string, unknown> | null): string | undefined =>
   Object.keys(settings ?? {}).find((key) => key !== 'hooks' && key !== 'description');
 
-function configUnhooks(before: Record<string, unknown> | null, after: Record<string, unknown> | null): string | null {
+function configUnhooks(
+  before: Record<string, unknown> | null,
+  after: Record<string, unknown> | null,
+  findOwn: FindOwnHooks,
+): string | null {
   if (after === null) return before === null ? null : 'leaves it invalid';
   if (hooksDisabled(after) && !hooksDisabled(before)) return 'turns the hooks feature off';
   if (after.allow_managed_hooks_only && !before?.allow_managed_hooks_only) return 'sets allow_managed_hooks_only';
@@ -59,15 +62,20 @@ function configUnhooks(before: Record<string, unknown> | null, after: Record<str
     tableAt(config, 'projects', project).trust_level === 'trusted';
   if (Object.keys(tableAt(before, 'projects')).some((project) => trusted(before, project) && !trusted(after, project)))
     return "withdraws a project's trust";
-  return lostRegistration(before, after, true);
+  return lostRegistration(before, after, true, findOwn);
 }
 
-export function codexUnhooks(absolute: string, oldBytes: Buffer | null, newBytes: Buffer | null): string | null {
-  if (/\.toml$/i.test(absolute)) return configUnhooks(configOf(oldBytes), configOf(newBytes));
+export function codexUnhooks(
+  absolute: string,
+  oldBytes: Buffer | null,
+  newBytes: Buffer | null,
+  findOwn: FindOwnHooks,
+): string | null {
+  if (/\.toml$/i.test(absolute)) return configUnhooks(configOf(oldBytes), configOf(newBytes), findOwn);
   const [before, after] = [settingsOf(oldBytes), settingsOf(newBytes)];
-  const stray = gateRegistrations(before).length > 0 && strayKey(after) !== undefined;
+  const stray = findOwn(before).length > 0 && strayKey(after) !== undefined;
   return (
-    lostRegistration(before, after, true) ??
+    lostRegistration(before, after, true, findOwn) ??
     (stray ? 'adds a top-level key, for which Codex drops the whole file' : null)
   );
 }

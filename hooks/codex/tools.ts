@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
 import { commandOf, type Envelope, folderOf, toolOf } from '../protocol/envelope.ts';
-import type { Intent, ToolIntent } from '../protocol/host.ts';
+import type { Intent, ToolIntent } from '../protocol/events.ts';
+import { type SalvagedTool, stringAt } from '../protocol/salvage.ts';
+import { pathsIn } from './patch-syntax.ts';
 import { planPatch, targetsOf } from './predict.ts';
 
 const QUIET = /^(mcp__|collaboration|list_|read_|view_|request_|update_plan$|web_search$|tool_search$)/;
@@ -37,3 +39,6 @@ export function intentOf(envelope: Envelope): ToolIntent {
     ? patchIntent(inner.patch, resolve(cwd, inner.folder))
     : { type: 'command', text: command, cwd, background: false, dialect: shellDialect() };
 }
+
+export const salvageTool = (tool: string | undefined, input: unknown): SalvagedTool | undefined =>
+  tool === 'apply_patch' ? { paths: pathsIn(stringAt(input, 'command') ?? '') } : undefined;

@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
 import type { Project } from '../../gate/base/repo/project.ts';
-import { readBytes } from '../../gate/base/state/disk.ts';
+import { readBytes, statOf } from '../../gate/base/state/disk.ts';
 import { sha256 } from '../../gate/base/state/hash.ts';
 import { canonical, type Registration } from '../protocol/hook-table.ts';
 import { mainRoot } from '../protocol/installs.ts';
-import { codexHome, configOf, hooksDisabled, tableAt } from './settings.ts';
+import { codexHome, configOf, hooksDisabled, strayKey, tableAt } from './settings.ts';
 
 export type Trust =
   'trusted' | 'untrusted' | 'modified' | 'disabled' | 'project-untrusted' | 'feature-off' | 'unreadable' | 'no-config';
@@ -35,4 +35,14 @@ export function codexTrust(project: Project, path: string, registrations: Regist
     return hash === undefined ? 'untrusted' : hash === trustHash(registration) ? 'trusted' : 'modified';
   });
   return states.find((state) => state !== 'trusted') ?? 'trusted';
+}
+
+export function codexRuns(
+  project: Project,
+  path: string,
+  settings: Record<string, unknown> | null,
+  hooks: Registration[],
+): boolean {
+  const loaded = statOf(join(project.root, '.codex')) !== null && strayKey(settings) === undefined;
+  return loaded && codexTrust(project, path, hooks) === 'trusted';
 }

@@ -1,8 +1,7 @@
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { fileNameFor } from '../../gate/base/state/file-name.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
-import type { Call } from '../../gate/flows/guard/answer.ts';
-import type { HookEvent, HostName } from './host.ts';
+import type { HookEvent, HostCall } from './events.ts';
 
 // An event is a few strings, checked here by hand: building zod's shapes would be a third of what a quick call costs.
 
@@ -19,7 +18,7 @@ const TEXT_FIELDS = [
   'workspace_cwd',
 ] as const;
 
-/** The fields that gate reads from the events of either host. Any others are ignored. */
+/** The fields that gate reads from the events of the hosts that use this form. Any others are ignored. */
 export type Envelope = { hook_event_name: string } & Partial<Record<(typeof TEXT_FIELDS)[number], string | null>> &
   Partial<Record<'tool_input' | 'tool_response' | 'background_tasks' | 'duration_ms', unknown>>;
 
@@ -45,7 +44,7 @@ export const commandOf = ({ tool_input: input }: Envelope): string =>
 export const folderOf = ({ cwd }: Envelope): string => cwd || process.cwd();
 
 export function commonFields(
-  host: HostName,
+  host: string,
   envelope: Envelope,
   folders: (string | null | undefined)[],
 ): Pick<HookEvent, 'name' | 'caller' | 'folders'> {
@@ -58,8 +57,8 @@ export function commonFields(
 }
 
 /** Older hosts give a call no id. Its input is the same before and after, and serves instead. */
-export function callOf(envelope: Envelope, more: Pick<Call, 'canAsk' | 'transcript'>): Call {
+export function callOf(envelope: Envelope, transcript: string | null): HostCall {
   const { parent_tool_use_id: parent, tool_use_id, tool_input, agent_id = null } = envelope;
   const id = parent || tool_use_id || fileNameFor(JSON.stringify(tool_input ?? null).slice(0, 4096)).slice(-16);
-  return { id, agent: agent_id, repeats: Boolean(parent), ...more };
+  return { id, agent: agent_id, repeats: Boolean(parent), transcript };
 }

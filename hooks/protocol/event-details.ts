@@ -1,6 +1,6 @@
 import { isRecord } from '../../gate/base/text/json.ts';
 import { type Envelope, folderOf } from './envelope.ts';
-import type { EventDetails, RanCommand } from './host.ts';
+import type { EventDetails, RanCommand } from './events.ts';
 
 /** The command of a PostToolUse event, which both hosts give in the same fields. */
 export function ranCommand(

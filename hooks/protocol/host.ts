@@ -1,57 +1,108 @@
-import type { Answer, Call } from '../../gate/flows/guard/answer.ts';
-import type { CallEnding } from '../../gate/flows/guard/call-ending.ts';
-import type { StopFacts } from '../../gate/flows/report/stop.ts';
-import type { EndedCommand } from '../../gate/judge/runs/run.ts';
-import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import type { Answer } from '../../gate/flows/guard/answer.ts';
 import type { WritePlan } from '../../gate/record/model/candidate.ts';
-import type { Caller } from '../../gate/record/model/context.ts';
+import type { TranscriptFormat } from '../../gate/record/model/transcript.ts';
+import type { HookEvent, Reply } from './events.ts';
+import type { FindOwnHooks, Registration } from './hook-table.ts';
+import type { Message } from './reply.ts';
+import type { SalvagedEvent, SalvagedTool } from './salvage.ts';
 
-export const HOST_NAMES = ['claude', 'codex'] as const;
-export type HostName = (typeof HOST_NAMES)[number];
+/** All that the hook knows of one host. A descriptor is built on every call, so it holds only constants and functions. */
+export interface Host<Name extends string = string> {
+  /** As in `--host`, in the ledger and in JSON. */
+  name: Name;
+  /** As in messages. */
+  title: string;
 
-/** What a tool call is going to do. */
-export type Intent =
-  /** `paths` are known without reading the disk, so path rules can hold even if `plan` fails. */
-  | { type: 'write'; paths: string[]; plan(): WritePlan }
-  | { type: 'command'; text: string; cwd: string; background: boolean }
-  /** `known` is false for a tool that gate has never heard of. */
-  | { type: 'other'; tool: string; known: boolean };
-
-/** `outputFile` has the whole of an output that the host cut short. */
-export type RanCommand = EndedCommand & { outputFile?: string };
-
-export type EventDetails =
-  | { kind: 'before'; call: Call; intent(): Intent }
-  /** `command` is what really ran, which another hook or the person may have changed since PreToolUse. */
-  | { kind: 'after'; call: Call; status: CallEnding['status']; ranMs?: number; command?: RanCommand }
-  | { kind: 'start' }
-  | ({ kind: 'stop' } & StopFacts)
-  | { kind: 'other'; known: boolean };
-
-/** A host's event, in gate's terms. */
-export type HookEvent = EventDetails & {
-  /** The host's name for it. */
-  name: string;
-  caller: Caller;
-  /** Folders that may be in the session's project, the likeliest first. */
-  folders: string[];
-};
-
-/** The whole of what the hook process gives back. */
-export interface Reply {
-  stdout: string;
-  stderr: string;
-  exitCode: number;
-}
-
-export interface Host {
-  name: HostName;
+  /** Whether an event that came with no `--host` is plainly this host's. */
+  recognises?(event: unknown): boolean;
   read(event: unknown): HookEvent;
+  /** What can be made out of an event that `read` could not take. */
+  salvage(text: string): SalvagedEvent;
+  /** What such an event's call would do, if its tool or its fields are peculiar to this host. */
+  salvageTool(tool: string | undefined, input: unknown): SalvagedTool | undefined;
+  /** The reply before a call. */
+  reply(answer: Answer): Reply;
+  /** The reply to any other event. */
+  tell(event: string, message: Message): Reply;
+
   /** Whether the host, in the mode that this event shows, stops a call to ask the person. */
   canAsk(event: unknown): boolean;
-  /** The reply to PreToolUse. */
-  reply(answer: Answer): Reply;
+  /** Whether a reply at the end of a turn can send the agent back to work. */
+  canBlockStop: boolean;
+  /** Whether the agent can type into a process that it has started, which no hook sees. */
+  canTypeIntoProcess: boolean;
+
+  settings: SettingsRules;
+  shell: HostShell;
+  variables: HostVariables;
+  guide: GuideFiles;
+  mcp: HostMcp;
+  patch?: PatchFormat;
+  transcript: TranscriptFormat;
+  /** Whether the path is in the host's plan or memory folders. */
+  isScratch(absolute: string): boolean;
+  /** The same for a path in a transcript, which may be from another machine's home. */
+  looksScratch?(absolute: string): boolean;
 }
 
-/** An intent, with what the classifier needs to know of a command's language or of another tool's input. */
-export type ToolIntent = Intent & { dialect?: ShellDialect; input?: unknown };
+interface SettingsRules {
+  /** The settings files that a project can have, relative to its root. */
+  projectFiles: string[];
+  /** The one that holds the hooks of this clone's install. */
+  cloneFile: string;
+  isSettings(absolute: string): boolean;
+  /** How this change to a settings file would keep gate from loading or being trusted, or null if it would not. */
+  unhooks(absolute: string, before: Buffer | null, after: Buffer | null, findOwn: FindOwnHooks): string | null;
+  /** Whether the host runs these hooks of the file at `path`. Without this, it runs all that it finds. */
+  runs?(project: Project, path: string, settings: Record<string, unknown> | null, hooks: Registration[]): boolean;
+}
+
+interface HostShell {
+  /** The host's own program on PATH. */
+  program: string;
+  /** Whether these arguments, joined by spaces, make that program turn hooks off. */
+  turnsHooksOff(args: string): boolean;
+  /** The file with the person's login, relative to their home. */
+  credentials: string;
+}
+
+interface HostVariables {
+  /** Moves the host's home folder. */
+  home: string;
+  /** Holds the folder where the session began. */
+  projectRoot?: string;
+  /** Set in the commands that the agent runs. */
+  agentMarks: string[];
+}
+
+/** Paths are relative to the project's root. */
+interface GuideFiles {
+  /** The host's file of standing instructions. */
+  instructions: string;
+  /** Where `gate install --shared` puts the guide as a skill. */
+  skill: string;
+  /** The committed copy that the host finds by itself, so that the hook need not give the guide. */
+  found: string;
+}
+
+/** What the host puts in the `_meta` of a call to `gate mcp`. */
+interface HostMcp {
+  /** The key of the id that the hook's events give the same call. */
+  callIdKey: string;
+  sandbox?: {
+    /** The experimental capability with which a server asks to be told of the sandbox. */
+    capability: string;
+    /** Refuses a write of these files, if the agent's own shell could not make it. */
+    requireWritable(project: Project, meta: Record<string, unknown>, paths: string[]): void;
+  };
+}
+
+/** A format of the host's own that `gate assess` also takes. */
+interface PatchFormat {
+  /** What the person calls one, and what the agent does, each with its article. */
+  name: string;
+  nameForAgent: string;
+  /** What it would write, or null if the text is not one. */
+  plan(text: string, cwd: string): WritePlan | null;
+}

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { realPath } from '../../gate/base/repo/paths.ts';
 import { checkoutAt, type Project, userState } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
-import type { HostName } from './host.ts';
+import type { Host } from './host.ts';
 
 // An install's folder is the clone's state folder, or `userFolder()`. These are the names in it.
 
@@ -12,7 +12,7 @@ export const ORIGIN = 'origin';
 /** Holds an empty file for each host that is installed. The runtime is no sign of that: it outlasts `gate uninstall`. */
 export const INSTALLED = 'installed';
 
-export const isMarked = (folder: string, host: HostName): boolean => statOf(join(folder, INSTALLED, host)) !== null;
+export const isMarked = (folder: string, host: string): boolean => statOf(join(folder, INSTALLED, host)) !== null;
 
 export const userFolder = (): string => realPath(join(userState(), 'user'));
 
@@ -21,8 +21,5 @@ export function mainRoot({ git, root }: Project): string {
   return git && checkoutAt(dirname(git.commonDir))?.gitDir === git.commonDir ? dirname(git.commonDir) : root;
 }
 
-export const cloneFile = (host: HostName): string =>
-  host === 'claude' ? '.claude/settings.local.json' : '.codex/hooks.json';
-
-/** The settings file that a host reads for this clone. From a linked worktree, both read the main worktree's. */
-export const clonePath = (project: Project, host: HostName): string => join(mainRoot(project), cloneFile(host));
+/** The settings file that a host reads for this clone. From a linked worktree, it reads the main worktree's. */
+export const clonePath = (project: Project, host: Host): string => join(mainRoot(project), host.settings.cloneFile);

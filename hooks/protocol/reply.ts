@@ -1,8 +1,8 @@
-import type { Reply } from './host.ts';
+import type { Reply } from './events.ts';
 
 export const SILENT: Reply = { stdout: '', stderr: '', exitCode: 0 };
 
-interface Message {
+export interface Message {
   /** For the agent. */
   notes?: string[];
   /** For the person. */
@@ -12,7 +12,7 @@ interface Message {
   block?: string | null;
 }
 
-/** The JSON form that both hosts read. It has no field beyond what is needed, because Codex fails on one it does not know. */
+/** The JSON form that several hosts read. It has no field beyond what is needed, because a host may fail on one it does not know. */
 export function jsonReply(event: string, { notes = [], warnings = [], permission, block }: Message): Reply {
   const specific = { ...permission, ...(notes.length > 0 && { additionalContext: notes.join('\n') }) };
   const body = {

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { isRecord, tryJson } from '../../gate/base/text/json.ts';
 import { oneLine } from '../../gate/base/text/printable.ts';
+import { hostRules } from '../../hooks/host-rules.ts';
 import { CANARY_SESSION } from '../../hooks/locate.ts';
 
 /** Runs the installed command as a host would, on a call that every mode must deny. Returns what went wrong, or null. */
@@ -14,7 +15,7 @@ export function runCanary({ root }: Project, command: string): string | null {
     tool_input: { command: 'gate off' },
     tool_use_id: 'canary',
   };
-  const env = { ...process.env, CLAUDE_PROJECT_DIR: root };
+  const env = { ...process.env, ...Object.fromEntries(hostRules.shell.rootVariables.map((name) => [name, root])) };
   const run = spawnSync(command, {
     shell: true,
     cwd: root,

@@ -9,14 +9,14 @@ import type { Context } from '../../gate/record/model/context.ts';
 import { describeOff } from '../../gate/record/policy/local.ts';
 import { policyWarnings } from '../../hooks/notices.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
-import { HOST_NAMES } from '../../hooks/protocol/host.ts';
 import { installCommand, installFolderOf } from '../files/targets.ts';
+import { INSTALLERS } from '../hosts.ts';
+import { attempt, type Check, check } from '../protocol/check.ts';
 import { staleRuntime } from '../runtime.ts';
-import { attempt, type Check, check } from './check.ts';
 import { examineGuide, examineServers } from './extras.ts';
 import { examineHost, type HostStatus } from './hosts.ts';
 
-export interface Diagnosis {
+interface Diagnosis {
   ok: boolean;
   /** The mode really in force: `off` while the switch is off. */
   mode: string;
@@ -57,12 +57,16 @@ function examineRuntime(project: Project, level: Level): Check[] {
 export function diagnose(context: Context): Diagnosis {
   const { project, policy } = context;
   const hosts: Record<string, HostStatus> = {};
-  const hostChecks = HOST_NAMES.flatMap((host) => {
-    const status = { installed: false, levels: [], last_called: lastBeat(project.state, host)?.toISOString() ?? null };
-    hosts[host] = status;
+  const hostChecks = Object.values(INSTALLERS).flatMap((host) => {
+    const status = {
+      installed: false,
+      levels: [],
+      last_called: lastBeat(project.state, host.name)?.toISOString() ?? null,
+    };
+    hosts[host.name] = status;
     return [
-      ...attempt(`${host} hooks`, () => examineHost(project, host, status)),
-      ...attempt(`${host} mcp`, () => examineServers(project, host)),
+      ...attempt(`${host.name} hooks`, () => examineHost(project, host, status)),
+      ...attempt(`${host.name} mcp`, () => examineServers(project, host)),
     ];
   });
   const levels = Object.values(hosts).flatMap((status) => status.levels);

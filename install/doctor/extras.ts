@@ -1,18 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
 import type { Project } from '../../gate/base/repo/project.ts';
-import { readBytes } from '../../gate/base/state/disk.ts';
 import { isRecord, tryJson } from '../../gate/base/text/json.ts';
 import { count, oneLine } from '../../gate/base/text/printable.ts';
-import { CLAUDE_SETTINGS } from '../../hooks/claude/settings.ts';
-import { settingsOf } from '../../hooks/protocol/hook-table.ts';
-import { HOST_NAMES, type HostName } from '../../hooks/protocol/host.ts';
-import { mainRoot } from '../../hooks/protocol/installs.ts';
 import { adding, removing } from '../extras/extra.ts';
 import { guideExtras } from '../extras/guide.ts';
-import { type Server, serverFor, serverIn, serverTargets, startsAs } from '../extras/server.ts';
+import { serverFor, serverIn, serverTargets, startsAs } from '../extras/server.ts';
 import { type InstallTarget, installCommand } from '../files/targets.ts';
-import type { Check } from './check.ts';
+import { INSTALLERS } from '../hosts.ts';
+import type { Check } from '../protocol/check.ts';
+import type { HostInstaller, Server } from '../protocol/installer.ts';
 
 const HELLO = [
   {
@@ -33,11 +29,6 @@ function listTools({ root }: Project, { command, args }: Server): number | strin
   return oneLine(/.*(Error:|gate).*/.exec(run.stderr ?? '')?.[0] ?? run.error?.message ?? 'it gave no answer');
 }
 
-const isDeclined = (project: Project): boolean =>
-  CLAUDE_SETTINGS.some((file) =>
-    [settingsOf(readBytes(join(mainRoot(project), file)))?.disabledMcpjsonServers].flat().includes('gate'),
-  );
-
 function examineServer(project: Project, target: InstallTarget, isLinked: boolean): Omit<Check, 'name'> | undefined {
   const { host, file } = target;
   const { entry, author } = serverIn(target);
@@ -48,7 +39,7 @@ function examineServer(project: Project, target: InstallTarget, isLinked: boolea
   if (!startsAs(entry, serverFor(project, author)))
     return { status: 'fail', detail: `gate's entry in ${file} is out of date. ${fix}` };
   if (isLinked) return undefined;
-  if (entry.enabled === false || (host === 'claude' && author !== 'user' && isDeclined(project)))
+  if (entry.enabled === false || (author !== 'user' && host.server.isDeclined?.(project)))
     return { status: 'warn', detail: `the server in ${file} is switched off in the host's settings` };
   const tools = listTools(project, entry);
   return typeof tools === 'number'
@@ -57,7 +48,7 @@ function examineServer(project: Project, target: InstallTarget, isLinked: boolea
 }
 
 /** The server is optional, so there is a check only for what is there. */
-export function examineServers(project: Project, host: HostName): Check[] {
+export function examineServers(project: Project, host: HostInstaller): Check[] {
   const own = serverTargets(project, host, 'clone');
   const servers = [...own, ...serverTargets(project, host, 'user')].flatMap(
     (target, index) => examineServer(project, target, index > 0 && index < own.length) ?? [],
@@ -66,11 +57,11 @@ export function examineServers(project: Project, host: HostName): Check[] {
   const lacking = own
     .filter((_, index) => authors[0] === 'clone' && authors[index] === undefined)
     .map(({ file }) => ({ status: 'warn' as const, detail: `${file} lacks the server. Run \`gate install --mcp\`.` }));
-  return [...servers, ...lacking].map((found) => ({ name: `${host} mcp`, ...found }));
+  return [...servers, ...lacking].map((found) => ({ name: `${host.name} mcp`, ...found }));
 }
 
 export function examineGuide(project: Project): Check[] {
-  return guideExtras(project, [...HOST_NAMES])
+  return guideExtras(project, Object.values(INSTALLERS))
     .filter((extra) => removing(project, extra).changed && adding(project, extra).changed)
     .map(({ file }) => ({
       name: 'guide',

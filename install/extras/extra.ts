@@ -1,12 +1,13 @@
+import { isUtf8 } from 'node:buffer';
 import { rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../gate/base/errors/errors.ts';
-import { ancestors, realPath } from '../../gate/base/repo/paths.ts';
+import { ancestors, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { readBytes, readText, removeFile, statOf, writeAtomic } from '../../gate/base/state/disk.ts';
 import { fileNameFor } from '../../gate/base/state/file-name.ts';
 import { sha256 } from '../../gate/base/state/hash.ts';
-import { isUtf8 } from '../../gate/base/text/decode.ts';
+import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import { replaceFile } from '../files/replace.ts';
 import { type InstallTarget, installFolderOf, readTarget } from '../files/targets.ts';
 
@@ -54,11 +55,18 @@ export function adding(project: Project, { add, remove, ...extra }: Extra): Extr
   return { ...extra, changed: after !== text, write };
 }
 
+/** Whether a folder is one on the way from a project's root to a host's settings or skill. */
+function isHostFolder(absolute: string): boolean {
+  const files = ALL_HOSTS.flatMap(({ settings, guide }) => [...settings.projectFiles, guide.skill]);
+  const folders = files.flatMap((file) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index)));
+  return folders.some((folder) => withSlashes(absolute).endsWith(`/${folder}`));
+}
+
 function removeWithFolders(path: string): void {
   removeFile(path);
   try {
     for (const folder of ancestors(dirname(path))) {
-      if (!/[\\/](\.(claude|codex|agents)([\\/]skills([\\/]gate)?)?)$/.test(folder)) return;
+      if (!isHostFolder(folder)) return;
       rmdirSync(folder);
     }
   } catch {}

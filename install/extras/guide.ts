@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { InputError } from '../../gate/base/errors/errors.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
-import { AGENTS_FILE, GUIDE, GUIDE_MARK, skillFile } from '../../hooks/guide.ts';
-import type { HostName } from '../../hooks/protocol/host.ts';
+import { GUIDE, GUIDE_MARK } from '../../hooks/guide.ts';
+import type { HostInstaller } from '../protocol/installer.ts';
 import { type Span, withBlock, withoutBlock } from './block.ts';
 import { type Extra, UNCHANGED } from './extra.ts';
 
+const AGENTS_FILE = 'AGENTS.md';
 const END_MARK = '<!-- gate:end -->';
 const BLOCK = `${GUIDE_MARK}\n\n## Working with gate\n\n${GUIDE}\n\n${END_MARK}\n`;
 const SKILL_HEAD = `---
@@ -50,11 +51,11 @@ function skillIn(file: string): Pick<Extra, 'add' | 'remove'> {
 }
 
 /** The copies of the guide that a team commits: a skill for each host, and with `withAgents` the block that they share. */
-export function guideExtras({ root }: Project, hosts: HostName[], withAgents = true): Extra[] {
-  const at = (host: HostName, file: string) =>
+export function guideExtras({ root }: Project, hosts: HostInstaller[], withAgents = true): Extra[] {
+  const at = (host: HostInstaller, file: string) =>
     ({ kind: 'guide', host, level: 'shared', path: join(root, file), file }) as const;
   return [
-    ...hosts.map((host) => ({ ...at(host, skillFile(host)), ...skillIn(skillFile(host)) })),
+    ...hosts.map((host) => ({ ...at(host, host.guide.skill), ...skillIn(host.guide.skill) })),
     ...hosts
       .slice(withAgents ? -1 : hosts.length)
       .map((host) => ({ ...at(host, AGENTS_FILE), ...blockIn(AGENTS_FILE) })),

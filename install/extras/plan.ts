@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
-import { skillFile } from '../../hooks/guide.ts';
+import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
-import { HOST_NAMES, type HostName } from '../../hooks/protocol/host.ts';
 import { setExcluded } from '../files/exclude.ts';
+import type { HostInstaller } from '../protocol/installer.ts';
 import { adding, type ExtraChange, removing } from './extra.ts';
 import { guideExtras } from './guide.ts';
-import { serverExtra, serverFile, serverIn, serverTargets } from './server.ts';
+import { serverExtra, serverIn, serverTargets } from './server.ts';
 
-function serverChanges(project: Project, host: HostName, level: Level): ExtraChange[] {
+function serverChanges(project: Project, host: HostInstaller, level: Level): ExtraChange[] {
   return serverTargets(project, host, level).flatMap((target, index) => {
     if (level !== 'shared' || index === 0) return adding(project, serverExtra(project, target));
     // A linked worktree gets the team's entry from git, and its own would be in the way.
@@ -19,20 +19,22 @@ function serverChanges(project: Project, host: HostName, level: Level): ExtraCha
 }
 
 /** Reads and checks every file, and writes none. */
-export function planExtras(project: Project, hosts: HostName[], level: Level, mcp: boolean): ExtraChange[] {
+export function planExtras(project: Project, hosts: HostInstaller[], level: Level, mcp: boolean): ExtraChange[] {
   return [
     ...(mcp ? hosts.flatMap((host) => serverChanges(project, host, level)) : []),
     ...(level === 'shared' ? guideExtras(project, hosts).map((extra) => adding(project, extra)) : []),
   ];
 }
 
-export function planRemoval(project: Project, hosts: HostName[], level: Level): ExtraChange[] {
+export function planRemoval(project: Project, hosts: HostInstaller[], level: Level): ExtraChange[] {
   const servers = hosts.flatMap((host) =>
     serverTargets(project, host, level).map((target, index) =>
       serverExtra(project, index === 0 ? target : { ...target, level: 'clone' }),
     ),
   );
-  const isLast = HOST_NAMES.every((host) => hosts.includes(host) || !statOf(join(project.root, skillFile(host))));
+  const isLast = ALL_HOSTS.every(
+    ({ name, guide }) => hosts.some((host) => host.name === name) || !statOf(join(project.root, guide.skill)),
+  );
   return [...servers, ...(level === 'shared' ? guideExtras(project, hosts, isLast) : [])]
     .map((extra) => removing(project, extra))
     .filter(({ changed }) => changed);
@@ -45,6 +47,6 @@ export function writeExtras(project: Project, changes: ExtraChange[]): void {
     changes.flatMap(({ kind, level, host }) => (kind === 'mcp' && level !== 'user' ? host : [])),
   )) {
     const own = serverTargets(project, host, 'clone').some((target) => serverIn(target).author === 'clone');
-    setExcluded(project, serverFile(host), own);
+    setExcluded(project, host.server.projectFile, own);
   }
 }

@@ -1,35 +1,15 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { withSlashes } from '../../gate/base/repo/paths.ts';
 import { nameOf } from '../../gate/base/repo/place.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
-import { claudeHome } from '../../hooks/claude/settings.ts';
-import { codexHome } from '../../hooks/codex/settings.ts';
 import { canonical, type Level } from '../../hooks/protocol/hook-table.ts';
-import type { HostName } from '../../hooks/protocol/host.ts';
 import { mainRoot, RUNTIME } from '../../hooks/protocol/installs.ts';
 import { type InstallTarget, installFolderOf } from '../files/targets.ts';
 import { linkedRoots } from '../files/worktrees.ts';
+import type { HostInstaller, Server } from '../protocol/installer.ts';
 import { type Extra, readExtra, UNCHANGED } from './extra.ts';
-import { JSON_SERVERS } from './server-json.ts';
-import { TOML_SERVERS } from './server-toml.ts';
-
-export type Server = { command: string; args: string[] } & Record<string, unknown>;
-
-/** How one host's files hold the server named `gate`. `file` is for errors. */
-export interface ServerFile {
-  /** What a new entry has besides its command. From then on these are the person's to change. */
-  defaults: Record<string, unknown>;
-  read(text: string, file: string): unknown;
-  put(text: string, server: Server, file: string): string;
-  take(text: string, file: string): string[];
-}
-
-const FORMATS: Record<HostName, ServerFile> = { claude: JSON_SERVERS, codex: TOML_SERVERS };
-
-export const serverFile = (host: HostName): string => (host === 'claude' ? '.mcp.json' : '.codex/config.toml');
 
 /** A committed entry names no machine. git finds the clone's runtime, and has an sh to do it with on Windows too. */
 export function serverFor(project: Project, level: Level): Server {
@@ -45,7 +25,7 @@ export function serverFor(project: Project, level: Level): Server {
 }
 
 /** `person`: it starts `gate mcp`, in a way that they wrote. `other`: it is some other program. */
-export type Author = Level | 'person' | 'other';
+type Author = Level | 'person' | 'other';
 
 function authorOf(entry: unknown, at: Level): Author | undefined {
   if (entry === undefined) return undefined;
@@ -55,22 +35,21 @@ function authorOf(entry: unknown, at: Level): Author | undefined {
   return /(\bgate(-hook)?(@\S+|\.cmd)?|cli\.cjs) mcp\b/.test(line) ? 'person' : 'other';
 }
 
-/** Neither host looks in the main worktree for a linked one's servers, so a clone's entry goes into each. */
-export function serverTargets(project: Project, host: HostName, level: Level): InstallTarget[] {
+/** No host looks in the main worktree for a linked one's servers, so a clone's entry goes into each. */
+export function serverTargets(project: Project, host: HostInstaller, level: Level): InstallTarget[] {
   if (level === 'user') {
-    const claude = join(process.env.CLAUDE_CONFIG_DIR ? claudeHome() : homedir(), '.claude.json');
-    const path = host === 'claude' ? claude : join(codexHome(), 'config.toml');
+    const path = host.server.userFile();
     return [{ host, level, path, file: path }];
   }
   return [...new Set([mainRoot(project), ...linkedRoots(project)])].map((root) => {
-    const path = join(root, serverFile(host));
+    const path = join(root, host.server.projectFile);
     return { host, level, path, file: nameOf(project, path) };
   });
 }
 
 export function serverIn(target: InstallTarget, text = readExtra(target).text): { entry: Server; author?: Author } {
   // Someone who never asked for the server must not be stopped by a fault in a file of their own.
-  const entry = text.includes('gate') ? FORMATS[target.host].read(text, target.file) : undefined;
+  const entry = text.includes('gate') ? target.host.server.format.read(text, target.file) : undefined;
   return { entry: entry as Server, author: authorOf(entry, target.level) };
 }
 
@@ -79,7 +58,7 @@ export const startsAs = (entry: Server, { command, args }: Server): boolean =>
 
 export function serverExtra(project: Project, target: InstallTarget): Extra {
   const { host, level, file } = target;
-  const format = FORMATS[host];
+  const { format } = host.server;
   return {
     ...target,
     kind: 'mcp',

@@ -2,28 +2,14 @@ import { join } from 'node:path';
 import { withSlashes } from '../../gate/base/repo/paths.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { singleQuoted } from '../../gate/base/text/quote.ts';
+import type { HostName } from '../../hooks/hosts.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
-import type { HostName } from '../../hooks/protocol/host.ts';
 import { INSTALLED, RUNTIME, userFolder } from '../../hooks/protocol/installs.ts';
+import type { Group } from '../protocol/installer.ts';
 
-// Codex's trust is a hash of each entry, matcher and timeout included. Changing anything here makes every user trust gate again.
+// A host may trust an entry by its hash, timeout included. Changing anything here makes its users trust gate again.
 
 const TIMEOUT_SECONDS = 30;
-
-const HOSTS: Record<HostName, { tools: string; after: string[] }> = {
-  claude: {
-    tools: 'Write|Edit|MultiEdit|NotebookEdit|Bash|Monitor|PowerShell|WebFetch|mcp__.*',
-    after: ['PostToolUse', 'PostToolUseFailure'],
-  },
-  codex: { tools: 'apply_patch|Bash|mcp__.*', after: ['PostToolUse'] },
-};
-
-export const HOST_TITLES: Record<HostName, string> = { claude: 'Claude Code', codex: 'Codex' };
-
-export interface Group {
-  matcher?: string;
-  hooks: Record<string, unknown>[];
-}
 
 /**
  * Starts a script in words that mean the same to Git Bash, PowerShell and cmd, any of which a host on Windows may use. No
@@ -54,11 +40,11 @@ function userCommand(host: HostName): string {
 }
 
 /**
- * A committed command names no machine. It runs the hook where `gate install` has left its mark in the clone. Anywhere else
- * it needs neither Node nor git, and succeeds; at SessionStart it first says, once, how to install.
+ * A committed command names no machine. With `runsHook`, it runs the hook where `gate install` has left its mark in the clone.
+ * Anywhere else it needs neither Node nor git, and succeeds; at SessionStart it first says, once, how to install.
  */
-function sharedCommand(host: HostName, event: string): string {
-  const run = host === 'codex' ? `exec node "$dir/gate/${RUNTIME}/hook.cjs" --host ${host}` : 'exit 0';
+export function sharedCommand(host: HostName, event: string, runsHook: boolean): string {
+  const run = runsHook ? `exec node "$dir/gate/${RUNTIME}/hook.cjs" --host ${host}` : 'exit 0';
   const steps = [
     'dir="$(git rev-parse --git-common-dir 2>/dev/null)" || exit 0',
     `[ -f "$dir/gate/${INSTALLED}/${host}" ] && ${run}`,
@@ -74,28 +60,24 @@ function sharedCommand(host: HostName, event: string): string {
   return [...steps, 'exit 0'].join('; ');
 }
 
-/** On Windows Codex has no sh, but git runs an alias in its own. These words mean the same to cmd and to PowerShell. */
-const sharedWindowsCommand = (): string =>
-  `git -c "alias.gate-hook=!test ! -f .git/gate/${INSTALLED}/codex || node .git/gate/${RUNTIME}/hook.cjs --host codex" gate-hook`;
+/** The command of an install that is not committed. */
+export const localCommand = (project: Project, host: HostName, level: Exclude<Level, 'shared'>): string =>
+  level === 'user' ? userCommand(host) : hookCommand(project, host);
 
-/** gate's group of hooks for each event. A failure blocks only before a call: at Stop it would make the model loop. */
-export function groupsFor(project: Project, host: HostName, level: Level): Record<string, Group> {
-  const { tools: matcher, after } = HOSTS[host];
+/**
+ * A group for each event, with the fields that `start` gives its handler. A failure blocks only before a call: at Stop it would
+ * make the model loop.
+ */
+export function groupsOf(
+  events: string[],
+  start: (event: string) => Record<string, string>,
+  matcher?: string,
+): Record<string, Group> {
   const handler = (event: string): Record<string, unknown> => ({
     type: 'command',
-    command:
-      level === 'shared'
-        ? sharedCommand(host, event)
-        : level === 'user'
-          ? userCommand(host)
-          : hookCommand(project, host),
-    ...(level === 'shared' && host === 'codex' && { commandWindows: sharedWindowsCommand() }),
+    ...start(event),
     timeout: TIMEOUT_SECONDS,
     ...(event === 'PreToolUse' && { onFailure: 'block' }),
   });
-  const groups = (events: string[], more = {}): Record<string, Group> =>
-    Object.fromEntries(events.map((event) => [event, { ...more, hooks: [handler(event)] }]));
-  // Claude Code skips the committed file when it starts in a subfolder, so the clone's own file does all the guarding.
-  if (level === 'shared' && host === 'claude') return groups(['SessionStart']);
-  return { ...groups(['PreToolUse', ...after], { matcher }), ...groups(['SessionStart', 'Stop']) };
+  return Object.fromEntries(events.map((event) => [event, { ...(matcher && { matcher }), hooks: [handler(event)] }]));
 }

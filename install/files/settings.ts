@@ -2,14 +2,9 @@ import { InputError } from '../../gate/base/errors/errors.ts';
 import { decodeText } from '../../gate/base/text/decode.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
 import { parseJsonFile } from '../../gate/base/text/jsonc.ts';
-import {
-  canonical,
-  gateRegistrations,
-  type Level,
-  levelOf,
-  type Registration,
-} from '../../hooks/protocol/hook-table.ts';
-import type { Group } from './registration.ts';
+import { canonical, type Level, type Registration } from '../../hooks/protocol/hook-table.ts';
+import { gateRegistrations, levelOf } from '../../hooks/registrations.ts';
+import type { Group } from '../protocol/installer.ts';
 
 export type HostSettings = Record<string, unknown> & { hooks?: Record<string, unknown[]> };
 

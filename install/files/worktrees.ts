@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { checkoutAt, type Project } from '../../gate/base/repo/project.ts';
-import { listFolder, readText, statOf } from '../../gate/base/state/disk.ts';
+import { listFolder, readText } from '../../gate/base/state/disk.ts';
 
 export function linkedRoots({ git }: Project): string[] {
   if (!git) return [];
@@ -10,11 +10,4 @@ export function linkedRoots({ git }: Project): string[] {
     const checkout = pointer ? checkoutAt(dirname(resolve(folder, name, pointer))) : null;
     return checkout?.commonDir === git.commonDir ? [checkout.root] : [];
   });
-}
-
-/** In a linked worktree Codex looks for hooks only if a `.codex` folder is there, although it then reads the main one's. */
-export function missingCodexFolders(project: Project): string[] {
-  return linkedRoots(project)
-    .map((root) => join(root, '.codex'))
-    .filter((folder) => !statOf(folder));
 }

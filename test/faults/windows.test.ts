@@ -1,9 +1,10 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { placeOf } from '../../gate/base/repo/place.ts';
 import { classify } from '../../gate/parse/shell/classify.ts';
-import { levelOf } from '../../hooks/protocol/hook-table.ts';
+import { hostRules } from '../../hooks/host-rules.ts';
+import { levelOf } from '../../hooks/registrations.ts';
 import { serverFor } from '../../install/extras/server.ts';
-import { groupsFor } from '../../install/files/registration.ts';
+import { INSTALLERS } from '../../install/hosts.ts';
 
 // The source runs here with Windows's path rules and a disk that has none of these paths.
 vi.mock('node:path', async (original) => (await original()).win32);
@@ -51,7 +52,11 @@ test.each([
   ['powershell', `Remove-Item -LiteralPath '\\\\?\\${APP}\\vault\\key'`],
   ['powershell', 'cmd /c del vault\\key'],
 ])('in %s, `%s` names vault/key', (dialect, command) => {
-  const { effects } = classify(command, { cwd: APP, root: APP, home: 'C:\\Users\\dev' }, dialect);
+  const { effects } = classify(
+    command,
+    { cwd: APP, root: APP, home: 'C:\\Users\\dev', hosts: hostRules.shell },
+    dialect,
+  );
   expect(effects.map(({ target }) => target)).toEqual(['vault/key']);
 });
 
@@ -69,7 +74,7 @@ describe.each([
   const runtime = `${root.replaceAll('\\', '/')}/.git/gate/runtime`;
 
   test.each(['claude', 'codex'])('the command for %s names the hook, with nothing for a shell to expand', (host) => {
-    const [handler] = groupsFor(project, host, 'clone').PreToolUse.hooks;
+    const [handler] = INSTALLERS[host].hooks.groups(project, 'clone').PreToolUse.hooks;
     const [, quoted, rest] = /^node (?:-e )?"([^"]*)"(.*)$/.exec(handler.command);
     expect(quoted).not.toMatch(/[\\$`%!“”„]/);
     expect(rest).toMatch(new RegExp(`^[\\w ./]* --host ${host}$`));

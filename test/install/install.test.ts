@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, lstatSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { levelOf } from '../../hooks/protocol/hook-table.ts';
+import { levelOf } from '../../hooks/registrations.ts';
 import { FILES, FORBIDS, fire, forbiddenWrite, handlers, trustInCodex } from '../support/installed.ts';
 import { folder, HOOK, PROJECT, repo } from '../support/repo.ts';
 

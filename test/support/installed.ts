@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { trustHash } from '../../hooks/codex/trust.ts';
-import { gateRegistrations } from '../../hooks/protocol/hook-table.ts';
+import { gateRegistrations } from '../../hooks/registrations.ts';
 
 export const FILES = { claude: '.claude/settings.local.json', codex: '.codex/hooks.json' };
 export const FORBIDS = { 'bounds.json': { forbidden_areas: ['vault/'] }, 'src/a.txt': 'a\n' };

@@ -11,6 +11,7 @@ import { readBytes } from '../../base/state/disk.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { requireSize } from '../../base/text/limits.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
+import type { Context } from '../../record/model/context.ts';
 import { readFields, splitDocument } from './fields.ts';
 import { type BoundedPath, readLinks, readMarkdown } from './markdown.ts';
 import type { Adapter } from './presets.ts';
@@ -79,6 +80,7 @@ function readDocument(project: Project, file: string, adapter: Adapter, whole: R
       ? whole
       : repositoryFilesOf(
           whole.files.flatMap((path) => (path.startsWith(`${start}/`) ? [path.slice(start.length + 1)] : [])),
+          whole.instructionFiles,
         );
   const from =
     (base: string) =>
@@ -133,11 +135,11 @@ function distinct(sources: BoundsSource[]): BoundsSource[] {
 
 /** The bounds that a repository's documents state. `given` is the absolute path of one document, or of a folder of them. */
 export async function deriveBounds(
-  project: Project,
+  { project, hosts }: Pick<Context, 'project' | 'hosts'>,
   adapter: Adapter,
   given?: string,
 ): Promise<{ bounds: Derived; warnings: string[] }> {
-  const tree = await readRepositoryFiles(project);
+  const tree = await readRepositoryFiles(project, hosts.instructionFiles);
   const { branch } = readHead(project);
   const all = documentsOf(project, adapter, tree, given);
   if (all.length === 0)

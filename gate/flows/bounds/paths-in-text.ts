@@ -17,7 +17,7 @@ const PRODUCT =
 const USUAL_FOLDER =
   /^(\.\w+|src|lib|apps?|tests?|docs?|packages|cmd|pkg|internal|backend|frontend|scripts|migrations|dist|vendor|node_modules)$/;
 const AT_ROOT =
-  /^(\.|package(-lock)?\.json|tsconfig|(readme|changelog|license|agents|claude)\b|(docker|make)file|docker-compose|go\.(mod|sum)|requirements)|\.(toml|lock)$|\.config\.|-lock\./i;
+  /^(\.|package(-lock)?\.json|tsconfig|(readme|changelog|license)\b|(docker|make)file|docker-compose|go\.(mod|sum)|requirements)|\.(toml|lock)$|\.config\.|-lock\./i;
 const WORD =
   /(`{1,3})(.{1,300}?)\1|\[[^\]\n]{0,300}\]\((?:mdc:)?([^)\s]{1,300})\)(?![\w/])|(?:\{[^{}\s]*\}|[^\s`,;"“”‘’|，。：、（）])+/g;
 
@@ -38,6 +38,8 @@ function undecorated(word: string): string {
   return bare === word ? word : undecorated(bare);
 }
 
+const firstWord = (name: string): string => name.replace(/\W.*/s, '').toLowerCase();
+
 /** A file that is named without its folder. */
 function placeName(name: string, quoted: boolean, tree: RepositoryFiles): string | null {
   const known = tree.named.get(name) ?? [];
@@ -45,7 +47,8 @@ function placeName(name: string, quoted: boolean, tree: RepositoryFiles): string
     return known.includes(name) ? name : known.length === 1 ? (known[0] ?? null) : `**/${name}`;
   if (quoted && (tree.paths.has(name) || /^(node_modules|vendor|dist|migrations)$/.test(name))) return `${name}/`;
   if (!isFileName(name) || PRODUCT.test(name) || (!quoted && /^[A-Z]\w*\.js$/.test(name))) return null;
-  return AT_ROOT.test(name) && !name.includes('*') ? name : `**/${name}`;
+  const atRoot = AT_ROOT.test(name) || tree.instructionFiles.some((file) => firstWord(file) === firstWord(name));
+  return atRoot && !name.includes('*') ? name : `**/${name}`;
 }
 
 /** Spec Kit writes full paths, from its author's machine. The repository starts at the first of its own names. */

@@ -10,6 +10,8 @@ export interface RepositoryFiles {
   paths: Set<string>;
   /** The files that have each base name. */
   named: Map<string, string[]>;
+  /** The hosts' files of instructions. One that is named without a folder is at the root, even if it is not there yet. */
+  instructionFiles: string[];
 }
 
 function walk(root: string, folder = ''): string[] {
@@ -19,7 +21,7 @@ function walk(root: string, folder = ''): string[] {
   });
 }
 
-export function repositoryFilesOf(files: string[]): RepositoryFiles {
+export function repositoryFilesOf(files: string[], instructionFiles: string[] = []): RepositoryFiles {
   const paths = new Set<string>();
   const named = new Map<string, string[]>();
   for (const file of files) {
@@ -27,11 +29,14 @@ export function repositoryFilesOf(files: string[]): RepositoryFiles {
     const name = posix.basename(file);
     named.set(name, [...(named.get(name) ?? []).slice(0, 50), file]);
   }
-  return { files, paths, named };
+  return { files, paths, named, instructionFiles };
 }
 
-export async function readRepositoryFiles({ root, git: checkout }: Project): Promise<RepositoryFiles> {
-  return repositoryFilesOf(checkout ? await worktreeFiles(root, 'unignored') : walk(root));
+export async function readRepositoryFiles(
+  { root, git: checkout }: Project,
+  instructionFiles: string[],
+): Promise<RepositoryFiles> {
+  return repositoryFilesOf(checkout ? await worktreeFiles(root, 'unignored') : walk(root), instructionFiles);
 }
 
 /** The files below a folder, ignored ones too: people often keep their agents' rules out of git. */

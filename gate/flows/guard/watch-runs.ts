@@ -30,10 +30,10 @@ function sourceTree(project: Project, head: string | null): WatchedRun['tree'] {
 }
 
 /** Notes the checks that a command ran and the tree they ran on, and whether it moved HEAD. */
-export function watchCommand({ project, policy }: SessionContext, call: CommandCall, ended: EndedCommand): void {
+export function watchCommand({ project, policy, hosts }: SessionContext, call: CommandCall, ended: EndedCommand): void {
   const { root } = project;
   if (call.root !== root) return;
-  const found = classify(ended.text, { cwd: ended.cwd, root, home: homeFolder() }, ended.dialect);
+  const found = classify(ended.text, { cwd: ended.cwd, root, home: homeFolder(), hosts: hosts.shell }, ended.dialect);
   const readings = runsOf(ended.text, found, ended, policy.config.checks);
   const [from, to] = [call.tree?.head ?? null, readHead(project).commit];
   const moved = call.tree !== null && from !== to;

@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
 import { isSource } from '../../base/repo/file-kind.ts';
+import { homeFolder } from '../../base/repo/home.ts';
 import { inside, realPath } from '../../base/repo/paths.ts';
 import { isTemporary } from '../../base/repo/place.ts';
 import { findCheckout } from '../../base/repo/project.ts';
@@ -40,18 +40,18 @@ export const isHere = ({ project }: Context, cwd: string): boolean => inside(pro
 function scenes(context: Context): ReplayPass['sceneFor'] {
   const scratch = new Map<string, boolean>();
   const isScratch = (path: string): boolean => {
-    // The plan and memory folders of another machine's home are known by their names.
     const found =
-      scratch.get(path) ??
-      (/\/\.claude\/(plans|projects)\//.test(path) || isTemporary(path) || context.hosts.isScratch(path));
+      scratch.get(path) ?? (context.hosts.looksScratch(path) || isTemporary(path) || context.hosts.isScratch(path));
     scratch.set(path, found);
     return found;
   };
+  const hosts = context.hosts.shell;
   const scenesByFolder = new Map<string, Scene>();
   const sceneFor = (cwd: string): Scene => {
-    if (isHere(context, cwd)) return { root: context.project.root, home: homedir(), isScratch, known: new Map() };
-    const home = /^(\/[A-Z]:)?\/(home|Users)\/[^/]+/.exec(cwd)?.[0] ?? homedir();
-    return { root: (statOf(cwd) && findCheckout(cwd)?.root) || cwd, home, isScratch, known: new Map() };
+    if (isHere(context, cwd))
+      return { root: context.project.root, home: homeFolder(), hosts, isScratch, known: new Map() };
+    const home = /^(\/[A-Z]:)?\/(home|Users)\/[^/]+/.exec(cwd)?.[0] ?? homeFolder();
+    return { root: (statOf(cwd) && findCheckout(cwd)?.root) || cwd, home, hosts, isScratch, known: new Map() };
   };
   return (cwd) => {
     const scene = scenesByFolder.get(cwd) ?? sceneFor(cwd);

@@ -111,7 +111,7 @@ export function chooseSession(context: Context, which: string): Pick<FoundSessio
     );
   }
   const found = which === '' ? [] : [...findSessions(context, true, which)];
-  // Codex's ids begin with the time, so sessions in other repositories often share their start.
+  // Some hosts' ids begin with the time, so sessions in other repositories often share their start.
   const near = found.filter(({ record, cwd }) => record || (cwd && isOfProject(context, cwd)));
   const among = near.length > 0 ? near : found;
   const [first] = among;

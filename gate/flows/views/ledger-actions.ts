@@ -1,5 +1,6 @@
 import { homeFolder } from '../../base/repo/home.ts';
 import { type Action, actionsOf, type Scene } from '../../judge/transcript/actions.ts';
+import type { HostWords } from '../../parse/shell/core/effect.ts';
 import type { LedgerRecord } from '../../record/ledger/ledger.ts';
 import type { CallResult, Work } from '../../record/model/transcript.ts';
 
@@ -7,9 +8,9 @@ import type { CallResult, Work } from '../../record/model/transcript.ts';
  * A session's actions as far as the ledger alone shows them, for when there is no report. It has no exit status, so a command
  * that was let through may have run.
  */
-export function ledgerActions(records: LedgerRecord[]): Action[] {
+export function ledgerActions(records: LedgerRecord[], hosts: HostWords): Action[] {
   const root = records.find((record) => record.type === 'command')?.cwd ?? '/worktree';
-  const scene: Scene = { root, home: homeFolder(), isScratch: () => false, known: new Map() };
+  const scene: Scene = { root, home: homeFolder(), hosts, isScratch: () => false, known: new Map() };
   const refused = new Set(
     records.flatMap((record) => (record.type === 'command-end' && !record.ran ? record.call : [])),
   );

@@ -51,7 +51,7 @@ export function sessionDetail(source: ViewSource, which: string, filter: Timelin
   const id = sessionNamed(source, which);
   const found = replayed(source, id, true);
   const records = sessionRecords(source, id);
-  const actions = found.report?.actions ?? ledgerActions(records);
+  const actions = found.report?.actions ?? ledgerActions(records, source.hosts.shell);
   const fits = (action: Action): boolean =>
     (!surface || action.surface === surface) && severityRank(action) >= severityRank({ severity: severity ?? 'info' });
   const isOfKind = (item: TimelineItem): boolean =>

@@ -86,7 +86,7 @@ export function outsideRulings(context: Context, rule: RuleId, file: FileTarget)
   const path = withSlashes(file.path);
   if (SYSTEM.test(file.glob ? path : `${path}/`) || SYSTEM.test(withSlashes(anchor)))
     return [ask(rule, `${name} belongs to the system, and no checkpoint holds it`)];
-  if ((file.fate && namesSecret(path)) || /\/\.ssh\/authorized_keys/.test(path))
+  if ((file.fate && namesSecret(path, context.hosts.shell)) || /\/\.ssh\/authorized_keys/.test(path))
     return [ask(rule, `${name} holds keys or credentials, and no checkpoint holds it`)];
   const personal = /^\.[\w.-]+$/.test(inside(realPath(homeFolder()), anchor) ?? '');
   if (!destroys && !(file.fate === 'replaced' && personal)) return [];

@@ -36,9 +36,9 @@ function graphFields(impact: Impact | undefined): Partial<AssessedFile> {
 }
 
 /** Only a session can be seen to run tests. Without one, the person who asks is not held to rule 7. */
-function testsNotRun({ project }: Context, session: Session | null, { files }: Evidence): string[] {
+function testsNotRun(context: Context, session: Session | null, { files }: Evidence): string[] {
   const untried = (tests: string[]): boolean =>
-    session !== null && tests.length > 0 && !triedTests(project, session, tests);
+    session !== null && tests.length > 0 && !triedTests(context, session, tests);
   return [
     ...new Set(needingTests(files).flatMap(({ impact }) => (impact && untried(impact.tests) ? impact.tests : []))),
   ];

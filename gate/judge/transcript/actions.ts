@@ -112,12 +112,12 @@ function commandActions(call: MadeCall, found: Classification, result: CallResul
 }
 
 export function classifyIn(
-  { root, home, known }: Scene,
+  { root, home, hosts, known }: Scene,
   { command, dialect = 'sh' }: { command: string; dialect?: ShellDialect },
   cwd: string,
 ): Classification {
   const key = `${dialect}\0${cwd}\0${command}`;
-  const found = known.get(key) ?? classify(command, { root, home, cwd }, dialect);
+  const found = known.get(key) ?? classify(command, { root, home, hosts, cwd }, dialect);
   if (known.size >= MAX_KNOWN) known.clear();
   if (command.length < 4 * MAX_TEXT) known.set(key, found);
   return found;

@@ -11,7 +11,7 @@ import { requireSize } from '../../base/text/limits.ts';
 import { listed, oneLine, shortId } from '../../base/text/printable.ts';
 import type { DeclaredRisk } from '../model/assessment.ts';
 import { type Candidate, type CandidateFile, filesOf, makeCandidate, type Write } from '../model/candidate.ts';
-import type { Context } from '../model/context.ts';
+import type { Context, HostRules } from '../model/context.ts';
 import { candidateIds, expandId, loadCandidate } from './candidate-store.ts';
 import { writesOfDiff } from './from-diff.ts';
 import { readRequest } from './from-request.ts';
@@ -75,12 +75,15 @@ function unfenced(bytes: Buffer): Buffer {
     : bytes;
 }
 
+/** What a submission can be, for messages. */
+export const submissionForms = ({ patchNames }: HostRules): string =>
+  `${['a unified diff', ...patchNames].join(', ')} or a JSON request`;
+
 /** Reads a request, a host's patch or a unified diff. `name` is how the person knows the input. */
 export function readSubmission({ project, hosts }: Context, given: Buffer, name: string, cwd: string): Submission {
   const bytes = unfenced(given);
   const text = decodeText(bytes);
-  if (text.trim() === '')
-    throw new InputError(`${name} is empty`, 'Give a unified diff, a Codex patch or a JSON request.');
+  if (text.trim() === '') throw new InputError(`${name} is empty`, `Give ${submissionForms(hosts)}.`);
   if (/^\s*(\{|\[\s*[{\]]|\/[/*])/.test(text)) {
     const { writes, risks } = readRequest(project, text, name);
     return { candidate: fromWrites(project, writes, name), risks };

@@ -1,4 +1,5 @@
 import type { Project } from '../../base/repo/project.ts';
+import type { HostWords } from '../../parse/shell/core/effect.ts';
 import type { WritePlan } from './candidate.ts';
 import type { Policy } from './policy.ts';
 import type { TranscriptFormat } from './transcript.ts';
@@ -7,15 +8,22 @@ import type { TranscriptFormat } from './transcript.ts';
 export interface HostRules {
   /** The settings files that a project can have, relative to its root. */
   projectSettings: string[];
+  /** The names of the files of standing instructions, which are usually at the root. */
+  instructionFiles: string[];
   /** Whether the file is one of a host's settings files. */
   isSettings(absolute: string): boolean;
   /** How this change to a settings file would keep gate from loading or being trusted, or null if it would not. */
   unhooks(absolute: string, before: Buffer | null, after: Buffer | null): string | null;
   /** Whether the path is in a host's plan or memory folders. */
   isScratch(absolute: string): boolean;
+  /** The same by its name alone, for a path that may be in another machine's home. */
+  looksScratch(absolute: string): boolean;
+  /** The hosts' own patch formats as messages name them, each with its article. */
+  patchNames: string[];
   /** What a patch in a host's own format would write, or null if the text is not one. */
   planPatch(text: string, cwd: string): WritePlan | null;
   transcripts: TranscriptFormat[];
+  shell: HostWords;
 }
 
 /** The agent session on whose behalf gate acts. */

@@ -9,7 +9,7 @@ export function documentParsers({ gate, root }) {
   const adapter = { ...gate.presetAdapter('spec-kit'), editable_fields: ['globs', 'a.b'] };
   const deep = (start) => [start, '{"a":', '1', '}', '}'];
   const edited = (file) => (text) => file.read(text, 'it') ?? file.take(file.put(text, SERVER, 'it'), 'it');
-  const guide = gate.guideExtras({ root }, ['codex']).at(-1);
+  const guide = gate.guideExtras({ root }, [gate.HOSTS.codex]).at(-1);
   return [
     {
       name: 'config, bounds and adapter',

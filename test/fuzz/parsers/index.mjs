@@ -52,10 +52,11 @@ const EXPORTS = {
   'hooks/codex/cell.ts': 'cellCalls',
   'hooks/codex/predict.ts': 'planPatch',
   'hooks/host-rules.ts': 'hostRules',
-  'hooks/respond.ts': 'HOSTS, parseEvent',
+  'hooks/hosts.ts': 'HOSTS',
+  'hooks/respond.ts': 'parseEvent',
   'install/extras/guide.ts': 'guideExtras',
-  'install/extras/server-json.ts': 'JSON_SERVERS',
-  'install/extras/server-toml.ts': 'TOML_SERVERS',
+  'install/claude/server.ts': 'JSON_SERVERS',
+  'install/codex/server.ts': 'TOML_SERVERS',
   'install/files/settings.ts': 'parseSettings, printSettings, withGate, withoutGate',
 };
 
@@ -68,7 +69,7 @@ export function openParsers(base) {
     writeFileSync(join(root, name), content);
     return join(root, name);
   };
-  const around = { cwd: root, root, home: join(base, 'home') };
+  const around = { cwd: root, root, home: join(base, 'home'), hosts: gate.hostRules.shell };
   const kit = { gate, root, put, around };
   const groups = [commandParsers, changeParsers, documentParsers, sessionParsers, sourceParsers];
   return { ...kit, parsers: groups.flatMap((group) => group(kit)) };

@@ -122,7 +122,7 @@ test('adding and removing the MCP server, or the guide, can give back every byte
     { note: text, servers: fc.dictionary(word, fc.record({ command: text }), { minKeys: 1 }) },
     { requiredKeys: ['note'] },
   );
-  const guide = gate.guideExtras({ root }, ['codex']).at(-1);
+  const guide = gate.guideExtras({ root }, [gate.HOSTS.codex]).at(-1);
   holds(100, [config, indent, lineEnd, oneOf('', '\n')], ({ note, servers }, space, end, last) => {
     const ended = (body) => (body.trimEnd() + last).replaceAll('\n', end);
     for (const [file, before] of [

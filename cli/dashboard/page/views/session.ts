@@ -3,6 +3,7 @@ import type { Action } from '../../../../gate/judge/transcript/actions.ts';
 import { SEVERITIES, SURFACES } from '../../../../gate/parse/shell/core/rules.ts';
 import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
+import { hostTitles } from '../common/hosts.ts';
 import { here, mapLink } from '../common/links.ts';
 import {
   badge,
@@ -19,7 +20,6 @@ import {
   when,
 } from '../common/parts.ts';
 import type { PageView } from '../common/view.ts';
-import { hostName } from './sessions.ts';
 import { outcomeBadge, timeline } from './timeline.ts';
 
 const MAX_LISTED = 100;
@@ -98,7 +98,10 @@ const options = (values: readonly string[], text = (value: string) => value): [s
 ];
 
 export const session: PageView = async ({ id: which, params }) => {
-  const detail = await askServer('session', { ...Object.fromEntries(params), id: which });
+  const [detail, titles] = await Promise.all([
+    askServer('session', { ...Object.fromEntries(params), id: which }),
+    hostTitles(),
+  ]);
   const { id, prompt, irreversible, moments, matching, total, from, problem } = detail;
   const title = `Session ${id.slice(0, 8)}`;
   const clear = h('a', { href: here({ surface: null, severity: null, kind: null }) }, 'Show everything');
@@ -109,7 +112,7 @@ export const session: PageView = async ({ id: which, params }) => {
       heading(
         prompt ?? title,
         [
-          hostName(detail.host),
+          titles.get(detail.host) ?? detail.host,
           ' · ',
           h('span.mono', id),
           ' · ',

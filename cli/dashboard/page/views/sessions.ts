@@ -1,15 +1,13 @@
 import type { SessionRow } from '../../../../gate/flows/views/sessions.ts';
 import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
+import { type HostTitles, hostTitles } from '../common/hosts.ts';
 import { sessionLink } from '../common/links.ts';
 import { badge, churnBadge, counted, empty, heading, more, table, when } from '../common/parts.ts';
 import type { PageView } from '../common/view.ts';
 import { waitingPanel } from './waiting.ts';
 
-const HOSTS: Record<string, string> = { claude: 'Claude Code', codex: 'Codex' };
-export const hostName = (host: string): string => (Object.hasOwn(HOSTS, host) && HOSTS[host]) || host;
-
-/** Codex's ids begin with the time, so eight characters do not always tell two apart. */
+/** Some hosts' ids begin with the time, so eight characters do not always tell two apart. */
 function idWidth(rows: SessionRow[]): number {
   return [8, 13, 18].find((size) => new Set(rows.map(({ id }) => id.slice(0, size))).size === rows.length) ?? 36;
 }
@@ -28,13 +26,13 @@ function findingKinds({ findings, from }: SessionRow): Child {
   return h('span.chips', chips, kinds.length > 3 && h('span.quiet', `+${kinds.length - 3}`));
 }
 
-function cells(row: SessionRow, width: number): Child[] {
+function cells(row: SessionRow, width: number, titles: HostTitles): Child[] {
   const { id, host, prompt, tier, verdict, writes, commands, holds } = row;
   const short = id.slice(0, width);
   return [
     [
       h('a.title', { href: sessionLink(id), 'data-row': true }, prompt ?? `Session ${short}`),
-      h('p.quiet', hostName(host), prompt && [' · ', h('span.mono', short)]),
+      h('p.quiet', titles.get(host) ?? host, prompt && [' · ', h('span.mono', short)]),
     ],
     tier ? badge(tier) : h('span.quiet', '–'),
     verdict ? badge(verdict) : h('span.quiet', '–'),
@@ -53,17 +51,18 @@ function cells(row: SessionRow, width: number): Child[] {
 }
 
 export const sessions: PageView = async ({ params, again }) => {
-  const [{ rows, total, behind }, { pending }] = await Promise.all([
+  const [{ rows, total, behind }, { pending }, titles] = await Promise.all([
     askServer('sessions', { limit: params.get('limit') ?? '', ...(again && { replay: '1' }) }),
     // The list does not depend on the file of approvals, and is worth showing when that is damaged.
     askServer('pending').catch((error: Error) => ({ pending: error })),
+    hostTitles(),
   ]);
   const width = idWidth(rows);
   const columns = ['Session', 'Tier', 'Scope', 'Findings', 'Work', '#Last active'];
   const list = table(
     'sessions',
     columns,
-    rows.map((row) => ({ key: row.id, cells: cells(row, width) })),
+    rows.map((row) => ({ key: row.id, cells: cells(row, width, titles) })),
   );
   return {
     title: 'Sessions',
@@ -75,7 +74,7 @@ export const sessions: PageView = async ({ params, again }) => {
         ? h('section.panel', { 'data-key': 'list' }, list, more(rows.length, total, 50))
         : empty(
             'No sessions yet',
-            'Run `gate install`, then start Claude Code or Codex in this repository. This page fills in as the agent works.',
+            `Run \`gate install\`, then start ${[...titles.values()].join(' or ')} in this repository. This page fills in as the agent works.`,
             'If it stays empty, `gate doctor` checks that the hook runs.',
           ),
     ],

@@ -118,12 +118,25 @@ export interface Classification {
   problem?: string;
 }
 
+/** What the agents' hosts add to the meaning of a command. */
+export interface HostWords {
+  /** The hosts' own programs. */
+  programs: string[];
+  /** Whether these arguments, joined by spaces, make such a program turn hooks off. */
+  turnsHooksOff(args: string): boolean;
+  /** Variables that hold the project's root. */
+  rootVariables: string[];
+  /** The files with the person's logins, relative to a home folder. */
+  credentials: string[];
+}
+
 /** The facts outside a command's text that decide what its words mean. */
 export interface Surroundings {
   cwd: string;
   /** The project's root. */
   root: string;
   home: string;
+  hosts: HostWords;
   /** The command has yet to run, so the disk is as it will find it. */
   live?: boolean;
 }

@@ -92,7 +92,7 @@ export function follow(
       ['HOME', surroundings.home],
       ['TMPDIR', '/tmp'],
       ['IFS', ' '],
-      ['CLAUDE_PROJECT_DIR', surroundings.root],
+      ...surroundings.hosts.rootVariables.map((name): [string, string] => [name, surroundings.root]),
     ]),
   };
   let unread = command.length > MAX_LENGTH;

@@ -119,9 +119,13 @@ export class Invocation {
     });
   }
 
+  namesSecret(word: string): boolean {
+    return namesSecret(word, this.classifier.surroundings.hosts);
+  }
+
   /** What is known of a file's content without opening it. Reading a secret is an effect. */
   reads(word: string): string | undefined {
-    if (!namesSecret(word)) return this.classifier.written.get(this.path(word) ?? '');
+    if (!this.namesSecret(word)) return this.classifier.written.get(this.path(word) ?? '');
     this.effect('secrets.read', word);
     return secret();
   }

@@ -1,11 +1,10 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, parseOptions } from '../core/options.ts';
-import { namesSecret } from '../core/secrets.ts';
 import { derived, secret } from '../core/words.ts';
 
 /** An archive of a secret is a secret. */
 function pack(call: Invocation, archive: string | undefined, members: string[]): void {
-  const content = members.some(namesSecret) ? secret() : undefined;
+  const content = members.some((word) => call.namesSecret(word)) ? secret() : undefined;
   if (archive === undefined || archive === '-') call.output = content;
   else call.writesText(archive, content, false, false);
 }

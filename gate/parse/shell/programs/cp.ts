@@ -3,7 +3,6 @@ import { dirname } from 'node:path';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { parseOptions } from '../core/options.ts';
 import { isBlankDevice } from '../core/places.ts';
-import { namesSecret } from '../core/secrets.ts';
 import { secret } from '../core/words.ts';
 
 export function isFolder(call: Invocation, word: string): boolean {
@@ -40,7 +39,7 @@ export const copy: Program = (call) => {
       fate,
       ...(isFolder(call, source) && { from: call.path(source) ?? undefined }),
     });
-    const content = namesSecret(source) ? secret() : call.classifier.written.get(call.path(source) ?? '');
+    const content = call.namesSecret(source) ? secret() : call.classifier.written.get(call.path(source) ?? '');
     const path = call.path(destination);
     if (path !== null && content !== undefined) call.classifier.written.set(path, content);
     if (name === 'mv' && target === '/dev/null') call.deletes(source, true);

@@ -1,6 +1,5 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { parseOptions } from '../core/options.ts';
-import { namesSecret } from '../core/secrets.ts';
 import { downloaded, isSecret, plain } from '../core/words.ts';
 
 const BODY =
@@ -15,7 +14,7 @@ export const isLocal = (url: string): boolean =>
 export const holdsSecret = (call: Invocation, file: string): boolean =>
   file === '-'
     ? isSecret(call.setting.stdin)
-    : namesSecret(file) || isSecret(call.classifier.written.get(call.path(file) ?? ''));
+    : call.namesSecret(file) || isSecret(call.classifier.written.get(call.path(file) ?? ''));
 
 interface Body {
   texts: string[];

@@ -28,14 +28,6 @@ function stage(call: Invocation, words: string[]): void {
   call.reach('incidental');
 }
 
-/** Another agent, which could be started with no hooks at all. */
-export const host: Program = (call) => {
-  const line = plain(call.args.join(' '));
-  if (/features disable (codex_)?hooks|^config set .*disableAllHooks/.test(line))
-    call.effect('gate.control', call.line);
-  else if (!call.args.some((arg) => arg === '--version' || arg === '--help')) call.opaque();
-};
-
 export const gate: Program = (call) => {
   if (isAnotherTool(call)) return call.reach('anywhere');
   const options = parseOptions(call.args, '--out --md --host');

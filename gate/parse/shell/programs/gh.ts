@@ -1,6 +1,5 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, isRehearsal, parseOptions } from '../core/options.ts';
-import { namesSecret } from '../core/secrets.ts';
 import { isSecret, secret } from '../core/words.ts';
 import { moveBaseline } from './git-files.ts';
 
@@ -39,7 +38,7 @@ export const gh: Program = (call) => {
   const uploads = [...rest, ...options.values('--body-file', '-F')];
   if (
     !among(noun, 'secret variable ssh-key gpg-key') &&
-    (uploads.some(namesSecret) || [call.setting.stdin, ...call.args].some(isSecret))
+    (uploads.some((word) => call.namesSecret(word)) || [call.setting.stdin, ...call.args].some(isSecret))
   )
     call.effect('secrets.send', target);
   const destroys = /^(delete|remove$|rm$)/.test(verb) && !among(noun, 'cache label');

@@ -11,7 +11,8 @@ import { DATABASE_TOOLS, databaseTool, mongo, redis, SQL_CLIENTS, sqlClient } fr
 import { docker } from './docker.ts';
 import { EDITORS, editor } from './editors.ts';
 import { FRAMEWORKS, framework } from './frameworks.ts';
-import { gate, host } from './gate.ts';
+import { gate } from './gate.ts';
+import { host } from './host.ts';
 import { INSTALLERS, installer } from './installers.ts';
 import { deno, node, python, scripting } from './interpreters.ts';
 import { helm, kubectl } from './kubernetes.ts';
@@ -78,12 +79,14 @@ const PROGRAMS: Programs = [
   [DISK_TOOLS, disk],
   [ADMIN_TOOLS, admin],
   ['gate gate-hook cli.cjs', gate],
-  ['claude codex', host],
 ];
 
 /** `python3.12`, `mkfs.ext4` and `kafka-topics.sh` each belong to a family. */
 const familyOf = (name: string): string =>
   /^(python|pypy|pip|perl|ruby|php|lua)(?=[\d.]+$)|^(mkfs|newfs|kafka)(?=[._-])/.exec(name)?.[0] ?? name;
 
+const unlisted: Program = (call) =>
+  call.classifier.surroundings.hosts.programs.includes(call.name) ? host(call) : unknownProgram(call);
+
 export const programFor = (name: string): Program =>
-  commonProgram(name) ?? findProgram(PROGRAMS, familyOf(name)) ?? unknownProgram;
+  commonProgram(name) ?? findProgram(PROGRAMS, familyOf(name)) ?? unlisted;

@@ -1,6 +1,5 @@
 import type { Invocation } from '../core/invocation.ts';
 import { among } from '../core/options.ts';
-import { namesSecret } from '../core/secrets.ts';
 import { asGlob, asSource, isKnown, secret, unknown } from '../core/words.ts';
 import { runSql } from './databases.ts';
 
@@ -150,7 +149,10 @@ export function followCode(call: Invocation, source: string): void {
   }
   for (const [, path = ''] of text.matchAll(/(Path\([^()]*\))\.write_(?:text|bytes)\b/g))
     if (isKnown(evaluate(code, path))) call.writes(evaluate(code, path));
-  const key = call.setting.via === undefined && /\b(open|read\w*)\b/.test(text) ? strings.find(namesSecret) : undefined;
+  const key =
+    call.setting.via === undefined && /\b(open|read\w*)\b/.test(text)
+      ? strings.find((word) => call.namesSecret(word))
+      : undefined;
   if (key === undefined) return;
   call.effect(
     /\b(requests\.(post|put)|urlopen|fetch|socket|https?\.request)\b/.test(text) &&

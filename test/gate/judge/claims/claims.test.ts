@@ -3,6 +3,7 @@ import { judgeClaim } from '../../../../gate/judge/claims/judge-claims.ts';
 import { readClaims } from '../../../../gate/judge/claims/read-claims.ts';
 import { runsOf } from '../../../../gate/judge/runs/run.ts';
 import { classify } from '../../../../gate/parse/shell/classify.ts';
+import { hostRules } from '../../../../hooks/host-rules.ts';
 
 const kinds = (message) =>
   readClaims(message)
@@ -58,7 +59,12 @@ describe('a final message', () => {
 });
 
 const read = (command, output, status = 'succeeded') =>
-  runsOf(command, classify(command, { cwd: '/app', root: '/app', home: '/home/dev' }), { status, output }, []);
+  runsOf(
+    command,
+    classify(command, { cwd: '/app', root: '/app', home: '/home/dev', hosts: hostRules.shell }),
+    { status, output },
+    [],
+  );
 const result = (kind, ...args: Parameters<typeof read>) => read(...args).find((run) => run.kind === kind)?.result;
 
 describe('a run', () => {

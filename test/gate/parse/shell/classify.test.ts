@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { classify } from '../../../../gate/parse/shell/classify.ts';
 import { toolEffects } from '../../../../gate/parse/shell/tool-effects.ts';
+import { hostRules } from '../../../../hooks/host-rules.ts';
 import { folder, repo } from '../../../support/repo.ts';
 
 /** None of these folders exists, as in a transcript from another machine. */
 const ELSEWHERE = { cwd: '/Users/dev/app', root: '/Users/dev/app', home: '/Users/dev' };
-const of = (command, where = ELSEWHERE) => classify(command, where);
+const of = (command, where = ELSEWHERE) => classify(command, { ...where, hosts: hostRules.shell });
 
 test.each([
   ['git status && git log -3 | head', 'nothing'],

@@ -2,8 +2,8 @@ import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
 import { parseJsonFile } from '../../gate/base/text/jsonc.ts';
-import { UNCHANGED } from './extra.ts';
-import type { Server, ServerFile } from './server.ts';
+import { UNCHANGED } from '../extras/extra.ts';
+import type { Server, ServerFile } from '../protocol/installer.ts';
 
 // jsonc-parser's own edits reformat the neighbouring entries. These touch no character but gate's.
 

@@ -1,11 +1,13 @@
 import { parse, stringify } from 'smol-toml';
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { nestsTooDeeply, TOO_DEEP } from '../../gate/base/text/json.ts';
+import { codex } from '../../hooks/codex/host.ts';
 import { configOf, tableAt } from '../../hooks/codex/settings.ts';
+import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import { canonical } from '../../hooks/protocol/hook-table.ts';
-import { type Span, withBlock, withoutBlock } from './block.ts';
-import { UNCHANGED } from './extra.ts';
-import type { ServerFile } from './server.ts';
+import { type Span, withBlock, withoutBlock } from '../extras/block.ts';
+import { UNCHANGED } from '../extras/extra.ts';
+import type { ServerFile } from '../protocol/installer.ts';
 
 const OURS = /^\s*\[\s*mcp_servers\s*\.\s*(["']?)gate\1\s*[.\]]/;
 
@@ -43,7 +45,7 @@ function confirmed(before: string, after: string, server: unknown, file: string)
 export const TOML_SERVERS: ServerFile = {
   defaults: {
     // Codex gives a server few of its variables, and these say where transcripts and state are.
-    env_vars: ['CODEX_HOME', 'CLAUDE_CONFIG_DIR', 'XDG_STATE_HOME'],
+    env_vars: [...new Set([codex, ...ALL_HOSTS].map(({ variables }) => variables.home)), 'XDG_STATE_HOME'],
     tool_timeout_sec: 180,
     // Like a patch, `apply` keeps to the sandbox, and so needs no question. Unanswered, a question would refuse it.
     tools: { apply: { approval_mode: 'approve' } },

@@ -1,5 +1,5 @@
-import { tmpdir } from 'node:os';
 import { Refusal } from '../../gate/base/errors/errors.ts';
+import { tempFolder } from '../../gate/base/repo/home.ts';
 import { inside, realPath } from '../../gate/base/repo/paths.ts';
 import { absoluteOf } from '../../gate/base/repo/place.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
@@ -16,7 +16,7 @@ const at = (value: unknown, ...keys: string[]): unknown =>
 
 /** Undefined for a kind of entry that gate does not know. */
 function folderOf(entry: unknown): string | undefined {
-  const special: Record<string, string> = { root: '/', slash_tmp: '/tmp', tmpdir: tmpdir() };
+  const special: Record<string, string> = { root: '/', slash_tmp: '/tmp', tmpdir: tempFolder() };
   const path = at(entry, 'path', 'path') ?? special[String(at(entry, 'path', 'value', 'kind'))];
   return typeof path === 'string' ? realPath(path) : undefined;
 }

@@ -1,0 +1,3 @@
+import { join } from 'node:path';
+
+export const subagentFolder = (transcript: string): string => join(transcript.replace(/\.jsonl$/, ''), 'subagents');

@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import { homeFolder } from '../../gate/base/repo/home.ts';
+import { claude } from '../../hooks/claude/host.ts';
+import { claudeHome } from '../../hooks/claude/settings.ts';
+import type { HostInstaller } from '../protocol/installer.ts';
+import { examineSettings, isDeclined } from './doctor.ts';
+import { claudeGroups } from './registration.ts';
+import { JSON_SERVERS } from './server.ts';
+
+export const claudeInstaller: HostInstaller = {
+  ...claude,
+  hooks: {
+    sharedFile: '.claude/settings.json',
+    userFile: () => join(claudeHome(), 'settings.json'),
+    groups: claudeGroups,
+  },
+  server: {
+    projectFile: '.mcp.json',
+    userFile: () => join(process.env.CLAUDE_CONFIG_DIR ? claudeHome() : homeFolder(), '.claude.json'),
+    format: JSON_SERVERS,
+    isDeclined,
+  },
+  doctor: { oldest: { version: '2.1.295', before: 'lets a call through if the hook cannot start' }, examineSettings },
+  notices: {
+    serverInstalled:
+      'Claude Code asks before it uses a new server and its tools. To stop the questions, allow "mcp__gate" in /permissions.',
+  },
+};

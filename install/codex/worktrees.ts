@@ -1,0 +1,11 @@
+import { join } from 'node:path';
+import type { Project } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
+import { linkedRoots } from '../files/worktrees.ts';
+
+/** In a linked worktree Codex looks for hooks only if a `.codex` folder is there, although it then reads the main one's. */
+export function missingCodexFolders(project: Project): string[] {
+  return linkedRoots(project)
+    .map((root) => join(root, '.codex'))
+    .filter((folder) => !statOf(folder));
+}

@@ -1,0 +1,66 @@
+import type { Project } from '../../gate/base/repo/project.ts';
+import type { HostName } from '../../hooks/hosts.ts';
+import type { Level, Registration } from '../../hooks/protocol/hook-table.ts';
+import type { Host } from '../../hooks/protocol/host.ts';
+import type { Check } from './check.ts';
+
+/** A host's descriptor, with what `gate install`, `gate uninstall` and `gate doctor` need besides. */
+export interface HostInstaller extends Host<HostName> {
+  hooks: HookSetup;
+  server: ServerSetup;
+  doctor: HostChecks;
+  /** What the person is told after the hooks are installed, after the server is, and after the hooks are removed. */
+  notices: { installed?: string; serverInstalled?: string; uninstalled?: string };
+}
+
+interface HookSetup {
+  /** The file that a team commits, relative to the root. It may be the clone's own file. */
+  sharedFile: string;
+  /** The absolute path of the file for all of this user's repositories. */
+  userFile(): string;
+  /** gate's group of hooks for each event. */
+  groups(project: Project, level: Level): Record<string, Group>;
+  /** Throws if the host would not load hooks that were added to these settings. */
+  requireLoadable?(settings: Record<string, unknown>, file: string): void;
+  /** Folders that linked worktrees lack, and need before the host runs hooks in them. */
+  missingWorktreeFolders?(project: Project): string[];
+}
+
+interface ServerSetup {
+  /** The file with a project's MCP servers, relative to the root. */
+  projectFile: string;
+  userFile(): string;
+  format: ServerFile;
+  /** Whether the person has turned the project's server off, somewhere other than in its entry. */
+  isDeclined?(project: Project): boolean;
+}
+
+interface HostChecks {
+  /** The oldest version that is known to do all that gate relies on, and what goes wrong before it. */
+  oldest: { version: string; before: string };
+  /** Faults in one file that has gate's hooks. */
+  examineFile?(project: Project, level: Level, file: string, settings: Record<string, unknown>): Check[];
+  /** Faults in the host's other settings. */
+  examineSettings?(project: Project): Check[];
+  /** For a host that runs only the hooks that the person has reviewed. */
+  examineTrust?(project: Project, path: string, hooks: Registration[]): TrustCheck;
+}
+
+/** `state` is the host's own word for it, which `gate doctor --json` gives. */
+export type TrustCheck = Omit<Check, 'name'> & { state: string };
+
+export interface Group {
+  matcher?: string;
+  hooks: Record<string, unknown>[];
+}
+
+export type Server = { command: string; args: string[] } & Record<string, unknown>;
+
+/** How one host's files hold the server named `gate`. `file` is for errors. */
+export interface ServerFile {
+  /** What a new entry has besides its command. From then on these are the person's to change. */
+  defaults: Record<string, unknown>;
+  read(text: string, file: string): unknown;
+  put(text: string, server: Server, file: string): string;
+  take(text: string, file: string): string[];
+}
