@@ -16,7 +16,7 @@ test("the manual's page of commands is what --help prints", async () => {
   const overview = helpOf();
   const names = [...overview.matchAll(/^ {2}([a-z]+) /gm)].map(([, name]) => name).filter((name) => name !== 'help');
   const sections = names.map((name) => `## gate ${name}\n\n${fenced(helpOf(name))}`);
-  await expect([INTRODUCTION, fenced(overview), ...sections].join('\n')).toMatchFileSnapshot('../docs/commands.md');
+  await expect([INTRODUCTION, fenced(overview), ...sections].join('\n')).toMatchFileSnapshot('../../docs/commands.md');
 });
 
 test.each([
