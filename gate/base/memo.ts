@@ -4,10 +4,17 @@ export function lazy<T>(make: () => T): () => T {
   return () => (made ??= make());
 }
 
+/** A Map or a WeakMap. */
+interface Cache<K, V> {
+  has(key: K): boolean;
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
 /** What a cache has under a key, which is made if it has nothing yet. */
-export function cached<T>(cache: Map<string, T>, key: string, make: (key: string) => T): T {
+export function cached<K, V>(cache: Cache<K, V>, key: K, make: (key: K) => V): V {
   if (!cache.has(key)) cache.set(key, make(key));
-  return cache.get(key) as T;
+  return cache.get(key) as V;
 }
 
 /** A function that works each answer out once. */

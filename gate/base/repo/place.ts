@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import { cached } from '../memo.ts';
 import { foldPath } from './fold-path.ts';
 import { homeFolder, tempFolder } from './home.ts';
 import { inside, realPath, withSlashes } from './paths.ts';
@@ -61,8 +62,6 @@ function findPlace({ project, hosts }: Landmarks, name: string): Place {
 const places = new WeakMap<Project, Map<string, Place>>();
 
 export function placeOf(context: Landmarks, name: string): Place {
-  const known = places.get(context.project) ?? new Map<string, Place>();
-  const place = known.get(name) ?? findPlace(context, name);
-  places.set(context.project, known.set(name, place));
-  return place;
+  const known = cached(places, context.project, () => new Map<string, Place>());
+  return cached(known, name, () => findPlace(context, name));
 }

@@ -1,6 +1,7 @@
 import type { Node } from '../grammar/node.ts';
 import { inferredShape, namesIn, textsOf, typeShape } from '../grammar/shapes.ts';
 import { fingerprint } from '../grammar/tokens.ts';
+import { required } from '../grammar/unparsed.ts';
 import type { Literal } from '../outline.ts';
 import { type Shape, type Signature, shape } from '../shape.ts';
 import { entriesOf, typeChain, typeOf } from './types.ts';
@@ -65,7 +66,7 @@ function addType(whole: Shape, spec: Node): void {
 }
 
 export function shapeOf(name: string, parts: Node[]): Shape {
-  const [first] = parts as [Node];
+  const first = required(parts[0]);
   if (first.type === 'function_declaration') return callable(first);
   if (first.type === 'var_spec' || first.type === 'const_spec') {
     const values = first.get('value')?.items ?? [];
@@ -77,7 +78,7 @@ export function shapeOf(name: string, parts: Node[]): Shape {
   }
   const whole = shape({ form: 'methods', partial: true });
   for (const part of parts)
-    if (part.type === 'method_declaration') whole.members.set(part.get('name')?.text ?? '', callable(part, true));
+    if (part.type === 'method_declaration') whole.members.set(required(part.get('name')).text, callable(part, true));
     else addType(whole, part);
   for (const [member, own] of whole.members) if (/^[a-z_]/.test(member)) own.privacy = 1;
   return whole;

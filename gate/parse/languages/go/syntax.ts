@@ -1,3 +1,4 @@
+import { cached } from '../../../base/memo.ts';
 import type { Node } from '../grammar/node.ts';
 import { respell } from '../grammar/respell.ts';
 import { blank } from '../lexical.ts';
@@ -18,10 +19,7 @@ export const mend = (text: string): string =>
 
 const cgoFiles = new WeakMap<Node, boolean>();
 
-function usesCgo(root: Node): boolean {
-  if (!cgoFiles.has(root)) cgoFiles.set(root, root.text.includes('import "C"'));
-  return cgoFiles.get(root) === true;
-}
+const usesCgo = (root: Node): boolean => cached(cgoFiles, root, ({ text }) => text.includes('import "C"'));
 
 /** The comments that the toolchain reads: directives, and for cgo the one above `import "C"`. */
 export const matters = ({ type, text, parent }: Node): boolean =>

@@ -1,6 +1,7 @@
 import type { Rule } from '../grammar/dialect.ts';
 import { descendants, type Node } from '../grammar/node.ts';
 import { nothing, scope, unnamed } from '../grammar/rules.ts';
+import { required } from '../grammar/unparsed.ts';
 import type { How, Walk } from '../grammar/walk.ts';
 import type { Literal } from '../outline.ts';
 import { chainOf, ofType, receiverTypeOf, typeOf } from './types.ts';
@@ -22,14 +23,14 @@ function use(node: Node | undefined, walk: Walk, how?: How): void {
   else {
     const type = typeOf(node.get('operand'));
     walk.visit(node.get('operand'));
-    walk.member(walk.rooted(type), node.get('field') as Node, how);
+    walk.member(walk.rooted(type), required(node.get('field')), how);
   }
 }
 
 /** How many variables a call is assigned to, where it is the only value. */
 function resultsOf({ parent: list }: Node): number | undefined {
   if (list?.type !== 'expression_list' || list.items.length > 1) return undefined;
-  const statement = list.parent as Node;
+  const statement = required(list.parent);
   if (statement.type === 'var_spec') return statement.all('name').length;
   return list.field === 'right' ? statement.get('left')?.items.length : undefined;
 }

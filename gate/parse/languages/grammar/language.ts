@@ -1,15 +1,17 @@
 import { lineAt } from '../../../base/text/line-numbers.ts';
 import type { Compared, Language } from '../language.ts';
-import type { OutlineResult } from '../outline.ts';
+import type { Outline, OutlineResult } from '../outline.ts';
 import { accesses } from './accesses.ts';
 import type { GrammarRules } from './dialect.ts';
 import { errorKindOf, isReadable, problemOf } from './errors.ts';
 import { outlineOf } from './outline.ts';
-import { differingPart, parserFor, Unparsed } from './parse.ts';
+import { differingPart, parserFor } from './parse.ts';
 import { sameNodes } from './tokens.ts';
+import { DamagedTree, Unparsed } from './unparsed.ts';
 
 const MAX_LENGTH = 2 ** 20;
 
+/** The one guard round the reading of a tree. */
 function attempt<T>(action: () => T, otherwise: (why: string) => T): T {
   try {
     return action();
@@ -17,6 +19,12 @@ function attempt<T>(action: () => T, otherwise: (why: string) => T): T {
     if (error instanceof Unparsed) return otherwise(error.message);
     throw error;
   }
+}
+
+/** An outline reads its tree on demand. One with errors is read at once, so that any damage shows inside the guard. */
+function readThrough(outline: Outline): void {
+  outline.imports();
+  for (const declaration of outline.declarations.values()) declaration.shape();
 }
 
 /** No grammar is loaded until the first text is parsed. */
@@ -27,9 +35,10 @@ export function languageFrom(dialect: GrammarRules): Language {
   function read(path: string, text: string): OutlineResult {
     if (text.length > MAX_LENGTH) return { unread: 'is larger than 1 MiB' };
     const parsed = parse(path, text);
-    return isReadable(parsed)
-      ? { outline: outlineOf(dialect, dialect.moduleOf(parsed.root, path)) }
-      : { unread: 'does not parse' };
+    if (!isReadable(parsed)) throw new DamagedTree();
+    const outline = outlineOf(dialect, dialect.moduleOf(parsed.root, path));
+    if (parsed.errors.length > 0) readThrough(outline);
+    return { outline };
   }
 
   // A grammar can lag its language, so an error of a kind that the file already had is not the change's.

@@ -2,6 +2,7 @@ import { commonTo } from '../../../base/text/common.ts';
 import type { GrammarRules } from './dialect.ts';
 import { Engine } from './engine.ts';
 import { descendants, Node, type SourceText } from './node.ts';
+import { Unparsed } from './unparsed.ts';
 
 /** Recovering from errors can take minutes on text that is nothing like the language. */
 const PATIENCE_MS = 4000;
@@ -11,9 +12,6 @@ const LONG_BLANK = /(?<!\s)\s{2000}/;
 const BULK = 2 ** 21;
 /** The syntax check and the graph read the same texts, one after the other. */
 const KEPT = 6;
-
-/** Its message follows "it", as `Reading.unread` does. */
-export class Unparsed extends Error {}
 
 export interface ParsedTree {
   path: string;

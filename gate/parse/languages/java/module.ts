@@ -1,5 +1,6 @@
 import type { GrammarModule, ImportedUse } from '../grammar/dialect.ts';
 import { Node } from '../grammar/node.ts';
+import { required } from '../grammar/unparsed.ts';
 import type { NameMention } from '../grammar/walk.ts';
 import { ALL, type Reference, type Site, TOP_LEVEL } from '../outline.ts';
 import { headerOf, isTypeName, type JavaImport, splitName } from './imports.ts';
@@ -91,7 +92,7 @@ export function moduleOf(root: Node): GrammarModule {
     resolve,
     shape: (_, [node]) =>
       shapeOf(
-        node as Node,
+        required(node),
         imports.some(({ specifier }) => /^lombok\b/.test(specifier)),
       ),
   };

@@ -1,6 +1,7 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { nothing, scope, unnamed } from '../grammar/rules.ts';
+import { required } from '../grammar/unparsed.ts';
 import type { How, Walk } from '../grammar/walk.ts';
 import type { Literal } from '../outline.ts';
 import {
@@ -23,7 +24,7 @@ function literalOf({ type }: Node): Literal {
 const callOf = (node: Node): How => ({ args: (node.get('arguments')?.items ?? []).map(literalOf) });
 
 function name(chain: Node[], walk: Walk, how?: How): void {
-  const [head, member] = chain as [Node, Node?];
+  const [head, member] = [required(chain[0]), chain[1]];
   walk.use(chain, how);
   if (walk.local(head.text) || !isInherited(head, walk)) return;
   for (const type of inherited(walk)) walk.member(type, head, member ? {} : how);
@@ -108,7 +109,7 @@ export const rules: Record<string, Rule> = {
   generic_type: (node, walk) => type(node, walk),
   field_access: (node, walk) => member(node.get('object'), node.get('field'), walk),
   method_invocation: (node, walk) => {
-    const [object, own] = [node.get('object'), node.get('name') as Node];
+    const [object, own] = [node.get('object'), required(node.get('name'))];
     if (object) member(object, own, walk, callOf(node));
     else if (!walk.local(methodKey(own.text))) {
       walk.mentions.push({ chain: [own], how: callOf(node) });
@@ -119,7 +120,7 @@ export const rules: Record<string, Rule> = {
   },
   method_reference: (node, walk) => member(node.items[0], node.find('new') ? undefined : node.items.at(-1), walk),
   object_creation_expression: (node, walk) => {
-    const [own, body] = [node.get('type') as Node, node.find('class_body')];
+    const [own, body] = [required(node.get('type')), node.find('class_body')];
     type(own, walk, callOf(node));
     if (body) type(own, walk, { implementer: implementerOf(node, body, [own], own) });
     for (const child of node.children) if (child !== own && child !== body) walk.visit(child);

@@ -1,4 +1,5 @@
 import type { Node } from '../grammar/node.ts';
+import { required } from '../grammar/unparsed.ts';
 import { type LocalName, onward, type Walk } from '../grammar/walk.ts';
 import { methodKey, ofType } from './classes.ts';
 import { isTypeName } from './imports.ts';
@@ -37,7 +38,7 @@ export function typeOf(value: Node | undefined, walk: Walk): LocalName['type'] {
       return fields?.has(field?.text ?? '') ? fields.get(field?.text ?? '')?.type : onward(typeOf(object, walk), field);
     }
     case 'method_invocation': {
-      const [object, own] = [value.get('object'), value.get('name') as Node];
+      const [object, own] = [value.get('object'), required(value.get('name'))];
       const local = object ? undefined : walk.local(methodKey(own.text));
       if (local) return local.type;
       if (!object && walk.module.bindings.has(own.text)) return { chain: [own], via: 'result', steps: [] };

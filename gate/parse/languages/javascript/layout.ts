@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isRecord } from '../../../base/text/json.ts';
+import { isRecord, recordOf } from '../../../base/text/json.ts';
 import { readJson } from '../../../base/text/jsonc.ts';
 import { foldersAbove } from '../folders.ts';
 import type { Layout, ReadFile } from '../language.ts';
@@ -41,7 +41,7 @@ export function readLayout(configs: string[], read: ReadFile): Layout {
     sources.add(path);
     const { value, problem } = readJson(read(path)?.trim() || '{}', true);
     if (problem) problems.push({ folder, text: `${path}:${problem.line} is not valid JSON` });
-    return isRecord(value) ? value : {};
+    return recordOf(value);
   }
 
   function parentOf(path: string, name: string): string | undefined {
@@ -67,7 +67,7 @@ export function readLayout(configs: string[], read: ReadFile): Layout {
           text: `${path} extends ${name}, which ${parent ? 'extends it in turn' : 'is missing'}`,
         });
     }
-    const { baseUrl, paths } = isRecord(compilerOptions) ? compilerOptions : ({} as Record<string, unknown>);
+    const { baseUrl, paths } = recordOf(compilerOptions);
     if (typeof baseUrl === 'string') options.baseUrl = posix.join(posix.dirname(path), baseUrl);
     if (isRecord(paths)) options.paths = { folder: posix.dirname(path), patterns: paths };
     return options;

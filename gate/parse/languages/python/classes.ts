@@ -1,6 +1,7 @@
 import type { Node } from '../grammar/node.ts';
 import { inferredShape, namesIn, textsOf } from '../grammar/shapes.ts';
 import { fingerprint } from '../grammar/tokens.ts';
+import { required } from '../grammar/unparsed.ts';
 import { type Parameter, type Shape, type Signature, shape } from '../shape.ts';
 import { functionShape, ofType, signatureOf } from './signatures.ts';
 import { attributesOf, basesOf, chainOf, classIn, coreOf, decoratorsOf, membersOf, namesOf } from './statements.ts';
@@ -11,7 +12,7 @@ const PLAIN = /^(object|ABC|Protocol|Generic|NamedTuple|(Int|Str)?(Enum|Flag))$/
 function valueShape(statements: Node[], inClass: boolean): Shape {
   const functions = statements.filter((node) => coreOf(node).type === 'function_definition');
   if (functions.length === statements.length) return functionShape(functions, inClass);
-  const first = coreOf(statements[0] as Node);
+  const first = coreOf(required(statements[0]));
   const [type, value] = [first.get('type'), first.get('right')];
   if (first.type === 'class_definition') return shape({ form: 'class' });
   if (type) return inClass ? { ...ofType(type), named: undefined } : ofType(type);

@@ -1,5 +1,6 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
+import { required } from '../grammar/unparsed.ts';
 import type { LocalName, Walk } from '../grammar/walk.ts';
 import type { Implementer } from '../outline.ts';
 import { FIXTURES } from './packages.ts';
@@ -44,7 +45,7 @@ function withTypeParameters(node: Node, walk: Walk, action: () => void): void {
 
 /** pytest gives a test or a fixture the fixtures that its parameters name. */
 function takeFixtures(node: Node, names: Node[], walk: Walk): void {
-  const isFixture = decoratorsOf(node.parent as Node).some((mark) => mark.endsWith('fixture'));
+  const isFixture = decoratorsOf(required(node.parent)).some((mark) => mark.endsWith('fixture'));
   if (!isFixture && !node.get('name')?.text.startsWith('test')) return;
   const given =
     node.parent?.type === 'decorated_definition' ? node.parent.text.slice(0, node.start - node.parent.start) : '';
@@ -58,8 +59,8 @@ function takeFixtures(node: Node, names: Node[], walk: Walk): void {
 
 export const functionRule: Rule = (node, walk) => {
   const owner = classes.get(walk.scopes.at(-1) ?? new Map());
-  const isBound = owner && node.type !== 'lambda' && !decoratorsOf(node.parent as Node).includes('staticmethod');
-  if (node.type !== 'lambda') walk.declare(node.get('name')?.text ?? '');
+  const isBound = owner && node.type !== 'lambda' && !decoratorsOf(required(node.parent)).includes('staticmethod');
+  if (node.type !== 'lambda') walk.declare(required(node.get('name')).text);
   withTypeParameters(node, walk, () => {
     const parameters = node.get('parameters')?.items ?? [];
     for (const item of parameters) for (const role of ['type', 'value']) walk.visit(item.get(role));
@@ -122,9 +123,9 @@ export const classRule: Rule = (node, walk) => {
     }
     const own = new Set(implementer && [...implementer.methods.map(([name]) => name), ...attributesOf(node).keys()]);
     walk.scoped(() => {
-      classes.set(walk.scopes.at(-1) as Map<string, LocalName>, { name: node.get('name') as Node, bases, own });
+      classes.set(walk.scopes.at(-1) as Map<string, LocalName>, { name: required(node.get('name')), bases, own });
       walk.visit(node.get('body'));
     });
   });
-  walk.declare(node.get('name')?.text ?? '');
+  walk.declare(required(node.get('name')).text);
 };

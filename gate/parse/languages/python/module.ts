@@ -1,5 +1,6 @@
 import type { GrammarModule, ImportedUse } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
+import { required } from '../grammar/unparsed.ts';
 import { type NameMention, siteOf } from '../grammar/walk.ts';
 import { ALL, type Export, TOP_LEVEL } from '../outline.ts';
 import { shapeOf } from './classes.ts';
@@ -71,7 +72,7 @@ export function moduleOf(root: Node, path: string): GrammarModule {
   return {
     parts,
     exports,
-    bindings: new Map([...byName].map(([local, [first]]) => [local, (first as Bound).binding])),
+    bindings: new Map([...byName].map(([local, [first]]) => [local, required(first).binding])),
     stars,
     open: parts.has('__getattr__') || /\bglobals\(\)(\.update|\[.*\] =)/.test(root.text),
     imports: () => bound.flatMap(importsOf),

@@ -1,6 +1,7 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { nothing, unnamed } from '../grammar/rules.ts';
+import { required } from '../grammar/unparsed.ts';
 import type { How, LocalName, Walk } from '../grammar/walk.ts';
 import type { Literal } from '../outline.ts';
 import { classRule, functionRule, ofAnnotation, receivers, SUPER } from './definitions.ts';
@@ -22,12 +23,12 @@ function inherited(local: LocalName | undefined, member: Node, walk: Walk, how: 
 function use(node: Node | undefined, walk: Walk, how: How = {}): void {
   const chain = chainOf(node);
   if (chain) {
-    const [head, member, further] = chain as [Node, ...Node[]];
-    if (member) inherited(walk.local(head.text), member, walk, further ? {} : how, false);
+    const [head, member, further] = chain;
+    if (member) inherited(walk.local(required(head).text), member, walk, further ? {} : how, false);
     walk.use(chain, how);
   } else if (node?.type !== 'attribute') walk.visit(node);
   else {
-    const [object, member] = [node.get('object'), node.get('attribute') as Node];
+    const [object, member] = [node.get('object'), required(node.get('attribute'))];
     const type = typeOf(object);
     walk.visit(object);
     if (type?.chain[0]?.text === 'super') inherited(walk.local(SUPER), member, walk, how, true);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isRecord } from '../../../base/text/json.ts';
+import { recordOf } from '../../../base/text/json.ts';
 import type { Layout, ReadFile } from '../language.ts';
 
 /** A Cargo package. Its paths are from the worktree's root, and its folder is '' or ends with a slash. */
@@ -16,7 +16,6 @@ export interface CargoPackage {
 }
 
 type Table = Record<string, unknown>;
-const tableOf = (value: unknown): Table => (isRecord(value) ? value : {});
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 const crateName = (name: string): string => name.replaceAll('-', '_');
 const under = (folder: string, path: string): string => posix.join(folder, path, '/').replace(/^\.?\/$/, '');
@@ -24,32 +23,34 @@ const under = (folder: string, path: string): string => posix.join(folder, path,
 const TARGETS = { bin: 'src/bin', test: 'tests', example: 'examples', bench: 'benches' };
 
 function libraryOf(folder: string, { lib, package: own }: Table): [name: string, root: string] {
-  const { name, path } = tableOf(lib);
-  return [crateName(textOf(name ?? tableOf(own).name) ?? ''), posix.join(folder, textOf(path) ?? 'src/lib.rs')];
+  const { name, path } = recordOf(lib);
+  return [crateName(textOf(name ?? recordOf(own).name) ?? ''), posix.join(folder, textOf(path) ?? 'src/lib.rs')];
 }
 
 function dependenciesOf(manifest: Table): [string, unknown][] {
-  return [manifest, ...Object.values(tableOf(manifest.target)).map(tableOf)].flatMap((table) =>
-    Object.keys(table).flatMap((key) => (key.endsWith('dependencies') ? Object.entries(tableOf(table[key])) : [])),
+  return [manifest, ...Object.values(recordOf(manifest.target)).map(recordOf)].flatMap((table) =>
+    Object.keys(table).flatMap((key) => (key.endsWith('dependencies') ? Object.entries(recordOf(table[key])) : [])),
   );
 }
 
 function packageOf(folder: string, manifest: Table, manifests: Map<string, Table>): CargoPackage {
-  const own = tableOf(manifest.package);
+  const own = recordOf(manifest.package);
   const [top = folder, { workspace, patch } = manifest] =
     [...manifests].find(([other, { workspace }]) => workspace && folder.startsWith(other)) ?? [];
-  const patches: Table = Object.assign({}, ...Object.values(tableOf(patch)));
+  const patches: Table = Object.assign({}, ...Object.values(recordOf(patch)));
   const libraries = dependenciesOf(manifest).flatMap(([key, value]): CargoPackage['libraries'] => {
-    const inherits = tableOf(value).workspace === true;
-    const given = tableOf(inherits ? tableOf(tableOf(workspace).dependencies)[key] : value);
-    const [path, patched] = [textOf(given.path), textOf(tableOf(patches[textOf(given.package) ?? key]).path)];
+    const inherits = recordOf(value).workspace === true;
+    const given = recordOf(inherits ? recordOf(recordOf(workspace).dependencies)[key] : value);
+    const [path, patched] = [textOf(given.path), textOf(recordOf(patches[textOf(given.package) ?? key]).path)];
     const place = path !== undefined ? under(inherits ? top : folder, path) : patched && under(top, patched);
     const found = place === undefined ? undefined : manifests.get(place);
     if (place === undefined || !found) return [];
     const [name, root] = libraryOf(place, found);
     return [[given.package ? crateName(key) : name, root]];
   });
-  const targets = Object.keys(TARGETS).flatMap((kind) => [manifest[kind]].flat().map((target) => tableOf(target).path));
+  const targets = Object.keys(TARGETS).flatMap((kind) =>
+    [manifest[kind]].flat().map((target) => recordOf(target).path),
+  );
   const library = libraryOf(folder, manifest);
   return {
     folder,

@@ -1,4 +1,5 @@
 import type { Node } from '../grammar/node.ts';
+import { required } from '../grammar/unparsed.ts';
 import type { How, Walk } from '../grammar/walk.ts';
 import type { Literal } from '../outline.ts';
 import { refer, referThrough, referToMacro } from './refer.ts';
@@ -32,12 +33,12 @@ function callOf(list: Node | undefined): How | undefined {
 /** The paths in the tokens of a macro's call or rule, which the grammar does not read as code. */
 export function visitTokens({ children }: Node, walk: Walk): void {
   for (let at = 0; at < children.length; at++) {
-    const [token, before] = [children[at] as Node, children[at - 1]?.type ?? ''];
+    const [token, before] = [required(children[at]), children[at - 1]?.type ?? ''];
     if (/^token_(tree|repetition)$/.test(token.type)) visitTokens(token, walk);
     else if (/^(if|while|for|&&)$/.test(token.type)) walk.branches++;
     if (!isName(token)) continue;
     const chain = [token];
-    for (; children[at + 1]?.type === '::' && isName(children[at + 2]); at += 2) chain.push(children[at + 2] as Node);
+    for (; children[at + 1]?.type === '::' && isName(children[at + 2]); at += 2) chain.push(required(children[at + 2]));
     const next = children[at + 1];
     if (before === '.') {
       const value = children[at - 3]?.type === '.' ? undefined : children[at - 2];

@@ -1,6 +1,7 @@
 import type { Rule } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { nothing, scope, unnamed } from '../grammar/rules.ts';
+import { required } from '../grammar/unparsed.ts';
 import type { How, LocalName, Walk } from '../grammar/walk.ts';
 import type { Implementer } from '../outline.ts';
 import { plainName } from './imports.ts';
@@ -20,7 +21,7 @@ function use(node: Node | undefined, walk: Walk, how?: How): void {
   if (chain) refer(walk, chain, how);
   else if (inner?.type === 'field_expression') {
     walk.visit(inner.get('value'));
-    referThrough(walk, typeOf(inner.get('value'), walk), inner.get('field') as Node, how);
+    referThrough(walk, typeOf(inner.get('value'), walk), required(inner.get('field')), how);
   } else if (inner?.type.startsWith('scoped_')) walk.visit(inner.get('path'));
   else walk.visit(inner);
   for (let part = node; part && (chain || part !== inner); part = part.items[0]) walk.visit(part.get('type_arguments'));
