@@ -1,12 +1,13 @@
-import { dirname, join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { LowSync } from 'lowdb';
+import { DataFileSync } from 'lowdb/node';
 import type * as z from 'zod/mini';
 import { Fault } from '../errors/errors.ts';
 import { isRecord, tryJson } from '../text/json.ts';
-import { readText } from './disk.ts';
+import { removeFile, statOf } from './disk.ts';
 import { withLock } from './lock.ts';
 import { seal, unseal } from './seal.ts';
-import { type State, save } from './state.ts';
+import type { State } from './state.ts';
 
 /**
  * A versioned JSON file in the state folder. The shape checks a file that lacks its checksum, or has an older version. That is
@@ -29,10 +30,7 @@ function moved(data: object, from: string, to: string): unknown {
   );
 }
 
-export function readDocument<T>(state: State, name: string, format: Format<T>): T | null {
-  const path = join(state.dir, name);
-  const text = readText(path);
-  if (text === null) return null;
+function parse<T>(state: State, path: string, format: Format<T>, text: string): T {
   // What this version wrote, and nothing has touched since, needs no second look.
   const { version, written_in: from = state.dir, ...sealed } = unseal(text) ?? {};
   if (version === format.version) return (from === state.dir ? sealed : moved(sealed, String(from), state.dir)) as T;
@@ -45,8 +43,33 @@ export function readDocument<T>(state: State, name: string, format: Format<T>): 
   return result.data;
 }
 
+const fileAt = <T>(state: State, path: string, format: Format<T>): DataFileSync<T> =>
+  new DataFileSync(path, {
+    parse: (text) => parse(state, path, format, text),
+    stringify: (data) => seal({ version: format.version, written_in: format.rooted ? state.dir : undefined, ...data }),
+  });
+
+/** lowdb writes through a temporary file with a fixed name and the default mode. So the caller holds the document's lock. */
+function writePrivately(path: string, write: () => void): void {
+  const mask = process.umask(0o077);
+  try {
+    write();
+  } catch (error) {
+    removeFile(join(dirname(path), `.${basename(path)}.tmp`));
+    throw Object.assign(error as Error, { path });
+  } finally {
+    process.umask(mask);
+  }
+}
+
+export function readDocument<T>(state: State, name: string, format: Format<T>): T | null {
+  const path = join(state.dir, name);
+  return statOf(path) && fileAt(state, path, format).read();
+}
+
 export function writeDocument<T>(state: State, name: string, format: Format<T>, data: T): void {
-  save(state, name, seal({ version: format.version, written_in: format.rooted ? state.dir : undefined, ...data }));
+  const path = join(state.dir, name);
+  if (!state.dry) withLock(path, () => writePrivately(path, () => fileAt(state, path, format).write(data)));
 }
 
 /** Reads, changes and writes a document under its lock. `change` edits the data in place. */
@@ -57,15 +80,13 @@ export function updateDocument<T, R>(
   empty: T,
   change: (data: T) => R,
 ): R {
-  const update = (): R => {
-    const db = new LowSync<T>(
-      { read: () => readDocument(state, name, format), write: (data) => writeDocument(state, name, format, data) },
-      empty,
-    );
+  if (state.dry) return change(readDocument(state, name, format) ?? empty);
+  const path = join(state.dir, name);
+  return withLock(path, () => {
+    const db = new LowSync(fileAt(state, path, format), empty);
     db.read();
     const result = change(db.data);
-    db.write();
+    writePrivately(path, () => db.write());
     return result;
-  };
-  return state.dry ? update() : withLock(join(state.dir, name), update);
+  });
 }

@@ -29,7 +29,7 @@ export function promote(experience: Experience): Promotion {
   if (passed.length === 0) return { promoted: null, targets };
   const earlier = current ? [...(current.earlier ?? []), current.id].slice(-MOST_EARLIER) : [];
   const promoted = { ...named({ ...current?.rates, ...Object.fromEntries(passed) }), earlier };
-  withLock(join(state.dir, PROMOTED), () => {
+  withLock(join(state.dir, 'promotion'), () => {
     if (readPromoted(state)?.id !== current?.id)
       throw new Refusal('the promoted facts changed meanwhile', 'Run `gate promote` again.');
     // The ledger comes first, since a rollback finds the facts there.
@@ -65,7 +65,7 @@ export function rollBack(state: State): { id: string | null; to: string | null }
   const wanted = current?.earlier?.at(-1);
   const previous = wanted === undefined ? undefined : findPromotion(state, wanted);
   const step = { id: current?.id ?? null, to: previous?.id ?? null };
-  withLock(join(state.dir, PROMOTED), () => {
+  withLock(join(state.dir, 'promotion'), () => {
     if (previous) writeDocument(state, PROMOTED, LEARNED, previous);
     else discard(state, PROMOTED);
     record(state, { type: 'rollback', ...step });

@@ -107,7 +107,7 @@ export const readCall = (state: State, key: string): OpenCall | null => readDocu
 export function closeCall<T>(state: State, call: OpenCall, settle: () => T): T | null {
   if (state.dry) return null;
   const key = keyOf(call);
-  return unlessLocked(join(state.dir, callEntry(key)), SETTLING_MS, () => {
+  return unlessLocked(join(state.dir, `${callEntry(key)}.settling`), SETTLING_MS, () => {
     if (readCall(state, key)?.at !== call.at) return null;
     settling = key;
     try {
