@@ -4,7 +4,9 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/hosts/**', 'test/browser/**'],
+    globalSetup: 'test/support/build.mjs',
     testTimeout: 120_000,
-    maxWorkers: '100%',
+    // Some tests only wait, as for a deadline or a lock.
+    maxWorkers: '150%',
   },
 });

@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/hosts/*.test.ts'],
-    globalSetup: 'test/hosts/setup.mjs',
+    globalSetup: ['test/support/build.mjs', 'test/hosts/setup.mjs'],
     testTimeout: 300_000,
     maxWorkers: '100%',
   },

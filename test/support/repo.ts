@@ -7,6 +7,7 @@ import { onTestFinished } from 'vitest';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(PROJECT, 'dist', 'cli.cjs');
+export const CACHED_CLI = join(PROJECT, 'test', 'support', 'cached-cli.cjs');
 export const HOOK = join(PROJECT, 'dist', 'hook.cjs');
 /** It starts the same code sooner, as an install does. */
 export const LAUNCHER = join(PROJECT, 'dist', 'launcher.cjs');
@@ -89,7 +90,7 @@ export class Repo {
   }
 
   gate(args, input?) {
-    return this.run(process.execPath, [CLI, ...(Array.isArray(args) ? args : args.split(' '))], { input });
+    return this.run(process.execPath, [CACHED_CLI, ...(Array.isArray(args) ? args : args.split(' '))], { input });
   }
 
   /** A gate command's `--json` object, with its exit status as `status`. */

@@ -7,7 +7,8 @@ import { crc32 } from 'node:zlib';
 // V8 crashes on a damaged cache, and runs one that was made for other source of the same length. So the file starts with a
 // checksum of the Node version, the source, and the rest of the file: a line of JSON, and then the code.
 
-const [OPENING, CLOSING] = ['(function (require, module, __filename, __dirname) {', '\n})'];
+/** A bundle's first line is a comment or a shebang, which the opening leaves out. */
+const [OPENING, CLOSING] = ['(function (require, module, __filename, __dirname) { //', '\n})'];
 const SUM_BYTES = 4;
 /** A cache holds only the functions that have run, so it is made again after the first few runs of each kind of work. */
 const RUNS_OF_A_KIND = 3;
