@@ -117,7 +117,6 @@ export const SAVED = {
   'a byte-order mark': (text) => Buffer.from(`\ufeff${text}`),
   'UTF-16LE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
   'UTF-16BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
-  'UTF-16LE with no mark': (text) => Buffer.from(text, 'utf16le'),
   CRLF: (text) => Buffer.from(text.replaceAll('\n', '\r\n')),
   'UTF-16LE and CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
 };

@@ -1,30 +1,23 @@
-/** The text of a file as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. */
-export function decodeText(bytes: Buffer): string {
-  const [first, second] = bytes;
-  const even = bytes.length % 2 === 0 && bytes.length > 0;
-  let text: string;
-  if (even && ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0))) {
-    text = bytes.toString('utf16le');
-  } else if (even && ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0))) {
-    text = Buffer.from(bytes).swap16().toString('utf16le');
-  } else {
-    text = bytes.toString('utf8');
-  }
-  return text.replace(/^\ufeff+/, '');
-}
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { InputError } from '../errors/errors.ts';
 
-export function isBinary(bytes: Buffer): boolean {
-  const utf16 = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
-  return !utf16 && bytes.subarray(0, 8192).includes(0);
-}
+/** The text of a file as editors save it: UTF-8, or what its byte-order mark says. This is the Encoding Standard's "decode". */
+export const decodeText = (bytes: Buffer): string => legacyHookDecode(bytes, 'utf-8');
 
-export function isUtf8(bytes: Buffer): boolean {
-  const text = bytes.toString('utf8');
-  return !text.includes('\ufffd') || Buffer.from(text).equals(bytes);
+/** The encoding that a byte-order mark names, or null if there is none. */
+export const markedEncoding = (bytes: Buffer): string | null => getBOMEncoding(bytes);
+
+export const isBinary = (bytes: Buffer): boolean =>
+  !markedEncoding(bytes)?.startsWith('utf-16') && bytes.subarray(0, 8192).includes(0);
+
+/** Refuses a file of which no sense could be made because of how it was saved. `name` is how the person knows it. */
+export function requireNoNul(text: string, name: string): void {
+  if (text.includes('\0'))
+    throw new InputError(`${name} has NUL characters, as UTF-16 with no byte-order mark does`, 'Save it as UTF-8.');
 }
 
 /** The same bytes with every CRLF as LF. UTF-16LE is the one wide encoding that a host writes. */
 export function withLf(bytes: Buffer): Buffer {
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'latin1';
+  const encoding = markedEncoding(bytes) === 'utf-16le' ? 'utf16le' : 'latin1';
   return Buffer.from(bytes.toString(encoding).replace(/(?<!\r)\r+\n/g, '\n'), encoding);
 }

@@ -1,5 +1,6 @@
 import type { ParseError } from 'jsonc-parser';
 import { InputError } from '../errors/errors.ts';
+import { requireNoNul } from './decode.ts';
 import { nestsTooDeeply, TOO_DEEP, tryJson } from './json.ts';
 
 export interface JsonProblem {
@@ -33,6 +34,7 @@ export function parseJsonFile(text: string, name: string, loose = true): unknown
   if (problem?.message === TOO_DEEP || nestsTooDeeply(value))
     throw new InputError(`${name} ${TOO_DEEP}`, 'Flatten it, or close its brackets.');
   if (!problem) return value;
+  requireNoNul(text, name);
   if (text.trim() === '') throw new InputError(`${name} is empty`, 'Put a JSON object in it, or delete it.');
   throw new InputError(`${name} is not valid JSON: ${problem.message} on line ${problem.line}`, 'Correct that line.');
 }

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { folderCheck } from '../../base/repo/paths.ts';
@@ -15,11 +15,11 @@ function journalShape() {
     version: z.literal(1),
     pid: z.number(),
     /** 1 once every file is in place. From then on nothing is undone, whoever edits the files. */
-    done: z.optional(z.number()),
+    done: z.number(),
     /** Folders that the transaction makes, outermost first. */
     folders: z.array(path),
     /** `near` is the closest folder that is there from start to end. */
-    files: z.array(z.object({ path, before: hash, after: hash, near: z.optional(path) })),
+    files: z.array(z.object({ path, before: hash, after: hash, near: path })),
   });
 }
 export type Journal = z.infer<ReturnType<typeof journalShape>>;
@@ -43,7 +43,7 @@ export interface Places {
 }
 
 /** The new bytes wait near their file, and the old file is kept there by name, so that each step is one rename. */
-export function placesOf(root: string, { path, near = dirname(path) }: Journal['files'][number]): Places {
+export function placesOf(root: string, { path, near }: Journal['files'][number]): Places {
   const stem = join(root, near, `.gate-${sha256(path).slice(0, 12)}`);
   return { file: join(root, path), staged: `${stem}.new`, kept: `${stem}.old` };
 }

@@ -8,7 +8,7 @@ import { cleanPattern } from '../../base/repo/patterns.ts';
 import { absoluteOf, nameOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBytes } from '../../base/state/disk.ts';
-import { decodeText } from '../../base/text/decode.ts';
+import { decodeText, requireNoNul } from '../../base/text/decode.ts';
 import { requireSize } from '../../base/text/limits.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
 import type { Context } from '../../record/model/context.ts';
@@ -72,6 +72,7 @@ function readDocument(project: Project, file: string, adapter: Adapter, whole: R
   const text = decodeText(readBytes(absolute) ?? Buffer.alloc(0))
     .replace(/\r\n?/g, '\n')
     .normalize('NFC');
+  requireNoNul(text, oneLine(file));
   const { data, body } = splitDocument(text, file);
   const folder = inside(project.root, absolute) === null ? '.' : posix.dirname(file);
   const start = adapter.relative_to === 'file' ? folder : '.';

@@ -61,7 +61,7 @@ export function runOutcomes(run: Recorded<'run'>, landings: Landing[]): [Case, O
 }
 
 export function rewindOutcomes({ session, since, paths }: Recorded<'rewind'>, landings: Landing[]): [Case, Outcome][] {
-  const cases = since === undefined ? [] : landedSince(landings, session, since, paths);
+  const cases = landedSince(landings, session, since, paths);
   const shared = cases.length > 1 ? true : undefined;
   return cases.map((found) => [found, { source: 'rewind', status: 'rejected', labels: { success: false }, shared }]);
 }

@@ -53,7 +53,7 @@ const weakenedLines = (weakened: Weakening[]): string[] =>
   capped(weakened.map(({ path, line, what }) => `tests weakened: ${oneLine(path)}:${line} ${oneLine(what)}`));
 
 /** The facts that bear on a decision, one to a line. */
-export function factLines({ breaks, affected_tests, missing_evidence, weakened_tests = [] }: Assessment): string[] {
+export function factLines({ breaks, affected_tests, missing_evidence, weakened_tests }: Assessment): string[] {
   return [
     ...breakLines(breaks),
     ...testLines(affected_tests),

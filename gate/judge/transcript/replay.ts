@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { timeLeft } from '../../base/errors/deadline.ts';
 import { statOf } from '../../base/state/disk.ts';
-import { decodeText } from '../../base/text/decode.ts';
+import { decodeText, markedEncoding } from '../../base/text/decode.ts';
 import { isRecord, tryJson } from '../../base/text/json.ts';
 import { readLines } from '../../base/text/lines.ts';
 import type { TranscriptEvent, TranscriptFormat } from '../../record/model/transcript.ts';
@@ -51,7 +51,7 @@ function apply(pass: ReplayPass, place: TranscriptPlace, event: TranscriptEvent)
 
 export function parseLine(bytes: Buffer): Record<string, unknown> | null {
   if (bytes.length > MAX_LINE_BYTES || bytes.lastIndexOf(CLOSING_BRACE) === -1) return null;
-  const line = tryJson(bytes.toString('utf8', bytes[0] === 0xef && bytes[1] === 0xbb ? 3 : 0));
+  const line = tryJson(bytes.toString());
   return isRecord(line) ? line : null;
 }
 
@@ -70,12 +70,6 @@ function readLine(
     return;
   }
   countUnknown(pass, place, typeof line.type === 'string' ? line.type : 'no type');
-}
-
-/** No host writes UTF-16, but a copy made with PowerShell's `>` is. */
-function isWide(path: string): boolean {
-  const start = startOf(path, 2);
-  return start.includes(0) || start.includes(0xff);
 }
 
 function readFile(pass: ReplayPass, path: string, main: boolean, formats: TranscriptFormat[]): void {
@@ -98,7 +92,8 @@ function readFile(pass: ReplayPass, path: string, main: boolean, formats: Transc
     if (line) readLine(pass, place, line, formats);
     else if (!isBlank(bytes) && ++unreadable.count <= MAX_PLACES) unreadable.places.push(nameOf(place));
   };
-  if (cursor.offset === 0 && isWide(path)) {
+  // No host writes a byte-order mark, but a copy made with PowerShell's `>` has one.
+  if (cursor.offset === 0 && markedEncoding(startOf(path, 3))) {
     for (const line of decodeText(readFileSync(path)).split('\n')) take(Buffer.from(line));
     cursor.offset = stat.size;
     return;

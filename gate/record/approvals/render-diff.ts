@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { decodeText, isBinary, isUtf8 } from '../../base/text/decode.ts';
+import { decodeText, isBinary } from '../../base/text/decode.ts';
 import { oneLine, printable } from '../../base/text/printable.ts';
 import type { Candidate, FileChange } from '../model/candidate.ts';
 

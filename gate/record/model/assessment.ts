@@ -47,10 +47,9 @@ export interface Assessment extends Decision {
   breaks: Break[];
   affected_tests: string[];
   missing_evidence: string[];
-  /** Records of older versions lack these. */
-  public_api_breaks?: string[];
-  weakened_tests?: Weakening[];
-  complexity_delta?: number;
+  public_api_breaks: string[];
+  weakened_tests: Weakening[];
+  complexity_delta: number;
   /** Absent if no promoted fact bears on it. */
   learned?: FactsUsed;
 }

@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import { InputError } from '../../base/errors/errors.ts';
-import { decodeText, isUtf8 } from '../../base/text/decode.ts';
+import { decodeText, markedEncoding, requireNoNul } from '../../base/text/decode.ts';
 import { requirePath } from '../../base/text/limits.ts';
 import { oneLine } from '../../base/text/printable.ts';
 
@@ -15,8 +16,7 @@ export interface DiffFile {
 
 /** A diff saved by PowerShell or Notepad is UTF-16 or has a byte-order mark, which its files do not. */
 function byteText(bytes: Buffer): string {
-  const marked = bytes[0] === 0xef || bytes[0] === 0xff || bytes[0] === 0xfe || bytes[0] === 0 || bytes[1] === 0;
-  const text = (marked ? Buffer.from(decodeText(bytes)) : bytes).toString('latin1');
+  const text = (markedEncoding(bytes) ? Buffer.from(decodeText(bytes)) : bytes).toString('latin1');
   // When the headers too end in CRLF, the whole diff was converted after it was made.
   return /(^|\n)(diff |@@ |\+\+\+ )[^\n]*\r\n/.test(text) && !/(?<!\r)\n(?!$)/.test(text)
     ? text.replaceAll('\r\n', '\n')
@@ -71,8 +71,10 @@ export function parseDiff(bytes: Buffer, name: string): DiffFile[] {
     );
   }
   const files = patches.map(toFile).filter(({ from, to }) => from !== null || to !== null);
-  if (files.length === 0)
+  if (files.length === 0) {
+    requireNoNul(text, name);
     throw new InputError(`${name} has no file changes in a form that gate reads`, 'Make it with `git diff`.');
+  }
   for (const { from, to } of files) for (const path of [from, to]) requirePath(path ?? '', name);
   return files;
 }

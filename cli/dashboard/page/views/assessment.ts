@@ -49,7 +49,7 @@ function list(title: string, items: Child[], otherwise?: string): Child {
 }
 
 function evidence(assessment: Assessment): Child {
-  const { breaks, missing_evidence, affected_tests, weakened_tests = [], public_api_breaks = [] } = assessment;
+  const { breaks, missing_evidence, affected_tests, weakened_tests, public_api_breaks } = assessment;
   const place = (path: string, line: number, what: Child): Child =>
     h('div.grow', h('span.mono', `${path}:${line}`), h('p.quiet', what));
   return [

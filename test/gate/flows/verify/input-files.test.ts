@@ -18,7 +18,6 @@ test.each([
   ['with CRLF', (text) => text.replaceAll('\n', '\r\n')],
   ['as UTF-16LE', (text) => utf16(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
   ['as UTF-16BE', (text) => utf16(`\ufeff${text}`).swap16()],
-  ['as UTF-16 with no mark', utf16],
   ['with comments', (text) => `// ours\n${text.replace('[', '[ /* see http://x */')}`],
   ['with trailing commas', (text) => text.replace(/\n *[\]}]/g, ',$&')],
   ['with backslashes', (text) => text.replaceAll('/', '\\\\')],
@@ -201,5 +200,18 @@ describe('a report', () => {
   test('with one misspelt key is no PASS, while other keys are ignored', () => {
     const { misspelt } = read({ changes: [], tests_pased: true, files_changed_count: 2, summary: 'x' });
     expect(misspelt).toEqual([expect.stringContaining('"tests_pased"')]);
+  });
+});
+
+test.each([
+  ['verify --bounds ../saved', '{"forbidden_areas": ["db/"]}'],
+  ['verify --report ../saved', '{"files_modified": []}'],
+  ['verify --diff ../saved', '--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+b\n'],
+  ['bounds --from agents-md AGENTS.md', 'Never edit `db/`.\n'],
+])('`gate %s` names the cause when the file is UTF-16 with no mark', (command, text) => {
+  const made = repo({ a: 'a\n', 'db/1.sql': '', '../saved': utf16(text), 'AGENTS.md': utf16(text) });
+  expect(made.gate(command)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/UTF-16 with no byte-order mark.*Save it as UTF-8/),
   });
 });
