@@ -20,6 +20,13 @@ const packages = new Set();
 const wat = (await wabt()).parseWat('sha256.wat', readFileSync(join(root, 'gate/base/state/sha256.wat'), 'utf8'));
 const SHA256_WASM = JSON.stringify(Buffer.from(wat.toBinary({}).buffer).toString('base64'));
 
+const sources = ['gate', 'math']
+  .flatMap((top) => readdirSync(join(root, top), { recursive: true }).map((path) => join(top, path)))
+  .filter((path) => path.endsWith('.ts'));
+const sourceHash = createHash('sha256');
+for (const path of ['package.json', ...sources.sort()]) sourceHash.update(readFileSync(join(root, path)));
+const SOURCE_HASH = JSON.stringify(sourceHash.digest('hex').slice(0, 16));
+
 /** esbuild escapes such characters in strings, and leaves them in regular expressions and comments. */
 const ascii = (text) =>
   text.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -39,7 +46,7 @@ async function bundle(entry, options = {}) {
     write: false,
     logLevel: 'warning',
     ...options,
-    define: { SHA256_WASM, HOOK_CODE: '"hook-code.cjs"', ...options.define },
+    define: { SHA256_WASM, SOURCE_HASH, HOOK_CODE: '"hook-code.cjs"', ...options.define },
   });
   const folders = Object.keys(metafile.inputs).flatMap(
     (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],

@@ -6,6 +6,7 @@ import { parseJsonFile } from '../../base/text/jsonc.ts';
 import { requirePattern, requireSize } from '../../base/text/limits.ts';
 import { type Config, MODES, VERDICTS } from '../model/policy.ts';
 import { describeKey, unknownKeys } from './keys.ts';
+import { ruleWarnings } from './rule-keys.ts';
 
 export const CONFIG_PATH = '.gate/config.json';
 
@@ -30,7 +31,10 @@ export function parseConfig(text: string | null): Config {
     const shape = configShape();
     const value = parseJsonFile(text, CONFIG_PATH);
     file = checked(shape, value, CONFIG_PATH, 'Correct that value.');
-    warnings = unknownKeys(shape, value).map((key) => `${describeKey(CONFIG_PATH, key)}, which is ignored.`);
+    warnings = [
+      ...unknownKeys(shape, value).map((key) => `${describeKey(CONFIG_PATH, key)}, which is ignored.`),
+      ...ruleWarnings(CONFIG_PATH, Object.keys(file.rules ?? {})),
+    ];
   }
   const clean = (pattern: string): string => cleanPattern(requirePattern(pattern, CONFIG_PATH));
   const patterns = (stage: Stage): string[] => (file.criticality?.[stage] ?? []).map(clean);

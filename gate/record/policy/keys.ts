@@ -8,7 +8,7 @@ export interface UnknownKey {
   meant?: string;
 }
 
-function editDistance(a: string, b: string): number {
+export function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (const [i, left] of [...a].entries()) {
     const next = [i + 1];
@@ -30,6 +30,9 @@ function isNear(key: string, known: string): boolean {
   return editDistance(a, b) <= Math.min(2, Math.floor(b.length / 3)) || (a.length > 7 && b.startsWith(a.slice(0, 8)));
 }
 
+/** JSON has no comments, so people write them as keys. */
+export const isRemark = (key: string): boolean => /^(\$|_|\/\/)/.test(key);
+
 /** The keys in a value, at any depth of nested objects, that its shape does not have. */
 export function unknownKeys(shape: z.core.$ZodType, value: unknown, prefix = ''): UnknownKey[] {
   const inner = shape instanceof z.ZodMiniOptional ? shape.def.innerType : shape;
@@ -38,7 +41,7 @@ export function unknownKeys(shape: z.core.$ZodType, value: unknown, prefix = '')
   return Object.entries(value).flatMap(([key, child]) => {
     const field = Object.hasOwn(known, key) ? known[key] : undefined;
     if (field) return unknownKeys(field, child, `${prefix}${key}.`);
-    if (/^(\$|_|\/\/)/.test(key)) return [];
+    if (isRemark(key)) return [];
     return [{ key: prefix + key, meant: Object.keys(known).find((name) => !(name in value) && isNear(key, name)) }];
   });
 }

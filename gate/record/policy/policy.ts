@@ -7,7 +7,7 @@ import { readBytes } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
 import { hashOf } from '../../base/state/hash.ts';
 import { decodeText } from '../../base/text/decode.ts';
-import { VERSION } from '../../base/version.ts';
+import { BUILD } from '../../base/version.ts';
 import { whoseChange } from '../authorship/authorship.ts';
 import type { Bounds, Config, LocalSettings, Policy, PolicyTexts } from '../model/policy.ts';
 import { onBranch, parseBounds } from './bounds.ts';
@@ -18,7 +18,7 @@ import { loosening } from './loosening.ts';
 
 interface Accepted {
   files: PolicyTexts;
-  /** What this version of gate made of the files, which saves parsing them on every call. */
+  /** What this build of gate made of the files, which saves parsing them on every call. */
   parsed?: { by: string; config: Config; bounds: Bounds | null };
 }
 
@@ -79,8 +79,8 @@ export function loadPolicy(project: Project): Policy {
   const name = worktreeEntry(project, 'policy.json');
   const accepted = attempt(() => readDocument(project.state, name, ACCEPTED));
   const { meantStrict, ...files } = readFiles(project, accepted?.files ?? null);
-  const known = files.texts === accepted?.files && accepted.parsed?.by === VERSION ? accepted.parsed : undefined;
-  const parsed = known ?? { by: VERSION, config: configOf(files.texts), bounds: boundsOf(files.texts) };
+  const known = files.texts === accepted?.files && accepted.parsed?.by === BUILD ? accepted.parsed : undefined;
+  const parsed = known ?? { by: BUILD, config: configOf(files.texts), bounds: boundsOf(files.texts) };
   if (!known) attempt(() => writeDocument(project.state, name, ACCEPTED, { files: files.texts, parsed }));
 
   const local = attempt(() => readLocal(project.state)) ?? {};
