@@ -1,8 +1,9 @@
 import { isAbsolute } from 'node:path';
 import { isSource } from '../../base/repo/file-kind.ts';
 import { statOf } from '../../base/state/disk.ts';
-import { type JudgedClaim, requiredFindings } from '../../judge/claims/judge-claims.ts';
+import type { JudgedClaim } from '../../judge/claims/judge-claims.ts';
 import { readClaims } from '../../judge/claims/read-claims.ts';
+import { requiredFindings } from '../../judge/claims/required-checks.ts';
 import type { Run } from '../../judge/runs/run.ts';
 import { type Verification, verifyScope } from '../../judge/scope/verify.ts';
 import { type Action, type Tier, tierOf } from '../../judge/transcript/actions.ts';

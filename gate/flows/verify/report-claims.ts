@@ -3,6 +3,8 @@ import { withSlashes } from '../../base/repo/paths.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import { isUsablePattern, MAX_PATH_LENGTH } from '../../base/text/limits.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
+import { judgeCheck } from '../../judge/claims/required-checks.ts';
+import { isCheck } from '../../judge/runs/check-command.ts';
 import { CHECK_KINDS, type Run } from '../../judge/runs/run.ts';
 import { plainOutput, runnerFailure, summaryIn } from '../../judge/runs/summary.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
@@ -72,43 +74,45 @@ function doubt({ exitCode, output }: ReportedRun): string | null {
   return output === '' ? 'the report gives no exit code or output' : null;
 }
 
-/** Only pipes and redirects may follow a command for it to count as the same. Further arguments could narrow the run. */
-const commandKey = (command: string): string =>
-  command
-    .replace(/\s+/g, ' ')
-    .replace(/ (\d?>|\|(?!\|)).*/, '')
-    .trim()
-    .replace(/^(npm|pnpm|yarn|bun) run(-script)? /, '$1 ');
+const sawFail = (command: string): string => `gate saw \`${command}\` fail on this source`;
 
-const isAmong = (command: string, names: string[]): boolean =>
-  names.some((name) => commandKey(name) === commandKey(command));
+/** Why a pass that the report claims does not stand, or null if it does. */
+function claimDoubt(run: ReportedRun, seen: Run[]): string | null {
+  const { names } = run;
+  const own = seen.findLast(
+    ({ command, kind, narrowed, result }) =>
+      (result === 'passed' || result === 'failed') &&
+      (names.some((name) => isCheck(name, command) || isCheck(command, name)) ||
+        (kind === 'test' && !narrowed && names.includes('tests'))),
+  );
+  if (!own) return doubt(run);
+  return own.result === 'passed' ? null : sawFail(own.command);
+}
+
+/** Why a required check does not count as passed, or null if it does. */
+function checkDoubt(check: string, runs: ReportedRun[], seen: Run[]): string | null {
+  const { state } = judgeCheck(check, seen, () => null);
+  if (state === 'passed') return null;
+  if (state === 'failed') return sawFail(check);
+  const reported = runs.findLast(({ names }) => names.some((name) => isCheck(name, check)));
+  if (reported) return doubt(reported);
+  return state === 'absent' ? 'no run on this source was seen or reported' : 'its last run does not show its result';
+}
 
 /**
- * Passes that the report claims without evidence, and required checks with no passing run. What gate saw for itself, in
- * `seen`, outranks whatever the report says.
+ * Passes that the report claims without evidence, and required checks with no passing run. What gate saw for itself on this
+ * source, in `seen`, outranks whatever the report says.
  */
 export function runClaims(runs: ReportedRun[], required: string[], seen: Run[] = []): Finding[] {
-  const judge = (names: string[], otherwise: string | null): string | null => {
-    const own = seen.findLast(
-      ({ command, kind, narrowed }) =>
-        isAmong(command, names) || (kind === 'test' && !narrowed && names.includes('tests')),
-    );
-    return !own ? otherwise : own.result === 'passed' ? null : `gate saw \`${own.command}\` fail on this source`;
-  };
   const unbacked = runs.flatMap((run) => {
-    const why = run.claimsPass && judge(run.names, doubt(run));
-    return why
-      ? [
-          finding('claim not backed', maskSecrets(`"${run.names[0] ?? 'a check'}" passed, but ${why}`), {
-            remedy: undefined,
-          }),
-        ]
-      : [];
+    const why = run.claimsPass && claimDoubt(run, seen);
+    const text = `"${run.names[0] ?? 'a check'}" passed, but ${why}`;
+    // The executor has gone, so there is no agent to send back.
+    return why ? finding('claim not backed', maskSecrets(text), { remedy: undefined }) : [];
   });
   const unmet = required.flatMap((check) => {
-    const ran = runs.findLast(({ names }) => isAmong(check, names));
-    const why = judge([check], ran ? doubt(ran) : 'no run on this source was seen or reported');
-    return why ? [finding('required check', maskSecrets(`${check}: ${why}`))] : [];
+    const why = checkDoubt(check, runs, seen);
+    return why ? finding('required check', maskSecrets(`${check}: ${why}`)) : [];
   });
   return [...new Map([...unbacked, ...unmet].map((found) => [found.key, found])).values()];
 }

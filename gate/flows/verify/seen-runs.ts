@@ -4,14 +4,14 @@ import { readWatchedRuns } from '../../judge/claims/watched-runs.ts';
 import type { Run } from '../../judge/runs/run.ts';
 import { listSessions } from '../../record/session/session.ts';
 
-const MAX_RUNS = 20;
+const MAX_RUNS = 40;
 
-/** The checks that the hook saw pass or fail, in any session, on the source that is now on disk. Oldest first. */
+/** The checks that the hook saw run, in any session, on the source that is now on disk. Oldest first. */
 export function seenRuns(project: Project): Run[] {
   const staleness = byTree(project, null);
   return listSessions(project.state)
     .flatMap(({ id }) => readWatchedRuns(project.state, id).runs)
-    .filter(({ tree, result }) => tree?.root === project.root && (result === 'passed' || result === 'failed'))
+    .filter(({ tree }) => tree?.root === project.root)
     .sort((a, b) => a.at - b.at)
     .slice(-MAX_RUNS)
     .filter((run) => staleness(run) === null);

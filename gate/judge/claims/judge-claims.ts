@@ -85,21 +85,3 @@ export function claimFindings(claims: JudgedClaim[], tree: string): Finding[] {
     return [finding('claim not backed', words, { key })];
   });
 }
-
-/** The config's `checks` that have not passed on the source as it now is. */
-export function requiredFindings(
-  required: string[],
-  runs: WatchedRun[],
-  staleness: Staleness,
-  tree: string,
-): Finding[] {
-  return required.flatMap((command) => {
-    const run = runs.findLast((one) => one.kind === 'required' && one.command === command);
-    const changed = run ? staleness(run) : null;
-    const key = { key: `${command}:${tree}` };
-    if (!run) return [finding('check not run', command, key)];
-    if (changed) return [finding('check not run', `${command}: ${changed} changed after the last run`, key)];
-    if (run.result === 'pending') return [finding('check pending', `${command} is still running`, key)];
-    return run.result === 'failed' ? [finding('check failed', command, key)] : [];
-  });
-}

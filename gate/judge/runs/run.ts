@@ -1,5 +1,6 @@
 import { maskSecrets } from '../../base/text/mask.ts';
 import type { CheckRun, Classification, ShellDialect } from '../../parse/shell/core/effect.ts';
+import { findCheck } from './check-command.ts';
 import { type CheckKind, plainOutput, runnerFailure, summaryIn } from './summary.ts';
 
 const KEEP_RUNS = 40;
@@ -48,22 +49,20 @@ export function keepLatest<T extends Run>(runs: T[], fresh: T[]): T[] {
   return [...kept, ...fresh].slice(-KEEP_RUNS);
 }
 
+const maskedText = (command: string): string => maskSecrets(command.slice(0, 200));
+
 const isNarrowed = (command: string): boolean =>
   /\s(-[tkg]|-run|--(grep|filter|tests|testNamePattern|test-name-pattern|lf))[ =]|\s-Dtest=|\s(?!-|\.\/\.\.\.)[^\s>=]*(::|\/[^\s*]+\s|\.(test|spec)\b|\.py\b)/.test(
     `${command.replace(/\d?>+\s*\S+/g, '')} `,
   );
 
-/** A command without the words that do not change what it runs. */
-const essence = (command: string): string =>
-  ` ${command.replace(/[;&|()\n]/g, ' ')} `
-    .replace(/\s(npx|-s|--silent)(?=\s)/g, '')
-    .replace(/\b(npm|pnpm|yarn)\s+run(-script)?\s/g, '$1 ')
-    .replace(/\bnpm t\s/g, 'npm test ')
-    .replace(/\s+/g, ' ');
+/** The result of a check that has several parts: it has passed only if each has. */
+export const worstResult = (results: CheckResult['result'][]): CheckResult['result'] =>
+  (['failed', 'pending', 'unknown', 'passed'] as const).find((one) => results.includes(one)) ?? 'unknown';
 
 /** The exit status of one link: the call's own if it is that link's, or the one that `echo $?` printed. */
 function exitOf(
-  check: CheckRun,
+  decisive: boolean,
   command: string,
   found: Classification,
   ending: RunEnding,
@@ -73,7 +72,7 @@ function exitOf(
     const code = [...ending.output.slice(-4000).matchAll(printed)].at(-1)?.[1];
     if (code !== undefined) return code === '0' ? 'passed' : 'failed';
   }
-  if (!check.link.decisive) return undefined;
+  if (!decisive) return undefined;
   if (ending.status === 'succeeded') return 'passed';
   // When a chain fails, any link could be the cause.
   return ending.status === 'failed' &&
@@ -90,7 +89,7 @@ function readingOf(
   plain: string,
 ): CheckResult {
   const { kind } = check;
-  const text = maskSecrets(check.command.slice(0, 200));
+  const text = maskedText(check.command);
   const base: CheckResult = {
     kind,
     command: text,
@@ -105,7 +104,7 @@ function readingOf(
     summary: line && maskSecrets(line),
   });
   const summary = summaryIn(kind, plain);
-  const exit = exitOf(check, command, found, ending);
+  const exit = exitOf(check.link.decisive, command, found, ending);
   // With several checks in one call, a failure in the output is not that of a link that exited with 0.
   const exitWins = exit === 'passed' && (kind !== 'test' || !summary);
   if (summary && !summary.passed && !exitWins) return as(false, summary.text);
@@ -127,7 +126,7 @@ function printedReadings(command: string, kinds: readonly CheckKind[], plain: st
     const summary = summaryIn(kind, plain);
     if (!summary) return [];
     const result = summary.passed ? 'passed' : 'failed';
-    const text = maskSecrets(command.slice(0, 200));
+    const text = maskedText(command);
     return [{ kind, command: text, result, summary: maskSecrets(summary.text), narrowed: isNarrowed(text) }];
   });
 }
@@ -141,6 +140,35 @@ function testsByName(command: string): CheckRun[] {
   const decisive = !/[|;\n]/.test(command.slice(found.index + found[0].length).trim());
   const link = { decisive, conditional: false, chained: false };
   return [{ kind: 'test', words: found[1].split(/ +/), cwd: null, command: found[1], link }];
+}
+
+/** How a command that the config's `checks` names went, if this call ran it: as typed, or through a task or a launcher. */
+function requiredReading(
+  name: string,
+  command: string,
+  found: Classification,
+  ending: RunEnding,
+  readings: CheckResult[],
+): CheckResult[] {
+  const typed = findCheck(command, name);
+  const reached = found.checks.flatMap((check) => {
+    const match = findCheck(check.command, name) ?? findCheck(check.words.join(' '), name);
+    return match
+      ? { reading: maskedText(check.command), whole: match.whole && (isNarrowed(name) || !isNarrowed(check.command)) }
+      : [];
+  });
+  if (!typed && reached.length === 0) return [];
+  const isOwn = ({ command: text }: CheckResult): boolean =>
+    reached.some(({ reading }) => reading === text) || Boolean(findCheck(text, name) ?? findCheck(name, text));
+  const shown = readings.filter(isOwn).map(({ result }) => result);
+  // Whichever link of a chain failed, a check that is the whole chain has failed.
+  const chainFailed = typed?.alone && typed.decisive && ending.status === 'failed';
+  const exit = chainFailed ? 'failed' : typed && exitOf(typed.decisive, command, found, ending);
+  const signs = exit ? [...shown.filter((one) => one !== 'unknown'), exit] : shown;
+  const result = ending.status === 'running' ? 'pending' : worstResult(signs);
+  // Part of a check can show that it fails, but not that it passes.
+  const whole = typed?.whole || reached.some((one) => one.whole);
+  return whole || result === 'failed' ? [{ kind: 'required', command: name, result, narrowed: false }] : [];
 }
 
 /** The checks that a command ran, and how each went. Most test runs are piped, so the output counts for more than the exit. */
@@ -161,18 +189,7 @@ export function runsOf(command: string, found: Classification, ending: RunEnding
       ...printed.filter(({ kind, result }) => result === 'passed' || (kind === 'test' && checks.length === 0)),
     );
   }
-  if (required.length === 0) return readings;
-  const texts = [command, ...checks.flatMap((check) => [check.command, check.words.join(' ')])].map(essence);
-  const runsSomething = found.reach !== 'nothing' || checks.length > 0;
-  for (const name of required.filter((one) => texts.some((text) => text.includes(essence(one))))) {
-    if (!runsSomething && !essence(command).startsWith(essence(name))) continue;
-    const own = readings.filter((reading) => essence(reading.command).includes(essence(name)));
-    const results = (own.length > 0 ? own : readings).map(({ result }) => result);
-    const fallback = ending.status === 'running' ? 'pending' : ending.status === 'failed' ? 'failed' : 'passed';
-    const result = (['failed', 'pending', 'unknown', 'passed'] as const).find((one) => results.includes(one));
-    readings.push({ kind: 'required', command: name, result: result ?? fallback, narrowed: false });
-  }
-  return readings;
+  return [...readings, ...required.flatMap((name) => requiredReading(name, command, found, ending, readings))];
 }
 
 /** A command as PostToolUse reports it. */

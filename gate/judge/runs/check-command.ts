@@ -1,0 +1,69 @@
+/** A simple command, and the operator that follows it. */
+interface Link {
+  text: string;
+  next: string;
+}
+
+const HEREDOC = /(?<!<)<<-? ?['"]?(\w+)['"]?(.*)[\s\S]*?(?:^\t*\1$|(?![\s\S]))/gm;
+const LINK = /((?:"(?:\\[\s\S]|[^"\\]+)*"?|'[^']*'?|\\[\s\S]|>&?|&>|[^;&|\n"'\\>]+)+)(&&|\|\||\|&|[;&|\n]|)/g;
+const REDIRECT = /(?: \d|&)?(?:>>?&?|<) ?[^\s<>]+/g;
+/** What may stand before a command and leave it the same run. */
+const LAUNCHER = /^(?:(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"']*)|time|env|sudo|sh|bash|timeout \d\S*) )+/;
+
+/** A simple command without the words that do not change what it runs. */
+const plainText = (text: string): string =>
+  ` ${text
+    .replace(/\\\n|\s+/g, ' ')
+    .trim()
+    .replace(/^[( ]+|\)$/g, '')} `
+    .replace(REDIRECT, '')
+    .replace(/ (npx|-s|--silent)(?= )/g, '')
+    .replace(/ +/g, ' ')
+    .replace(/ (npm|pnpm|yarn) run(-script)? /, ' $1 ')
+    .replace(' npm t ', ' npm test ')
+    .trim();
+
+const linksOf = (line: string): Link[] =>
+  [...line.replace(HEREDOC, '$2').trim().replace(/;$/, '').matchAll(LINK)]
+    .map(([, text = '', next = '']) => ({ text: plainText(text), next: next === '|&' ? '|' : next }))
+    .filter(({ text }) => text !== '');
+
+/** How a command line runs a check. */
+export interface CheckInLine {
+  /** It has no further arguments, which could narrow the run. */
+  whole: boolean;
+  /** The line has nothing else but pipes after it. */
+  alone: boolean;
+  /** An exit status of 0 from the line means that the check succeeded. */
+  decisive: boolean;
+}
+
+/** Finds a check, which may itself be a chain of commands, in a command line. */
+export function findCheck(line: string, check: string): CheckInLine | undefined {
+  const [links, wanted] = [linksOf(line), linksOf(check)];
+  const startOf = (fits: (text: string, want: string) => boolean): number =>
+    links.findLastIndex((_, start) =>
+      wanted.every((want, index) => {
+        const link = links[start + index];
+        if (!link || (index < wanted.length - 1 && link.next !== want.next)) return false;
+        return fits(link.text, want.text) || fits(link.text.replace(LAUNCHER, ''), want.text);
+      }),
+    );
+  const exact = startOf((text, want) => text === want);
+  const start = exact >= 0 ? exact : startOf((text, want) => `${text} `.startsWith(`${want} `));
+  if (start < 0 || wanted.length === 0) return undefined;
+  const after = links.slice(start + wanted.length - 1).map(({ next }) => next);
+  const keepsFailure = (next: string): boolean =>
+    next === '' || next === '&&' || (next === '|' && line.includes('pipefail'));
+  return {
+    whole: exact >= 0,
+    alone: start === 0 && after.every((next) => next === '' || next === '|'),
+    decisive: links[start - 1]?.next !== '||' && after.every(keepsFailure),
+  };
+}
+
+/** Whether a command is that check and no other work, so that its result is the check's. */
+export function isCheck(command: string, check: string): boolean {
+  const found = findCheck(command, check);
+  return found ? found.whole && found.alone : false;
+}
