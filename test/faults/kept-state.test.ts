@@ -1,28 +1,15 @@
-import { cpSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { Agent } from '../support/agent.ts';
-import { fixture, folder, readFixture } from '../support/repo.ts';
+import { reopen } from '../support/kept-state.ts';
+import { readFixture } from '../support/repo.ts';
 
 // The fixture is never regenerated. If one of these fails, mend the code.
 
-const { committed, changed, date, head, written } = readFixture('state/repository.json');
+const { committed } = readFixture('state/repository.json');
 const [CODEX, CLAUDE] = ['11111111-codex', '00000002-test'];
 
-/** The repository that the state was written in, somewhere else, a minute later. */
-function reopen() {
-  const app = folder(committed);
-  app.sh(`git init -q && git add -A && GIT_AUTHOR_DATE=${date} GIT_COMMITTER_DATE=${date} git commit -qm start`);
-  expect(app.sh('git rev-parse HEAD').trim()).toBe(head);
-  app.write(changed).sh('chmod -R u=rwX,go=rX .');
-  cpSync(fixture('state/gate'), app.path('.git/gate'), { recursive: true });
-  app.env.NODE_OPTIONS = `-r ${JSON.stringify(fileURLToPath(new URL('clock.cjs', import.meta.url)))}`;
-  app.env.CLOCK_BACK_MS = String(Date.now() - Date.parse(written) - 60_000);
-  return app;
-}
-
 test('every record of the kept state folder is read', () => {
-  const app = reopen();
+  const app = reopen('state');
   expect(app.gate('doctor').stdout).toMatch(/^ok +state .* with 40 ledger records$/m);
   expect(app.gate(`log ${CODEX}`).stdout).toMatch(/session.*checkpoint.*assessment.*landed.*gap.*report.*rewind/s);
   expect(app.gate(`log ${CLAUDE}`).stdout).toMatch(/command.*run.*command-end.*hold.*rejection.*approval.*outcome/s);
@@ -40,7 +27,7 @@ test('every record of the kept state folder is read', () => {
 });
 
 test('its sessions go on: holds, approvals, the open call, the obligation and checkpoints all work', () => {
-  const app = reopen();
+  const app = reopen('state');
   const who = Object.assign(new Agent(app), { session: CLAUDE, turn: 2, calls: 100 });
   expect(app.json('pending').pending.map(({ id }) => id.slice(0, 12))).toEqual(['555766b92b4d']);
   expect(who.write('migrations/2.sql', 'drop table orders;\n').reason).toContain('rejected');
