@@ -9,8 +9,8 @@ export function doctor(program: Command): void {
     .command('doctor')
     .description('check that the installed hooks really deny, and show the mode in force')
     .addOption(jsonOption())
-    .action((options: JsonOption) => {
-      const diagnosis = diagnose(readingContext());
+    .action(async (options: JsonOption) => {
+      const diagnosis = await diagnose(readingContext());
       print(options, diagnosis, () =>
         diagnosis.checks.map(({ name, status, detail }) => `${status.padEnd(4)}  ${name.padEnd(16)}  ${detail}`),
       );

@@ -1,4 +1,5 @@
-import { objectIdOf } from '../../gate/base/repo/git/refs.ts';
+import { explainError } from '../../gate/base/errors/errors.ts';
+import { requireWorkingGit } from '../../gate/base/repo/git/async/repository.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { lastBeat } from '../../gate/base/state/heartbeat.ts';
 import { isWritable } from '../../gate/base/state/state.ts';
@@ -40,11 +41,13 @@ function examineState(project: Project): Check[] {
   ];
 }
 
-function examineGit(project: Project): Check[] {
+async function examineGit(project: Project): Promise<Check[]> {
   if (!project.git)
     return [check('git', 'warn', 'this is not a git repository, so only the files that a command names are followed')];
-  objectIdOf(project.root, 'HEAD');
-  return [];
+  return requireWorkingGit(project.root).then(
+    () => [],
+    (error: unknown) => [check('git', 'fail', explainError(error))],
+  );
 }
 
 function examineRuntime(project: Project, level: Level): Check[] {
@@ -54,7 +57,7 @@ function examineRuntime(project: Project, level: Level): Check[] {
     : [];
 }
 
-export function diagnose(context: Context): Diagnosis {
+export async function diagnose(context: Context): Promise<Diagnosis> {
   const { project, policy } = context;
   const hosts: Record<string, HostStatus> = {};
   const hostChecks = Object.values(INSTALLERS).flatMap((host) => {
@@ -82,7 +85,7 @@ export function diagnose(context: Context): Diagnosis {
       : [check('install', 'fail', 'gate is not installed here. Run `gate install`.')]),
     ...hostChecks,
     ...attempt('guide', () => examineGuide(project)),
-    ...attempt('git', () => examineGit(project)),
+    ...(await examineGit(project)),
     ...attempt('state', () => examineState(project)),
   ];
   return { ok: checks.every(({ status }) => status !== 'fail'), mode: policy.off ? 'off' : policy.mode, hosts, checks };
