@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
 import { posix } from 'node:path';
+import { homeFolder } from '../../base/repo/home.ts';
 import { classify } from '../../parse/shell/classify.ts';
 import { readLedger } from '../../record/ledger/ledger.ts';
 import type { Context } from '../../record/model/context.ts';
@@ -23,7 +23,7 @@ export function triedTests(
     const { checks, reach } = classify(record.command, {
       cwd: record.cwd,
       root: project.root,
-      home: homedir(),
+      home: homeFolder(),
       hosts: hosts.shell,
     });
     const named = names.some((name) => record.command.includes(name));

@@ -10,6 +10,10 @@ const REDIRECT = /(?: \d|&)?(?:>>?&?|<) ?[^\s<>]+/g;
 /** What may stand before a command and leave it the same run. */
 const LAUNCHER = /^(?:(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"']*)|time|env|sudo|sh|bash|timeout \d\S*) )+/;
 
+/** Further arguments that change how a run is shown, paced or measured, and not what it covers. */
+const SAME_COVER =
+  /^( (--|-[qvx]+|-race|-cover|-count=1|--(quiet|verbose|(no-?)?colou?r(=\w+)?|pretty|bail|fail-fast|no-fail-fast|ci|run|watch(All)?=false|runInBand|coverage|cov(=\S+)?|no-?capture|fix|(reporter|tb|(output-)?format|max-warnings|maxWorkers|(test)?[tT]imeout)[= ][\w%-]+)))*$/;
+
 /** A simple command without the words that do not change what it runs. */
 const plainText = (text: string): string =>
   ` ${text
@@ -30,7 +34,7 @@ const linksOf = (line: string): Link[] =>
 
 /** How a command line runs a check. */
 export interface CheckInLine {
-  /** It has no further arguments, which could narrow the run. */
+  /** It has no further arguments that could narrow the run. */
   whole: boolean;
   /** The line has nothing else but pipes after it. */
   alone: boolean;
@@ -49,7 +53,7 @@ export function findCheck(line: string, check: string): CheckInLine | undefined 
         return fits(link.text, want.text) || fits(link.text.replace(LAUNCHER, ''), want.text);
       }),
     );
-  const exact = startOf((text, want) => text === want);
+  const exact = startOf((text, want) => text.startsWith(want) && SAME_COVER.test(text.slice(want.length)));
   const start = exact >= 0 ? exact : startOf((text, want) => `${text} `.startsWith(`${want} `));
   if (start < 0 || wanted.length === 0) return undefined;
   const after = links.slice(start + wanted.length - 1).map(({ next }) => next);
