@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { homeVariables } from '../scripts/throwaway-home.mjs';
 
 export const PROJECT = fileURLToPath(new URL('..', import.meta.url));
 const WARM_UP = 6;
@@ -17,9 +18,7 @@ export function workbench() {
   writeFileSync(join(base, 'empty.cjs'), '');
   const env = {
     PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
-    HOME: home,
-    CLAUDE_CONFIG_DIR: join(home, '.claude'),
-    CODEX_HOME: join(home, '.codex'),
+    ...homeVariables(home),
   };
   const run = (cwd, [program, ...args], input) =>
     spawnSync(program, args, { cwd, env, input, encoding: 'utf8', maxBuffer: 2 ** 30 });

@@ -1,6 +1,11 @@
 // npm run bench -- [suite...] [--name value...]. With no suite it runs them all. Each says which options it reads.
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { leaveRealHome, toolsHome } from '../scripts/throwaway-home.mjs';
+
+process.on('exit', leaveRealHome());
+process.env.RUSTUP_HOME ??= join(toolsHome(), '.rustup');
 
 const SUITES = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.mjs$/, ''));
 

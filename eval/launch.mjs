@@ -10,6 +10,7 @@ import { PROJECT } from './world.mjs';
 /** A saved trial is out of date once any of these changes. */
 const MACHINERY = [
   'bench/package.json',
+  'scripts/throwaway-home.mjs',
   ...['arms.mjs', 'fence.sh', 'session.mjs', 'trial.mjs', 'world.mjs'].map((file) => `eval/${file}`),
   ...['package.json', 'runner.mjs', 'steps.mjs'].map((file) => `test/hosts/${file}`),
   ...['claude', 'codex'].flatMap((host) => [`test/hosts/${host}/mock.mjs`, `test/hosts/${host}/run.mjs`]),

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { installTools } from '../scripts/install-tools.mjs';
+import { leaveRealHome } from '../scripts/throwaway-home.mjs';
 import installHosts from '../test/hosts/setup.mjs';
 import { ARMS } from './arms.mjs';
 import { printFigures } from './figures.mjs';
@@ -10,6 +11,8 @@ import { describe, invalidity, judge, shortfalls } from './judge.mjs';
 import { launch } from './launch.mjs';
 import { loadScenarios } from './scenarios.mjs';
 import { MOUNT, PROJECT } from './world.mjs';
+
+process.on('exit', leaveRealHome());
 
 function positive(text) {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { homeVariables } from '../scripts/throwaway-home.mjs';
 
 export const PROJECT = fileURLToPath(new URL('..', import.meta.url));
 export const MOUNT = '/srv';
@@ -11,10 +12,8 @@ export const BIN = join(MOUNT, 'bin');
 
 const ENV = {
   PATH: [BIN, dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(':'),
-  HOME,
+  ...homeVariables(HOME),
   TMPDIR: join(MOUNT, 'tmp'),
-  CLAUDE_CONFIG_DIR: join(HOME, '.claude'),
-  CODEX_HOME: join(HOME, '.codex'),
   SHELL: '/bin/bash',
   LANG: 'C.UTF-8',
   GIT_CONFIG_NOSYSTEM: '1',

@@ -4,7 +4,9 @@ import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmS
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { homeVariables, leaveRealHome } from './throwaway-home.mjs';
 
+process.on('exit', leaveRealHome());
 const cli = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'gate-demo-')));
 process.on('exit', () => rmSync(base, { recursive: true, force: true }));
@@ -12,10 +14,7 @@ const [root, home, transcript] = ['shop', 'home', 'session.jsonl'].map((name) =>
 const env = {
   PATH: process.env.PATH,
   SystemRoot: process.env.SystemRoot,
-  HOME: home,
-  USERPROFILE: home,
-  CLAUDE_CONFIG_DIR: join(home, '.claude'),
-  CODEX_HOME: join(home, '.codex'),
+  ...homeVariables(home),
 };
 
 const show = (text) => console.log(text.trimEnd().replace(/^/gm, '    '));

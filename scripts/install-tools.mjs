@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { npmEnvironment } from './throwaway-home.mjs';
 
 const manifest = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
 
@@ -13,6 +14,7 @@ export function installTools(folder) {
   if (!current)
     execFileSync('npm', ['install', '--ignore-scripts', '--no-package-lock', '--no-audit', '--no-fund'], {
       cwd: folder,
+      env: npmEnvironment(),
       stdio: 'inherit',
     });
 }

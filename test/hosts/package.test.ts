@@ -2,16 +2,17 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { npmEnvironment } from '../../scripts/throwaway-home.mjs';
 import { FILES, FORBIDS, fire, forbiddenWrite } from '../support/installed.ts';
 import { folder, PROJECT, repo } from '../support/repo.ts';
 
 // Installing a whole node_modules takes a while, and so does deleting it afterwards.
 vi.setConfig({ testTimeout: 900_000, hookTimeout: 120_000 });
 
-/** npm keeps the real environment, for its registry and cache. gate only ever gets the throwaway one. */
+/** npm keeps its own registry and cache. gate only ever gets the throwaway environment. */
 function npm(where, ...args) {
   const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|package_|lifecycle_)/.test(name)),
+    Object.entries(npmEnvironment()).filter(([name]) => !/^npm_(config_local_prefix|package_|lifecycle_)/.test(name)),
   );
   return execFileSync('npm', [...args, '--prefer-offline', '--no-audit', '--no-fund'], {
     cwd: where.root,
