@@ -1,7 +1,7 @@
 import { homeFolder } from '../gate/base/repo/home.ts';
 import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
-import { type Answer, answer, askOrDeny, type Call } from '../gate/flows/guard/answer.ts';
+import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
 import { classify } from '../gate/parse/shell/classify.ts';
 import type { Classification } from '../gate/parse/shell/core/effect.ts';
 import { plainlyReads } from '../gate/parse/shell/quick.ts';
@@ -64,6 +64,5 @@ export function before(
   event: Extract<HookEvent, { kind: 'before' }>,
   json: unknown,
 ): Answer {
-  const canAsk = host.canAsk(json);
-  return askOrDeny(answerIntent(project, host, event.caller, { ...event.call, canAsk }, event.intent()), canAsk);
+  return answerIntent(project, host, event.caller, { ...event.call, canAsk: host.canAsk(json) }, event.intent());
 }

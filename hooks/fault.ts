@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { explainError } from '../gate/base/errors/errors.ts';
 import { homeFolder } from '../gate/base/repo/home.ts';
 import { oneLine } from '../gate/base/text/printable.ts';
-import { askOrDeny } from '../gate/flows/guard/answer.ts';
+import { askOrDeny, mayAsk } from '../gate/flows/guard/answer.ts';
 import { answerDespite, type PartialCall, recordGap } from '../gate/flows/guard/fault.ts';
 import { classify } from '../gate/parse/shell/classify.ts';
 import { loadPolicy } from '../gate/record/policy/policy.ts';
@@ -45,7 +45,7 @@ export function replyDespite(host: Host, text: string, error: unknown): Reply {
     return host.tell(named, { warnings: [`gate could not handle ${named}: ${cause}`] });
   }
   const given = answerDespite(context, cause, remainsOf(event, cwd, project.root));
-  const reply = host.reply(askOrDeny(given, host.canAsk(event.json)));
+  const reply = host.reply(askOrDeny(given, mayAsk(context.policy, host.canAsk(event.json))));
   // An event with no name may be a Stop, which exit status 2 would block.
   return named === undefined ? { ...reply, exitCode: 0 } : reply;
 }

@@ -5,7 +5,7 @@ import { realPath } from '../gate/base/repo/paths.ts';
 import { nameOf } from '../gate/base/repo/place.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { listFolder } from '../gate/base/state/disk.ts';
-import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
+import { type Answer, answer, askOrDeny, type Call, mayAsk } from '../gate/flows/guard/answer.ts';
 import { guardCommand, type ShellCommand } from '../gate/flows/guard/command.ts';
 import { answerDespite, type PartialCall } from '../gate/flows/guard/fault.ts';
 import { settleEarlier } from '../gate/flows/guard/settle.ts';
@@ -33,10 +33,8 @@ function decide(context: SessionContext, call: Call, intent: Guarded): Answer {
   return { ...given, warnings: [...broken, ...firstTime(context, policyWarnings(context))] };
 }
 
-/** Runs the guard on a call that can change something, under the fault policy. */
-export function guarded(project: Project, caller: Caller, call: Call, intent: Guarded): Answer {
-  const context = openContext(project, caller);
-  const { policy } = context;
+function decideOrFail(context: SessionContext, call: Call, intent: Guarded): Answer {
+  const { project, policy, caller } = context;
   if (caller.session === CANARY_SESSION) Object.assign(policy, { mode: 'guard', off: false });
   if (policy.off) return answer('pass', 'gate.off', 'gate is off');
   const remains: PartialCall =
@@ -53,4 +51,11 @@ export function guarded(project: Project, caller: Caller, call: Call, intent: Gu
   } catch (error) {
     return despite(explainError(error));
   }
+}
+
+/** Runs the guard on a call that can change something, under the fault policy. */
+export function guarded(project: Project, caller: Caller, call: Call, intent: Guarded): Answer {
+  const context = openContext(project, caller);
+  const canAsk = mayAsk(context.policy, call.canAsk);
+  return askOrDeny(decideOrFail(context, { ...call, canAsk }, intent), canAsk);
 }

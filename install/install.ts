@@ -5,11 +5,10 @@ import { worktreeFiles } from '../gate/base/repo/git/async/files.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { writeAtomic } from '../gate/base/state/disk.ts';
 import type { Context } from '../gate/record/model/context.ts';
-import type { Mode } from '../gate/record/model/policy.ts';
-import { updateLocal } from '../gate/record/policy/local.ts';
 import type { Level } from '../hooks/protocol/hook-table.ts';
 import { INSTALLED, isMarked, mainRoot } from '../hooks/protocol/installs.ts';
 import { gateRegistrations } from '../hooks/registrations.ts';
+import { type Choices, keepChoices, shareChoices } from './choices.ts';
 import { planExtras, writeExtras } from './extras/plan.ts';
 import { serverIn, serverTargets } from './extras/server.ts';
 import { setExcluded } from './files/exclude.ts';
@@ -19,7 +18,6 @@ import { hasOneFile, installFolderOf, installTargetOf, readSettings } from './fi
 import { isShared, levelsOf, originalOf, type Planned, plan, type SettingsChange, summary } from './plan.ts';
 import type { HostInstaller } from './protocol/installer.ts';
 import { copyRuntime, staleRuntime } from './runtime.ts';
-import { shareMode } from './shared-mode.ts';
 
 function planInstall(project: Project, hosts: HostInstaller[], level: Level): Planned[] {
   if (level === 'shared' && !project.git)
@@ -49,21 +47,18 @@ export function checkInstall(
 }
 
 export function install(
-  { project, policy }: Context,
+  context: Context,
   hosts: HostInstaller[],
   level: Level,
-  { mode, mcp = false }: { mode?: Mode; mcp?: boolean },
+  { mcp = false, ...choices }: Choices & { mcp?: boolean },
 ): SettingsChange[] {
+  const { project } = context;
   const planned = planInstall(project, hosts, level);
   const extras = planExtras(project, hosts, level, mcp);
   const folder = installFolderOf(project, level);
-  if (mode && level === 'shared') shareMode(project, mode);
+  if (level === 'shared') shareChoices(project, choices);
   copyRuntime(folder);
-  if (mode) {
-    updateLocal(project.state, (local) => {
-      local.mode = level === 'shared' ? undefined : { value: mode, over: policy.config.mode };
-    });
-  }
+  keepChoices(context, choices, level === 'shared');
   for (const change of planned) {
     const { host, path, bytes, before, after, changed } = change;
     if (level !== 'user' && (hasOneFile(host) || change.level === 'clone'))

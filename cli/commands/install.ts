@@ -2,11 +2,12 @@ import { type Command, Option } from 'commander';
 import { explainError } from '../../gate/base/errors/errors.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import type { Context } from '../../gate/record/model/context.ts';
-import { MODES, type Mode } from '../../gate/record/model/policy.ts';
+import { HOLD_ROUTES, MODES } from '../../gate/record/model/policy.ts';
 import { CONFIG_PATH } from '../../gate/record/policy/config.ts';
 import { describeOff } from '../../gate/record/policy/local.ts';
 import { loadPolicy } from '../../gate/record/policy/policy.ts';
 import { ALL_HOSTS, HOSTS } from '../../hooks/hosts.ts';
+import { type Choices, unmetChoices } from '../../install/choices.ts';
 import { installCommand, installFolderOf } from '../../install/files/targets.ts';
 import { checkInstall, install as installHooks, trackedSettings } from '../../install/install.ts';
 import type { SettingsChange } from '../../install/plan.ts';
@@ -15,8 +16,7 @@ import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '
 import { failIf, print, warn } from '../common/output.ts';
 import { indexWithProgress } from './index.ts';
 
-interface Options extends LevelOptions {
-  mode?: Mode;
+interface Options extends LevelOptions, Choices {
   check?: boolean;
   mcp?: boolean;
 }
@@ -28,7 +28,7 @@ function checkOnly(options: Options): void {
   const stale = [
     ...settings.filter(({ changed }) => changed).map(({ file }) => file),
     ...(runtime ? ['the runtime'] : []),
-    ...(options.mode && options.mode !== (level === 'shared' ? policy.config.mode : policy.mode) ? ['the mode'] : []),
+    ...unmetChoices(policy, options, level === 'shared').map((key) => `the ${key}`),
   ];
   print(options, { current: stale.length === 0, settings }, () => [
     stale.length > 0
@@ -41,7 +41,7 @@ function checkOnly(options: Options): void {
 async function cloneNotes(project: Project, options: Options, settings: SettingsChange[]): Promise<string[]> {
   const hosts = hostsOf(options.host);
   const shared = settings.filter(({ level }) => level === 'shared').map(({ file }) => file);
-  const toCommit = [...shared, ...(options.mode ? [CONFIG_PATH] : [])];
+  const toCommit = [...shared, ...(options.mode || options.holds ? [CONFIG_PATH] : [])];
   const perWorktree = hosts.filter(({ hooks }) => hooks.missingWorktreeFolders).map(({ title }) => title);
   const again =
     options.mcp && !options.shared ? 'Run' : perWorktree.length > 0 && `For ${perWorktree.join(' and ')}, run`;
@@ -76,19 +76,24 @@ async function run(context: Context, options: Options): Promise<void> {
     ...hosts.flatMap(({ notices }) => notices.installed ?? []),
     ...(options.mcp ? hosts.flatMap(({ notices }) => notices.serverInstalled ?? []) : []),
     ...(level === 'user' ? [] : await cloneNotes(project, options, settings)),
+    ...(policy.holds === 'queue' ? ['Holds wait in `gate pending`, and the agent goes on.'] : []),
     ...(policy.off ? [`${describeOff(policy.local)}. \`gate on\` turns it back on.`] : []),
   ];
   const width = Math.max(...ALL_HOSTS.map(({ title }) => title.length));
-  print(options, { level, mode: policy.mode, settings, state: installFolderOf(project, level), notes }, () => [
-    level === 'user'
-      ? 'gate is installed for all your repositories.'
-      : `gate is installed for this ${project.git ? 'clone' : 'folder'}, in ${policy.mode} mode.`,
-    ...settings.map(
-      ({ host, file, changed }) => `  ${HOSTS[host].title.padEnd(width)}  ${file}${changed ? '' : ' (unchanged)'}`,
-    ),
-    ...notes,
-    'Restart any open session. `gate doctor` checks that it all works.',
-  ]);
+  print(
+    options,
+    { level, mode: policy.mode, holds: policy.holds, settings, state: installFolderOf(project, level), notes },
+    () => [
+      level === 'user'
+        ? 'gate is installed for all your repositories.'
+        : `gate is installed for this ${project.git ? 'clone' : 'folder'}, in ${policy.mode} mode.`,
+      ...settings.map(
+        ({ host, file, changed }) => `  ${HOSTS[host].title.padEnd(width)}  ${file}${changed ? '' : ' (unchanged)'}`,
+      ),
+      ...notes,
+      'Restart any open session. `gate doctor` checks that it all works.',
+    ],
+  );
 }
 
 export function install(program: Command): void {
@@ -97,8 +102,11 @@ export function install(program: Command): void {
     .description('install the hooks for this clone, or update them')
     .addOption(hostsOption())
     .addOption(new Option('--mode <mode>', 'the mode for this clone, or with --shared for the team').choices(MODES))
+    .addOption(new Option('--holds <how>', "ask at the host's prompt, or queue holds for later").choices(HOLD_ROUTES))
     .option('--shared', 'also write the files that a team commits')
-    .addOption(new Option('--user', 'install for every repository of this user instead').conflicts(['shared', 'mode']))
+    .addOption(
+      new Option('--user', 'install for every repository of this user instead').conflicts(['shared', 'mode', 'holds']),
+    )
     .option('--mcp', "also register gate's MCP server")
     .option('--check', 'change nothing, and exit with 1 if the install is missing or out of date')
     .addOption(jsonOption())

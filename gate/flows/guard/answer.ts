@@ -1,4 +1,5 @@
 import type { Caller } from '../../record/model/context.ts';
+import type { Policy } from '../../record/model/policy.ts';
 import type { RuleId } from '../../record/model/rules.ts';
 
 /** One tool call, as the guard sees it. */
@@ -37,6 +38,9 @@ export function answer(
 }
 
 export const isHold = ({ permission }: Answer): boolean => permission === 'ask' || permission === 'deny';
+
+/** Whether a hold goes to the host's prompt. */
+export const mayAsk = ({ holds }: Policy, hostCanAsk: boolean): boolean => hostCanAsk && holds === 'ask';
 
 /** Where the host would not put a question to the person, the call is denied, and waits for `gate approve`. */
 export const askOrDeny = (given: Answer, canAsk: boolean): Answer =>

@@ -5,6 +5,11 @@ export const MODES = ['observe', 'guard', 'strict'] as const;
 
 export type Mode = (typeof MODES)[number];
 
+/** How a hold reaches the person: at the host's prompt where that can be trusted, or only through `gate pending`. */
+export const HOLD_ROUTES = ['ask', 'queue'] as const;
+
+export type HoldRoute = (typeof HOLD_ROUTES)[number];
+
 /** From the loosest to the strictest. */
 export const VERDICTS = ['pass', 'ask', 'deny'] as const;
 
@@ -13,6 +18,7 @@ export type Verdict = (typeof VERDICTS)[number];
 export interface Config {
   /** Null when the file does not set one. */
   mode: Mode | null;
+  holds: HoldRoute | null;
   criticality: Record<Stage, string[]>;
   maxExpectedLoss: number;
   checks: string[];
@@ -41,12 +47,18 @@ export interface Bounds {
   warnings: string[];
 }
 
+/** A value from `gate install`. `over` is the config file's value at that time. */
+export interface LocalChoice<Value> {
+  value: Value;
+  over: Value | null;
+}
+
 /** The person's own choices for this clone, which are never committed. */
 export interface LocalSettings {
   /** Set by `gate off`. `until` is null when no end was given. */
   off?: { until: number | null };
-  /** Set by `gate install --mode`. `over` is the config file's mode at that time. */
-  mode?: { value: Mode; over: Mode | null };
+  mode?: LocalChoice<Mode>;
+  holds?: LocalChoice<HoldRoute>;
 }
 
 /** The text of each policy file that exists, by its path. */
@@ -63,6 +75,7 @@ export interface Unapproved {
 export interface Policy {
   mode: Mode;
   modeSource: string;
+  holds: HoldRoute;
   local: LocalSettings;
   off: boolean;
   config: Config;

@@ -4,7 +4,7 @@ import { cleanPattern, findPattern } from '../../base/repo/patterns.ts';
 import { checked } from '../../base/text/checked.ts';
 import { parseJsonFile } from '../../base/text/jsonc.ts';
 import { requirePattern, requireSize } from '../../base/text/limits.ts';
-import { type Config, MODES, VERDICTS } from '../model/policy.ts';
+import { type Config, HOLD_ROUTES, MODES, VERDICTS } from '../model/policy.ts';
 import { describeKey, unknownKeys } from './keys.ts';
 import { ruleWarnings } from './rule-keys.ts';
 
@@ -14,6 +14,7 @@ export function configShape() {
   const strings = z.optional(z.array(z.string().check(z.minLength(1))));
   return z.object({
     mode: z.optional(z.enum(MODES)),
+    holds: z.optional(z.enum(HOLD_ROUTES)),
     criticality: z.optional(z.object({ C0: strings, C1: strings, C2: strings, C3: strings, C4: strings })),
     thresholds: z.optional(z.object({ max_expected_loss: z.optional(z.number().check(z.gte(0))) })),
     checks: strings,
@@ -40,6 +41,7 @@ export function parseConfig(text: string | null): Config {
   const patterns = (stage: Stage): string[] => (file.criticality?.[stage] ?? []).map(clean);
   return {
     mode: file.mode ?? null,
+    holds: file.holds ?? null,
     criticality: { C0: patterns('C0'), C1: patterns('C1'), C2: patterns('C2'), C3: patterns('C3'), C4: patterns('C4') },
     maxExpectedLoss: file.thresholds?.max_expected_loss ?? 0.45,
     checks: file.checks ?? [],

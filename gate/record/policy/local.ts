@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { type Format, readDocument, updateDocument } from '../../base/state/document.ts';
 import type { State } from '../../base/state/state.ts';
 import { localTime } from '../../base/text/time.ts';
-import { type LocalSettings, MODES } from '../model/policy.ts';
+import { HOLD_ROUTES, type LocalSettings, MODES } from '../model/policy.ts';
 
 const NAME = 'local.json';
 
@@ -10,6 +10,7 @@ const shape = () =>
   z.object({
     off: z.optional(z.object({ until: z.nullable(z.number()) })),
     mode: z.optional(z.object({ value: z.enum(MODES), over: z.nullable(z.enum(MODES)) })),
+    holds: z.optional(z.object({ value: z.enum(HOLD_ROUTES), over: z.nullable(z.enum(HOLD_ROUTES)) })),
   });
 
 const FORMAT: Format<LocalSettings> = { version: 1, shape };

@@ -40,6 +40,7 @@ function configWays(before: Config, after: Config): string[] {
   );
   return [
     ...way('lowers the mode to', MODES.indexOf(now) < MODES.indexOf(was) ? [now] : []),
+    ...(before.holds === 'queue' && after.holds !== 'queue' ? ["leaves holds to the host's prompt"] : []),
     ...criticalityWays(before, after),
     ...way(
       'raises max_expected_loss to',

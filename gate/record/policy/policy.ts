@@ -9,7 +9,7 @@ import { hashOf } from '../../base/state/hash.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { BUILD } from '../../base/version.ts';
 import { whoseChange } from '../authorship/authorship.ts';
-import type { Bounds, Config, LocalSettings, Policy, PolicyTexts } from '../model/policy.ts';
+import type { Bounds, Config, HoldRoute, LocalChoice, LocalSettings, Policy, PolicyTexts } from '../model/policy.ts';
 import { onBranch, parseBounds } from './bounds.ts';
 import { CONFIG_PATH, parseConfig } from './config.ts';
 import { boundsOf, configOf, POLICY_PATHS, withFile } from './files.ts';
@@ -58,10 +58,15 @@ function readFiles(project: Project, accepted: PolicyTexts | null): Files {
   return files;
 }
 
-/** Of `gate install --mode` and the config file, the one that was set later holds. */
+/** Of a choice made with `gate install` and the config file's, the one that was set later holds. */
+const stands = <Value>(choice: LocalChoice<Value>, inFile: Value | null): boolean =>
+  inFile === null || inFile === choice.over;
+
+const chooseHolds = (config: Config, { holds }: LocalSettings): HoldRoute =>
+  holds && stands(holds, config.holds) ? holds.value : (config.holds ?? 'ask');
+
 function chooseMode(config: Config, { mode }: LocalSettings): Pick<Policy, 'mode' | 'modeSource'> {
-  if (mode && (config.mode === null || config.mode === mode.over))
-    return { mode: mode.value, modeSource: 'gate install --mode' };
+  if (mode && stands(mode, config.mode)) return { mode: mode.value, modeSource: 'gate install --mode' };
   return config.mode ? { mode: config.mode, modeSource: CONFIG_PATH } : { mode: 'guard', modeSource: 'the default' };
 }
 
@@ -88,6 +93,7 @@ export function loadPolicy(project: Project): Policy {
   return {
     ...files,
     ...(meantStrict ? { mode: 'strict', modeSource: CONFIG_PATH } : chooseMode(config, local)),
+    holds: chooseHolds(config, local),
     local,
     off: isOff(local),
     config,
