@@ -33,15 +33,14 @@ import { uninstall } from './commands/uninstall.ts';
 import { verify } from './commands/verify.ts';
 import { watcher } from './common/transaction-watcher.ts';
 
-/** Every command, under its heading in the help. */
+/** Every command, under its heading in the help. Most people need only the first group. */
 export const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  'Setting up:': [install, uninstall, doctor, off, on],
-  'Candidates and approvals:': [assess, pending, approve, reject, apply, tui, watcher],
-  'Checkpoints:': [checkpoints, rewind, stage],
-  'Reports:': [report, sessions, log, dashboard],
-  'Scope:': [verify, bounds],
-  'Symbols and their users:': [index, dependents, explore],
+  'Daily use:': [pending, approve, reject, tui, report, rewind, explain, off, on],
+  'Setting up:': [install, doctor, uninstall],
+  'Looking back at sessions:': [sessions, log, checkpoints, dashboard],
+  'Keeping a task in scope:': [verify, bounds],
+  'Checking a change before it is written:': [assess, stage, apply, watcher],
+  'Finding what uses a symbol:': [dependents, explore, index],
   'Learning from outcomes:': [outcome, learn, scorecard, promote, recompute],
-  'Shell commands:': [explain],
   'For the hosts:': [check, hook, mcp],
 };

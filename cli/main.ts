@@ -7,7 +7,7 @@ import { GROUPS } from './groups.ts';
 const usageError = (text: string): string => text.trim().replace(/^error: /, '');
 
 const program = new Command('gate')
-  .description('Guards a repository while a coding agent works in it.')
+  .description('Guards a repository while a coding agent works in it. Start with `gate install`.')
   .version(VERSION)
   .exitOverride()
   .configureOutput({ outputError: (text) => warn(usageError(text)) })

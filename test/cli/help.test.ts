@@ -1,12 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { repo } from '../support/repo.ts';
+import { PROJECT, repo } from '../support/repo.ts';
 
 const INTRODUCTION = `# Commands
 
 Exit status 0 is fine, 1 is a hold, a BLOCK or a failed check, and 2 is bad usage or input. An id may be shortened to a unique
 prefix. With \`--json\` a command prints one object, which has \`schema_version\`, and \`error\` if it failed.
 
-This page is the real help. \`npm test -- help --update\` writes it again.
+This page is the real help. \`npx vitest run test/cli/help --update\` writes it again.
 `;
 
 test("the manual's page of commands is what --help prints", async () => {
@@ -17,6 +19,17 @@ test("the manual's page of commands is what --help prints", async () => {
   const names = [...overview.matchAll(/^ {2}([a-z]+) /gm)].map(([, name]) => name).filter((name) => name !== 'help');
   const sections = names.map((name) => `## gate ${name}\n\n${fenced(helpOf(name))}`);
   await expect([INTRODUCTION, fenced(overview), ...sections].join('\n')).toMatchFileSnapshot('../../docs/commands.md');
+});
+
+test('the help leads with the commands that the README gives for daily use', () => {
+  const [, daily] = /^Daily use:\n(.*?)\n\n/ms.exec(
+    repo()
+      .gate('--help')
+      .stdout.split(/^Setting up:/m)[0],
+  );
+  const [table] = /(^\|.*\n)+/m.exec(readFileSync(join(PROJECT, 'README.md'), 'utf8'));
+  const names = (text, pattern) => [...text.matchAll(pattern)].map(([, name]) => name);
+  expect(names(daily, /^ {2}([a-z]+) /gm)).toEqual(names(table, /`gate ([a-z]+)/g));
 });
 
 test.each([
