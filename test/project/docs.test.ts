@@ -1,14 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { agent } from '../support/agent.ts';
 import { PROJECT, repo } from '../support/repo.ts';
 
 const FENCED = /^```\w*\n(.*?)^```$/gms;
-const PAGES = [
-  'README.md',
-  ...readdirSync(join(PROJECT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
-];
+const pagesIn = (folder) =>
+  readdirSync(join(PROJECT, folder)).flatMap((name) => (name.endsWith('.md') ? posix.join(folder, name) : []));
+const PAGES = [...pagesIn('.'), ...pagesIn('docs')];
 const read = (page) => readFileSync(join(PROJECT, page), 'utf8');
 const prose = (page) => read(page).replace(FENCED, '');
 
@@ -31,7 +30,32 @@ function linksOf(page) {
 test('every link and anchor leads somewhere, and every page is linked from the README', () => {
   const isDead = ({ to, anchor }) => !existsSync(join(PROJECT, to)) || (anchor && !anchorsOf(to).includes(anchor));
   expect(PAGES.flatMap(linksOf).filter(isDead)).toEqual([]);
-  expect(linksOf('README.md').map(({ to }) => to)).toEqual(expect.arrayContaining(PAGES.slice(1)));
+  const linked = ['README.md', ...linksOf('README.md').map(({ to }) => to)];
+  expect(PAGES.filter((page) => !linked.includes(page))).toEqual([]);
+});
+
+/** The folders of this repository. A path that starts otherwise, as with `src/`, is one in the reader's project. */
+const OWN = /^(\.ci|bench|cli|dist|docs|eval|gate|hooks|install|math|schema|scripts|test)\//;
+/** These stand for files in the reader's project too. */
+const EXAMPLES = ['dist/index.js'];
+
+/** Each path in backticks, alone or as a word of a command. One with a wildcard or a NAME is cut to the folder before that. */
+const ownPathsIn = (text) =>
+  [...text.matchAll(/`([^`\n]+)`/g)]
+    .flatMap(([, code]) => code.split(' '))
+    .filter((word) => OWN.test(word) && !EXAMPLES.includes(word))
+    .map((path) => path.replace(/[^/]*(\*|\bNAME\b).*/, ''));
+
+// vitest takes a test file's name without its ending.
+const isMissing = (path) => ![path, `${path}.test.ts`].some((name) => existsSync(join(PROJECT, name)));
+
+test('every path into this repository exists', () => {
+  const missingIn = (text) => ownPathsIn(text).filter(isMissing);
+  expect(missingIn('`gate/gone.ts` `node cli/gone/*.ts` `hooks/NAME/host.ts` `src/a.ts`')).toEqual([
+    'gate/gone.ts',
+    'cli/gone/',
+  ]);
+  expect(PAGES.flatMap((page) => missingIn(prose(page)).map((path) => `${page}: ${path}`))).toEqual([]);
 });
 
 test('getting started shows what gate really prints', { timeout: 60_000 }, () => {
