@@ -1,0 +1,70 @@
+const B62 = '[A-Za-z0-9]';
+const URL64 = String.raw`[\w-]`;
+const B64 = '[A-Za-z0-9+/]';
+const HEX = '[0-9a-fA-F]';
+
+/**
+ * Credentials that their issuers made recognisable: a fixed start and a random part, as sources of regular expressions.
+ * Every repetition has a bound, which keeps a search linear, and no source has a capturing group.
+ * A test compares the table with secretlint's rules, and fails when an update of those brings a rule that it lacks.
+ */
+export const tokenFormats = (): [kind: string, start: string, random: string][] => [
+  ['1Password token', 'ops_ey', `${B64}{100,1400}={0,2}`],
+  ['age secret key', 'AGE-SECRET-KEY-1', '[A-Z0-9]{58}'],
+  ['Anthropic key', String.raw`sk-ant-[a-z]{3,5}\d\d-`, `${URL64}{80,200}`],
+  ['Atlassian token', 'ATATT3', String.raw`[\w=-]{150,250}`],
+  ['AWS access key', 'AKIA|ASIA|ABIA|ACCA', '[A-Z0-9]{16}'],
+  [
+    'AWS secret key',
+    String.raw`(?:SECRET|[Ss]ecret)_?(?:ACCESS|[Aa]ccess)_?(?:KEY|[Kk]ey)["']?[ \t]{0,20}(?:=>|[:= ])[ \t]{0,20}["']?`,
+    `${B64}{40}`,
+  ],
+  ['Azure storage key', 'AccountKey=', `${B64}{86}==`],
+  ['Cloudflare token', 'cf(?:k|ut|at)_', `${B62}{48}`],
+  ['Databricks token', 'dapi', `${HEX}{32}`],
+  ['DigitalOcean token', 'do[opr]_v1_', `${HEX}{64}`],
+  ['Discord webhook', String.raw`discord(?:app)?\.com/api/webhooks/\d{17,20}/`, `${URL64}{60,80}`],
+  ['Docker token', 'dckr_[po]at_', `${URL64}{27,32}`],
+  ['Doppler token', String.raw`dp\.(?:pt|st|sa|ct)\.(?:[a-z0-9_-]{2,35}\.)?`, `${B62}{40,44}`],
+  ['Figma token', 'figd_', `${URL64}{40,200}`],
+  ['GitHub token', 'gh[pousr]_', `${B62}{36,251}`],
+  ['GitHub token', 'github_pat_', String.raw`\w{82}`],
+  ['GitHub token', String.raw`ghs_\d{1,20}_eyJ`, String.raw`[\w.-]{100,2000}`],
+  ['GitLab token', 'gl(?:pat|dt|rt|ptt|oas|cbt)-', `${URL64}{20,128}`],
+  ['Google API key', 'AIza', `${URL64}{35}`],
+  ['Google OAuth secret', 'GOCSPX-', `${URL64}{28}`],
+  ['Google OAuth token', String.raw`ya29\.`, String.raw`[\w.-]{60,2000}`],
+  ['Grafana token', 'glc_', `${B64}{32,400}={0,2}`],
+  ['Grafana token', 'glsa_', `${B62}{32}_${HEX}{8}`],
+  ['Groq key', 'gsk_', `${B62}{52}`],
+  ['Hugging Face token', 'hf_', `${B62}{34}`],
+  ['Linear key', 'lin_api_', `${B62}{32,128}`],
+  ['Netlify token', 'nfp_', `${B62}{36}`],
+  ['Notion token', 'ntn_', String.raw`\d{11}${B62}{35}`],
+  ['npm token', 'npm_', `${B62}{36}`],
+  ['npm token', '_authToken="?', `${HEX}{8}(?:-${HEX}{4}){3}-${HEX}{12}`],
+  ['OpenAI key', 'sk-(?:proj|svcacct|admin)-', `${URL64}{40,250}`],
+  ['OpenAI key', 'sk-', `${B62}{48}`],
+  ['OpenRouter key', 'sk-or-v1-', `${HEX}{64}`],
+  ['Perplexity key', 'pplx-', `${B62}{48}`],
+  ['PlanetScale token', 'pscale_(?:tkn|pw|oauth)_', `${URL64}{32,64}`],
+  ['Postman key', 'PMAK-', `${HEX}{24}-${HEX}{34}`],
+  ['Pulumi token', 'pul-', `${HEX}{40}`],
+  ['PyPI token', 'pypi-AgE', `${URL64}{60,1000}`],
+  ['Replicate token', 'r8_', `${B62}{37}`],
+  ['RubyGems key', 'rubygems_', `${HEX}{48}`],
+  ['SendGrid key', String.raw`SG\.`, String.raw`${URL64}{22}\.${URL64}{43}`],
+  ['Sentry token', 'sntry[su]_', String.raw`[\w+/=]{60,400}`],
+  ['Shopify token', 'shp(?:pa|ca|at|ss)_', `${B62}{32,64}`],
+  ['Slack token', '(?:xox[abeoprs]|xapp)-', `(?:${B62}{1,20}-){1,4}${B62}{20,200}`],
+  ['Slack webhook', String.raw`hooks\.slack\.com/(?:services|workflows|triggers)/(?:\w{1,40}/){2,3}`, `${B62}{20,60}`],
+  ['Stripe key', '[sr]k_live_', `${B62}{24,247}`],
+  ['Stripe webhook secret', 'whsec_', `${B62}{32,64}`],
+  ['Supabase key', 'sbp_|sb_secret_', `${URL64}{31,40}`],
+  ['Tailscale key', 'tskey-[a-z]{2,20}-', String.raw`\w{8,40}-\w{16,60}`],
+  ['Telegram bot token', String.raw`(?:bot)?\d{8,10}:AA`, `${URL64}{33}`],
+  ['Terraform Cloud token', String.raw`atlasv1\.`, `${URL64}{60,70}`],
+  ['Vault token', String.raw`hv[sbr]\.`, `${URL64}{24,300}`],
+  ['Vercel token', 'vc[piark]_', `${B62}{20,60}`],
+  ['xAI key', 'xai-', `${B62}{80}`],
+];
