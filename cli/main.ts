@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
-import { explainError, GateError } from '../gate/base/errors/errors.ts';
+import { explainError, Fault, GateError } from '../gate/base/errors/errors.ts';
 import { VERSION } from '../gate/base/version.ts';
+import { describeOldNode, isOldNode, OLDEST_NODE } from '../hooks/old-node.ts';
 import { printJson, warn } from './common/output.ts';
 import { GROUPS } from './groups.ts';
 
@@ -17,6 +18,13 @@ for (const [heading, commands] of Object.entries(GROUPS)) {
   for (const register of commands) register(program);
 }
 program.commandsGroup('Help:').helpCommand('help [command]', "show a command's arguments and options");
+
+// These say what is wrong in their own way, or are the way out.
+const UNDER_ANY_NODE = ['doctor', 'hook', 'uninstall'];
+program.hook('preAction', (_, command) => {
+  if (isOldNode() && !UNDER_ANY_NODE.includes(command.name()))
+    throw new Fault(describeOldNode(), `Run this with Node ${OLDEST_NODE} or later.`);
+});
 
 /** Read off the arguments, since they may not have parsed. What follows `--` is another program's. */
 const wantsJson = (): boolean => process.argv.find((word) => word === '--json' || word === '--') === '--json';

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { runCached } from '../gate/base/loader/code-cache.ts';
 import { isIdle } from './idle.ts';
 import { readInput } from './input.ts';
+import { answerUnderOldNode, isOldNode } from './old-node.ts';
 
 // Node cannot start a file from a code cache. So this opens dist/hook.cjs, and runs that file again from one. But Node first
 // scans all of the file that it starts, so this is also built alone, as dist/launcher.cjs. An install calls that `hook.cjs`.
@@ -20,7 +21,9 @@ const WORK = /"(?:hook_event_name|tool_name|command)": ?"\w{1,20}|\.\w{1,6}"/g;
 
 const began = Date.now();
 const input = readInput();
-if (!isIdle(input.text)) {
+if (isOldNode()) {
+  answerUnderOldNode(input.text);
+} else if (!isIdle(input.text)) {
   const name = basename(__filename) === 'launcher.cjs' ? 'hook.cjs' : HOOK_CODE;
   const code = name ? join(__dirname, name) : __filename;
   const work = input.text.slice(0, 2048).match(WORK)?.slice(0, 5).join();

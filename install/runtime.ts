@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { Fault } from '../gate/base/errors/errors.ts';
 import { isInstalled } from '../gate/base/loader/bundles.ts';
-import { listFolder, readBytes, removeFile, writeTogether } from '../gate/base/state/disk.ts';
+import { listFolder, readBytes, removeFile, writeAtomic, writeTogether } from '../gate/base/state/disk.ts';
 import { removeLeftovers } from '../gate/base/state/lock.ts';
+import { NODE_PATHS } from '../hooks/old-node.ts';
 import { ORIGIN, RUNTIME } from '../hooks/protocol/installs.ts';
+import { FIND_NODE, findNodeScript, nodePaths } from './files/node.ts';
 
 /** The name of dist/hook.cjs in an install, where the launcher takes its place. The build puts it in. */
 declare const HOOK_CODE: string;
@@ -24,7 +26,12 @@ function shipped(): RuntimeFile[] {
   // The CLI also runs from an install's own copy.
   const code = read(isInstalled(HOOK_CODE) ? HOOK_CODE : 'hook.cjs');
   const launcher = Buffer.concat([code.subarray(0, code.indexOf('\n') + 1), read('launcher.cjs')]);
-  return [...names.map((name): RuntimeFile => [name, read(name)]), [HOOK_CODE, code], ['hook.cjs', launcher]];
+  return [
+    ...names.map((name): RuntimeFile => [name, read(name)]),
+    [FIND_NODE, Buffer.from(findNodeScript())],
+    [HOOK_CODE, code],
+    ['hook.cjs', launcher],
+  ];
 }
 
 const staleIn = (dir: string, files: RuntimeFile[]): RuntimeFile[] =>
@@ -37,12 +44,13 @@ export const staleRuntime = (folder: string): string[] =>
 /** Copies the bundles into an install's folder, where they outlast `node_modules`. */
 export function copyRuntime(folder: string): void {
   const dir = join(folder, RUNTIME);
+  writeAtomic(join(dir, NODE_PATHS), nodePaths(), 0o644);
   if (dir === __dirname) return;
   const files = shipped();
   const stale = staleIn(dir, files).map(([name, bytes]): RuntimeFile => [join(dir, name), bytes]);
   removeLeftovers(dir);
   writeTogether([...stale, [join(dir, ORIGIN), join(__dirname, '..', 'package.json')]], 0o644);
-  const kept = new Set([ORIGIN, ...files.flatMap(([name]) => [name, `${name}.cache`])]);
+  const kept = new Set([ORIGIN, NODE_PATHS, ...files.flatMap(([name]) => [name, `${name}.cache`])]);
   const isOld = (name: string): boolean => !kept.has(name) && !name.endsWith('.tmp');
   for (const name of listFolder(dir).filter(isOld)) removeFile(join(dir, name));
 }

@@ -84,16 +84,24 @@ function wasm(name) {
   return readFileSync(join(root, 'node_modules', name, `${name}.wasm`));
 }
 
-const launcher = await bundle('hooks/launcher.ts', { define: { HOOK_CODE: '""' } });
+// The launcher and the CLI must start under a Node that is too old for the rest, to say so.
+const ANY_NODE = { target: 'node12' };
+const launcher = await bundle('hooks/launcher.ts', { ...ANY_NODE, define: { HOOK_CODE: '""' } });
 const hookHead = `'use strict';\nif (!module.cached) return (() => {\n${launcher}})();`;
+// Node 18 loads the CLI, which then names it. An older one would fail while it loads.
+const cliHead = `'use strict';
+if (parseInt(process.versions.node) < 18) {
+  console.error('gate: ' + process.execPath + ' is Node ' + process.versions.node + ', and gate needs Node 20 or later.');
+  process.exit(2);
+}`;
 
 // What runs on every tool call is left readable. The rest is mostly libraries, and is minified.
 const minify = true;
 const files = {
   'compiler.cjs': await compilerBundle(),
   'hook.cjs': await script('hooks/main.ts', { banner: { js: hookHead } }),
-  'launcher.cjs': ascii(await bundle('hooks/launcher.ts')),
-  'cli.cjs': `#!/usr/bin/env node\n${await script('cli/main.ts', { minify })}`,
+  'launcher.cjs': ascii(await bundle('hooks/launcher.ts', ANY_NODE)),
+  'cli.cjs': `#!/usr/bin/env node\n${await script('cli/main.ts', { minify, ...ANY_NODE, banner: { js: cliHead } })}`,
   'mcp.cjs': await script('cli/mcp/bundle.ts', { minify }),
   'tui.mjs': await script('cli/tui/bundle.tsx', { minify, ...TUI_OPTIONS }),
   'dashboard.cjs': banner + (await dashboardAssets((entry, options) => bundle(entry, { minify, ...options }))),

@@ -8,6 +8,7 @@ import { describeOff } from '../../gate/record/policy/local.ts';
 import { loadPolicy } from '../../gate/record/policy/policy.ts';
 import { ALL_HOSTS, HOSTS } from '../../hooks/hosts.ts';
 import { type Choices, unmetChoices } from '../../install/choices.ts';
+import { examineNode } from '../../install/doctor/node.ts';
 import { installCommand, installFolderOf } from '../../install/files/targets.ts';
 import { checkInstall, install as installHooks, trackedSettings } from '../../install/install.ts';
 import type { SettingsChange } from '../../install/plan.ts';
@@ -72,6 +73,7 @@ async function run(context: Context, options: Options): Promise<void> {
   if (level !== 'user' && project.git) tryIndex(project);
   const policy = loadPolicy(project);
   for (const warning of [...policy.broken.map(({ message }) => message), ...policy.warnings]) warn(warning);
+  for (const { detail } of examineNode(installFolderOf(project, level), installCommand(level))) warn(detail);
   const notes = [
     ...hosts.flatMap(({ notices }) => notices.installed ?? []),
     ...(options.mcp ? hosts.flatMap(({ notices }) => notices.serverInstalled ?? []) : []),

@@ -9,6 +9,7 @@ import { readLedger } from '../../gate/record/ledger/ledger.ts';
 import type { Context } from '../../gate/record/model/context.ts';
 import { describeOff } from '../../gate/record/policy/local.ts';
 import { policyWarnings } from '../../hooks/notices.ts';
+import { describeOldNode, isOldNode, NODE_FIX } from '../../hooks/old-node.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
 import { installCommand, installFolderOf } from '../files/targets.ts';
 import { INSTALLERS } from '../hosts.ts';
@@ -16,6 +17,7 @@ import { attempt, type Check, check } from '../protocol/check.ts';
 import { staleRuntime } from '../runtime.ts';
 import { examineGuide, examineServers } from './extras.ts';
 import { examineHost, type HostStatus } from './hosts.ts';
+import { examineNode } from './node.ts';
 
 interface Diagnosis {
   ok: boolean;
@@ -51,15 +53,20 @@ async function examineGit(project: Project): Promise<Check[]> {
 }
 
 function examineRuntime(project: Project, level: Level): Check[] {
-  const stale = staleRuntime(installFolderOf(project, level));
-  return stale.length > 0
-    ? [check('runtime', 'warn', `${stale.join(', ')} missing or not this package's. Run \`${installCommand(level)}\`.`)]
-    : [];
+  const [folder, command] = [installFolderOf(project, level), installCommand(level)];
+  const stale = staleRuntime(folder);
+  const detail = `${stale.join(', ')} missing or not this package's. Run \`${command}\`.`;
+  return [...(stale.length > 0 ? [check('runtime', 'warn', detail)] : []), ...examineNode(folder, command)];
 }
 
 export async function diagnose(context: Context): Promise<Diagnosis> {
   const { project, policy } = context;
+  const mode = policy.off ? 'off' : policy.mode;
   const hosts: Record<string, HostStatus> = {};
+  if (isOldNode()) {
+    const detail = `${describeOldNode()}, so nothing else was checked. ${NODE_FIX}`;
+    return { ok: false, mode, hosts, checks: [check('node', 'fail', detail)] };
+  }
   const hostChecks = Object.values(INSTALLERS).flatMap((host) => {
     const status = {
       installed: false,
@@ -88,5 +95,5 @@ export async function diagnose(context: Context): Promise<Diagnosis> {
     ...(await examineGit(project)),
     ...attempt('state', () => examineState(project)),
   ];
-  return { ok: checks.every(({ status }) => status !== 'fail'), mode: policy.off ? 'off' : policy.mode, hosts, checks };
+  return { ok: checks.every(({ status }) => status !== 'fail'), mode, hosts, checks };
 }

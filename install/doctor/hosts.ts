@@ -1,8 +1,8 @@
 import type { Project } from '../../gate/base/repo/project.ts';
 import { localTime } from '../../gate/base/text/time.ts';
-import type { Level } from '../../hooks/protocol/hook-table.ts';
+import { canonical, type Level } from '../../hooks/protocol/hook-table.ts';
 import { isMarked } from '../../hooks/protocol/installs.ts';
-import { registrationsAt, sameSettings, withGate } from '../files/settings.ts';
+import { type HostSettings, registrationsAt, sameSettings, withGate } from '../files/settings.ts';
 import {
   hasOneFile,
   type InstallTarget,
@@ -31,21 +31,26 @@ function canaryCheck(project: Project, { host, level }: InstallTarget, command: 
     : check(`${host.name} canary`, 'ok', 'the installed command denied the canary');
 }
 
+function entriesCheck(project: Project, { host, level, file }: InstallTarget, settings: HostSettings): Check {
+  const name = `${host.name} hooks`;
+  const current = withGate(settings, host.hooks.groups(project, level), [level]);
+  if (sameSettings(settings, current))
+    return check(name, 'ok', `${level === 'shared' ? 'shared with the team' : 'installed'} in ${file}`);
+  const fix = `Run \`${installCommand(level)}\`.`;
+  // Whether another command still guards is for the canary to say.
+  const butCommands = (of: HostSettings): string =>
+    canonical(registrationsAt(of, level).map((found) => ({ ...found, handler: { ...found.handler, command: '' } })));
+  return butCommands(settings) === butCommands(current)
+    ? check(name, 'warn', `gate's entries in ${file} have an older command. ${fix}`)
+    : check(name, 'fail', `gate's entries in ${file} are incomplete or out of date. ${fix}`);
+}
+
 function examineTarget(project: Project, target: InstallTarget, status: HostStatus, trusts: TrustCheck[]): Check[] {
   const { host, level, path, file } = target;
-  const name = `${host.name} hooks`;
   const settings = readSettings(target).settings;
   const registrations = registrationsAt(settings, level);
   if (registrations.length === 0) return [];
-  const checks = [
-    sameSettings(settings, withGate(settings, host.hooks.groups(project, level), [level]))
-      ? check(name, 'ok', `${level === 'shared' ? 'shared with the team' : 'installed'} in ${file}`)
-      : check(
-          name,
-          'fail',
-          `gate's entries in ${file} are incomplete or out of date. Run \`${installCommand(level)}\`.`,
-        ),
-  ];
+  const checks = [entriesCheck(project, target, settings)];
   // The team's entries guard nothing by themselves.
   if (level === 'shared' && (!hasOneFile(host) || !isMarked(project.state.dir, host.name))) return checks;
   status.installed = true;

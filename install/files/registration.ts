@@ -6,6 +6,7 @@ import type { HostName } from '../../hooks/hosts.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
 import { INSTALLED, RUNTIME, userFolder } from '../../hooks/protocol/installs.ts';
 import type { Group } from '../protocol/installer.ts';
+import { FIND_NODE } from './node.ts';
 
 // A host may trust an entry by its hash, timeout included. Changing anything here makes its users trust gate again.
 
@@ -22,6 +23,13 @@ function startOnWindows(script: string): string {
   return `node -e "require(String(Buffer.from('${Buffer.from(path).toString('hex')}','hex')))" gate/${RUNTIME}/hook.cjs`;
 }
 
+/** Starts the script in `$hook`. A desktop app's PATH often has no `node`, and the runtime then finds the one that installed it. */
+const startHook = (args: string): string =>
+  `command -v node >/dev/null || exec /bin/sh "\${hook%/*}/${FIND_NODE}" "$hook" ${args}; exec node "$hook" ${args}`;
+
+/** git would otherwise take a tracked folder that looks like a bare repository for one, and lead to the code in it. */
+const FIND_CLONE = 'dir="$(git -c safe.bareRepository=explicit rev-parse --git-common-dir 2>/dev/null)" || exit 0';
+
 /**
  * The command that a host runs. It names the runtime by its full path, so that it works from any folder without starting
  * git or npm. Only if that path is gone, because the repository was moved, does it ask git where to look.
@@ -29,14 +37,16 @@ function startOnWindows(script: string): string {
 export function hookCommand({ state, git }: Project, host: HostName, platform = process.platform): string {
   const hook = join(state.dir, RUNTIME, 'hook.cjs');
   if (platform === 'win32') return `${startOnWindows(hook)} --host ${host}`;
-  if (!git) return `node ${singleQuoted(hook)} --host ${host}`;
-  return `hook=${singleQuoted(hook)}; [ -f "$hook" ] || hook="$(git rev-parse --git-common-dir)/gate/${RUNTIME}/hook.cjs"; exec node "$hook" --host ${host}`;
+  const moved = `[ -f "$hook" ] || hook="$(git -c safe.bareRepository=explicit rev-parse --git-common-dir)/gate/${RUNTIME}/hook.cjs"`;
+  return [`hook=${singleQuoted(hook)}`, ...(git ? [moved] : []), startHook(`--host ${host}`)].join('; ');
 }
 
 function userCommand(host: HostName): string {
   const hook = join(userFolder(), RUNTIME, 'hook.cjs');
-  const start = process.platform === 'win32' ? startOnWindows(hook) : `exec node ${singleQuoted(hook)}`;
-  return `${start} --host ${host} --user`;
+  const args = `--host ${host} --user`;
+  return process.platform === 'win32'
+    ? `${startOnWindows(hook)} ${args}`
+    : `hook=${singleQuoted(hook)}; ${startHook(args)}`;
 }
 
 /**
@@ -44,11 +54,8 @@ function userCommand(host: HostName): string {
  * Anywhere else it needs neither Node nor git, and succeeds; at SessionStart it first says, once, how to install.
  */
 export function sharedCommand(host: HostName, event: string, runsHook: boolean): string {
-  const run = runsHook ? `exec node "$dir/gate/${RUNTIME}/hook.cjs" --host ${host}` : 'exit 0';
-  const steps = [
-    'dir="$(git rev-parse --git-common-dir 2>/dev/null)" || exit 0',
-    `[ -f "$dir/gate/${INSTALLED}/${host}" ] && ${run}`,
-  ];
+  const run = runsHook ? `{ hook="$dir/gate/${RUNTIME}/hook.cjs"; ${startHook(`--host ${host}`)}; }` : 'exit 0';
+  const steps = [FIND_CLONE, `[ -f "$dir/gate/${INSTALLED}/${host}" ] && ${run}`];
   if (event === 'SessionStart') {
     const systemMessage =
       'This repository uses gate, which is not installed in your clone, so nothing is checked. Install the gate-hook package, then run `npx gate install`.';

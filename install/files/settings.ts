@@ -44,7 +44,10 @@ export function withGate(settings: HostSettings, groups: Record<string, Group>, 
   for (const [event, group] of Object.entries(groups)) {
     const present = hooks[event] ?? [];
     const at = present.findIndex((other) => isOurs(other, replaced));
-    hooks[event] = withoutOurs(present, replaced).toSpliced(at === -1 ? present.length : at, 0, group);
+    const groupsNow = withoutOurs(present, replaced);
+    // Node 18 has no `toSpliced`, and `gate uninstall` works there too.
+    groupsNow.splice(at === -1 ? present.length : at, 0, group);
+    hooks[event] = groupsNow;
   }
   return { ...settings, hooks };
 }

@@ -40,7 +40,7 @@ test.each([
   ['shared', ['--shared']],
   ['user', ['--user']],
 ])(
-  'the hook commands that it installed for a %s still guard, and an upgrade leaves them as they are',
+  'the hook commands that it installed for a %s still guard, and an upgrade replaces them in place',
   (level, flags) => {
     const app = repo(FORBIDS);
     const here = JSON.stringify(readFixture(`${RELEASE}/settings.json`)[level])
@@ -49,13 +49,15 @@ test.each([
       .replaceAll('/home/dev', app.env.HOME);
     const settings = JSON.parse(here);
     const names = Object.keys(settings);
-    app.write(settings);
     expect(app.gate(['install', ...flags]).status).toBe(0);
-    // Codex trusts a hash of each entry, so any change would switch gate off there.
-    for (const name of names) expect(JSON.parse(app.read(name)), name).toEqual(settings[name]);
+    const fresh = names.map((name) => JSON.parse(app.read(name)));
+    app.write(settings);
     for (const host of ['claude', 'codex']) {
       const paths = names.filter((name) => name.includes(`.${host}/`)).map((name) => app.path(name));
       expect(fire(app, paths, 'PreToolUse', forbiddenWrite(app, host)), host).toMatchObject([{ permission: 'deny' }]);
     }
+    expect(app.gate('doctor').stdout).toMatch(/^warn +codex hooks .*older command/m);
+    expect(app.gate(['install', ...flags]).stdout).toMatch(/Codex runs these hooks only once you trust them/);
+    expect(names.map((name) => JSON.parse(app.read(name)))).toEqual(fresh);
   },
 );
