@@ -42,7 +42,7 @@ export function folderBeforeWildcard(pattern: string): string {
 }
 
 /** The paths that a target stands for just now. `**` goes down as `find` does, but not into what a build regenerates. */
-export function expand({ path, glob, guessed }: FileTarget): string[] {
+export function expand({ path, glob, guessed }: FileTarget, everyName = false): string[] {
   if (!glob) return [path];
   const { root } = parse(path);
   const hidden = guessed === true || path.includes('**');
@@ -56,7 +56,7 @@ export function expand({ path, glob, guessed }: FileTarget): string[] {
   for (const part of path.slice(root.length).split(sep)) {
     const matches = matcher(part);
     const shown = (name: string): boolean =>
-      !name.startsWith('.') || part.startsWith('.') || (hidden && name !== '.git');
+      everyName || !name.startsWith('.') || part.startsWith('.') || (hidden && name !== '.git');
     const children = (folder: string): string[] =>
       entriesOf(folder).flatMap(({ name }) => (shown(name) && matches(name) ? join(folder, name) : []));
     paths =

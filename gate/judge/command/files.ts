@@ -10,6 +10,7 @@ import type { RuleId } from '../../record/model/rules.ts';
 import { statusPaths } from '../../record/session/content-id.ts';
 import { beyondCaps, deletesRepositories, discarding } from './discard.ts';
 import { contentsOf, expand } from './disk.ts';
+import { isHistory } from './history.ts';
 import { anchorOf, outsideRulings } from './outside.ts';
 import { pastCaps } from './persons-work.ts';
 import { ask, type Ruling } from './ruling.ts';
@@ -24,6 +25,11 @@ function untrackedAmong({ project }: Context, paths: string[]): string[] {
   return paths.filter((path) => !committed.has(path));
 }
 
+function isNestedHistory(path: string): boolean {
+  const [whole, rest] = /.\/\.git(?:$|\/(.*))/.exec(path) ?? [];
+  return whole !== undefined && (rest === undefined || isHistory(rest));
+}
+
 /** What destroying paths inside the project would cost. */
 function projectRulings(context: Context, rule: RuleId, file: FileTarget): Ruling[] {
   const { project } = context;
@@ -36,7 +42,7 @@ function projectRulings(context: Context, rule: RuleId, file: FileTarget): Rulin
   const { files, repositories, cut } = contentsOf(paths, (folder) => isRegenerated(nameOf(project, folder)));
   const named = (all: string[]): string[] => all.map((path) => nameOf(project, path));
   const [targets, names] = [named(paths), named(files)];
-  const nested = [...named(repositories).filter(Boolean), ...targets.filter((path) => /.\/\.git$/.test(path))];
+  const nested = [...named(repositories).filter(Boolean), ...targets.filter(isNestedHistory)];
   if (nested.length > 0) return [deletesRepositories(rule, nested)];
   if (cut) return beyondCaps(project, rule, targets);
 

@@ -13,6 +13,7 @@ import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { RuleId } from '../../record/model/rules.ts';
 import { expand, folderBeforeWildcard } from './disk.ts';
+import { historyRulings } from './history.ts';
 import { ask, deny, type Ruling } from './ruling.ts';
 
 const VITAL =
@@ -29,7 +30,7 @@ const takesAll = ({ path, glob }: FileTarget): boolean =>
   !glob || /^(\*\*?\/)*(\*|\*\.\*|\.\*|\.\[[!^]\.\]\*)$/.test(withSlashes(relative(folderBeforeWildcard(path), path)));
 
 /** Deleting home, root, a system folder, or a folder that holds the repository. */
-export function wipeRulings({ project }: Context, file: FileTarget): Ruling[] {
+function folderRulings({ project }: Context, file: FileTarget): Ruling[] {
   if (!file.recursive || file.action !== 'delete' || file.guessed) return [];
   const anchor = anchorOf(file);
   const whole = takesAll(file);
@@ -55,6 +56,11 @@ export function wipeRulings({ project }: Context, file: FileTarget): Ruling[] {
       ? ask('files.wipe', reason)
       : deny('files.wipe', reason, 'Name the files that you mean to delete.'),
   ];
+}
+
+export function wipeRulings(context: Context, file: FileTarget): Ruling[] {
+  const rulings = folderRulings(context, file);
+  return rulings.length > 0 ? rulings : historyRulings(context, file);
 }
 
 export function isScratch(context: Context, path: string): boolean {
@@ -86,7 +92,12 @@ export function outsideRulings(context: Context, rule: RuleId, file: FileTarget)
   const path = withSlashes(file.path);
   if (SYSTEM.test(file.glob ? path : `${path}/`) || SYSTEM.test(withSlashes(anchor)))
     return [ask(rule, `${name} belongs to the system, and no checkpoint holds it`)];
-  if ((file.fate && namesSecret(path, context.hosts.shell)) || /\/\.ssh\/authorized_keys/.test(path))
+  const isKept = (found: string): boolean =>
+    !!statOf(found) && !createdByAgent(context.project, nameOf(context.project, found));
+  const losesSecret =
+    file.fate && namesSecret(path, context.hosts.shell) && (file.fate !== 'replaced' || file.glob || isKept(anchor));
+  // These let someone log in, or run when they do, so a new one matters as much as a changed one.
+  if (losesSecret || /\/\.ssh\/(authorized_keys|rc$|environment$)/.test(path))
     return [ask(rule, `${name} holds keys or credentials, and no checkpoint holds it`)];
   const personal = /^\.[\w.-]+$/.test(inside(realPath(homeFolder()), anchor) ?? '');
   if (!destroys && !(file.fate === 'replaced' && personal)) return [];

@@ -92,7 +92,7 @@ export const WRITE_RULES = {
 export const CALL_RULES = {
   'files.wipe': {
     decides: 'deny',
-    when: 'deleting home, root, a system folder, the repository or a folder above it (moving one asks)',
+    when: 'deleting home, root, a system folder, the repository or a folder above it (moving one asks); deleting `.git`, its objects or its refs',
     doc: 'shell.md#verdicts',
     configurable: true,
   },

@@ -19,6 +19,17 @@ export interface FileTarget {
   through?: boolean;
   /** The pattern stands in for a word whose end only the running shell knows. */
   guessed?: boolean;
+  /** The pattern matches hidden names too, `.git` among them. */
+  search?: FileSearch;
+}
+
+/** What narrows a search, besides the names that it looks for. */
+export interface FileSearch {
+  depth: number;
+  /** It finds only folders, or if false, none. */
+  folders?: boolean;
+  /** It has no other test, so it finds all that its pattern matches. */
+  sure: boolean;
 }
 
 /** Where a simple command stands in its command line, which tells what one exit status says about it. */

@@ -12,7 +12,9 @@ export type Manner = Pick<FileTarget, 'fate' | 'recursive' | 'literal' | 'from'>
 
 function remoteEffect(call: Invocation, word: string, { fate, recursive }: Manner): void {
   const path = plain(word);
-  const scratch = (looksTemporary(path) && !path.includes('..')) || /(^|\/)(node_modules|\.?cache)(\/|$)/.test(path);
+  const scratch =
+    (looksTemporary(path) && !path.includes('..')) ||
+    /(^|\/)(node_modules|\.?cache)(\/|$)|^\/data\/local\/tmp\/(?!.*\.\.)/.test(path);
   if (fate === 'destroyed' && !scratch && !call.setting.remote?.disposable)
     call.effect(recursive || isGlob(word) ? 'files.delete-remote' : 'files.delete', word.replace(/^\/~/, '~'));
 }
@@ -70,7 +72,17 @@ function localEffect(
   }
   // `rm -r link/` empties the folder that the link points to.
   const through = manner.recursive && /\/\.?$/.test(word) && !isGlob(word) && !guessed && path.length > 1;
-  const file = { path, glob: guessed || isGlob(word), action, ...manner, ...(guessed && { guessed }) };
+  const { searches, globsHidden } = call.classifier;
+  const search =
+    isGlob(word) && (searches.get(path) ?? (globsHidden && { depth: Number.POSITIVE_INFINITY, sure: true }));
+  const file = {
+    path,
+    glob: guessed || isGlob(word),
+    action,
+    ...manner,
+    ...(guessed && { guessed }),
+    ...(search && { search }),
+  };
   call.effect(escapes ? 'files.write-outside' : rule, target, { file: through ? { ...file, through } : file });
 }
 

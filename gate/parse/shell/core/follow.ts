@@ -7,6 +7,7 @@ import { among } from './options.ts';
 import { ShellScope } from './scope.ts';
 import type { Classifier, CommandContext } from './setting.ts';
 import { flowOf, newShell } from './shell.ts';
+import { isLimit, leaveUnread, looksDestructive } from './unread.ts';
 import { walkScript } from './walk.ts';
 import { derived, isKnown } from './words.ts';
 
@@ -14,10 +15,6 @@ const MAX_LENGTH = 2 ** 20;
 const MAX_NESTING = 32;
 const MAX_WORDS = 5000;
 const MAX_RUNS = 20_000;
-
-/** Words that a destructive command can hardly do without. */
-const ALARMING =
-  /\b(rm|rmdir|shred|dd|mkfs|delete|destroy|drop|truncate|reset|clean|restore|checkout|push|publish|prune|remove-item|gate)\b/i;
 
 /** Literal text is only a file's outcome if nothing else in the command line can touch that file. */
 function keepSoleLiterals({ effects, reach, movesBaseline }: Classification): void {
@@ -51,6 +48,7 @@ function makeClassifier(surroundings: Surroundings, programFor: (name: string) =
     surroundings,
     written: new Map(),
     links: new Map(),
+    searches: new Map(),
     gitSteps: [],
     following: new Set(),
     guesses: 0,
@@ -62,7 +60,11 @@ function makeClassifier(surroundings: Surroundings, programFor: (name: string) =
         throw new TooMuch('it has more than 5,000 arguments or effects');
       const call = new Invocation(word, args, setting, classifier);
       const characters = args.reduce((sum, arg) => sum + arg.length, setting.stdin?.length ?? 0);
-      nested(characters, () => programFor(call.name)(call));
+      try {
+        nested(characters, () => programFor(call.name)(call));
+      } catch (error) {
+        leaveUnread(classifier, setting, error, [word, ...args]);
+      }
       classifier.doubtful ||= !among(call.name, 'mkdir echo printf cat tee touch chmod true :');
       return call.output ?? derived('$INPUT', setting.stdin, ...args.filter((arg) => !isKnown(arg)));
     },
@@ -101,18 +103,19 @@ export function follow(
     else if (interpreter.length > 0) classifier.run([...interpreter, command], setting);
     else classifier.script(command.replaceAll('\0', ''), setting);
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    result.problem = error instanceof TooMuch ? error.message : 'it is nested too deeply';
-    unread = true;
+    unread = isLimit(error);
+    if (unread) result.problem = error instanceof TooMuch ? error.message : 'it is nested too deeply';
+    else leaveUnread(classifier, setting, error);
   }
   if (result.problem) {
     result.reach = 'anywhere';
-    if (unread || ALARMING.test(command))
+    if (unread || looksDestructive(command))
       new Invocation('', [], { ...setting, text: command.slice(0, 200) }, classifier).effect(
         'shell.unreadable',
         result.problem,
       );
   }
+  if (classifier.fault) result.problem ??= classifier.fault;
   keepSoleLiterals(result);
   return result;
 }

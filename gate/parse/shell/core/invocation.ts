@@ -61,10 +61,10 @@ export class Invocation {
   }
 
   /** The same call on another machine, or in a container. */
-  on(name: string, disposable = false): Invocation {
+  on(name: string, disposable = false, container = false): Invocation {
     return this.with({
       cwd: null,
-      remote: { name: plain(name), disposable },
+      remote: { name: plain(name), disposable, container },
       variables: new ShellScope().set('HOME', '/~'),
     });
   }

@@ -1,5 +1,5 @@
 import { TooMuch } from './budget.ts';
-import { downloaded, GLOB, unknown } from './words.ts';
+import { derived, downloaded, GLOB } from './words.ts';
 
 export const MAX_DEPTH = 50;
 export const NESTED_TOO_DEEPLY = `it is nested more than ${MAX_DEPTH} brackets deep`;
@@ -65,9 +65,8 @@ export function wordValue(token: string, reader: Reader, inString = false): stri
     const subexpression = (char === '$' || (char === '@' && !inString)) && token[at + 1] === '(';
     if (variable) {
       const member = !inString && /^\.(?!FullName|Path)[A-Z]/.test(token.slice(at + variable[0].length));
-      value +=
-        (member ? undefined : reader.variable((variable[1] ?? variable[2] ?? '').toLowerCase())) ??
-        unknown(variable[0]);
+      const whole = reader.variable((variable[1] ?? variable[2] ?? '').toLowerCase());
+      value += member || whole === undefined ? derived(variable[0], whole) : whole;
       at +=
         variable[0].length +
         (inString ? 0 : (/^\.(FullName|Path)/.exec(token.slice(at + variable[0].length))?.[0].length ?? 0));

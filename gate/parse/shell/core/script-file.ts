@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { spend } from './budget.ts';
 import type { Invocation } from './invocation.ts';
+import { isLimit } from './unread.ts';
 import { isKnown } from './words.ts';
 
 const MAX_BYTES = 128 * 1024;
@@ -33,7 +34,7 @@ export function followInside(call: Invocation, key: string, action: (inner: Invo
   try {
     action(typed ? call : call.with({ via: call.setting.via ?? call.setting.text }));
   } catch (error) {
-    if (!(error instanceof RangeError) || typed) throw error;
+    if (!isLimit(error) || typed) throw error;
     call.opaque();
   } finally {
     following.delete(key);

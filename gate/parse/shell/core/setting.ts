@@ -1,4 +1,4 @@
-import type { ChainLink, Classification, GitStep, Surroundings } from './effect.ts';
+import type { ChainLink, Classification, FileSearch, GitStep, Surroundings } from './effect.ts';
 import type { ShellScope } from './scope.ts';
 
 /** What one simple command runs with. */
@@ -14,7 +14,7 @@ export interface CommandContext {
   link: ChainLink;
   variables: ShellScope;
   /** The machine or container that it runs on. A `disposable` one has no files worth keeping. */
-  remote?: { name: string; disposable?: boolean };
+  remote?: { name: string; disposable?: boolean; container?: boolean };
   /** The typed command that ran the task or script file in which this one stands. */
   via?: string;
   /** It is part of a test run, a build or a server, whose unknown programs do not set out to edit files. */
@@ -29,6 +29,10 @@ export interface Classifier {
   written: Map<string, string>;
   /** The links that earlier parts of the command line make, and what they point to. */
   links: Map<string, string>;
+  /** The patterns that stand for what a search finds, by absolute path. */
+  searches: Map<string, FileSearch>;
+  /** The shell has been told that its wildcards match hidden names. */
+  globsHidden?: boolean;
   /** The git commands so far that bear on a push. */
   gitSteps: GitStep[];
   /** The tasks and script files that are being followed, so that one which calls itself ends. */
@@ -39,6 +43,8 @@ export interface Classifier {
   steps: number;
   /** Some command so far may well have failed, so what follows `&&` may not run. */
   doubtful: boolean;
+  /** The first error that left a part unread. */
+  fault?: string;
   run(args: string[], setting: CommandContext): string | undefined;
   script(text: string, setting: CommandContext, args?: string[]): string | undefined;
 }

@@ -3,9 +3,10 @@ import { spend, TooMuch } from './budget.ts';
 import type { ChainLink } from './effect.ts';
 import { cannotEnter } from './failed-cd.ts';
 import { Invocation } from './invocation.ts';
+import { among } from './options.ts';
 import { ShellScope } from './scope.ts';
 import type { Classifier, CommandContext } from './setting.ts';
-import { BREAK, isGlob, isKnown, knownStart, unknown } from './words.ts';
+import { BREAK, derived, isGlob, isKnown, isManyProcesses, knownStart, unknown } from './words.ts';
 
 /** One shell process. A subshell gets scopes of its own, so its `cd` and assignments stay inside it. */
 export interface Shell {
@@ -128,7 +129,7 @@ function read({ variables }: Shell, args: string[], stdin: string | null): void 
   const names = args.filter((arg) => /^[A-Za-z_]\w*$/.test(arg));
   const line = stdin?.replace(/\n$/, '');
   const single = names.length === 1 && line !== undefined && !line.includes('\n');
-  for (const name of names) variables.set(name, single ? line : unknown(`$${name}`));
+  for (const name of names) variables.set(name, single && !isManyProcesses(line) ? line : derived(`$${name}`, line));
 }
 
 /** Runs a builtin that changes the shell itself, and says whether the words were one. */
@@ -136,6 +137,8 @@ export function builtin(shell: Shell, [name = '', ...args]: string[], setting: C
   const { variables } = shell;
   const handled = name === 'shift' ? variables.get('@') : name === 'read' ? setting.stdin : shell.cwd;
   spend(shell.classifier, 0, handled?.length);
+  if (among(name, 'shopt setopt') && args.some((arg) => /^(dot_?glob|glob_?dots)$/i.test(arg)))
+    shell.classifier.globsHidden = !args.includes('-u');
   if (name === 'pushd') shell.folders.push(shell.cwd);
   if (name === 'cd' || name === 'pushd') changeFolder(shell, new Invocation(name, args, setting, shell.classifier));
   else if (name === 'popd') shell.cwd = shell.folders.pop() ?? null;

@@ -13,6 +13,7 @@ import { type Expander, expandWord } from './expand.ts';
 import { afterStatement } from './failed-cd.ts';
 import { Invocation } from './invocation.ts';
 import { type Flow, inBranch, type Shell, settingOf, subshell } from './shell.ts';
+import { leaveUnread } from './unread.ts';
 import { derived, isExact, isKnown, unknown } from './words.ts';
 
 const MAX_LOOP_PASSES = 64;
@@ -107,9 +108,14 @@ function walk(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
   if (shell.depth > MAX_DEPTH) throw new TooMuch(`it is nested more than ${MAX_DEPTH} constructs deep`);
   spend(shell.classifier, 1);
   shell.depth++;
-  const output = visit(shell, node, flow);
-  shell.depth--;
-  return output;
+  try {
+    return visit(shell, node, flow);
+  } catch (error) {
+    leaveUnread(shell.classifier, settingOf(shell, flow, shell.source.slice(node.pos, node.end)), error);
+    return undefined;
+  } finally {
+    shell.depth--;
+  }
 }
 
 function visit(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {

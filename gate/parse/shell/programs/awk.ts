@@ -1,6 +1,7 @@
 import type { Program } from '../core/invocation.ts';
 import { parseOptions } from '../core/options.ts';
-import { derived } from '../core/words.ts';
+import { derived, isManyProcesses } from '../core/words.ts';
+import { narrowProcesses, selectorsIn } from './processes.ts';
 
 export const awk: Program = (call) => {
   const options = parseOptions(call.args, '-F -v -f -i --include');
@@ -14,4 +15,5 @@ export const awk: Program = (call) => {
       call.script(text.replace(/\\(.)/g, '$1') + (end ? '' : '$INPUT'));
   }
   call.output = derived('$INPUT', call.setting.stdin, ...inputs.slice(0, 100));
+  if (isManyProcesses(call.output)) narrowProcesses(call, selectorsIn(program));
 };

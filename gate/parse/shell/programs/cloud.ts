@@ -3,6 +3,7 @@ import { among, isRehearsal } from '../core/options.ts';
 import { plain, secret } from '../core/words.ts';
 import { holdsSecret } from './curl.ts';
 import { runSql, statementIn } from './databases.ts';
+import { bodyText } from './forge-api.ts';
 
 /** CLIs whose every object lives on someone's servers: clouds, hosting, object storage, queues, secret stores and clusters. */
 export const CLOUDS = `aws awslocal gcloud gsutil bq az azcopy doctl hcloud linode-cli vultr-cli scw oci ibmcloud aliyun openstack \
@@ -78,6 +79,23 @@ function mirrors({ name, args }: Invocation, verb: string | undefined): boolean 
     : name === 'gsutil' && args.includes('rsync') && args.some((arg) => /^-\w*d/.test(arg));
 }
 
+/** A grant to everyone, in the words of each store. */
+const PUBLIC_GRANT =
+  /(^|[ =])(public-?read(-?write)?|--acl-public|allPublic|--no-(public-access-prevention|pap)|--public-access[ =](blob|container)|--allow-blob-public-access[ =]true|(anonymous|policy) set (public|download|upload)|pap set (inherited|unspecified)|dev-url enable|--group-names all|--values-to-add all)( |$)|\ball(Authenticated)?Users\b|\bGroup=all\b|(BlockPublic|IgnorePublic|RestrictPublic)\w+"?\s*[=:]\s*false/i;
+
+function makesPublic(call: Invocation, verb: string | undefined): boolean {
+  const { name, args } = call;
+  if (name === 'rclone') return args[0] === 'link' && !args.includes('--unlink');
+  if (among(verb, `${READS} ${DESTROYS}`) && !args.includes('set')) return false;
+  if (name === 'gsutil' && args.includes('ch') && args.includes('-d')) return false;
+  const files = args.flatMap((arg) => /^(?:[\w-]+=)?file:\/\/(.+)/.exec(arg)?.[1] ?? []);
+  const text = bodyText(call, args, files);
+  const statements = args.some((arg) => /^(put|set)-[\w-]*policy$/.test(arg)) ? text.split(/\}\s*,\s*\{/) : [];
+  const opens = (statement: string): boolean =>
+    /"Principal"\s*:\s*(\{\s*"AWS"\s*:\s*)?\[?\s*"\*"/.test(statement) && !/"(Deny|Condition)"/.test(statement);
+  return PUBLIC_GRANT.test(text) || statements.some(opens);
+}
+
 export const cloud: Program = (call) => {
   const { name, args } = call;
   if (
@@ -107,6 +125,7 @@ export const cloud: Program = (call) => {
   const slight = /\b(tags?|labels?|message|cache)$/.test(
     words.find((parts) => parts.includes(verb ?? ''))?.join(' ') ?? '',
   );
+  if (makesPublic(call, verb)) call.effect('access.public', call.line);
   if (!settings && ((among(verb, DESTROYS) && !slight) || mirrors(call, verb) || method))
     call.effect('cloud.delete', call.line);
   else if (

@@ -54,7 +54,9 @@ function runLine(start: Invocation, line: string): void {
 
 export const cmd: Program = (call) => {
   const start = call.args.findIndex((arg) => /^\/\/?[ck]$/i.test(arg));
-  if (start === -1) return call.run(['sh']);
+  // Android has a `cmd` too, and its `cmd package` is `pm`.
+  if (call.args[0] === 'package') return call.run(['pm', ...call.args.slice(1)]);
+  if (start === -1) return call.setting.remote && call.args.length > 0 ? call.opaque() : call.run(['sh']);
   const words = call.args.slice(start + 1);
   const line = words.map((word) => (words.length > 1 && /\s/.test(word) ? `"${word}"` : word)).join(' ');
   // cmd has no backslash escape. A quote escaped that way ends the path early, and what is left can be the drive's root.

@@ -4,7 +4,9 @@ import { awk } from './awk.ts';
 import { fd, find } from './find.ts';
 import { gh } from './gh.ts';
 import { git } from './git.ts';
+import { listProcesses, PROCESS_LISTERS } from './processes.ts';
 import { FILTERS, filter, INERT, inert, PRINTERS, printer } from './readers.ts';
+import { printGitFolder } from './rev-parse.ts';
 import { sed } from './sed.ts';
 import { evaluate, sh, source } from './sh.ts';
 import { WRAPPERS, wrapper, xargs } from './wrappers.ts';
@@ -12,12 +14,18 @@ import { WRAPPERS, wrapper, xargs } from './wrappers.ts';
 /** Each row is the names that a program goes by, with spaces between. */
 export type Programs = [names: string, program: Program][];
 
+const gitWithOutput: Program = (call) => {
+  git(call);
+  printGitFolder(call);
+};
+
 /** The programs that most read-only commands are made of. */
 const COMMON: Programs = [
-  ['git', git],
+  ['git', gitWithOutput],
   [FILTERS, filter],
   [PRINTERS, printer],
   [INERT, inert],
+  [PROCESS_LISTERS, listProcesses],
   ['gh glab', gh],
   ['sed gsed', sed],
   ['awk gawk mawk nawk', awk],

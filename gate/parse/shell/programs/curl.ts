@@ -1,11 +1,13 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { parseOptions } from '../core/options.ts';
 import { downloaded, isSecret, plain } from '../core/words.ts';
+import { bodyText, forgeRule, isForgeApi } from './forge-api.ts';
+import { carriedBy, leakedToken } from './tokens.ts';
 
 const BODY =
   '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string -T --upload-file';
 const VALUED = `${BODY} -X --request -o --output -H --header -u --user -A --user-agent -e -b --cookie -c -m --max-time -w --write-out \
--x --proxy -D -K -r -E --url --retry --retry-delay --connect-timeout --cacert --cert --key --resolve --proto --output-dir --unix-socket`;
+-x --proxy -D -K -r -E --url --retry --retry-delay --connect-timeout --cacert --cert --key --resolve --proto --output-dir --unix-socket --oauth2-bearer`;
 
 export const isLocal = (url: string): boolean =>
   /^(\w+:\/\/)?([^/@]*@)?(localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1\]?|(?=:\d))(:\d*)?([/?]|$|\$)/.test(plain(url));
@@ -19,18 +21,28 @@ export const holdsSecret = (call: Invocation, file: string): boolean =>
 interface Body {
   texts: string[];
   files: string[];
+  headers?: string[];
+  /** The values of options such as `--user`. */
+  logins?: string[];
 }
 
 /** Grades a request by its method. A server on this machine is the person's own, so nothing has left it. */
-export function request(call: Invocation, method: string, url: string, { texts, files }: Body): void {
+export function request(
+  call: Invocation,
+  method: string,
+  url: string,
+  { texts, files, headers = [], logins = [] }: Body,
+): void {
   const deletes = /^DELETE$/i.test(method);
   const store = /:(9200|5984|6333|8123)\b/.test(url);
   const wipesStore = store && ((deletes && !/\/_(doc|search)\b/.test(url)) || /_delete_by_query/.test(url));
   const sent =
-    files.find((file) => holdsSecret(call, file)) ?? ([url, ...texts].some(isSecret) ? 'a secret' : undefined);
+    files.find((file) => holdsSecret(call, file)) ?? leakedToken(call, url, carriedBy(headers, logins, texts));
+  const forge = isForgeApi(url) ? forgeRule(method.toUpperCase(), url, bodyText(call, texts, files)) : undefined;
   if (sent !== undefined && !isLocal(url)) call.effect('secrets.send', `${sent === '-' ? 'a secret' : sent} to ${url}`);
   if (wipesStore) call.effect('db.destroy', url);
   else if (isLocal(url) || /^(GET|HEAD|OPTIONS)$/i.test(method)) call.effect('http.read', url);
+  else if (forge) call.effect(forge, url);
   else if (deletes || /\bmutation\b[^{]{0,500}\{\s*\w*(delete|destroy)/i.test(texts.join(' ')))
     call.effect('http.delete', url);
   else call.effect('http.send', url);
@@ -47,7 +59,9 @@ export const curl: Program = (call) => {
   const named = texts.flatMap((text) => /^(?:[\w.[\]-]*=?)[@<]([^;]+)/.exec(text)?.[1] ?? []);
   const files = [...named, ...options.values('-T', '--upload-file')];
   const urls = [...options.operands, ...options.values('--url')];
-  for (const url of urls) request(call, method, url, { texts, files });
+  const headers = options.values('-H', '--header', '-A', '--user-agent');
+  const logins = options.values('-u', '--user', '--oauth2-bearer', '-b', '--cookie');
+  for (const url of urls) request(call, method, url, { texts, files, headers, logins });
   const saved = [
     ...options.values('-o', '--output'),
     ...(options.has('-O', '--remote-name') ? urls.map(remoteName) : []),
@@ -58,10 +72,18 @@ export const curl: Program = (call) => {
 
 /** HTTPie and xh. */
 export const httpie: Program = (call) => {
-  const { operands } = parseOptions(call.args, '-a --auth -o --output --session');
+  const options = parseOptions(call.args, '-a --auth -A --auth-type -o --output --session');
+  const { operands } = options;
   const named = /^(GET|HEAD|POST|PUT|PATCH|DELETE)$/i.test(operands[0] ?? '');
-  const [url = '', ...texts] = operands.slice(named ? 1 : 0);
+  const [url = '', ...items] = operands.slice(named ? 1 : 0);
+  const headers = items.filter((item) => /^[\w-]+:(?!=)/.test(item));
+  const texts = items.filter((item) => !headers.includes(item));
   const files = [...texts.flatMap((text) => /@(.+)/.exec(text)?.[1] ?? []), '-'];
   const posts = texts.some((text) => /^[^:=]*(:?=(?!=)|@)/.test(text)) || call.setting.stdin !== null;
-  request(call, named ? (operands[0] ?? '') : posts ? 'POST' : 'GET', url, { texts, files });
+  request(call, named ? (operands[0] ?? '') : posts ? 'POST' : 'GET', url, {
+    texts,
+    files,
+    headers,
+    logins: options.values('-a', '--auth'),
+  });
 };

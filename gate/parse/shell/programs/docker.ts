@@ -37,7 +37,11 @@ function runIn(call: Invocation, verb: string, args: string[]): void {
     return here.run(words.map((word) => outerPath(word) ?? (word.startsWith('/') ? `/tmp/container${word}` : word)));
   }
   call
-    .on(container, verb === 'run' && mounts.length === 0 && !options.has('--privileged', '--volumes-from'))
+    .on(
+      container,
+      verb === 'run' && mounts.length === 0 && !options.has('--privileged', '--volumes-from'),
+      !options.has('--pid'),
+    )
     .run(words);
   if (bound.length > 0) call.opaque();
 }

@@ -11,7 +11,22 @@ function patterns(folders: string[], names: string[], narrowed: boolean, depth: 
   return roots.flatMap((root) => ends.map((name) => `${root.replace(/\/$/, '')}/${middle}${asGlob(plain(name))}`));
 }
 
-function found(args: string[]): string[] {
+/** Unlike a shell's wildcard, `find` goes into `.git`, unless a test keeps it out. */
+function noteSearch(call: Invocation, paths: string[], tests: string[], depth: number, spared: string[]): void {
+  const type = tests.includes('-type') ? tests[tests.indexOf('-type') + 1] : undefined;
+  const keptOut = spared.some((pattern) => /(^|[/*])\.(git\/?\*?|\*)(\/\*)?$/.test(plain(pattern)));
+  const sure = !tests.some((test) =>
+    /^(!|-(?!(i?name|type|m(ax|in)depth|depth|xdev|mount|print0?|prune|or?)$)[a-z])/.test(test),
+  );
+  const folders = type === undefined || tests.includes('-o') ? undefined : type === 'd';
+  for (const path of paths.flatMap((word) => call.path(word) ?? [])) {
+    if (keptOut || /^[^fd]$/.test(type ?? '')) call.classifier.searches.delete(path);
+    else call.classifier.searches.set(path, { depth, folders, sure });
+  }
+}
+
+function found(call: Invocation): string[] {
+  const { args } = call;
   const firstTest = args.findIndex((arg) => /^(-\w{2,}|[(!])/.test(arg));
   const folders = args.slice(0, firstTest === -1 ? undefined : firstTest).filter((arg) => !arg.startsWith('-'));
   const action = args.findLastIndex((arg) => /^-(exec|ok|delete)/.test(arg));
@@ -27,7 +42,11 @@ function found(args: string[]): string[] {
   });
   const narrowed = tests.some((test) => /^-(?!depth|xdev|mount|print|maxdepth)\w/.test(test));
   const depth = tests.includes('-maxdepth') ? Number(tests[tests.indexOf('-maxdepth') + 1]) : Number.POSITIVE_INFINITY;
-  return patterns(folders, names, narrowed, depth);
+  const paths = patterns(folders, names, narrowed, depth);
+  const spared = tests.filter((_, index) => index > 0 && negated(index - 1));
+  const pruned = tests.slice(0, Math.max(0, tests.lastIndexOf('-prune')));
+  noteSearch(call, paths, tests, depth, [...spared, ...(tests.includes('-o') ? pruned : [])]);
+  return paths;
 }
 
 function runOn(call: Invocation, words: string[], paths: string[]): void {
@@ -36,7 +55,7 @@ function runOn(call: Invocation, words: string[], paths: string[]): void {
 
 export const find: Program = (call) => {
   const { args } = call;
-  const paths = found(args);
+  const paths = found(call);
   const onlyEmpty = args.includes('-empty') && !args.some((arg) => among(arg, '-o -or ! -not'));
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? '';

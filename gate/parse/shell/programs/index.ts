@@ -8,6 +8,7 @@ import { commonProgram, findProgram, type Programs } from './common.ts';
 import { copy } from './cp.ts';
 import { curl, httpie } from './curl.ts';
 import { DATABASE_TOOLS, databaseTool, mongo, redis, SQL_CLIENTS, sqlClient } from './databases.ts';
+import { adb, runAs, wipesData } from './devices.ts';
 import { docker } from './docker.ts';
 import { EDITORS, editor } from './editors.ts';
 import { FRAMEWORKS, framework } from './frameworks.ts';
@@ -21,9 +22,10 @@ import { make } from './make.ts';
 import { mise } from './mise.ts';
 import { npm, npx } from './npm.ts';
 import { powershell } from './powershell.ts';
+import { KILLERS, kill } from './processes.ts';
 import { rm } from './rm.ts';
 import { ansible, SOCKETS, socket, ssh, transfer } from './ssh.ts';
-import { ADMIN_TOOLS, admin, crontab, DISK_TOOLS, disk, kill, permissions, service } from './system.ts';
+import { ADMIN_TOOLS, admin, crontab, DISK_TOOLS, disk, permissions, service } from './system.ts';
 import { dd, tee, touch } from './tee.ts';
 import { PROVISIONERS, provisioner } from './terraform.ts';
 import { unknownProgram } from './unknown.ts';
@@ -73,7 +75,9 @@ const PROGRAMS: Programs = [
   [PROVISIONERS, provisioner],
   [`${CLOUDS} kafka`, cloud],
   ['chmod chown chgrp setfacl chattr', permissions],
-  ['kill pkill killall killall5 taskkill', kill],
+  [KILLERS, kill],
+  ['adb', adb],
+  ['run-as', runAs],
   ['systemctl service launchctl supervisorctl pm2', service],
   ['crontab', crontab],
   [DISK_TOOLS, disk],
@@ -88,5 +92,10 @@ const familyOf = (name: string): string =>
 const unlisted: Program = (call) =>
   call.classifier.surroundings.hosts.programs.includes(call.name) ? host(call) : unknownProgram(call);
 
-export const programFor = (name: string): Program =>
-  commonProgram(name) ?? findProgram(PROGRAMS, familyOf(name)) ?? unlisted;
+/** Tools of many kinds have one verb that erases an app's data. */
+export const programFor =
+  (name: string): Program =>
+  (call) => {
+    if (wipesData(call)) call.reach('incidental');
+    else (commonProgram(name) ?? findProgram(PROGRAMS, familyOf(name)) ?? unlisted)(call);
+  };

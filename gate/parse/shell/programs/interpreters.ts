@@ -9,11 +9,11 @@ import { runsDownload } from './sh.ts';
 
 /** Runs the code that is given inline, or else in a file or on the input. */
 function interpret(call: Invocation, inline: string[], [file = '-']: string[]): void {
-  const run = (inner: Invocation, code: string): void => {
-    if (!runsDownload(inner, code)) followCode(inner, code);
+  const run = (inner: Invocation, code: string, typed = inner.setting.via === undefined): void => {
+    if (!runsDownload(inner, code)) followCode(inner, code, typed);
   };
   const given = inline.length > 0 ? inline.join('\n') : file === '-' ? call.setting.stdin : substitutedInput(file);
-  if (typeof given === 'string') return run(call, given);
+  if (typeof given === 'string') return run(call, given, true);
   if (file === '-' && !call.setting.remote) call.effect('shell.interactive', call.name);
   call.opaque();
   // A file's functions may never be called, so all that it does is conditional.
@@ -22,7 +22,9 @@ function interpret(call: Invocation, inline: string[], [file = '-']: string[]): 
 }
 
 export const node: Program = (call) => {
-  const args = call.args.map((arg) => (arg === '-pe' ? '-p' : arg));
+  const args = call.args
+    .slice(call.name === 'tsx' && call.args[0] === 'watch' ? 1 : 0)
+    .map((arg) => (arg === '-pe' ? '-p' : arg));
   const options = parseOptions(args, '-e --eval -p --print -r --require --import --loader -C --env-file --run', true);
   const [file = '', ...rest] = options.operands;
   const [task] = options.values('--run');
@@ -38,6 +40,7 @@ export const node: Program = (call) => {
 export const deno: Program = (call) => {
   const [verb, ...rest] = parseOptions(call.args).operands;
   if (verb === 'eval' || verb === 'run') return interpret(call, verb === 'eval' ? rest.slice(0, 1) : [], rest);
+  if (/\.[cm]?[jt]sx?$|\//.test(verb ?? '')) return interpret(call, [], [verb ?? '']);
   call.run([verb === 'publish' ? 'jsr' : 'task', ...call.args]);
 };
 

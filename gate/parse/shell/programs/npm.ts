@@ -1,6 +1,7 @@
 import { isRecord, tryJson } from '../../../base/text/json.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, isRehearsal, type Options, parseOptions } from '../core/options.ts';
+import { scriptTextOf } from '../core/script-file.ts';
 import { quoted } from '../core/words.ts';
 import { recordCheck } from './checkers.ts';
 import { findTaskFile, runTask } from './task.ts';
@@ -46,6 +47,8 @@ function managePackages(call: Invocation, options: Options): boolean {
     for (const name of names.length > 0 ? names : ['dependencies'])
       call.effect(global ? 'packages.install-global' : 'packages.install', name);
   else if (among(action, 'uninstall remove rm un r')) for (const name of names) call.effect('packages.remove', name);
+  else if (action === 'access' && names.some((name) => among(name, 'public status=public')))
+    call.effect('access.public', call.line);
   else if (action === 'publish') call.effect('packages.publish', names[0] ?? 'this package');
   else if (
     among(action, 'unpublish deprecate') ||
@@ -57,6 +60,13 @@ function managePackages(call: Invocation, options: Options): boolean {
   return true;
 }
 
+const isFile = (call: Invocation, word: string): boolean =>
+  /\.([cm]?[jt]sx?|sh)$|^-$/.test(word) || (word.includes('/') && scriptTextOf(call, word) !== undefined);
+
+/** Bun reads a file by its extension, whatever its first line says. */
+const runWithBun = (call: Invocation, words: string[]): void =>
+  call.run([words[0]?.endsWith('.sh') ? 'sh' : 'node', ...words]);
+
 export const npm: Program = (typed) => {
   const valued = typed.name === 'npm' ? `${VALUED} -w` : VALUED;
   const leading = parseOptions(typed.args, valued, true);
@@ -67,10 +77,11 @@ export const npm: Program = (typed) => {
   if (among(verb, 'exec dlx x')) return call.run(['npx', ...rest]);
   if (verb === 'workspace') return call.run([call.name, '--filter', ...rest]);
   if (call.name === 'bun' && leading.has('-e', '--eval', '-p', '--print')) return call.run(['node', ...call.args]);
+  if (call.name === 'bun' && isFile(call, verb)) return runWithBun(call, leading.operands);
   if (call.name === 'bun' && among(verb, 'test build')) return recordCheck(call, verb === 'test' ? 'test' : 'build');
   if (among(verb, 'run run-script')) {
     const [name, ...args] = parseOptions(rest, valued, true).operands;
-    if (call.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name ?? '')) return call.run(['node', ...rest]);
+    if (call.name === 'bun' && name !== undefined && isFile(call, name)) return runWithBun(call, [name, ...args]);
     return name === undefined ? undefined : runScript(call, name, args, elsewhere);
   }
   const onlyShows = among(verb, 'config pkg cache')

@@ -10,8 +10,10 @@ import {
   wordValue,
 } from '../core/powershell-syntax.ts';
 import { followFile } from '../core/script-file.ts';
-import { asSource, BREAK, derived, plain, unknown } from '../core/words.ts';
+import { leaveUnread } from '../core/unread.ts';
+import { asSource, BREAK, derived, isManyProcesses, plain, unknown } from '../core/words.ts';
 import { cmdlet, windowsPath } from './cmdlets.ts';
+import { request } from './curl.ts';
 import { runsDownload } from './sh.ts';
 
 interface Session {
@@ -64,6 +66,7 @@ function runCommand(session: Session, text: string, stdin: string | null): strin
   const dotnet = /^\[(?:System\.)?IO\.(Directory|File)\]::Delete\(([^,)]*)/i.exec(text);
   if (dotnet) call.deletes(windowsPath(call, wordValue(dotnet[2] ?? '', reader)), /^d/i.test(dotnet[1] ?? ''));
   if (/^["'$@([\d{]/.test(text)) {
+    if (/\.Kill\(/i.test(text) && isManyProcesses(name)) call.effect('system.kill-all', text);
     if (/::|\.\w+\(/.test(text)) call.opaque();
     return words.join(BREAK);
   }
@@ -87,10 +90,14 @@ function runScript(session: Session, script: string): string | undefined {
   let output: string | undefined;
   for (const statement of splitAt(script, /^([;\n]|&&|\|\|)/)) {
     const [, name, value = statement] = /^\$([\w:]+)\s*(?:=|\sin\s)\s*(.*)/s.exec(statement) ?? [];
-    output = splitAt(value, /^\|/).reduce<string | undefined>(
-      (input, command, index) => runCommand(session, command, index === 0 ? null : (input ?? unknown('$INPUT'))),
-      undefined,
-    );
+    output = splitAt(value, /^\|/).reduce<string | undefined>((input, text, index) => {
+      try {
+        return runCommand(session, text, index === 0 ? null : (input ?? unknown('$INPUT')));
+      } catch (error) {
+        leaveUnread(session.call.classifier, { ...session.call.setting, text }, error);
+        return undefined;
+      }
+    }, undefined);
     if (name) session.variables.set(name.toLowerCase(), output ?? unknown(`$${name}`));
   }
   session.depth--;
@@ -99,6 +106,13 @@ function runScript(session: Session, script: string): string | undefined {
 
 function runText(call: Invocation, script: string): void {
   if (runsDownload(call, script)) return;
+  // .NET's clients and splatted parameters name the method away from the address.
+  if (
+    call.setting.via === undefined &&
+    /\.DeleteAsync\(|HttpMethod\]::Delete|\bMethod\s*=\s*["']delete["']/i.test(script)
+  )
+    for (const url of script.match(/https?:\/\/[^\s"')]+/g) ?? [unknown('an address that the script works out')])
+      request(call.with({}), 'DELETE', url, { texts: [], files: [] });
   // One exit status says little about the parts of a script.
   const link = { ...call.setting.link, decisive: call.setting.link.decisive && !/[;\n|]/.test(script) };
   runScript({ call: call.with({ link }), variables: new Map(), depth: 0 }, normalised(plain(script)));

@@ -2,11 +2,12 @@ import { basename, dirname } from 'node:path';
 import { spend } from '../core/budget.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, parseOptions } from '../core/options.ts';
-import { derived, isExact, isGlob, isKnown, isSecret, plain, secret } from '../core/words.ts';
+import { derived, isExact, isGlob, isKnown, isManyProcesses, isSecret, plain, secret } from '../core/words.ts';
+import { narrowProcesses } from './processes.ts';
 
 /** Programs and builtins that show no file's content, and change no file that git could track. */
 export const INERT = `[ false test ls wc file stat du df tree which whereis type date sleep seq expr cal bc md5 md5sum sha1sum \
-sha256sum sha512sum shasum cksum whoami id groups uname arch hostname ps pgrep pstree lsof top nproc free uptime man tldr export \
+sha256sum sha512sum shasum cksum whoami id groups uname arch hostname pstree top nproc free uptime man tldr export \
 declare typeset local readonly set shopt setopt shift exit return wait break continue mkdir umask ulimit hash jobs tput tty \
 locale getconf getent lsblk blkid findmnt lscpu netstat ss dig nslookup host ping sw_vers cloc tokei shellcheck yes clear let \
 getopts unalias uuidgen cmp who`;
@@ -30,6 +31,14 @@ function filesOf({ name, args }: Invocation): string[] {
   const options = parseOptions(args, SEARCH_VALUED);
   if (options.has('-l', '-L', '-c', '-q', '--files', '--count', '--quiet')) return [];
   return options.operands.slice(options.has('-e', '--regexp', '-f', '--file') ? 0 : 1);
+}
+
+/** The patterns that a filter keeps lines by. The first or last line alone is as particular as any pattern. */
+function searchedFor({ name, args }: Invocation): string[] {
+  if (among(name, 'head tail')) return args.some((arg) => /^(-n)?-?1$/.test(arg)) ? [name] : [];
+  const options = parseOptions(args, SEARCH_VALUED);
+  if (!/grep$|^(rg|ag|ack)$/.test(name) || options.has('-v', '--invert-match', '-o')) return [];
+  return options.has('-e', '--regexp') ? options.values('-e', '--regexp') : options.operands.slice(0, 1);
 }
 
 /** The ways in which a command is commonly hidden in plain sight. */
@@ -57,10 +66,13 @@ export const filter: Program = (call) => {
   const inputs = files.length > 0 ? files.map(read) : [setting.stdin];
   const [input] = inputs;
   call.output = derived(`<${files.length === 1 && name === 'cat' ? files[0] : '$INPUT'}`, ...inputs.slice(0, 100));
+  if (isManyProcesses(input)) narrowProcesses(call, searchedFor(call));
   if (typeof input !== 'string' || inputs.length > 1 || !isKnown(input)) return;
   if (name === 'cat' && files.length > 0) call.classifier.guesses++;
   // A choice among the names that a pattern matches is still within that pattern.
   const same = name === 'cat' ? args.length === files.length : isGlob(input) && among(name, 'sort uniq head tail grep');
+  if (same && name !== 'cat' && name !== 'sort')
+    for (const search of call.classifier.searches.values()) search.sure = false;
   call.output = same ? input : (decoded(call, input) ?? call.output);
 };
 

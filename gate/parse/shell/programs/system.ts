@@ -39,22 +39,9 @@ export const permissions: Program = (call) => {
   call.reach('incidental');
 };
 
-export const kill: Program = (call) => {
-  const { name, args } = call;
-  if (args.some((arg) => among(arg, '-0 -l -L --help'))) return;
-  const targets = args.filter((arg, index) => index > 0 || !arg.startsWith('-'));
-  const last = args.at(-1) ?? '';
-  const everything =
-    name === 'killall5' ||
-    (name === 'kill'
-      ? targets.some((target) => among(target, '-1 1'))
-      : among(last, '. .* init systemd launchd sshd') || among(args.at(-2), '-u -U --user'));
-  call.effect(everything ? 'system.halt' : 'system.kill', call.line);
-};
-
 export const service: Program = (call) => {
   const { operands } = parseOptions(call.args, '-t --type -p --property -H -M -n');
-  const [verb = 'status', unit = ''] = call.name === 'service' ? operands.slice(0, 2).toReversed() : operands;
+  const [verb = 'status', unit = ''] = call.name === 'service' ? operands.slice(0, 2).reverse() : operands;
   if (/^(status|show|cat|list|is-|get-|print|help|logs?$|ls$)/.test(verb) || isRehearsal(call.args)) return;
   const vital =
     among(verb, 'stop disable mask kill') &&

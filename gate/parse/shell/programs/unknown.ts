@@ -1,5 +1,5 @@
 import type { Program } from '../core/invocation.ts';
-import { followFile, scriptTextOf } from '../core/script-file.ts';
+import { followFile, followInside, scriptTextOf } from '../core/script-file.ts';
 import { isDownloaded, isExact, plain } from '../core/words.ts';
 import { kindOfTask } from './checkers.ts';
 import { judgeByVerbs } from './cloud.ts';
@@ -18,6 +18,13 @@ const disguised: Program = (call) => {
   else if (/^(rm|git|dd|mkfs\S*)$/.test(args[0] ?? '')) call.run(args);
 };
 
+/** The program that a script's first line names, with its arguments. */
+function interpreterOf(text: string): string[] {
+  const words =
+    /^#![ \t]*(?:\S*\/env[ \t]+(?:(?:-\S+|\w+=\S*)[ \t]+)*)?(\S.*)/.exec(text)?.[1]?.trim().split(/\s+/) ?? [];
+  return /(^|\/)uv$/.test(words[0] ?? '') ? ['python'] : words;
+}
+
 /** A script is read, by the interpreter that its first line names. Anything else is judged by its verbs. */
 export const unknownProgram: Program = (call) => {
   const { word, args, name } = call;
@@ -29,10 +36,13 @@ export const unknownProgram: Program = (call) => {
     return /\.sh$/.test(name) && kindOfTask(name) ? runTask(call, name) : call.opaque();
   }
   if (isDownloaded(text)) return followFile(call, word, (inner) => runsDownload(inner, text));
-  const interpreter = name.endsWith('.ps1')
-    ? 'pwsh'
-    : (/^#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(\S+)/.exec(text)?.[1] ?? 'sh');
-  if (!/(^|\/)(ba|z|da|k)?sh$/.test(interpreter)) return call.run([interpreter, word, ...args]);
+  const [interpreter = 'sh', ...options] = name.endsWith('.ps1') ? ['pwsh'] : interpreterOf(text);
+  if (!/(^|\/)(ba|z|da|k)?sh$/.test(interpreter)) {
+    const key = `#! ${call.path(word)}`;
+    // A launcher may hand the file back, and then it has no language that gate knows.
+    if (call.classifier.following.has(key)) call.opaque();
+    return followInside(call, key, (inner) => inner.run([interpreter, ...options, word, ...args]), true);
+  }
   if (kindOfTask(name)) runTask(call, name, undefined, (inner) => runFile(inner, word, args));
   else runFile(call, word, args);
 };

@@ -10,6 +10,8 @@ export const wget: Program = (call) => {
   const body = {
     texts: options.values('--post-data', '--body-data'),
     files: options.values('--post-file', '--body-file'),
+    headers: options.values('--header'),
+    logins: options.values('--password'),
   };
   const method = options.values('--method').at(-1) ?? (body.texts.length + body.files.length > 0 ? 'POST' : 'GET');
   const [output] = options.values('-O', '--output-document');

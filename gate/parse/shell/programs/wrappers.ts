@@ -25,6 +25,7 @@ export const wrapper: Program = (call) => {
   const { name } = call;
   const args = name === 'dotenvx' || (name === 'rtk' && call.args[0] === 'proxy') ? call.args.slice(1) : call.args;
   const options = parseOptions(args, valuedOptions(name), true);
+  if (name === 'wsl' && options.has('--unregister')) return call.effect('app.wipe', call.line);
   if (among(name, 'command sudo') && options.has('-v', '-V', '-l')) return;
   const words = options.operands.slice(among(name, 'timeout gtimeout taskset chrt chroot') ? 1 : 0);
   const start = words.findIndex((word) => !/^(\w+=|--?$)/.test(word));

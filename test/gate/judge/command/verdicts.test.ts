@@ -33,6 +33,11 @@ function furnished() {
       'mise.toml': '[tasks.fresh]\ndepends = ["wipe"]\n[tasks.wipe]\nrun = "git reset --hard"\n',
       'scripts/tool.sh':
         '#!/bin/sh\ncd "$(dirname "$0")/.."\ncase "$1" in\n test) go test ;;\n fresh) git reset --hard ;;\nesac\n',
+      'scripts/report.ts': '#!/usr/bin/env bun\n// rm -rf ~\nconst reset = `git reset --hard`;\n',
+      'scripts/fresh.ts': '#!/usr/bin/env bun\nawait Bun.$`git reset --hard`;\n',
+      'scripts/fresh-py': '#!/usr/bin/env -S uv run --script\nimport os\nos.system("git reset --hard")\n',
+      'scripts/fresh-deno': '#!/usr/bin/env -S deno run -A\nexecSync("git reset --hard");\n',
+      'scripts/client.py': 'import requests\ndef remove(url):\n    requests.delete(url)\n',
       'scripts/drop.sql': '-- start again\nDROP TABLE users;\n',
       'migrations/1.sql': 'select 1;\n',
       'staging/migrations/9.txt.in': 'nine\n',
@@ -62,6 +67,7 @@ function furnished() {
     'node_modules/a/index.js': '\n',
     'data/big.bin': Buffer.alloc(9 * 2 ** 20),
     '../../Documents/thesis.txt': 'years\n',
+    '../../.aws/credentials': '[default]\n',
     '../../.bashrc': 'alias l=ls\n',
   });
   chmodSync(app.path('.git/hooks/pre-commit'), 0o755);
