@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { readText, statOf } from '../state/disk.ts';
 import { readLines } from '../text/lines.ts';
-import { branchBehind, objectIdOf } from './git/refs.ts';
+import { countHeadMoves, latestHeadMoves } from './git/history.ts';
+import { branchBehind, existingAmong, objectIdOf } from './git/refs.ts';
 import type { Checkout, Project } from './project.ts';
 
 export interface Head {
@@ -23,7 +24,7 @@ function packedRef(commonDir: string, ref: string): string | undefined {
   return end === -1 ? undefined : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
 }
 
-export function readHead({ git: checkout }: Project): Head {
+export function readHead({ git: checkout }: Pick<Project, 'git'>): Head {
   if (!checkout) return { commit: null, branch: null };
   const head = readText(join(checkout.gitDir, 'HEAD'))?.trim() ?? '';
   if (OBJECT_ID.test(head)) return { commit: head, branch: null };
@@ -45,15 +46,22 @@ const OPERATIONS = {
   REVERT_HEAD: 'revert',
 };
 
-export const openOperation = ({ gitDir }: Checkout): string | undefined =>
-  Object.entries(OPERATIONS).find(([name]) => statOf(join(gitDir, name)))?.[1];
+/** Such a repository keeps its refs and reflogs in tables that only git reads. */
+const usesReftable = ({ commonDir }: Checkout): boolean => statOf(join(commonDir, 'reftable')) !== null;
+
+export function openOperation(checkout: Checkout): string | undefined {
+  const refs = usesReftable(checkout) ? existingAmong(checkout.root, ['CHERRY_PICK_HEAD', 'REVERT_HEAD']) : [];
+  return Object.entries(OPERATIONS).find(([name]) => refs.includes(name) || statOf(join(checkout.gitDir, name)))?.[1];
+}
 
 /** Whether a merge, a rebase or one of their kin has stopped for conflicts. */
 export const isMerging = (checkout: Checkout): boolean => openOperation(checkout) !== undefined;
 
 const reflogOf = ({ gitDir }: Checkout): string => join(gitDir, 'logs', 'HEAD');
 
-export const reflogSize = (checkout: Checkout): number => statOf(reflogOf(checkout))?.size ?? 0;
+/** In bytes, or with reftable in entries. It is -1 when git will not say. */
+export const reflogSize = (checkout: Checkout): number =>
+  usesReftable(checkout) ? (countHeadMoves(checkout.root) ?? -1) : (statOf(reflogOf(checkout))?.size ?? 0);
 
 export interface HeadMove {
   from: string | null;
@@ -62,18 +70,36 @@ export interface HeadMove {
   authored: boolean;
 }
 
-/** The moves of HEAD since the reflog had this size. */
-export function headMoves(checkout: Checkout, since: number): HeadMove[] {
+const moveOf = (from: string | null, to: string, message: string): HeadMove => ({
+  from,
+  to,
+  authored: /^(commit( \((initial|amend)\))?|revert|am):/.test(message),
+});
+
+function movesInFile(checkout: Checkout, since: number): HeadMove[] {
   const moves: HeadMove[] = [];
-  if (reflogSize(checkout) <= since) return moves;
   readLines(reflogOf(checkout), since, (line) => {
     const [, from, to, message = ''] = /^([0-9a-f]{40,64}) ([0-9a-f]{40,64}) [^\t]*\t?(.*)/.exec(line.toString()) ?? [];
-    if (!from || !to || from === to) return;
-    moves.push({
-      from: /^0+$/.test(from) ? null : from,
-      to,
-      authored: /^(commit( \((initial|amend)\))?|revert|am):/.test(message),
-    });
+    if (from && to) moves.push(moveOf(/^0+$/.test(from) ? null : from, to, message));
   });
   return moves;
+}
+
+/** git shows only where each move ended, so one more is read, for where the first began. */
+function movesFromGit({ root }: Checkout, amount: number): HeadMove[] {
+  const entries = latestHeadMoves(root, amount + 1);
+  const start = (index: number, text: string): string | null =>
+    text.startsWith('commit (initial)') ? null : (entries[index + 1]?.commit ?? null);
+  return entries
+    .slice(0, amount)
+    .map(({ commit, text }, index) => moveOf(start(index, text), commit, text))
+    .reverse();
+}
+
+/** The moves of HEAD since the reflog had this size. */
+export function headMoves(checkout: Checkout, since: number): HeadMove[] {
+  const growth = since < 0 ? 0 : reflogSize(checkout) - since;
+  if (growth <= 0) return [];
+  const moves = usesReftable(checkout) ? movesFromGit(checkout, growth) : movesInFile(checkout, since);
+  return moves.filter(({ from, to }) => from !== to);
 }

@@ -10,6 +10,7 @@ import type { SnapshotChanges, SnapshotStep } from '../../record/checkpoint/comp
 import type { SessionContext } from '../../record/model/context.ts';
 import type { FileStep } from '../../record/session/changes.ts';
 import { ensureSession, updateSession } from '../../record/session/session.ts';
+import { attributeOwnCheckouts } from './own-checkouts.ts';
 
 /** File systems round their timestamps, and hosts log a result a moment after the command ends. */
 const SLACK_MS = 2000;
@@ -101,6 +102,13 @@ export function attribute(
     return mine ? 'session' : 'unattributed';
   }
 
+  attributeOwnCheckouts(context, call, (absolute) => {
+    const changed = statOf(absolute)?.ctimeMs;
+    return (
+      ran.to !== null &&
+      (changed === undefined || (changed >= ran.from - HOOK_START_MS && changed <= ran.to + SLACK_MS))
+    );
+  });
   const owned = steps.map((step) => ({ step, owner: ownerOf(step) }));
   for (const { step, owner } of owned) {
     if ((owner !== 'baseline' && owner !== 'unattributed') || step.before === step.after) continue;

@@ -4,6 +4,7 @@ import { oneLine } from '../../base/text/printable.ts';
 import { fileRulings } from '../../judge/command/files.ts';
 import { gitRulings } from '../../judge/command/git.ts';
 import { otherEffectRulings } from '../../judge/command/other-effects.ts';
+import { outgoingRulings } from '../../judge/command/outgoing.ts';
 import { wipeRulings } from '../../judge/command/outside.ts';
 import { pathRulings, strictRulings } from '../../judge/command/paths.ts';
 import { ANOTHER_ROUTE, ask, type Ruling } from '../../judge/command/ruling.ts';
@@ -29,7 +30,11 @@ function lossRulings(context: Context, effects: Effect[]): Ruling[] {
     orAsk(effect.rule, () =>
       effect.git
         ? gitRulings(context, effect, effect.git, effects.slice(0, index))
-        : [...otherEffectRulings(effect, policy.mode === 'strict'), ...fileRulings(context, effect)],
+        : [
+            ...otherEffectRulings(effect, policy.mode === 'strict'),
+            ...fileRulings(context, effect),
+            ...outgoingRulings(context, effect),
+          ],
     ),
   );
 }
@@ -45,7 +50,8 @@ export function ruleOnCommand(context: Context, { effects, problem }: Classifica
   const files = effects.flatMap(({ file }) => file ?? []);
   // Going back to what is committed is how an agent mends a change that it should not have made.
   const written = effects.flatMap(({ file, git }) => (file && (!git || (git.source ?? 'HEAD') !== 'HEAD') ? file : []));
-  const wipes = files.flatMap((file) => orAsk('files.wipe', () => wipeRulings(context, file))).map(overridden);
+  // `git rm` takes only tracked files, and its own judge lists them.
+  const wipes = written.flatMap((file) => orAsk('files.wipe', () => wipeRulings(context, file))).map(overridden);
   const wipe = wipes.find(({ verdict }) => verdict === 'deny');
   if (wipe) return wipe;
 

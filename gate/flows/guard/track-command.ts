@@ -17,6 +17,7 @@ import type { Answer, Call } from './answer.ts';
 import type { ShellCommand } from './command.ts';
 import { resolveTarget } from './command-rules.ts';
 import { callFields } from './hold.ts';
+import { watchOwnCheckouts } from './own-checkouts.ts';
 import { relayApply, relayAssess } from './relay.ts';
 
 interface Placed {
@@ -66,7 +67,9 @@ export function trackCommand(
   const lasting = [...new Set(grave.filter((entry) => !isInTree(entry)).map(({ effect }) => label(effect.command)))];
 
   const writesAnywhere = reach === 'anywhere' || applied.includes(null);
-  const changesTree = writesAnywhere || movesBaseline || reach === 'incidental' || targets.length > 0;
+  const elsewhere = watchOwnCheckouts(context, command);
+  const changesTree =
+    writesAnywhere || movesBaseline || reach === 'incidental' || targets.length + elsewhere.length > 0;
   if (!changesTree && gateCalls.length + lasting.length === 0 && given.permission !== 'ask') return;
   // A delete whose target only the running program knows may take ignored files, which git would not miss.
   const blind = writesAnywhere && effects.some(({ rule, unresolved }) => unresolved && rule.startsWith('files.delete'));
@@ -77,6 +80,7 @@ export function trackCommand(
     kind: 'command',
     label: label(command.text),
     tree: changesTree ? takeSnapshot(context, blind ? [...targets, ...ignoredData(project)] : targets) : null,
+    elsewhere: elsewhere.length > 0 ? elsewhere : undefined,
     targets: targets.map(({ path }) => path || '**'),
     destructive: grave.some(isInTree),
     lasting,

@@ -1,17 +1,37 @@
-import type { Project } from '../../base/repo/project.ts';
+import { latestTips } from '../../base/repo/git/refs.ts';
+import { differingFrom, dirtyFiles } from '../../base/repo/git/status.ts';
+import { readHead } from '../../base/repo/head.ts';
+import { checkoutAt, type Project } from '../../base/repo/project.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
+import type { Context } from '../../record/model/context.ts';
 import type { RuleId } from '../../record/model/rules.ts';
+import { checkoutBeside, inOwnCheckout } from '../../record/session/checkouts.ts';
+import { readSession } from '../../record/session/session.ts';
 import { describeWork, pastCaps, personsAmong } from './persons-work.ts';
 import type { GitCase } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
+
+const MAX_BRANCHES = 10;
 
 export function beyondCaps({ unsaved }: Project, rule: RuleId, paths: string[]): Ruling[] {
   const what = unsaved ? 'could not be saved in' : 'is too large for';
   return paths.length > 0 ? [ask(rule, `it would destroy what ${what} a checkpoint: ${listed(paths, 10)}`, paths)] : [];
 }
 
+/** On a new orphan branch every file counts as added, though the branch that it was made from still has them. */
+function notOnBranches(root: string, paths: string[]): string[] {
+  const git = paths.length > 0 ? checkoutAt(root) : null;
+  if (!git || readHead({ git }).commit !== null) return paths;
+  const untracked = new Set(dirtyFiles(root).flatMap((file) => (file.untracked ? file.path : [])));
+  return latestTips(root, MAX_BRANCHES).reduce((left, tip) => {
+    const differing = new Set(left.length > 0 ? differingFrom(root, tip) : []);
+    return left.filter((path) => untracked.has(path) || differing.has(path));
+  }, paths);
+}
+
 /** The ruling on losing these uncommitted files of the project. An agent's own work is in the checkpoint, and may go. */
-export function discarding(project: Project, rule: RuleId, paths: string[], verb = 'would discard'): Ruling[] {
+export function discarding(project: Project, rule: RuleId, dirty: string[], verb = 'would discard'): Ruling[] {
+  const paths = notOnBranches(project.root, dirty);
   const persons = personsAmong(project, paths);
   if (persons.length === 0) return beyondCaps(project, rule, pastCaps(project, paths));
   return [
@@ -19,9 +39,21 @@ export function discarding(project: Project, rule: RuleId, paths: string[], verb
   ];
 }
 
-/** Only this worktree has checkpoints, so in another one even an agent's work is lost for good. */
-export function losing({ context, rule, repository }: GitCase, paths: string[]): Ruling[] {
-  if (repository.kind === 'own') return discarding(context.project, rule, paths);
+/**
+ * Those of another checkout's uncommitted files that must not go unasked. No rewind reaches there, so that is all of them,
+ * unless the session made the checkout and gate saw an agent do the work.
+ */
+export function lostElsewhere({ project, caller }: Context, root: string, dirty: string[]): string[] {
+  const paths = notOnBranches(root, dirty);
+  if (!caller || !inOwnCheckout(readSession(project.state, caller.session), root)) return paths;
+  const there = checkoutBeside(project, root);
+  const kept = new Set([...personsAmong(there, paths, project), ...pastCaps(there, paths)]);
+  return paths.filter((path) => path.endsWith('/') || kept.has(path));
+}
+
+export function losing({ context, rule, repository }: GitCase, dirty: string[]): Ruling[] {
+  if (repository.kind === 'own') return discarding(context.project, rule, dirty);
+  const paths = lostElsewhere(context, repository.root, dirty);
   const reason = `it would discard uncommitted work in ${oneLine(repository.root)}, where no checkpoint reaches: ${listed(paths, 10)}`;
   return paths.length > 0 ? [ask(rule, reason, paths)] : [];
 }

@@ -1,69 +1,74 @@
-import { isEnabled } from '../../base/repo/git/config.ts';
 import { commitsBeyond, reflog, uncopiedCommits } from '../../base/repo/git/history.ts';
 import { commitOf } from '../../base/repo/git/refs.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
 import { shellWord } from '../../base/text/quote.ts';
-import type { GitStep } from '../../parse/shell/core/effect.ts';
-import type { GitCase } from './repository.ts';
-import { ask, type Ruling } from './ruling.ts';
+import type { GitStep, GitSubject } from '../../parse/shell/core/effect.ts';
+import { type Push, type RefUpdate, trackingRef } from './git-push-plan.ts';
+import { ask, deny, type Ruling } from './ruling.ts';
 
 // A lease says only that the remote is where its tracking ref is. Any fetch makes that true, whoever has pushed since.
 
-interface Update {
-  source: string;
-  branch: string;
-  /** Where the remote's branch was last seen. */
-  tip: string | undefined;
-}
-
-export interface Push {
-  cwd: string;
-  remote: string;
-  /** The remote that a bare fetch or pull goes to. */
-  upstream: string;
-  current: string;
-  updates: Update[];
-  /** What the command line does in this repository before it pushes. */
-  steps: GitStep[];
-}
-
 const branchIn = (spec: string): string => spec.replace(/^\+?(refs\/)?(heads\/)?|:.*/g, '');
 
+/** The branches that a fetch or a pull leaves in FETCH_HEAD, to be merged. */
+function fetchedBy({ kind, names }: GitStep): string[] {
+  const [remote, ...specs] = kind === 'fetch-all' ? [] : (names ?? []);
+  return specs.length > 0 ? specs.map((spec) => `${remote}/${branchIn(spec)}`) : ['@{upstream}'];
+}
+
+/** A revision, with the names that depend on the branch spelled out, since that may not be checked out yet. */
+function spelled({ remote, upstream, current, follows }: Push, name: string): string {
+  if (/^(HEAD)?@\{u(pstream)?\}$/i.test(name) && follows) return `${upstream}/${follows}`;
+  return /^(HEAD)?@\{push\}$/i.test(name) ? `${remote}/${current}` : name.replace(/^(?=@\{)/, current);
+}
+
 /** The revisions that a step takes into the branch. Null if only the running command knows them. */
-function takenBy({ kind, names }: GitStep, { current }: Push): string[] | null {
+export function takenBy(step: GitStep, push: Push): string[] | null {
+  const { kind, names } = step;
   if (kind !== 'take' && kind !== 'pull') return [];
-  if (names === null || names.some((name) => name.includes('FETCH_HEAD'))) return null;
-  const [remote, ...specs] = names;
-  const pulled = specs.length > 0 ? specs.map((spec) => `${remote}/${branchIn(spec)}`) : ['@{upstream}'];
-  return (kind === 'pull' ? pulled : names).map((name) => name.replace(/^.*\.\./, '').replace(/^(?=@\{)/, current));
+  const fetch = push.steps.slice(0, push.steps.indexOf(step)).findLast((other) => /^(fetch|pull)/.test(other.kind));
+  if (names === null || (names.includes('FETCH_HEAD') && !fetch?.names)) return null;
+  return (kind === 'pull' ? fetchedBy(step) : names)
+    .map((name) => name.replace(/^.*\.\./, ''))
+    .flatMap((name) => (name === 'FETCH_HEAD' && fetch ? fetchedBy(fetch) : name))
+    .map((name) => spelled(push, name));
 }
 
 function fetches({ kind, names }: GitStep, { remote, upstream }: Push, branch: string): boolean {
-  if (names === null) return false;
+  if (!/^(fetch|pull)/.test(kind)) return false;
+  if (names === null) return true;
   if (kind === 'fetch-all') return names.length === 0 || names.includes(remote);
   const [from = upstream, ...specs] = names;
   const covers = (spec: string): boolean => branchIn(spec) === branch || spec.includes('*');
-  return kind === 'fetch' && from === remote && (specs.length === 0 || specs.some(covers));
+  return from === remote && (specs.length === 0 || specs.some(covers));
 }
 
-/** Whether the command line fetches this branch, and builds on nothing that it has fetched before it pushes. */
-function isRenewed(push: Push, branch: string): boolean {
+const isTracking = (push: Push, branch: string, name: string): boolean =>
+  ['', 'refs/', 'refs/remotes/'].some((start) => start + spelled(push, name) === trackingRef(push, branch));
+
+/** Whether the command line fetches this branch, and does not take what it has fetched of it in before it pushes. */
+export function isRenewed(push: Push, branch: string): boolean {
   const fetch = push.steps.findIndex((step) => fetches(step, push, branch));
-  const isLocal = (name: string): boolean =>
-    /^(HEAD|@)([~^]\d*)*$/.test(name) ||
-    (!name.includes('@{') && commitOf(push.cwd, `refs/heads/${name}`) !== undefined);
-  return fetch !== -1 && push.steps.slice(fetch).every((step) => takenBy(step, push)?.every(isLocal));
+  // What is taken in before the last switch goes into another branch.
+  const switched = push.steps.findLastIndex(({ kind }) => kind === 'switch' || kind === 'create');
+  const takes = (step: GitStep): boolean => (takenBy(step, push) ?? []).some((name) => isTracking(push, branch, name));
+  return fetch !== -1 && !push.steps.slice(Math.max(fetch, switched)).some(takes);
 }
+
+const leaseOn = ({ leases = [] }: GitSubject, branch: string): string | undefined =>
+  leases.find((text) => branchIn(text) === branch) ?? leases.find((text) => text === '');
+
+export const isLeased = (subject: GitSubject, { branch }: RefUpdate): boolean => leaseOn(subject, branch) !== undefined;
 
 /** The commits up to `tip` that the pushed branch never had, as itself or as a copy. Each is given in words. */
-function strangers(push: Push, { source, branch }: Update, tip: string, defaults: string[]): string[] {
+function strangers(push: Push, { source, branch }: RefUpdate, tip: string, defaults: string[]): string[] {
   const { cwd, remote, current, steps } = push;
   const own = commitOf(cwd, `refs/heads/${source}`) ? `refs/heads/${source}` : 'HEAD';
   const [had, pushed] = [reflog(cwd, own), commitOf(cwd, source)];
   const taken = source === current ? steps.map((step) => takenBy(step, push)) : [];
   // With no reflog, a commit that was amended here cannot be told from someone else's.
   if (had.length === 0 || pushed === undefined || taken.includes(null)) return [];
-  const sent = reflog(cwd, `refs/remotes/${remote}/${branch}`).filter(({ text }) => /(^| )update by push$/.test(text));
+  const sent = reflog(cwd, trackingRef(push, branch)).filter(({ text }) => /(^| )update by push$/.test(text));
   const named = [...taken.flatMap((names) => names ?? []), ...defaults.map((name) => `refs/remotes/${remote}/${name}`)];
   const known = [
     pushed,
@@ -75,31 +80,38 @@ function strangers(push: Push, { source, branch }: Update, tip: string, defaults
   return uncopiedCommits(cwd, tip, pushed).flatMap(({ commit, text }) => (unseen.has(commit) ? text : []));
 }
 
-/** A leased push to other branches than the default. It passes, unless gate can see that its lease protects nothing. */
-export function leaseRulings(
-  { rule, subject: { flags, leases = [] } }: GitCase,
-  push: Push,
-  defaults: string[],
-): Ruling[] {
-  const { cwd, remote } = push;
+/** Leased updates of other branches than the default. They pass, unless gate can see that the lease protects nothing. */
+export function leaseRulings(subject: GitSubject, push: Push, updates: RefUpdate[], defaults: string[]): Ruling[] {
+  const { cwd, remote, config, refs } = push;
+  const { flags } = subject;
   const gitChecks =
-    flags.includes('if-includes') || (!flags.includes('no-if-includes') && isEnabled(cwd, 'push.useForceIfIncludes'));
-  return push.updates.flatMap((update) => {
+    flags.includes('if-includes') || (!flags.includes('no-if-includes') && config.isOn('push.useForceIfIncludes'));
+  return updates.flatMap((update) => {
     const { source, branch } = update;
-    const lease = leases.find((text) => branchIn(text) === branch) ?? leases.find((text) => text === '');
-    const [, expected] = lease?.split(/:(.*)/s) ?? [];
-    // git itself refuses these: the branch is not forced, or it must have had the remote's commits.
-    if (lease === undefined || (gitChecks && expected === undefined)) return [];
+    const [, expected] = leaseOn(subject, branch)?.split(/:(.*)/s) ?? [];
+    // git itself refuses the push unless the branch has had the remote's commits.
+    if (gitChecks && expected === undefined) return [];
     const name = oneLine(`${remote}/${branch}`);
-    const tip = expected === undefined ? update.tip : commitOf(cwd, expected);
-    const binds = [remote, branch, tip ?? '', commitOf(cwd, source) ?? ''];
-    const lost = tip ? strangers(push, update, tip, defaults) : [];
-    if (lost.length > 0) {
-      const pull = oneLine(`git pull --rebase ${shellWord(remote)} ${shellWord(branch)}`);
-      const reason = `it would drop ${count(lost.length, 'commit')} of ${name} that ${oneLine(source)} never had: ${listed(lost, 5)}. Run \`${pull}\` first`;
-      return [ask(rule, reason, binds)];
+    if ((expected === undefined || isTracking(push, branch, expected)) && isRenewed(push, branch)) {
+      const reason = `the fetch before it renews its lease, so it would overwrite whatever others have pushed to ${name}`;
+      const way =
+        expected === undefined
+          ? 'Add `--force-if-includes` to the push'
+          : 'Push with a bare `--force-with-lease --force-if-includes`';
+      return [
+        deny(
+          'git.push-lease',
+          reason,
+          `${way}, and run the command again. git then refuses only if commits would be lost.`,
+        ),
+      ];
     }
-    const reason = `the fetch before it renews its lease, so it would overwrite whatever others have pushed to ${name}. Fetch in a call of its own, or use \`--force-with-lease --force-if-includes\``;
-    return expected === undefined && isRenewed(push, branch) ? [ask(rule, reason, binds)] : [];
+    if (refs.ids.size === 0) return [];
+    const tip = expected === undefined ? update.tip : commitOf(cwd, expected);
+    const lost = tip && tip !== refs.ids.get(`refs/heads/${source}`) ? strangers(push, update, tip, defaults) : [];
+    if (lost.length === 0) return [];
+    const pull = oneLine(`git pull --rebase ${shellWord(remote)} ${shellWord(branch)}`);
+    const reason = `it would drop ${count(lost.length, 'commit')} of ${name} that ${oneLine(source)} never had: ${listed(lost, 5)}. Run \`${pull}\` first`;
+    return [ask('git.push-lease', reason, [remote, branch, tip ?? '', commitOf(cwd, source) ?? ''])];
   });
 }

@@ -1,75 +1,86 @@
-import { resolve } from 'node:path';
-import { setting } from '../../base/repo/git/config.ts';
-import { branchBehind, commitOf, isBranch } from '../../base/repo/git/refs.ts';
-import { realPath } from '../../base/repo/paths.ts';
-import { findCheckout } from '../../base/repo/project.ts';
-import { readText } from '../../base/state/disk.ts';
+import { mergeBase } from '../../base/repo/git/history.ts';
+import { commitOf } from '../../base/repo/git/refs.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
-import type { GitStep } from '../../parse/shell/core/effect.ts';
-import { leaseRulings, type Push } from './git-lease.ts';
-import type { GitCase } from './repository.ts';
+import { shellWord } from '../../base/text/quote.ts';
+import type { GitSubject } from '../../parse/shell/core/effect.ts';
+import type { RuleId } from '../../record/model/rules.ts';
+import { isLeased, isRenewed, leaseRulings } from './git-lease.ts';
+import type { Push, RefUpdate } from './git-push-plan.ts';
 import { ask, type Ruling } from './ruling.ts';
 
-/** The branch that is checked out when the push runs. A rebase that is open leads back to the branch that it left. */
-function currentBranch(cwd: string, steps: GitStep[]): string {
-  const switched = steps
-    .flatMap(({ kind, names }) => (kind === 'switch' || kind === 'create' ? { kind, name: names?.[0] ?? '' } : []))
-    .findLast(({ kind, name }) => name !== '' && name !== 'HEAD' && (kind === 'create' || isBranch(cwd, name)));
-  const rebased = (): string | undefined =>
-    ['rebase-merge', 'rebase-apply']
-      .map((folder) => readText(resolve(findCheckout(cwd)?.gitDir ?? cwd, folder, 'head-name')))
-      .map((text) => /^refs\/heads\/(.+)/.exec(text ?? '')?.[1])
-      .find(Boolean);
-  return switched?.name ?? branchBehind(cwd, 'HEAD') ?? rebased() ?? 'HEAD';
+function defaultBranches({ refs, remote }: Push): string[] {
+  const head = refs.links.get(`refs/remotes/${remote}/HEAD`);
+  return head ? [head.slice(`refs/remotes/${remote}/`.length)] : ['main', 'master', 'trunk'];
 }
 
-/** The remote that a push goes to, and what it puts on which branch there. */
-function pushOf({ subject, repository: { cwd, root } }: GitCase): Push {
-  const steps = (subject.after ?? []).filter((step) => findCheckout(realPath(step.cwd))?.root === root);
-  const current = currentBranch(cwd, steps);
-  const [named, ...refs] = subject.names ?? [];
-  const upstream = setting(cwd, `branch.${current}.remote`) ?? 'origin';
-  const remote =
-    named ?? setting(cwd, `branch.${current}.pushRemote`) ?? setting(cwd, 'remote.pushDefault') ?? upstream;
-  const tracked = refs.length === 0 && setting(cwd, 'push.default') === 'upstream';
-  const specs =
-    refs.length > 0 ? refs : [`${current}:${(tracked && setting(cwd, `branch.${current}.merge`)) || current}`];
-  const short = (name: string): string =>
-    name === 'HEAD' || name === '@' ? current : name.replace(/^(refs\/)?heads\//, '');
-  const updates = specs.map((spec) => {
-    const [source = '', branch = source] = spec.replace(/^\+/, '').split(':').map(short);
-    return { source, branch, tip: commitOf(cwd, `refs/remotes/${remote}/${branch}`) };
-  });
-  return { cwd, remote, upstream, current, updates, steps };
+/** Whether a branch that only comes along stays where it is or moves forward, so that a lease on it forces nothing. */
+function onlyAdvances(push: Push, { source, branch, tip, swept }: RefUpdate): boolean {
+  const moves = push.steps.some(({ kind }) => kind === 'take' || kind === 'pull' || kind === 'commit');
+  const touched =
+    source === push.current || push.steps.some(({ kind, names }) => kind !== 'fetch' && names?.[0] === source);
+  if (!swept || (moves && touched) || isRenewed(push, branch)) return false;
+  const pushed = commitOf(push.cwd, source);
+  return tip === undefined || (pushed !== undefined && mergeBase(push.cwd, tip, pushed) === tip);
 }
 
-function defaultBranches({ cwd, remote }: Push): string[] {
-  const head = /^[\w.-]+$/.test(remote) && branchBehind(cwd, `refs/remotes/${remote}/HEAD`);
-  return head ? [head.slice(remote.length + 1)] : ['main', 'master', 'trunk'];
+const named = ({ remote }: Push, updates: RefUpdate[]): string =>
+  listed(updates.map(({ branch, tip }) => `${remote}/${branch}${tip ? ` (last seen at ${tip.slice(0, 7)})` : ''}`));
+
+/** The push of this branch alone, which no setting adds to. */
+function plainPush({ remote, current, mirrors }: Push): string {
+  const setting = mirrors ? ` -c ${shellWord(`remote.${remote}.mirror=false`)}` : '';
+  return oneLine(`git${setting} push ${shellWord(remote)} ${shellWord(`${current}:${current}`)}`);
 }
 
-/** A push that forces or deletes. */
-export function rewritesRemote(found: GitCase): Ruling[] {
-  const { rule, subject } = found;
-  const push = pushOf(found);
-  const { cwd, remote, updates } = push;
-  const branches = updates.map(({ branch }) => branch);
-  const every =
-    subject.names === null || subject.flags.includes('all') || branches.some((branch) => branch.includes('*'));
-  if (rule === 'git.push-lease' && !every) {
-    const defaults = defaultBranches(push);
-    if (!branches.some((branch) => defaults.includes(branch))) return leaseRulings(found, push, defaults);
+/** What a push would force or delete, whether its words say so or git's config does. `typed` is the rule of its words. */
+export function pushRulings(typed: RuleId, subject: GitSubject, push: Push): Ruling[] {
+  const { cwd, refs, remote, updates } = push;
+  const { names, flags } = subject;
+  const hold = (
+    rule: RuleId,
+    what: string,
+    held: RefUpdate[],
+    setting = held.find((u) => u.setting)?.setting,
+  ): Ruling[] => {
+    const sourceId = (source: string): string | undefined =>
+      refs.ids.get(`refs/heads/${source}`) ??
+      refs.ids.get(source) ??
+      (source && refs.ids.size > 0 ? commitOf(cwd, source) : '');
+    const binds = held.flatMap(({ source, branch, tip }) => [branch, tip ?? '', sourceId(source) ?? '']);
+    const why = setting ? `. That comes from ${oneLine(setting)} in git's config` : '';
+    const way = setting && typed === 'git.push' ? `, which \`${plainPush(push)}\` leaves out` : '';
+    return [ask(rule, `it would ${what}${why}${way}`, [remote, ...binds])];
+  };
+  const every = `branches of ${oneLine(remote)}`;
+  const unseen = 'with no lease, so commits that nobody here has seen can be lost';
+  if (push.mirrors) {
+    const setting = flags.includes('mirror') ? undefined : `remote.${remote}.mirror`;
+    return hold('git.push-force', `overwrite ${every} ${unseen}, and delete those that are not here`, updates, setting);
   }
-  const names = updates.map(
-    ({ branch, tip }) => `${remote}/${branch}${tip ? ` (last seen at ${tip.slice(0, 7)})` : ''}`,
-  );
-  const what = every ? `branches of ${oneLine(remote)}` : listed(names);
-  const reason =
-    rule === 'git.push-delete'
-      ? `it would delete ${what} from the remote`
-      : rule === 'git.push-force'
-        ? `it would overwrite ${what} with no lease, so commits that nobody here has seen can be lost`
-        : `it would rewrite the history of ${every ? what : `the default branch, ${what}`}`;
-  const commits = updates.flatMap(({ source, tip }) => [tip, source && commitOf(cwd, source)]);
-  return [ask(rule, reason, [remote, ...branches, ...commits.map((commit) => commit ?? '')])];
+  const unknown = names === null;
+  const sent = updates.filter(({ source }) => source !== '');
+  const forced = sent.filter(({ force }) => force || flags.includes('force'));
+  const deleted = updates.filter(({ source }) => source === '');
+  const rulings: Ruling[] = [];
+  if (typed === 'git.push-force' && (unknown || forced.length === 0))
+    rulings.push(...hold(typed, `overwrite ${every} ${unseen}`, sent));
+  else if (forced.length > 0)
+    rulings.push(...hold('git.push-force', `overwrite ${named(push, forced)} ${unseen}`, forced));
+  if ((typed === 'git.push-delete' && unknown) || (flags.includes('prune') && updates.some(({ swept }) => swept)))
+    rulings.push(...hold('git.push-delete', `delete ${every} from the remote`, updates));
+  else if (deleted.length > 0)
+    rulings.push(...hold('git.push-delete', `delete ${named(push, deleted)} from the remote`, deleted));
+  if (!subject.leases?.length || typed === 'git.push-force') return rulings;
+  if (unknown) return [...rulings, ...hold('git.push-lease', `rewrite the history of ${every}`, sent)];
+
+  const defaults = defaultBranches(push);
+  const leased = sent.filter((update) => !update.force && isLeased(subject, update));
+  const others = leased.filter(({ branch }) => !defaults.includes(branch));
+  const rewritten = leased.filter((update) => !others.includes(update) && !onlyAdvances(push, update));
+  const what = `rewrite the history of the default branch, ${named(push, rewritten)}`;
+  return [
+    ...rulings,
+    ...(rewritten.length > 0 ? hold('git.push-lease', what, rewritten) : []),
+    ...leaseRulings(subject, push, others, defaults),
+  ];
 }

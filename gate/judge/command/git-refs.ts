@@ -1,10 +1,7 @@
-import { join, resolve } from 'node:path';
-import { hooksFolder } from '../../base/repo/git/config.ts';
 import { countOrphans, mergeBase } from '../../base/repo/git/history.ts';
 import { pathsBetween } from '../../base/repo/git/objects.ts';
 import { commitOf, refBehind } from '../../base/repo/git/refs.ts';
-import { readText, statOf } from '../../base/state/disk.ts';
-import { count, listed, oneLine } from '../../base/text/printable.ts';
+import { count, oneLine } from '../../base/text/printable.ts';
 import type { GitCase } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
@@ -41,25 +38,4 @@ export function losesCommits({ rule, subject, repository: { cwd, root } }: GitCa
     const reason = `${oneLine(names[index] ?? ref)} (${tip.slice(0, 7)}) has ${count(only, 'commit')} that no other branch, tag or remote has`;
     return only > 0 && (tags || !wasSquashed(root, tip, refs)) ? [ask(rule, reason, [tip])] : [];
   });
-}
-
-const HOOKS: Record<string, string[]> = {
-  commit: ['pre-commit', 'commit-msg'],
-  push: ['pre-push'],
-  merge: ['pre-merge-commit', 'commit-msg'],
-  pull: ['pre-merge-commit'],
-  rebase: ['pre-rebase'],
-  am: ['pre-applypatch', 'applypatch-msg'],
-};
-
-export function skipsHooks({ rule, subject, repository: { cwd } }: GitCase): Ruling[] {
-  const folder = hooksFolder(cwd);
-  if (subject.names?.some((name) => resolve(cwd, name) === folder)) return [];
-  const active = (HOOKS[subject.flags[0] ?? ''] ?? [...new Set(Object.values(HOOKS).flat())]).filter((name) => {
-    const stat = statOf(join(folder, name));
-    // Husky installs a stub for every hook, which does nothing unless the folder above has one of that name.
-    const stub = /[\\/]\.husky[\\/]_$/.test(folder) && readText(join(folder, '..', name)) === null;
-    return stat !== null && !stub && (process.platform === 'win32' || (stat.mode & 0o111) !== 0);
-  });
-  return active.length > 0 ? [ask(rule, `it would skip this repository's git hooks: ${listed(active)}`)] : [];
 }

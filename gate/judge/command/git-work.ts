@@ -1,15 +1,21 @@
 import { join, resolve } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { linkedWorktrees } from '../../base/repo/git/config.ts';
-import { conflictedFiles } from '../../base/repo/git/files.ts';
+import { conflictedFiles, trackedAmong } from '../../base/repo/git/files.ts';
 import { readObjects } from '../../base/repo/git/objects.ts';
 import { dirtyFiles, dirtySubmodules } from '../../base/repo/git/status.ts';
+import { realPath } from '../../base/repo/paths.ts';
 import { checkoutAt } from '../../base/repo/project.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
-import { losing } from './discard.ts';
+import type { Effect, FileTarget } from '../../parse/shell/core/effect.ts';
+import { losing, lostElsewhere } from './discard.ts';
 import { stashed, stashRulings } from './git-stash.ts';
+import { pathRulings } from './paths.ts';
 import type { GitCase } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
+
+const adds = (earlier: Effect[]): boolean =>
+  earlier.some(({ rule, target }) => rule === 'git.local' && /^(add|stage)\b/.test(target));
 
 /** A hard reset, a forced switch, or a checkout or restore of paths. */
 export function discardsChanges(found: GitCase): Ruling[] {
@@ -19,7 +25,6 @@ export function discardsChanges(found: GitCase): Ruling[] {
   const fromIndex =
     rule === 'git.discard' && subject.source === undefined && !subject.flags.includes('staged') && !changesIndex;
   const dirty = dirtyFiles(repository.cwd, subject.names ?? []);
-  const adds = earlier.some((effect) => effect.rule === 'git.local' && /^(add|stage)\b/.test(effect.target));
   // An untracked file goes only if the commit that is checked out has one of the same name.
   const { source } = subject;
   const others = source === undefined ? [] : dirty.filter(({ untracked }) => untracked);
@@ -29,7 +34,7 @@ export function discardsChanges(found: GitCase): Ruling[] {
   );
   const overwritten = new Set(others.filter((_, index) => objects[index]));
   const lost = dirty.filter((file) =>
-    file.untracked ? (adds && rule !== 'git.discard') || overwritten.has(file) : file.unstaged || !fromIndex,
+    file.untracked ? (adds(earlier) && rule !== 'git.discard') || overwritten.has(file) : file.unstaged || !fromIndex,
   );
   const popped = earlier.flatMap(({ git: other }) =>
     other?.flags.includes('pop') && !stashed(found, 'push') ? (other.names ?? []) : [],
@@ -40,6 +45,27 @@ export function discardsChanges(found: GitCase): Ruling[] {
       lost.map(({ path }) => path),
     ),
     ...stashRulings(found, popped),
+  ];
+}
+
+/** `git rm` touches only tracked files, and without force none that has changes. */
+export function removesTracked(found: GitCase): Ruling[] {
+  const { context, subject, repository, earlier } = found;
+  const { cwd, root } = repository;
+  const { names } = subject;
+  const removed = (names === null ? [] : trackedAmong(cwd, names)).map(
+    (path): FileTarget => ({ path: join(root, path), glob: false, action: 'delete' }),
+  );
+  const guarded = pathRulings(context, removed);
+  if (!subject.flags.includes('force') || (stashed(found, 'whole') && !stashed(found, 'pop'))) return guarded;
+  const lost = dirtyFiles(cwd, names ?? []).filter(({ untracked }) => !untracked || adds(earlier));
+  return [
+    ...guarded,
+    ...losing(
+      found,
+      lost.map(({ path }) => path),
+    ),
+    ...discardsSubmodule(found),
   ];
 }
 
@@ -57,7 +83,7 @@ export function abandonsResolutions(found: GitCase): Ruling[] {
 }
 
 /** Without force, git refuses to remove a worktree that has changes. */
-export function removesWorktree({ rule, subject, repository }: GitCase): Ruling[] {
+export function removesWorktree({ context, rule, subject, repository }: GitCase): Ruling[] {
   if (!subject.flags.includes('force')) return [];
   const isNamed = (folder: string): boolean =>
     subject.names?.some((name) => resolve(repository.cwd, name) === resolve(folder) || folder.endsWith(`/${name}`)) ??
@@ -65,7 +91,11 @@ export function removesWorktree({ rule, subject, repository }: GitCase): Ruling[
   return linkedWorktrees(repository.cwd)
     .filter((folder) => isNamed(folder) && checkoutAt(folder))
     .flatMap((folder) => {
-      const paths = dirtyFiles(folder).map(({ path }) => path);
+      const paths = lostElsewhere(
+        context,
+        realPath(folder),
+        dirtyFiles(folder).map(({ path }) => path),
+      );
       const reason = `the worktree ${oneLine(folder)} has uncommitted work in ${count(paths.length, 'file')}: ${listed(paths, 10)}`;
       return paths.length > 0 ? [ask(rule, reason, paths)] : [];
     });

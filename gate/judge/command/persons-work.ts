@@ -1,9 +1,11 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname } from 'node:path';
 import { timeLeft } from '../../base/errors/deadline.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { readObjects } from '../../base/repo/git/objects.ts';
-import type { Project } from '../../base/repo/project.ts';
+import { inside } from '../../base/repo/paths.ts';
+import { absoluteOf, nameOf } from '../../base/repo/place.ts';
+import { findCheckout, type Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
@@ -18,6 +20,13 @@ const SHOWN = 10;
 const linesOf = (bytes: Buffer | null | undefined): string[] =>
   (bytes?.toString('latin1') ?? '').split('\n').map((line) => line.trim());
 
+/** The file may be in another worktree, which has its own HEAD. */
+function committedBytes(project: Project, path: string): Buffer | null | undefined {
+  const absolute = absoluteOf(project, path);
+  const root = findCheckout(dirname(absolute))?.root;
+  return root === undefined ? null : readObjects(root, [`HEAD:${inside(root, absolute)}`])[0];
+}
+
 /** An agent's edit of a file that someone had already changed does not make their lines the agent's. */
 function buildsOnOthers(project: Project, path: string, sessionId: string, now: Buffer, depth = 0): boolean {
   const change = readSession(project.state, sessionId)?.changes.find(
@@ -28,7 +37,7 @@ function buildsOnOthers(project: Project, path: string, sessionId: string, now: 
     if (before === null || seen?.owner === 'baseline') return false;
     if (seen?.owner === 'session')
       return seen.session !== sessionId && depth < 8 && buildsOnOthers(project, path, seen.session, now, depth + 1);
-    const committed = new Set(linesOf(project.git && readObjects(project.root, [`HEAD:${path}`])[0]));
+    const committed = new Set(linesOf(committedBytes(project, path)));
     const kept = new Set(linesOf(now));
     return linesOf(readBlob(project.state, before)).some(
       (line) => line !== '' && !committed.has(line) && kept.has(line),
@@ -50,16 +59,29 @@ export function isPersons(project: Project, path: string, bytes: Buffer): boolea
   return owner !== 'baseline';
 }
 
-const sizeOf = ({ root }: Project, path: string): number => statOf(join(root, path))?.size ?? 0;
+/** The same for a file of the checkout `there`. Work is on record under the worktree that the agent was in at the time. */
+export function isPersonsBeside(project: Project, there: Project, path: string, bytes: Buffer): boolean {
+  const name = nameOf(project, absoluteOf(there, path));
+  const fromHere = recordedVersion(project, name, hashOf(bytes))?.owner === 'session';
+  return fromHere ? isPersons(project, name, bytes) : isPersons(there, path, bytes);
+}
 
-/** Those of the uncommitted files whose content is the person's. A file that is absent or empty holds nothing to lose. */
-export function personsAmong(project: Project, paths: string[]): string[] {
+const sizeOf = (project: Project, path: string): number => statOf(absoluteOf(project, path))?.size ?? 0;
+
+/**
+ * Those of the uncommitted files whose content is the person's. A file that is absent or empty holds nothing to lose.
+ * `from` is the session's own project, if these files are in another.
+ */
+export function personsAmong(project: Project, paths: string[], from = project): string[] {
   return paths.filter((path) => {
     const size = sizeOf(project, path);
     if (size === 0 || size > CAPS.fileBytes || /(^|\/)(node_modules|__pycache__)\/|\.(pyc|DS_Store)$/.test(path))
       return false;
-    const bytes = entryBytes(join(project.root, path));
-    return bytes !== null && isPersons(project, path, bytes);
+    const bytes = entryBytes(absoluteOf(project, path));
+    return (
+      bytes !== null &&
+      (from === project ? isPersons(project, path, bytes) : isPersonsBeside(from, project, path, bytes))
+    );
   });
 }
 
@@ -76,7 +98,7 @@ export function pastCaps(project: Project, paths: string[]): string[] {
   let [files, bytes] = [0, 0];
   return paths.filter((path) => {
     const size = isRegenerated(path) ? 0 : sizeOf(project, path);
-    if (size > CAPS.fileBytes) return !isProgram(join(project.root, path));
+    if (size > CAPS.fileBytes) return !isProgram(absoluteOf(project, path));
     bytes += size;
     return size > 0 && (project.unsaved || ++files > CAPS.newFiles || bytes > CAPS.newBytes);
   });
@@ -93,7 +115,7 @@ export function describeWork(project: Project, paths: string[]): string {
     : [];
   const empty = Buffer.alloc(0);
   const named = shown.map((path, index) => {
-    const { added, removed } = churn(committed[index] ?? empty, entryBytes(join(project.root, path)) ?? empty);
+    const { added, removed } = churn(committed[index] ?? empty, entryBytes(absoluteOf(project, path)) ?? empty);
     return `${path} (+${added} -${removed})`;
   });
   return `${count(paths.length, 'file')}: ${listed([...named, ...paths.slice(SHOWN)], SHOWN)}`;

@@ -66,6 +66,10 @@ const commandCall = () =>
     assessed: z.array(z.tuple([z.string(), z.nullable(z.string())])),
     /** Null if the command cannot change the tree. */
     tree: z.nullable(snapshotShape()),
+    /** The checkouts of the session's making in which it may change files. One that it has yet to make has no tree. */
+    elsewhere: z.optional(
+      z.array(z.object({ root: z.string(), tree: z.nullable(snapshotShape()), targets: z.array(z.string()) })),
+    ),
     /** Patterns for the files that the command names. */
     targets: z.array(z.string()),
     writesAnywhere: z.boolean(),

@@ -1,4 +1,5 @@
 import { inside, realPath } from '../../base/repo/paths.ts';
+import { openProject, type Project } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import type { SessionContext } from '../model/context.ts';
 import { firstTime, type Session } from './session.ts';
@@ -14,5 +15,14 @@ export function noteCheckouts(context: SessionContext, folders: string[]): void 
   );
 }
 
+export const ownCheckouts = (session: Session | null): string[] =>
+  (session?.once ?? []).flatMap((key) => (key.startsWith(MADE) ? key.slice(MADE.length) : []));
+
 export const inOwnCheckout = (session: Session | null, absolute: string): boolean =>
-  session?.once.some((key) => key.startsWith(MADE) && inside(key.slice(MADE.length), absolute) !== null) === true;
+  ownCheckouts(session).some((folder) => inside(folder, absolute) !== null);
+
+/** Another checkout, with what gate stores about it kept in this project's state even if it is a clone. */
+export function checkoutBeside(project: Project, root: string): Project {
+  const other = openProject(root, project.state.dry);
+  return other.state.dir === project.state.dir ? other : { ...other, worktree: root, state: project.state };
+}

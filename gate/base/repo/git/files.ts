@@ -6,6 +6,11 @@ const listing = (root: string, ...args: string[]): string[] => fields(git(root, 
 
 export const trackedFiles = (root: string): string[] => listing(root);
 
+/** The tracked files that git's patterns match as seen from `cwd`, named from the worktree's top. */
+export const trackedAmong = (cwd: string, pathspecs: string[]): string[] =>
+  // git refuses a path outside the repository with 128, and then so will the command.
+  fields(git(cwd, ['ls-files', '-z', '--full-name', '--', ...pathspecs], { accept: [128] }));
+
 /** Tracked files, and untracked ones that are not ignored. */
 export const unignoredFiles = (root: string): string[] => listing(root, '--cached', '--others', '--exclude-standard');
 

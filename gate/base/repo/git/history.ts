@@ -18,6 +18,16 @@ function log(cwd: string, format: string, ...args: string[]): LoggedCommit[] {
 export const reflog = (cwd: string, ref: string): LoggedCommit[] =>
   commitOf(cwd, ref) ? log(cwd, '%gs', '--walk-reflogs', ref) : [];
 
+/** How many moves the reflog of HEAD holds. Undefined on a branch with no commit yet, where git will not read it. */
+export function countHeadMoves(cwd: string): number | undefined {
+  const [amount] = outputLines(git(cwd, ['rev-list', '--walk-reflogs', '--count', 'HEAD', '--'], { accept: [128] }));
+  return amount === undefined ? undefined : Number(amount);
+}
+
+/** The latest moves of HEAD, the newest first, each with git's reason. */
+export const latestHeadMoves = (cwd: string, amount: number): LoggedCommit[] =>
+  log(cwd, '%gs', '--walk-reflogs', `--max-count=${amount}`, 'HEAD');
+
 /** The commits of `tip` that `other` has neither as themselves nor as copies, each with its short id, subject and author. */
 export const uncopiedCommits = (cwd: string, tip: string, other: string): LoggedCommit[] =>
   log(cwd, '%h %s (%an)', '--cherry-pick', '--right-only', `${other}...${tip}`);

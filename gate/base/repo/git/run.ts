@@ -2,16 +2,21 @@ import { timeLeft } from '../../errors/deadline.ts';
 import { errorCode, Fault } from '../../errors/errors.ts';
 import { type GitOptions, gitEnvironment, gitFailed, gitNotFound, outputLines } from './process.ts';
 
+interface RunOptions extends GitOptions {
+  input?: string;
+  variables?: Record<string, string>;
+}
+
 /** Runs git and waits for it, as the hook must. Only this folder calls it. */
-export function git(cwd: string, args: string[], options: GitOptions & { input?: string } = {}): Buffer {
+export function git(cwd: string, args: string[], options: RunOptions = {}): Buffer {
   const { spawnSync } = require('node:child_process') as typeof import('node:child_process');
-  const { input, accept = [], index } = options;
+  const { input, accept = [], index, variables } = options;
   const [verb = ''] = args;
   const left = timeLeft();
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd,
     input,
-    env: gitEnvironment(cwd, index),
+    env: { ...gitEnvironment(cwd, index), ...variables },
     maxBuffer: 2 ** 30,
     timeout: Number.isFinite(left) ? left : undefined,
     windowsHide: true,

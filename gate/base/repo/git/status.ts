@@ -47,5 +47,9 @@ export function dirtySubmodules(cwd: string, pathspecs: string[]): string[] {
   return fields(output).flatMap((entry) => /^1 .. S.(?:M.|.U) (?:\S+ ){5}(.*)/s.exec(entry)?.[1] ?? []);
 }
 
+/** The files in the index whose content on disk is not what this commit has. */
+export const differingFrom = (root: string, commit: string): string[] =>
+  fields(git(root, ['diff', '-z', '--name-only', '--no-renames', '--ignore-submodules=all', commit, '--']));
+
 export const hasUnstagedChanges = (root: string, index?: NamedIndex): boolean =>
   git(root, ['diff', '--name-only'], { index }).length > 0;

@@ -1,3 +1,4 @@
+import type { ConfigChanges, ConfigEdit } from '../../../base/repo/git/config.ts';
 import type { EffectRuleId, Grades } from './rules.ts';
 
 /** A file or folder that an effect writes or deletes. */
@@ -42,12 +43,28 @@ export interface ChainLink {
   chained: boolean;
 }
 
-/** A git command that bears on a later push. `take` builds the branch on other commits, as a merge or a rebase does. */
+/**
+ * A git command that bears on a later one. `take` builds the branch on other commits, as a merge or a rebase does, and `start`
+ * makes a repository.
+ */
 export interface GitStep {
-  kind: 'fetch' | 'fetch-all' | 'pull' | 'take' | 'switch' | 'create';
+  kind:
+    | 'fetch'
+    | 'fetch-all'
+    | 'pull'
+    | 'take'
+    | 'switch'
+    | 'create'
+    | 'config'
+    | 'start'
+    | 'add'
+    | 'unstage'
+    | 'commit';
   cwd: string;
-  /** A remote and its refs, remotes, commits or a branch. Null if one of them is unknown. */
+  /** A remote and its refs, remotes, commits, paths, or a branch and where it starts. Null if one of them is unknown. */
   names: string[] | null;
+  flags?: string[];
+  edit?: ConfigEdit;
 }
 
 /** What the guard needs in order to ask git what an effect would cost. */
@@ -57,10 +74,12 @@ export interface GitSubject {
   /** Paths, branches, stashes or a remote and its refs, as the rule implies. Null if one of them is unknown. */
   names: string[] | null;
   flags: string[];
-  /** The commit that files are taken from. */
+  /** The commit that files are taken from, or the remote of a push whose refs are unknown. */
   source?: string;
-  /** For a push: what the command line does before it. */
+  /** For a commit or a push: what the command line does before it. */
   after?: GitStep[];
+  /** What the command line changes about git's config, for this command or before it. */
+  config?: ConfigChanges;
   /** For a push: the value of each `--force-with-lease`, which is empty for a bare one. */
   leases?: string[];
 }

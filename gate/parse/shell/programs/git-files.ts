@@ -33,18 +33,28 @@ export function moveBaseline(
   call.classifier.result.movesBaseline ||= !call.setting.remote;
 }
 
-function discard(call: Invocation, paths: string[], flags: string[], source?: string): void {
+/** An effect on the tracked files that a path or a pattern matches, which only git can list. */
+function pathspecEffect(call: Invocation, rule: EffectRuleId, path: string, flags: string[], source?: string): void {
   const { effects } = call.classifier.result;
-  for (const path of paths) {
-    const count = effects.length;
-    // git matches its own patterns, from the top of the worktree if they start with a colon.
-    if (!path.startsWith(':') && !call.setting.remote) call.fileEffect('git.discard', path, 'write');
-    const effect = effects[count];
-    const git = { cwd: call.setting.cwd, names: isKnown(path) ? [plain(path)] : null, flags, source };
-    if (effect) effect.git = git;
-    else call.effect('git.discard', path, { git });
-    if (!effect?.file || /[*?]/.test(path)) call.reach('anywhere');
-  }
+  const count = effects.length;
+  // git matches its own patterns, from the top of the worktree if they start with a colon.
+  if (!path.startsWith(':') && !call.setting.remote)
+    call.fileEffect(rule, path, rule === 'git.discard' ? 'write' : 'delete');
+  const effect = effects[count];
+  const git = { cwd: call.setting.cwd, names: isKnown(path) ? [plain(path)] : null, flags, source };
+  if (effect) effect.git = git;
+  else call.effect(rule, path, { git });
+  if (!effect?.file || /[*?]/.test(path)) call.reach('anywhere');
+}
+
+function discard(call: Invocation, paths: string[], flags: string[], source?: string): void {
+  for (const path of paths) pathspecEffect(call, 'git.discard', path, flags, source);
+}
+
+function remove(call: Invocation, { operands, has, hasStart }: Options): void {
+  const paths = has('--pathspec-from-file') ? [unknown('the listed files')] : operands;
+  const flags = hasStart('-f', '--force') ? ['force'] : [];
+  for (const path of paths) pathspecEffect(call, has('-r') ? 'files.delete-recursive' : 'files.delete', path, flags);
 }
 
 function resetHard(call: Invocation, target: string, source?: string): void {
@@ -124,13 +134,8 @@ export function worktreeCommand(call: Invocation, verb: string, options: Options
   else if (verb === 'clean') clean(call, options);
   else if (verb === 'submodule') submodule(call, options, args);
   else if (verb === 'mv') call.run(['mv', ...args]);
-  else if (verb === 'rm' && !has('--cached')) {
-    const { effects } = call.classifier.result;
-    const count = effects.length;
-    call.run(['rm', ...args]);
-    // Unforced, git refuses to remove a file with changes, and never touches an untracked one.
-    if (!hasStart('-f', '--force')) for (const { file } of effects.slice(count)) if (file) file.fate = undefined;
-  } else if (verb === 'restore' && (!staged || hasStart('-W', '--worktree'))) {
+  else if (verb === 'rm' && !has('--cached')) remove(call, options);
+  else if (verb === 'restore' && (!staged || hasStart('-W', '--worktree'))) {
     const [source] = options.values('-s', '--source');
     const paths = operands.length > 0 ? operands : [unknown('the listed files')];
     discard(call, paths, staged ? ['staged'] : [], source);

@@ -1,24 +1,36 @@
 import type { Invocation } from '../core/invocation.ts';
 import { among, type Options } from '../core/options.ts';
-import { plain } from '../core/words.ts';
-import { gitEffect, subjectOf } from './git-files.ts';
+import { isKnown, plain } from '../core/words.ts';
+import { gitEffect } from './git-files.ts';
+import { outgoingEffect } from './git-outgoing.ts';
 
-const MAX_STEPS = 50;
-
-function push(call: Invocation, { operands, has, hasStart }: Options): void {
-  const refs = operands.slice(1);
-  const target = operands.join(' ') || 'the upstream branch';
+/** The rule says what the words ask for. The config can make more of it, which the guard finds out. */
+function push(call: Invocation, { operands, has, hasStart, values }: Options): void {
+  const names = operands.length > 0 ? operands : values('--repo').slice(-1);
+  const [remote, ...refs] = names;
   const leases = call.args.flatMap((arg) => /^--force-w[a-z-]*(?:=|$)(.*)/s.exec(plain(arg))?.[1] ?? []);
-  const forced = has('-f', '--force') || hasStart('--mirror') || refs.some((ref) => ref.startsWith('+'));
-  const deletes = hasStart('-d', '--delete') || has('--prune') || refs.some((ref) => /^:./.test(ref));
-  if (!forced && !deletes && leases.length === 0) return call.effect('git.push', target);
-  const rule = forced ? 'git.push-force' : deletes ? 'git.push-delete' : 'git.push-lease';
-  const flags = [
-    ...(rule !== 'git.push-delete' && has('--all', '--branches', '--tags') ? ['all'] : []),
-    ...(has('--no-force-if-includes') ? ['no-if-includes'] : has('--force-if-includes') ? ['if-includes'] : []),
-  ];
-  const after = call.classifier.gitSteps.slice(-MAX_STEPS);
-  call.effect(rule, target, { git: { ...subjectOf(call, operands, flags), after, leases } });
+  const given = {
+    force: has('-f', '--force'),
+    mirror: hasStart('--mirror'),
+    delete: hasStart('-d', '--delete'),
+    prune: hasStart('--prune'),
+    all: hasStart('--all', '--branches'),
+    tags: hasStart('--tags'),
+    'no-if-includes': has('--no-force-if-includes'),
+    'if-includes': call.args.some((arg) => arg.startsWith('--force-i')) && !has('--no-force-if-includes'),
+  };
+  const forced = given.force || given.mirror || refs.some((ref) => ref.startsWith('+'));
+  const deletes = given.delete || given.prune || refs.some((ref) => /^:./.test(ref));
+  const rule = forced
+    ? 'git.push-force'
+    : deletes
+      ? 'git.push-delete'
+      : leases.length > 0
+        ? 'git.push-lease'
+        : 'git.push';
+  const flags = Object.entries(given).flatMap(([flag, isGiven]) => (isGiven ? flag : []));
+  const source = remote !== undefined && isKnown(remote) ? plain(remote) : undefined;
+  outgoingEffect(call, rule, operands.join(' ') || 'the upstream branch', { by: 'push', names, flags, source, leases });
 }
 
 /** Whether it throws away the commits that no ref reaches, which are what a reflog would have brought back. */
@@ -33,7 +45,7 @@ export function refCommand(call: Invocation, verb: string, options: Options): bo
   const { operands, has, hasStart } = options;
   const target = operands.join(' ');
   const forced = hasStart('-D', '-f', '--force');
-  if (verb === 'push') push(call, options);
+  if (verb === 'push' || verb === 'send-pack') push(call, options);
   else if (verb === 'branch' && hasStart('-D', '-d', '--delete'))
     gitEffect(call, 'git.branch-delete', target, operands, forced && !has('-r', '--remotes') ? ['force'] : []);
   else if (verb === 'branch' && (forced || has('-M', '-C'))) {

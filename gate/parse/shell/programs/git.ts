@@ -5,7 +5,9 @@ import type { Invocation, Program } from '../core/invocation.ts';
 import { among, type Options, parseOptions } from '../core/options.ts';
 import { asSource, isKnown, quoted, secret, unknown } from '../core/words.ts';
 import { aliasOf } from './git-aliases.ts';
-import { gitEffect, moveBaseline, worktreeCommand } from './git-files.ts';
+import { configChanges, configVariables, editOf, noteEdit, noteRemote, withSettings } from './git-config.ts';
+import { moveBaseline, subjectOf, worktreeCommand } from './git-files.ts';
+import { outgoingEffect } from './git-outgoing.ts';
 import { refCommand } from './git-refs.ts';
 import { noteSteps } from './git-steps.ts';
 
@@ -24,8 +26,13 @@ function valuedOptions(verb: string): string {
   if (verb === 'switch') return '-c -C --create --force-create --orphan';
   if (verb === 'checkout' || verb === 'worktree') return '-b -B --orphan --pathspec-from-file';
   if (verb === 'branch') return '-u --sort --format --points-at';
-  if (verb === 'config') return '-f --file --type';
-  if (verb === 'commit') return '-m --message -F --file -C -c -t --author --date --fixup --trailer';
+  if (verb === 'config') return '-f --file --type --value --comment';
+  if (verb === 'remote') return '-t -m';
+  if (verb === 'rm' || verb === 'add') return '--chmod --pathspec-from-file';
+  if (verb === 'init') return '-b --initial-branch --template --object-format --ref-format';
+  if (verb === 'clone') return '-b --branch -o --origin -c --config --depth --filter -j --jobs --reference --template';
+  if (verb === 'commit')
+    return '-m --message -F --file -C -c -t --author --date --fixup --squash --trailer --cleanup --pathspec-from-file';
   return '-m --message -F --file -X --strategy --onto -x --exec';
 }
 
@@ -37,7 +44,7 @@ function isListing(verb: string, { operands, has }: Options): boolean {
     return (
       action === 'get' ||
       has('--get', '--get-all', '--get-regexp') ||
-      (operands.length < 2 && !has('--unset', '--unset-all'))
+      (operands.length < 2 && !has('--unset', '--unset-all', '--remove-section'))
     );
   if (verb === 'reflog') return !among(action, 'expire delete drop');
   if (verb === 'symbolic-ref') return operands.length < 2 && !has('-d', '--delete');
@@ -46,20 +53,20 @@ function isListing(verb: string, { operands, has }: Options): boolean {
   return among(verb, 'remote worktree submodule notes lfs') && /^(list|show|status|get-url|ls-files|)$/.test(action);
 }
 
-function skipsHooks(call: Invocation, verb: string, options: Options, settings: string[]): boolean {
+const HOOK_SETTING = /\bcore\.hookspath|\bhook\./i;
+
+/** Notes a flag, a variable or a setting that may keep a hook from running. The guard asks git whether one does. */
+function noteSkippedHooks(call: Invocation, verb: string, options: Options): void {
   const { variables } = call.setting;
-  const configured = [
-    ...settings,
-    variables.get('GIT_CONFIG_KEY_0') ?? '',
-    variables.get('GIT_CONFIG_PARAMETERS') ?? '',
-  ];
-  return (
+  const outright =
     (options.hasStart('--no-verify') && !options.has('--no', '--no-ver')) ||
     (verb === 'commit' && options.has('-n')) ||
-    configured.some((setting) => /core\.hookspath/i.test(setting)) ||
     ['HUSKY', 'LEFTHOOK'].some((name) => among(variables.get(name), '0 false')) ||
-    ['SKIP', 'HUSKY_SKIP_HOOKS', 'SKIP_SIMPLE_GIT_HOOKS', 'OVERCOMMIT_DISABLE'].some((name) => variables.get(name))
-  );
+    ['SKIP', 'HUSKY_SKIP_HOOKS', 'SKIP_SIMPLE_GIT_HOOKS', 'OVERCOMMIT_DISABLE'].some((name) => variables.get(name));
+  const given = Object.entries(configVariables(call));
+  if (!outright && !given.some(([name, value]) => /KEY|PARAMETERS/.test(name) && HOOK_SETTING.test(value))) return;
+  const git = { ...subjectOf(call, [], outright ? [verb, 'all'] : [verb]), config: configChanges(call) };
+  call.effect('git.skip-hooks', verb, { git });
 }
 
 /** The top of the project, or of a worktree or clone inside it. */
@@ -78,34 +85,57 @@ function read(call: Invocation, verb: string, args: string[]): void {
 }
 
 function config(call: Invocation, options: Options): void {
-  const [key = '', value] = options.operands.filter((word) => !among(word, 'set unset'));
-  if (/^core\.hookspath$/i.test(key))
-    gitEffect(call, 'git.skip-hooks', 'core.hooksPath', value ? [value] : [], ['config']);
-  if (/^alias\./i.test(key) && value !== undefined) call.classifier.written.set(key, value);
+  const edit = editOf(options);
+  if (!edit) return;
+  if (HOOK_SETTING.test(edit.key) || (edit.action === 'remove-section' && /^core$/i.test(edit.key))) {
+    const git = { ...subjectOf(call, [], ['config']), config: { variables: {}, edits: [edit] } };
+    call.effect('git.skip-hooks', edit.key, { git });
+  }
+  noteEdit(call, edit);
 }
 
-function runAlias(call: Invocation, verb: string, args: string[], settings: string[]): boolean {
-  const alias = aliasOf(call, verb, settings);
+function runAlias(call: Invocation, verb: string, args: string[]): boolean {
   const key = `git alias ${verb}`;
-  if (alias === undefined || call.classifier.following.has(key)) return false;
+  const alias = call.classifier.following.has(key) ? undefined : aliasOf(call, verb);
+  if (alias === undefined) return false;
+  const isShell = alias.startsWith('!');
+  // git runs a shell alias from the top of the worktree.
+  const { cwd } = call.setting;
+  const inner = isShell && cwd !== null ? call.with({ cwd: findCheckout(cwd)?.root ?? cwd }) : call;
   call.classifier.following.add(key);
-  call.script(
-    [alias.startsWith('!') ? asSource(alias.slice(1)) : `git ${asSource(alias)}`, ...args.map(quoted)].join(' '),
-  );
+  inner.script([isShell ? asSource(alias.slice(1)) : `git ${asSource(alias)}`, ...args.map(quoted)].join(' '));
   call.classifier.following.delete(key);
+  call.output = inner.output;
   return true;
 }
 
-function noteCheckout(call: Invocation, verb: string, { operands }: Options): void {
-  if (call.setting.remote || !(verb === 'clone' || (verb === 'worktree' && operands[0] === 'add'))) return;
-  const last = operands.at(-1) ?? '';
-  // A clone goes in its last word, or if that is the address, in a folder named after it.
-  const folder = verb === 'worktree' ? operands[1] : /:|\.git$/.test(last) ? posix.basename(last, '.git') : last;
-  const path = folder ? call.path(folder) : null;
-  if (path !== null) call.classifier.result.checkouts.push(path);
+/** Notes the worktree or the repository that a subcommand makes. */
+function noteCheckout(call: Invocation, verb: string, options: Options): void {
+  const { operands, has } = options;
+  if (call.setting.remote || !(among(verb, 'clone init') || (verb === 'worktree' && operands[0] === 'add'))) return;
+  const [first = '.', second] = operands;
+  // With no folder, a clone goes in one that is named after its address.
+  const named = posix.basename(first.replace(/\/(\.git)?$/, ''), '.git') + (has('--mirror', '--bare') ? '.git' : '');
+  const path = call.path(verb === 'init' ? first : (second ?? named));
+  if (path === null) return;
+  if (verb !== 'init') call.classifier.result.checkouts.push(path);
+  call.classifier.gitSteps.push({ kind: 'start', cwd: path, names: [], flags: [verb] });
+  if (verb === 'clone') noteRemote(call, verb, options, path);
 }
 
-function subcommand(call: Invocation, verb: string, args: string[], settings: string[]): void {
+function commit(call: Invocation, { operands, has, hasStart, values }: Options): void {
+  const names = has('--pathspec-from-file') ? [unknown('the listed files')] : operands;
+  const all = has('-a', '--all', '-p', '--patch', '--interactive');
+  const flags = [...(all ? ['all'] : []), ...(hasStart('-i', '--include') ? ['include'] : [])];
+  const subject = values('-m', '--message')[0]?.split('\n')[0] ?? 'HEAD';
+  outgoingEffect(call, 'git.commit', subject, { by: 'commit', names, flags });
+  const { cwd } = call.setting;
+  if (cwd !== null) call.classifier.gitSteps.push({ kind: 'commit', cwd, names: [] });
+  call.reach('incidental');
+}
+
+function subcommand(call: Invocation, verb: string, args: string[]): void {
+  if (runAlias(call, verb, args)) return;
   const options = parseOptions(args, valuedOptions(verb));
   const target = `${verb} ${options.operands.join(' ')}`.trim();
   const reads = among(verb, READS) || (verb.includes('-') && among(verb.split('-')[0], READ_FAMILIES));
@@ -113,25 +143,21 @@ function subcommand(call: Invocation, verb: string, args: string[], settings: st
   if (reads || isListing(verb, options) || options.has('--help', '-h')) return read(call, verb, args);
   if (options.hasStart('--dry-run') || (options.has('-n') && among(verb, 'push clean rm mv add prune worktree reflog')))
     return;
-  if (among(verb, 'commit push merge rebase am pull') && skipsHooks(call, verb, options, settings))
-    gitEffect(call, 'git.skip-hooks', verb, [], [verb]);
+  if (among(verb, 'commit push merge rebase am pull')) noteSkippedHooks(call, verb, options);
   if (verb === 'rebase') for (const text of options.values('-x', '--exec')) call.run(['eval', text]);
   if (verb === 'bisect' && args[0] === 'run') call.run(args.slice(1));
   if (worktreeCommand(call, verb, options, args) || refCommand(call, verb, options)) return;
   if (among(verb, 'merge rebase cherry-pick revert am') && options.has('--abort', '--skip'))
     return moveBaseline(call, 'git.integrate', target, ['abort']);
   if (among(verb, 'pull merge rebase cherry-pick bisect')) return moveBaseline(call, 'git.integrate', target);
-  if (verb === 'commit') {
-    call.effect('git.commit', options.values('-m', '--message')[0]?.split('\n')[0] ?? 'HEAD');
-    return call.reach('incidental');
-  }
+  if (verb === 'commit') return commit(call, options);
   if (verb === 'credential') {
     call.output = secret();
     return call.effect('secrets.read', 'git credentials');
   }
   if (verb === 'config') config(call, options);
+  if (verb === 'remote') noteRemote(call, verb, options, call.setting.cwd);
   const leavesTree = among(verb, `${LEAVES_TREE} branch tag reset restore rm update-ref`);
-  if (!leavesTree && runAlias(call, verb, args, settings)) return;
   call.effect('git.local', target);
   noteCheckout(call, verb, options);
   if (!leavesTree) call.reach(among(verb, 'clone worktree') ? 'incidental' : 'anywhere');
@@ -146,10 +172,10 @@ export const git: Program = (call) => {
   const [store = variables.get('GIT_DIR')] = global.values('--git-dir');
   const moved = global
     .values('-C')
-    .reduce((inner, folder) => inner.within(folder), call)
+    .reduce((inner, folder) => inner.within(folder), withSettings(call, global))
     .within(tree ?? (store && (/(^|\/)\.git\/?$/.test(store) ? `${store}/..` : unknown(store))));
   // Whatever the verb turns out to be, these flags belong to a destructive one.
   const guess = args.includes('--hard') ? 'reset' : args.includes('--force') ? 'push' : verb;
-  subcommand(moved, isKnown(verb) ? verb : guess, args, global.values('-c', '--config-env'));
+  subcommand(moved, isKnown(verb) ? verb : guess, args);
   call.output = moved.output;
 };

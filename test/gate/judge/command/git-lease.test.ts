@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { agent } from '../../../support/agent.ts';
+import { rulings } from '../../../support/git.ts';
 import { repo } from '../../../support/repo.ts';
 
 const PUSH = 'git push --force-with-lease';
@@ -22,15 +23,9 @@ const theyPush = (app, branch, name) =>
 /** For each command: `pass`, or which of the reasons holds it. */
 function verdicts(app, commands) {
   const kinds = { drops: /would drop/, renewed: /renews its lease/, default: /default branch/ };
-  return Object.fromEntries(
-    commands.map((command) => {
-      const { verdict, reason } = app.json(['explain', command]);
-      return [
-        command,
-        verdict === 'pass' ? verdict : (Object.keys(kinds).find((kind) => kinds[kind].test(reason)) ?? reason),
-      ];
-    }),
-  );
+  const kindOf = ({ verdict, reason }) =>
+    verdict === 'pass' ? verdict : (Object.keys(kinds).find((kind) => kinds[kind].test(reason)) ?? reason);
+  return Object.fromEntries(rulings(app, commands).map((ruling, index) => [commands[index], kindOf(ruling)]));
 }
 
 const expectVerdicts = (app, table) => expect(verdicts(app, Object.keys(table))).toEqual(table);
@@ -112,7 +107,7 @@ test('a merge of the default branch, made on the remote, may go', () => {
   expectVerdicts(app, { [PUSH]: 'pass' });
 });
 
-test('a fetch that only renews the lease is asked about', () => {
+test('a fetch that only renews the lease is denied', () => {
   const app = shared();
   app.sh('git remote add upstream ../origin.git');
   expectVerdicts(app, {
@@ -121,7 +116,14 @@ test('a fetch that only renews the lease is asked about', () => {
     [`git fetch --all && git reset --soft main && git commit -m One && ${PUSH}`]: 'renewed',
     [`git remote update && git rebase --autosquash HEAD~1 && ${PUSH}=topic`]: 'renewed',
     [`${PUSH} || (git fetch && ${PUSH})`]: 'renewed',
-    [`git fetch && git rebase origin/main && ${PUSH}`]: 'pass',
+    [`git fetch && git rebase origin/main && ${PUSH}`]: 'renewed',
+    [`git fetch && git rebase "$BASE" && ${PUSH}`]: 'renewed',
+    [`git fetch origin main topic && git merge main && ${PUSH}`]: 'renewed',
+    [`git switch main && git pull origin && git switch topic && git rebase main && ${PUSH}`]: 'renewed',
+    [`git fetch && ${PUSH}=topic:origin/topic`]: 'renewed',
+    [`git fetch && git rebase origin/topic && git rebase origin/main && ${PUSH}`]: 'pass',
+    [`git fetch origin main && git rebase origin/main && ${PUSH}`]: 'pass',
+    [`git pull --rebase origin main && ${PUSH}`]: 'pass',
     [`git fetch && git merge FETCH_HEAD && ${PUSH}`]: 'pass',
     [`git fetch && git pull --rebase && ${PUSH}`]: 'pass',
     [`git fetch origin main && ${PUSH}`]: 'pass',
@@ -132,6 +134,23 @@ test('a fetch that only renews the lease is asked about', () => {
     [`git fetch && ${PUSH} --force-if-includes`]: 'pass',
     [`was=$(git rev-parse @{u}); git fetch && ${PUSH}=topic:$was`]: 'pass',
   });
+});
+
+test.each([
+  ['goes through when nobody else has pushed', false, 'Mine\nnews\nstart\n'],
+  ["is refused by git over a teammate's new commit", true, 'review\nMine\nstart\n'],
+])('a fetch, a rebase and a leased push need no person: with the flag that gate asks for, it %s', (_, theirs, log) => {
+  const app = shared();
+  theyPush(app, 'main', 'news');
+  if (theirs) theyPush(app, 'topic', 'review');
+  const bot = agent(app);
+  const command = `git fetch && git rebase origin/main && ${PUSH}`;
+  const held = bot.bash(command);
+  expect(held.permission).toBe('deny');
+  expect(held.id).toBeUndefined();
+  const [, flag] = /Add `(.*?)`/.exec(held.reason);
+  expect(bot.bash(`${command} ${flag}`).permission).toBeUndefined();
+  expect(app.sh('git -C ../origin.git log --format=%s topic')).toBe(log);
 });
 
 test('a push is judged on the branch and the remote that it will really use', () => {

@@ -1,0 +1,47 @@
+import { resolve } from 'node:path';
+import { homeFolder } from '../../base/repo/home.ts';
+import { realPath } from '../../base/repo/paths.ts';
+import type { Effect } from '../../parse/shell/core/effect.ts';
+import { type Outgoing, outgoingOf } from '../../parse/shell/programs/git-outgoing.ts';
+import type { Context } from '../../record/model/context.ts';
+import { unseenCost } from './git.ts';
+import { skipsHooks } from './git-hooks.ts';
+import { pushRulings } from './git-push.ts';
+import { type Push, planPush } from './git-push-plan.ts';
+import { isScratch } from './outside.ts';
+import { repositoryAt } from './repository.ts';
+import type { Ruling } from './ruling.ts';
+
+function goesToScratch(context: Context, { cwd, config, remote }: Push): boolean {
+  const url = config.get(`remote.${remote}.pushurl`) ?? config.get(`remote.${remote}.url`) ?? remote;
+  return /^(file:\/\/|\.{0,2}\/)/.test(url) && isScratch(context, realPath(resolve(cwd, url.replace('file://', ''))));
+}
+
+/** The plans of a push, without those from one temp folder to another. A clone in one can still push to a real remote. */
+function realPushes(context: Context, push: Outgoing): Push[] {
+  if (push.cwd === null) return [];
+  const temporary = repositoryAt(context, push.cwd).kind === 'temporary';
+  return planPush(realPath(push.cwd), push).filter((plan) => !temporary || !goesToScratch(context, plan));
+}
+
+/** Another config file can take hooks away, with no word of the command saying so. */
+function hookRulings(context: Context, { rule }: Effect, outgoing: Outgoing): Ruling[] {
+  const repository = repositoryAt(context, outgoing.cwd);
+  const { HOME = homeFolder(), ...others } = outgoing.config?.variables ?? {};
+  if (!('root' in repository) || (HOME === homeFolder() && Object.keys(others).length === 0)) return [];
+  return skipsHooks({ context, rule, subject: { ...outgoing, flags: [outgoing.by] }, repository, earlier: [] });
+}
+
+/** What a commit or a push would cost. Any other effect has no such ruling. */
+export function outgoingRulings(context: Context, effect: Effect): Ruling[] {
+  const outgoing = outgoingOf(effect);
+  if (!outgoing) return [];
+  const { rule, target } = effect;
+  if (outgoing.by === 'commit') return hookRulings(context, effect, outgoing);
+  if (outgoing.cwd === null) {
+    const slight = rule === 'git.push' || (rule === 'git.push-lease' && !/\b(main|master|trunk)\b/.test(target));
+    return slight ? [] : [unseenCost(effect)];
+  }
+  const pushes = realPushes(context, outgoing);
+  return [...pushes.flatMap((push) => pushRulings(rule, outgoing, push)), ...hookRulings(context, effect, outgoing)];
+}
