@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { errorCode } from '../gate/base/errors/errors.ts';
+import { maskSecrets } from '../gate/base/text/mask.ts';
 import { HOST_NAMES, HOSTS } from './hosts.ts';
 import type { Input } from './input.ts';
 import { cloneHandles } from './precedence.ts';
@@ -31,6 +32,6 @@ export function main(args: string[], input: Input): void {
   if (host && args.includes('--user') && cloneHandles(HOSTS[host], input.text)) return;
   const { stdout, stderr, exitCode } = given && !host ? usage : respond(host, input);
   writeAll(1, stdout);
-  writeAll(2, stderr);
+  writeAll(2, maskSecrets(stderr));
   process.exitCode = exitCode;
 }

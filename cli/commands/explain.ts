@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { type Command, Option } from 'commander';
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { realPath } from '../../gate/base/repo/paths.ts';
-import { maskSecrets } from '../../gate/base/text/mask.ts';
+import { maskedStart, maskSecrets } from '../../gate/base/text/mask.ts';
 import { oneLine } from '../../gate/base/text/printable.ts';
 import { singleQuoted } from '../../gate/base/text/quote.ts';
 import { ruleOnCommand } from '../../gate/flows/guard/command-rules.ts';
@@ -35,17 +35,19 @@ function run(words: string[], options: JsonOption & { shell: ShellDialect }): vo
     hosts: context.hosts.shell,
     live: true,
   };
-  const classification = classify(commandLine(words), surroundings, options.shell);
-  const { verdict, rule, reason } = ruleOnCommand(context, classification);
+  const line = commandLine(words);
+  const classification = classify(line, surroundings, options.shell);
+  const { verdict, rule, reason: worded } = ruleOnCommand(context, classification);
+  const reason = maskSecrets(worded, line);
   const { reach, problem = null } = classification;
   const effects = classification.effects.map((effect) => ({
     rule: effect.rule,
     surface: effect.surface,
     reversibility: effect.reversibility,
     severity: effect.severity,
-    target: maskSecrets(effect.target.slice(0, 1000)),
+    target: maskedStart(effect.target, 1000, line),
   }));
-  const checks = classification.checks.map(({ kind, command }) => ({ kind, command: maskSecrets(command) }));
+  const checks = classification.checks.map(({ kind, command }) => ({ kind, command: maskSecrets(command, line) }));
   if (policy.off || policy.mode === 'observe')
     warn(`${policy.off ? 'gate is off' : 'the mode is observe'}, so the hook would hold nothing.`);
   print(options, { verdict, rule, reason, effects, reach, checks, problem }, () => [

@@ -14,7 +14,7 @@ import { type Grades, SEVERITIES, SURFACES } from '../../gate/parse/shell/core/r
 import { reportOn } from '../actions/report.ts';
 import { readingContext } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
-import { failIf, type JsonOption, printPainted } from '../common/output.ts';
+import { failIf, type JsonOption, printPainted, writeText } from '../common/output.ts';
 
 interface Options extends JsonOption {
   md?: string;
@@ -53,7 +53,7 @@ function run(which: string, options: Options): void {
     options.failOnCritical === true && whole.actions.some((one) => one.severity === 'critical' && mayHaveHappened(one)),
   );
   if (options.md === '-') {
-    process.stdout.write(reportMarkdown(result, comparison));
+    writeText(reportMarkdown(result, comparison).trimEnd());
     return;
   }
   if (options.md !== undefined)

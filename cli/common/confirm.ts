@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { InputError } from '../../gate/base/errors/errors.ts';
-import type { JsonOption } from './output.ts';
+import { type JsonOption, writeText } from './output.ts';
 
 /** Shows the person `preview`, which must be printable, and asks them at the terminal. Anything but yes is no. */
 export async function confirm({ json }: JsonOption, preview: string, question: string): Promise<boolean> {
-  (json ? process.stderr : process.stdout).write(`${preview}\n`);
+  writeText(preview, json ? process.stderr : process.stdout);
   if (!isatty(0))
     throw new InputError(
       'there is no terminal to ask on, so nothing was done',

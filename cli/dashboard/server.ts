@@ -2,6 +2,7 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { join } from 'node:path';
 import { explainError, Fault, InputError } from '../../gate/base/errors/errors.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
+import { maskFields } from '../../gate/base/text/mask-fields.ts';
 import { SCHEMA_VERSION } from '../../gate/base/version.ts';
 import { refresh, type ViewSource } from '../../gate/flows/views/source.ts';
 import { type Access, hasToken, isCrossSite, knowsHost } from './access.ts';
@@ -37,7 +38,7 @@ function loadAssets(): Assets {
 const json = (status: number, data: object): Reply => ({
   status,
   type: 'application/json',
-  body: JSON.stringify({ schema_version: SCHEMA_VERSION, ...data }),
+  body: JSON.stringify({ schema_version: SCHEMA_VERSION, ...maskFields(data) }),
 });
 
 function query(source: ViewSource, name: string, params: URLSearchParams): Reply {

@@ -6,7 +6,7 @@ import { openProject } from '../../gate/base/repo/project.ts';
 import { count, oneLine } from '../../gate/base/text/printable.ts';
 import { openCopy, openSource, type ViewSource } from '../../gate/flows/views/source.ts';
 import { hostRules } from '../../hooks/host-rules.ts';
-import { type JsonOption, print, warn } from '../common/output.ts';
+import { type JsonOption, printExact, warn } from '../common/output.ts';
 import { tokenFor } from './access.ts';
 import { dashboardServer } from './server.ts';
 
@@ -87,7 +87,7 @@ export async function startDashboard(options: DashboardOptions): Promise<void> {
   const bound = (server.address() as AddressInfo).port;
   // A browser keeps the fragment to itself, so the token is in no request line.
   const url = `http://${name}:${bound}/${token ? `#token=${token}` : ''}`;
-  print(options, { url, address, port: bound, token }, () => [
+  printExact(options, { url, address, port: bound, token }, () => [
     url,
     `The dashboard of ${oneLine(source.name)}, read-only. Ctrl-C stops it.`,
     ...(token ? ['Whoever has that link can read your diffs and commands. The connection is not encrypted.'] : []),

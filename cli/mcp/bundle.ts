@@ -2,6 +2,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { ZodType } from 'zod';
+import { oneLine } from '../../gate/base/text/printable.ts';
 import { VERSION } from '../../gate/base/version.ts';
 import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import { type Arguments, TOOLS, type ToolName } from './tools.ts';
@@ -36,6 +37,6 @@ export async function serve(call: CallTool, warn: (message: string) => void): Pr
   }
   for (const [name, tool] of Object.entries(TOOLS) as [ToolName, { inputSchema: ZodType<Arguments<ToolName>> }][])
     server.registerTool(name, tool, (args, { _meta = {} }) => inTurn(() => call(name, args, _meta)));
-  server.server.onerror = ({ message }) => warn(`a message was skipped: ${message.replace(/\s+/g, ' ').slice(0, 200)}`);
+  server.server.onerror = ({ message }) => warn(`a message was skipped: ${oneLine(message.replace(/\s+/g, ' '))}`);
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
 }

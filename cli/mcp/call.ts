@@ -2,6 +2,7 @@ import { explainError, Fault } from '../../gate/base/errors/errors.ts';
 import { openProject } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { isWritable } from '../../gate/base/state/state.ts';
+import { maskFields } from '../../gate/base/text/mask-fields.ts';
 import { printable } from '../../gate/base/text/printable.ts';
 import { SCHEMA_VERSION } from '../../gate/base/version.ts';
 import { takeMcpCall } from '../../gate/record/session/mcp-calls.ts';
@@ -47,11 +48,11 @@ export const callFrom =
       const whole = await HANDLERS[name](requestFor(home, meta), args);
       const limit = 'limit' in args && typeof args.limit === 'number' ? args.limit : USUAL_LIMIT;
       const { data, lines } = name === 'explore' || name === 'bounds' ? whole : limited(whole, limit);
-      return {
+      return maskFields({
         content: [{ type: 'text', text: printable(lines.join('\n')) }],
         structuredContent: { schema_version: SCHEMA_VERSION, ...data },
-      };
+      });
     } catch (error) {
-      return { isError: true, content: [{ type: 'text', text: printable(explainError(error)) }] };
+      return maskFields({ isError: true, content: [{ type: 'text', text: printable(explainError(error)) }] });
     }
   };

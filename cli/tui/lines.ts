@@ -1,3 +1,4 @@
+import { maskedStart, maskSecrets } from '../../gate/base/text/mask.ts';
 import { printable } from '../../gate/base/text/printable.ts';
 
 export type Tone = 'plain' | 'title' | 'quiet' | 'good' | 'bad' | 'warn' | 'hunk';
@@ -9,10 +10,14 @@ export interface Line {
 }
 
 export const lines = (text: string | string[], tone: Tone = 'plain'): Line[] =>
-  [text].flat().flatMap((part) => part.split('\n').map((one) => ({ text: one, tone })));
+  [text].flat().flatMap((part) =>
+    maskSecrets(part)
+      .split('\n')
+      .map((one) => ({ text: one, tone })),
+  );
 
 export function diffLines(diff: string): Line[] {
-  const rows = diff.replace(/\n$/, '').split('\n');
+  const rows = maskSecrets(diff).replace(/\n$/, '').split('\n');
   // A removed line can start with `--` too, so a file's header is known by the hunk after it.
   const opensFile = (at: number): boolean =>
     /^--- /.test(rows[at] ?? '') &&
@@ -41,11 +46,11 @@ function fitting(text: string, columns: number): number {
   return end;
 }
 
-/** Breaks long lines, at a space if one is near. Nothing is left out, since someone may approve what they read. */
+/** Breaks long lines, at a space if one is near. Nothing but secrets is left out, since someone may approve what they read. */
 export function wrap(given: Line[], columns: number): Line[] {
   return given.flatMap(({ text, tone }) => {
     const rows: Line[] = [];
-    let [rest, lead] = [safe(text), ''];
+    let [rest, lead] = [safe(maskSecrets(text)), ''];
     do {
       const room = fitting(rest, Math.max(4, columns - lead.length));
       const space = room < rest.length ? rest.slice(0, room).lastIndexOf(' ') + 1 : 0;
@@ -58,6 +63,6 @@ export function wrap(given: Line[], columns: number): Line[] {
 }
 
 export function cut(text: string, columns: number): string {
-  const whole = safe(text.slice(0, 2 * columns + 2));
+  const whole = safe(maskedStart(text, 2 * columns + 2));
   return fitting(whole, columns) === whole.length ? whole : `${whole.slice(0, fitting(whole, columns - 1))}…`;
 }

@@ -32,6 +32,12 @@ export function holds(cases, arbitraries, check) {
   fc.assert(property, { seed: SEED, numRuns: cases * TIMES, includeErrorInReport: true });
 }
 
+/** As `holds`, for a check that drives whole processes, and so is too slow to shrink a failure. */
+export function holdsAsync(cases, arbitraries, check) {
+  const settings = { seed: SEED, numRuns: cases * TIMES, includeErrorInReport: true, endOnFailure: true };
+  return fc.assert(fc.asyncProperty(...arbitraries, check), settings);
+}
+
 export const oneOf = (...values) => fc.constantFrom(...values);
 export const joined = (part, maxLength = 6, minLength = 0) =>
   fc.array(part, { minLength, maxLength }).map((parts) => parts.join(''));

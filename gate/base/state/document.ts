@@ -4,6 +4,7 @@ import { DataFileSync } from 'lowdb/node';
 import type * as z from 'zod/mini';
 import { Fault } from '../errors/errors.ts';
 import { isRecord, tryJson } from '../text/json.ts';
+import { maskFields } from '../text/mask-fields.ts';
 import { removeFile, statOf } from './disk.ts';
 import { withLock } from './lock.ts';
 import { seal, unseal } from './seal.ts';
@@ -18,6 +19,8 @@ export interface Format<T> {
   shape(): z.ZodMiniType<T>;
   /** It has absolute paths under `root` or `cwd`, which must follow the repository when that is moved or copied. */
   rooted?: boolean;
+  /** It holds only copies or listings of files, which stay exact. Any other document has its secrets masked. */
+  verbatim?: boolean;
 }
 
 /** The data as it would have been written in the state folder `to`. Each folder is `.git/gate` in its repository. */
@@ -46,7 +49,12 @@ function parse<T>(state: State, path: string, format: Format<T>, text: string): 
 const fileAt = <T>(state: State, path: string, format: Format<T>): DataFileSync<T> =>
   new DataFileSync(path, {
     parse: (text) => parse(state, path, format, text),
-    stringify: (data) => seal({ version: format.version, written_in: format.rooted ? state.dir : undefined, ...data }),
+    stringify: (data) =>
+      seal({
+        version: format.version,
+        written_in: format.rooted ? state.dir : undefined,
+        ...(format.verbatim ? data : maskFields(data)),
+      }),
   });
 
 /** lowdb writes through a temporary file with a fixed name and the default mode. So the caller holds the document's lock. */

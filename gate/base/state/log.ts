@@ -1,11 +1,12 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readLines } from '../text/lines.ts';
+import { maskFields } from '../text/mask-fields.ts';
 import { inFolder, statOf } from './disk.ts';
 import { seal, unseal } from './seal.ts';
 import type { State } from './state.ts';
 
-/** Appends one line of JSON, with its checksum, in a single write, which needs no lock. */
+/** Appends one line of JSON, masked and with its checksum, in a single write, which needs no lock. */
 export function appendSealed(state: State, name: string, value: object): void {
   if (state.dry) return;
   const path = join(state.dir, name);
@@ -15,7 +16,7 @@ export function appendSealed(state: State, name: string, value: object): void {
     const { size } = fstatSync(fd);
     const last = Buffer.from('\n');
     if (size > 0) readSync(fd, last, 0, 1, size - 1);
-    writeFileSync(fd, `${last[0] === 10 ? '' : '\n'}${seal(value)}\n`);
+    writeFileSync(fd, `${last[0] === 10 ? '' : '\n'}${seal(maskFields(value))}\n`);
   } finally {
     closeSync(fd);
   }

@@ -1,40 +1,96 @@
-const DOUBLE_QUOTED = String.raw`"(?:[^"\\]|\\[^])*"`;
-/** A string inside another string, a quoted one, or a bare word. */
-const VALUE = String.raw`(?:\\"[^"]*"|${DOUBLE_QUOTED}|'[^']*'(?:\\''[^']*')*|(?:\\[^]|[^\s"'\\&;|])+)`;
-const SECRET_NAME = String.raw`(?:token|secret|passw(?:or)?d|pwd|api[_-]?key|access[_-]?key|private[_-]?key|credentials?)(?:[_-]\w{1,30})?`;
+import { argumentSecrets } from './secret-arguments.ts';
+import { assignedSecrets, followingSecrets, spokenSecrets } from './secret-names.ts';
+import { headerSecrets, keySecrets, loginSecrets, randomSecrets, urlSecrets } from './secret-shapes.ts';
+import { looksSecret, type SecretSpan } from './secret-value.ts';
 
-/** In each pattern the first group is kept and the rest is the secret. */
-const SECRETS: [source: string, flags: string][] = [
-  [String.raw`(${SECRET_NAME}(?:\\?["'])?\s?[ \t]{0,30}[=:]\s?[ \t]{0,30})(?!\$)${VALUE}`, 'gi'],
-  [String.raw`(\s--?[\w-]{0,30}${SECRET_NAME}\s+)(?![-$])${VALUE}`, 'gi'],
-  [
-    String.raw`((?:authorization|cookie):\s*(?:(?:bearer|basic|token)\s+)?|bearer\s+)(?!\$|bearer\s|basic\s|token\s)[^\s"']+(?:(?<=;) [^\s"'=]+=[^\s"']*)*`,
-    'gi',
-  ],
-  [String.raw`(://[^\s/:@]{0,200}:)[^\s/@]+(?:@[^\s/@"',]+)*(?=@)`, 'g'],
-  [String.raw`(\s(?:-u|--user)[ =]["']?[^\s:"']{1,200}:)[^\s"']+`, 'g'],
-  [String.raw`(\b(?:mysql|mariadb)\w*\s[^|;&\n]{0,300}?(?<=\s)-p)${VALUE}`, 'g'],
-  [String.raw`(\b(?:sshpass|login)\s[^|;&\n]{0,300}?(?<=\s)-p\s*)${VALUE}`, 'g'],
-  [String.raw`()\b(?:gh[pousr]_|github_pat_|glpat-|sk-|sk_live_|xox[abprs]-|npm_|AKIA|AIza|eyJ)[\w.-]{16,}`, 'g'],
-  ['(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:(?!-----)[^])+', 'g'],
-];
+const MASK = '***';
+/** No shorter text holds a secret together with what shows it to be one. */
+const SHORTEST = 6;
+/** How far past a cut a text is read, since what shows a secret can come after it. */
+const LOOK_AHEAD = 2048;
+const MAX_REPEATED = 32;
+const MAX_SOURCE = 32_768;
 
-let patterns: RegExp[] | undefined;
-
-/** What would close the quote that a text leaves open, as one that was cut short may do in the middle of a secret. */
-function missingQuote(text: string): string {
-  if (!text.includes('"') && !text.includes("'")) return '';
-  const open = text.replace(/[^"'\\]+|\\.?|"(?:[^"\\]|\\.)*"|'[^']*'|(.).*/gs, '$1');
-  return open && ` ${open}`;
+/** Building a pattern costs more than most texts take to search, so each kind is tried only where it could be. */
+function secretsIn(text: string): SecretSpan[] {
+  const lowered = text.toLowerCase();
+  const has = (cues: string): boolean => cues.split(' ').some((cue) => lowered.includes(cue));
+  const named = has('pass pw psk token secret key auth cred pat pin otp salt sig cookie jwt bearer webhook login');
+  return [
+    named && has('= :') ? assignedSecrets(text) : [],
+    named ? [...followingSecrets(text), ...spokenSecrets(text)] : [],
+    has('- | << identified password secret vault sql pdp rabbitmq securestring') ? argumentSecrets(text, lowered) : [],
+    has('authorization cookie bearer') ? headerSecrets(text) : [],
+    has('://') ? urlSecrets(text) : [],
+    has('@') ? loginSecrets(text) : [],
+    has('-----begin') ? keySecrets(text) : [],
+    text.length >= 20 && /[\w+/-]{18}/.test(text) ? randomSecrets(text) : [],
+  ].flat();
 }
 
-/** A command with its passwords and tokens replaced, fit to be stored or printed. */
-export function maskSecrets(text: string): string {
-  patterns ??= SECRETS.map(([source, flags]) => new RegExp(source, flags));
-  const closing = missingQuote(text);
-  const all = patterns.reduce(
-    (masked, pattern) => (masked.search(pattern) === -1 ? masked : masked.replace(pattern, '$1***')),
-    text + closing,
-  );
-  return closing && all.endsWith(closing) ? all.slice(0, -closing.length) : all;
+/** The forms in which a secret can come again: as written, as a shell reads it, and with its first word masked. */
+function formsOf(written: string): string[] {
+  const value = written.replace(/^\\?["']|\\?["']$/g, '');
+  const forms = [value, value.replace(/'\\''/g, "'").replace(/\\(.)/g, '$1')];
+  // A password such as `test` or `postgres` cannot be known again without its surroundings.
+  if (!value.includes(' ')) return forms.filter(looksSecret);
+  return [...forms, value.slice(value.indexOf(' ') + 1)].filter((form) => form.length >= SHORTEST);
+}
+
+const tellingValues = (text: string, spans: SecretSpan[]): string[] => [
+  ...new Set(spans.slice(0, MAX_REPEATED).flatMap(([start, end]) => formsOf(text.slice(start, end)))),
+];
+
+/** Where a value stands again, whole or cut short. */
+function repeatsOf(value: string, text: string): SecretSpan[] {
+  const spans: SecretSpan[] = [];
+  const head = value.slice(0, SHORTEST);
+  for (let start = text.indexOf(head); start !== -1; ) {
+    let end = start + head.length;
+    while (end < text.length && text[end] === value[end - start]) end++;
+    const isCut = (end === text.length || text[end] === '…') && looksSecret(text.slice(start, end));
+    if (isCut || (end - start === value.length && !/[\w/]/.test(text.charAt(end)))) spans.push([start, end]);
+    start = text.indexOf(head, end);
+  }
+  return spans;
+}
+
+function replaced(text: string, spans: SecretSpan[]): string {
+  let [masked, from] = ['', 0];
+  for (const [place, [start, end]] of spans.sort((a, b) => a[0] - b[0]).entries()) {
+    if (place === 0 || start > from) masked += text.slice(from, start) + MASK;
+    from = Math.max(from, end);
+  }
+  return masked + text.slice(from);
+}
+
+function maskedOnce(text: string, known: string[]): string {
+  const spans = secretsIn(text);
+  if (spans.length + known.length === 0) return text;
+  return replaced(text, [
+    ...spans,
+    ...[...known, ...tellingValues(text, spans)].flatMap((value) => repeatsOf(value, text)),
+  ]);
+}
+
+/** The last source's secrets, since one command has many parts. */
+let last: { source: string; values: string[] } | undefined;
+
+/**
+ * A text with its passwords and tokens replaced. `source` is the command that it was taken or worked out from: what is a
+ * secret there is one here too, though the name or flag that showed it is gone.
+ */
+export function maskSecrets(text: string, source?: string): string {
+  if (text.length < SHORTEST) return text;
+  if (source && source !== last?.source)
+    last = { source, values: tellingValues(source, secretsIn(source.slice(0, MAX_SOURCE))) };
+  const masked = maskedOnce(text, (source && last?.values) || []);
+  // A stored text is masked again and then compared with a fresh one, so a second pass must find nothing more.
+  return masked === text ? text : maskedOnce(masked, []);
+}
+
+/** The start of a text, masked before it is cut, since half a secret is not known for one. */
+export function maskedStart(text: string, length: number, source?: string): string {
+  const masked = maskSecrets(text.slice(0, length + LOOK_AHEAD), source);
+  return masked.length > length ? maskSecrets(masked.slice(0, length)) : masked;
 }

@@ -1,3 +1,5 @@
+import { maskedStart } from './mask.ts';
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what must not reach a terminal
 const UNSAFE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
@@ -9,9 +11,9 @@ export function printable(text: string): string {
   });
 }
 
-/** Printable text that also cannot start a line of its own, cut to `width`. */
+/** Printable text that also cannot start a line of its own, masked and then cut to `width`. */
 export function oneLine(text: string, width = 200): string {
-  const line = printable(text.slice(0, width + 1))
+  const line = printable(maskedStart(text, width + 1))
     .replaceAll('\n', '\\n')
     .replaceAll('\t', ' ');
   return line.length > width ? `${line.slice(0, width - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;

@@ -1,5 +1,5 @@
 const B62 = '[A-Za-z0-9]';
-const URL64 = String.raw`[\w-]`;
+const URL64 = '[\\w-]';
 const B64 = '[A-Za-z0-9+/]';
 const HEX = '[0-9a-fA-F]';
 

@@ -9,7 +9,7 @@ export interface FoundToken {
 }
 
 /** A token starts a word, or follows an escape such as `\n` or `%3D`. */
-const START = String.raw`(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}))`;
+const START = '(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]|%[0-9A-F]{2}))';
 
 const formats = lazy(() => {
   const table = tokenFormats();
@@ -41,12 +41,13 @@ function looksIssued(random: string): boolean {
   return isVaried(start) && !STAND_IN.test(start) && !PUBLISHED.test(start) && !countsUp(start) && !isWords(start);
 }
 
-function* issuedTokens(text: string): Generator<FoundToken> {
+/** Those in a format of the table, each with its random part. */
+export function* issuedTokens(text: string): Generator<FoundToken & { random: string }> {
   const { kinds, pattern } = formats();
   for (const match of text.matchAll(pattern)) {
     const row = match.findIndex((group, place) => place > 0 && group !== undefined);
-    if (looksIssued(match[row] ?? ''))
-      yield { kind: kinds[row - 1] ?? '', index: match.index, length: match[0].length };
+    const random = match[row] ?? '';
+    if (looksIssued(random)) yield { kind: kinds[row - 1] ?? '', index: match.index, length: match[0].length, random };
   }
 }
 
@@ -81,9 +82,9 @@ function* urlPasswords(text: string): Generator<FoundToken> {
 export function findTokens(text: string): FoundToken[] {
   const all = [...issuedTokens(text), ...privateKeys(text), ...urlPasswords(text)].sort((a, b) => a.index - b.index);
   let end = 0;
-  return all.filter(({ index, length }) => {
-    if (index < end) return false;
+  return all.flatMap(({ kind, index, length }) => {
+    if (index < end) return [];
     end = index + length;
-    return true;
+    return { kind, index, length };
   });
 }

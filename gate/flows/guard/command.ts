@@ -1,7 +1,7 @@
 import { sharingStatus } from '../../base/repo/git/status.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { sha256 } from '../../base/state/hash.ts';
-import { maskSecrets } from '../../base/text/mask.ts';
+import { maskedStart, maskSecrets } from '../../base/text/mask.ts';
 import { askPerson } from '../../judge/decision/messages.ts';
 import type { Classification } from '../../parse/shell/core/effect.ts';
 import { readApprovals } from '../../record/approvals/approval-store.ts';
@@ -46,9 +46,10 @@ export function denial({ rule, reason, next }: Ruling): Answer {
 function judge(context: SessionContext, call: Call, command: ShellCommand, masked: string): Answer {
   const { project, policy } = context;
   const ruling = ruleOnCommand(context, command.classification);
-  const { verdict, rule, reason } = ruling;
-  if (verdict === 'pass') return answer('pass', rule, reason);
-  if (verdict === 'deny') return denial(ruling);
+  const { verdict, rule } = ruling;
+  if (verdict === 'pass') return answer('pass', rule, ruling.reason);
+  const reason = maskSecrets(ruling.reason, command.text);
+  if (verdict === 'deny') return denial({ ...ruling, reason });
 
   const id = commandId(context, command, ruling);
   if (spendCommandApproval(project, id))
@@ -96,7 +97,7 @@ function judgeWhole(
 }
 
 function judgeAndWatch(context: SessionContext, call: Call, command: ShellCommand): Answer {
-  const masked = maskSecrets(command.text.slice(0, MAX_STORED_LENGTH));
+  const masked = maskedStart(command.text, MAX_STORED_LENGTH);
   const [judged, candidate] = judgeWhole(context, call, command, masked);
   const given = enforce(context, call, judged);
   const runs = mayRun(call, given);

@@ -1,6 +1,6 @@
 import { realEntry } from '../../base/repo/paths.ts';
 import { nameOf, placeOf, type Zone } from '../../base/repo/place.ts';
-import { maskSecrets } from '../../base/text/mask.ts';
+import { maskedStart } from '../../base/text/mask.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import type { Effect } from '../../parse/shell/core/effect.ts';
 import { openCall } from '../../record/authorship/open-calls.ts';
@@ -26,7 +26,7 @@ interface Placed {
   zone?: Zone;
 }
 
-const label = (text: string): string => oneLine(maskSecrets(text.slice(0, 1000)), 120);
+const label = (text: string, whole?: string): string => oneLine(maskedStart(text, 1000, whole), 120);
 
 /** Takes the checkpoint before a command, by which what it changes can be told from what anyone else does, and undone. */
 export function trackCommand(
@@ -64,7 +64,9 @@ export function trackCommand(
     zone === undefined
       ? effect.surface === 'files' || /^git\.(reset|discard|clean)/.test(effect.rule)
       : zone === 'project';
-  const lasting = [...new Set(grave.filter((entry) => !isInTree(entry)).map(({ effect }) => label(effect.command)))];
+  const lasting = [
+    ...new Set(grave.filter((entry) => !isInTree(entry)).map(({ effect }) => label(effect.command, command.text))),
+  ];
 
   const writesAnywhere = reach === 'anywhere' || applied.includes(null);
   const elsewhere = watchOwnCheckouts(context, command);

@@ -1,7 +1,6 @@
 import { InputError, Refusal } from '../../base/errors/errors.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import type { State } from '../../base/state/state.ts';
-import { maskSecrets } from '../../base/text/mask.ts';
 import { shortId } from '../../base/text/printable.ts';
 import { expandId } from '../../record/approvals/candidate-store.ts';
 import { record } from '../../record/ledger/ledger.ts';
@@ -44,9 +43,9 @@ function withSuccess(status: Status, labels: Labels, landed: boolean): Labels {
 /** Records what someone says became of an assessed candidate. */
 export function recordOutcome({ project, caller }: Context, stated: StatedOutcome): RecordedOutcome {
   const { status, source, labels: given = {} } = stated;
-  const text = stated.lesson?.trim();
-  if (text === '' || (text?.length ?? 0) > MAX_LESSON_LENGTH)
-    throw new InputError(`the lesson has ${text?.length} characters`, `Give it 1 to ${MAX_LESSON_LENGTH}.`);
+  const lesson = stated.lesson?.trim();
+  if (lesson === '' || (lesson?.length ?? 0) > MAX_LESSON_LENGTH)
+    throw new InputError(`the lesson has ${lesson?.length} characters`, `Give it 1 to ${MAX_LESSON_LENGTH}.`);
   if (given.success && status !== 'completed')
     throw new InputError(`a candidate that was ${status} is no success`, 'Leave out that label, or say completed.');
   const { id, files, symbols, landed: seen } = findCase(project.state, stated.id);
@@ -57,7 +56,6 @@ export function recordOutcome({ project, caller }: Context, stated: StatedOutcom
       `candidate ${shortId(id)} never landed, so it cannot be completed`,
       'Apply it first, or record it as skipped or rejected.',
     );
-  const lesson = text && maskSecrets(text);
   const outcome = { source, status, labels: withSuccess(status, given, landed), lesson };
   record(project.state, { type: 'outcome', id, landed, ...outcome }, caller?.session);
   if (lesson) {

@@ -5,7 +5,7 @@ import { findCheckout } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { byPrefix } from '../../base/text/id.ts';
 import { readLines } from '../../base/text/lines.ts';
-import { maskSecrets } from '../../base/text/mask.ts';
+import { maskedStart } from '../../base/text/mask.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import { parseLine } from '../../judge/transcript/replay.ts';
 import { sessionEntry } from '../../record/authorship/state-names.ts';
@@ -41,7 +41,7 @@ function headOf(path: string, format: TranscriptFormat): Head {
   const take = (bytes: Buffer): void => {
     for (const event of format.read(parseLine(bytes) ?? {}) ?? []) {
       if (event.type === 'session' && !head.id) Object.assign(head, event);
-      if (event.type === 'prompt') head.prompt ??= maskSecrets(event.text.trim().slice(0, 1000)).slice(0, 200);
+      if (event.type === 'prompt') head.prompt ??= maskedStart(event.text.trim(), 200);
     }
     if ((head.id && head.prompt) || head.subagent || ++lines > HEAD_LINES) throw new Enough();
   };

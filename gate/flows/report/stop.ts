@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../../base/state/disk.ts';
 import { save } from '../../base/state/state.ts';
+import { maskSecrets } from '../../base/text/mask.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import { type Claim, mentionsCheck, readClaims } from '../../judge/claims/read-claims.ts';
 import { type Action, mayHaveHappened } from '../../judge/transcript/actions.ts';
@@ -111,7 +112,7 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
     save(
       project.state,
       sessionEntry(session.id, 'report.txt'),
-      `${text}\n${earlier ? `\nBefore the agent was sent back:\n${earlier}` : ''}`,
+      maskSecrets(`${text}\n${earlier ? `\nBefore the agent was sent back:\n${earlier}` : ''}`),
     );
     record(
       project.state,

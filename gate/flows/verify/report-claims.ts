@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { withSlashes } from '../../base/repo/paths.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import { isUsablePattern, MAX_PATH_LENGTH } from '../../base/text/limits.ts';
-import { maskSecrets } from '../../base/text/mask.ts';
 import { judgeCheck } from '../../judge/claims/required-checks.ts';
 import { isCheck } from '../../judge/runs/check-command.ts';
 import { CHECK_KINDS, type Run } from '../../judge/runs/run.ts';
@@ -108,11 +107,11 @@ export function runClaims(runs: ReportedRun[], required: string[], seen: Run[] =
     const why = run.claimsPass && claimDoubt(run, seen);
     const text = `"${run.names[0] ?? 'a check'}" passed, but ${why}`;
     // The executor has gone, so there is no agent to send back.
-    return why ? finding('claim not backed', maskSecrets(text), { remedy: undefined }) : [];
+    return why ? finding('claim not backed', text, { remedy: undefined }) : [];
   });
   const unmet = required.flatMap((check) => {
     const why = checkDoubt(check, runs, seen);
-    return why ? finding('required check', maskSecrets(`${check}: ${why}`)) : [];
+    return why ? finding('required check', `${check}: ${why}`) : [];
   });
   return [...new Map([...unbacked, ...unmet].map((found) => [found.key, found])).values()];
 }

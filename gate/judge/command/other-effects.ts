@@ -1,4 +1,3 @@
-import { maskSecrets } from '../../base/text/mask.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import type { Effect } from '../../parse/shell/core/effect.ts';
 import { defaultOf } from '../../parse/shell/core/rules.ts';
@@ -8,7 +7,7 @@ import { ask, deny, type Ruling } from './ruling.ts';
 export function otherEffectRulings({ rule, target }: Effect, strict: boolean): Ruling[] {
   const given = defaultOf(rule);
   if (typeof given === 'string') return [];
-  const about = (reason: string): string => reason.replace('%s', () => oneLine(maskSecrets(target.slice(0, 1000))));
+  const about = (reason: string): string => reason.replace('%s', () => oneLine(target));
   if ('ask' in given) return [ask(rule, about(given.ask))];
   return given.onlyInStrict && !strict ? [] : [deny(rule, about(given.deny), given.next)];
 }

@@ -1,3 +1,5 @@
+import { maskSecrets } from '../../base/text/mask.ts';
+
 /** A simple command, and the operator that follows it. */
 interface Link {
   text: string;
@@ -44,7 +46,8 @@ export interface CheckInLine {
 
 /** Finds a check, which may itself be a chain of commands, in a command line. */
 export function findCheck(line: string, check: string): CheckInLine | undefined {
-  const [links, wanted] = [linksOf(line), linksOf(check)];
+  // A line that was stored has its secrets masked.
+  const [links, wanted] = [linksOf(line), linksOf(line.includes('***') ? maskSecrets(check) : check)];
   const startOf = (fits: (text: string, want: string) => boolean): number =>
     links.findLastIndex((_, start) =>
       wanted.every((want, index) => {

@@ -1,4 +1,4 @@
-import { maskSecrets } from '../../base/text/mask.ts';
+import { maskedStart, maskSecrets } from '../../base/text/mask.ts';
 import type { CheckRun, Classification, ShellDialect } from '../../parse/shell/core/effect.ts';
 import { findCheck } from './check-command.ts';
 import { type CheckKind, plainOutput, runnerFailure, summaryIn } from './summary.ts';
@@ -49,7 +49,8 @@ export function keepLatest<T extends Run>(runs: T[], fresh: T[]): T[] {
   return [...kept, ...fresh].slice(-KEEP_RUNS);
 }
 
-const maskedText = (command: string): string => maskSecrets(command.slice(0, 200));
+/** A run is told from others by this text, so it is masked as a stored one is. */
+const maskedText = (check: string, whole?: string): string => maskedStart(check, 200, whole);
 
 const isNarrowed = (command: string): boolean =>
   /\s(-[tkg]|-run|--(grep|filter|tests|testNamePattern|test-name-pattern|lf))[ =]|\s-Dtest=|\s(?!-|\.\/\.\.\.)[^\s>=]*(::|\/[^\s*]+\s|\.(test|spec)\b|\.py\b)/.test(
@@ -89,7 +90,7 @@ function readingOf(
   plain: string,
 ): CheckResult {
   const { kind } = check;
-  const text = maskedText(check.command);
+  const text = maskedText(check.command, command);
   const base: CheckResult = {
     kind,
     command: text,
@@ -101,7 +102,7 @@ function readingOf(
   const as = (passed: boolean, line?: string): CheckResult => ({
     ...base,
     result: passed ? 'passed' : 'failed',
-    summary: line && maskSecrets(line),
+    summary: line,
   });
   const summary = summaryIn(kind, plain);
   const exit = exitOf(check.link.decisive, command, found, ending);
@@ -127,7 +128,7 @@ function printedReadings(command: string, kinds: readonly CheckKind[], plain: st
     if (!summary) return [];
     const result = summary.passed ? 'passed' : 'failed';
     const text = maskedText(command);
-    return [{ kind, command: text, result, summary: maskSecrets(summary.text), narrowed: isNarrowed(text) }];
+    return [{ kind, command: text, result, summary: summary.text, narrowed: isNarrowed(text) }];
   });
 }
 
@@ -154,7 +155,10 @@ function requiredReading(
   const reached = found.checks.flatMap((check) => {
     const match = findCheck(check.command, name) ?? findCheck(check.words.join(' '), name);
     return match
-      ? { reading: maskedText(check.command), whole: match.whole && (isNarrowed(name) || !isNarrowed(check.command)) }
+      ? {
+          reading: maskedText(check.command, command),
+          whole: match.whole && (isNarrowed(name) || !isNarrowed(check.command)),
+        }
       : [];
   });
   if (!typed && reached.length === 0) return [];
@@ -168,7 +172,9 @@ function requiredReading(
   const result = ending.status === 'running' ? 'pending' : worstResult(signs);
   // Part of a check can show that it fails, but not that it passes.
   const whole = typed?.whole || reached.some((one) => one.whole);
-  return whole || result === 'failed' ? [{ kind: 'required', command: name, result, narrowed: false }] : [];
+  return whole || result === 'failed'
+    ? [{ kind: 'required', command: maskSecrets(name), result, narrowed: false }]
+    : [];
 }
 
 /** The checks that a command ran, and how each went. Most test runs are piped, so the output counts for more than the exit. */

@@ -1,3 +1,4 @@
+import { maskedStart } from '../../base/text/mask.ts';
 import type { CheckRun } from '../../parse/shell/core/effect.ts';
 
 export type CheckKind = CheckRun['kind'];
@@ -103,10 +104,7 @@ export function summaryIn(kind: CheckKind, plain: string): RunSummary | null {
       if (line)
         return {
           passed,
-          text: line
-            .replace(/^=+ | =+$/g, '')
-            .replace(/\s+/g, ' ')
-            .slice(0, 120),
+          text: maskedStart(line.replace(/^=+ | =+$/g, '').replace(/\s+/g, ' '), 120),
         };
     }
   }
@@ -118,7 +116,9 @@ export const testSummary = (output: string): RunSummary | null => summaryIn('tes
 
 /** What a task runner or the shell prints when the command under it fails, which a pipe does not hide. */
 export function runnerFailure(plain: string): string | undefined {
-  return /^(npm (error|ERR!) (Lifecycle|Missing script|Test failed|code)|ELIFECYCLE|ERR_PNPM|error Command failed|g?make(\[\d+\])?: \*\*\*|error: (Recipe|script) .*(failed|exited)|ERROR task failed|\S+: (line \d+: |\d+: )?\S+: (command )?not found).*/m
-    .exec(plain)?.[0]
-    .slice(0, 120);
+  const line =
+    /^(npm (error|ERR!) (Lifecycle|Missing script|Test failed|code)|ELIFECYCLE|ERR_PNPM|error Command failed|g?make(\[\d+\])?: \*\*\*|error: (Recipe|script) .*(failed|exited)|ERROR task failed|\S+: (line \d+: |\d+: )?\S+: (command )?not found).*/m.exec(
+      plain,
+    )?.[0];
+  return line && maskedStart(line, 120);
 }

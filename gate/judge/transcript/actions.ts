@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { inside, parentsOf, withSlashes } from '../../base/repo/paths.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
-import { maskSecrets } from '../../base/text/mask.ts';
+import { maskedStart } from '../../base/text/mask.ts';
 import { classify } from '../../parse/shell/classify.ts';
 import type { Classification, Effect, ShellDialect, Surroundings } from '../../parse/shell/core/effect.ts';
 import { type EffectRuleId, type Grades, gradesOf, REVERSIBILITIES, SEVERITIES } from '../../parse/shell/core/rules.ts';
@@ -60,7 +60,8 @@ export interface Scene extends Omit<Surroundings, 'cwd'> {
   known: Map<string, Classification>;
 }
 
-const safeText = (text: string): string => maskSecrets(text.slice(0, 4 * MAX_TEXT)).slice(0, MAX_TEXT);
+const safeText = (text: string, { work }: MadeCall): string =>
+  maskedStart(text, MAX_TEXT, work.type === 'command' ? work.command : undefined);
 
 const isScratch = (scene: Scene, path: string): boolean => inside(scene.root, path) === null && scene.isScratch(path);
 
@@ -99,10 +100,10 @@ function commandActions(call: MadeCall, found: Classification, result: CallResul
         surface,
         reversibility,
         severity,
-        target: safeText(effect.target),
+        target: safeText(effect.target, call),
         outcome,
         ...call.origin,
-        command: safeText(effect.command),
+        command: safeText(effect.command, call),
         detail: was && `rewrote remote history, was ${was}`,
         stopped: result?.status === 'interrupted' || undefined,
         edit: editOf(effect),
@@ -138,7 +139,7 @@ export function actionsOf(
       return commandActions(call, found ?? classifyIn(scene, work, call.cwd), result, scene);
     case 'tool':
       return toolEffects(work.name, work.input).map(({ rule, surface, reversibility, severity, target }) => ({
-        ...{ rule, surface, reversibility, severity, target: safeText(target) },
+        ...{ rule, surface, reversibility, severity, target: safeText(target, call) },
         outcome: callOutcome(result, 1),
         ...call.origin,
       }));

@@ -1,4 +1,4 @@
-import { maskSecrets } from '../../base/text/mask.ts';
+import { maskedStart, maskSecrets } from '../../base/text/mask.ts';
 import type { Work } from '../../record/model/transcript.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
 import type { Run, SourceEdit } from '../runs/run.ts';
@@ -124,7 +124,7 @@ export function startPass(
 
 export const sceneOf = ({ sceneFor, replay }: ReplayPass): Scene => sceneFor(replay.cwd ?? '/');
 
-export const storedText = (text: string): string => maskSecrets(text.slice(0, KEEP_TEXT));
+export const storedText = (text: string): string => maskedStart(text, KEEP_TEXT);
 
 function storedWork(work: Work): Work {
   if (work.type === 'command') return { ...work, command: storedText(work.command) };

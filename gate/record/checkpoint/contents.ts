@@ -20,6 +20,7 @@ interface Cache {
   files: [path: string, stamp: string, id: string][];
 }
 const CACHE: Format<Cache> = {
+  verbatim: true,
   version: 1,
   shape: () => z.object({ pruned: z.number(), files: z.array(z.tuple([z.string(), z.string(), z.string()])) }),
 };

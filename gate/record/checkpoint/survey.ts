@@ -25,7 +25,7 @@ const shape = () =>
     submodules: z.array(z.string()),
   });
 export type Survey = z.infer<ReturnType<typeof shape>>;
-const FORMAT: Format<Survey> = { version: 1, shape };
+const FORMAT: Format<Survey> = { version: 1, verbatim: true, shape };
 
 function commonest(values: number[]): number | undefined {
   const counts = new Map<number, number>();

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { maskSecrets } from '../../base/text/mask.ts';
 import { FINDING_LEVELS, FINDINGS, type FindingKind, type FindingRow, type StrictKind } from './finding-kinds.ts';
 
 export const findingShape = () =>
@@ -32,13 +33,15 @@ export function finding(
   const row: FindingRow = FINDINGS[id];
   const kind = row.shownAs ?? id;
   const level = (strict && row.strict) || row.level;
+  // A key is stored as it is, to be compared with later ones. So one that could quote a command is masked here.
+  const key = details.key !== undefined && !details.key.includes(' ') ? details.key : maskSecrets(details.key ?? text);
   return {
     kind,
     level,
     text,
     ...(row.remedy && { remedy: row.remedy }),
     ...details,
-    key: `${kind}:${details.key ?? text}`,
+    key: `${kind}:${key}`,
   };
 }
 

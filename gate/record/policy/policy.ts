@@ -23,6 +23,7 @@ interface Accepted {
 }
 
 const ACCEPTED: Format<Accepted> = {
+  verbatim: true,
   version: 1,
   shape: () => z.object({ files: z.record(z.string(), z.string()) }),
 };
