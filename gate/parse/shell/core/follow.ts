@@ -34,7 +34,7 @@ function makeClassifier(surroundings: Surroundings, programFor: (name: string) =
   let runs = 0;
   const nested = <T>(characters: number, action: () => T): T => {
     if (nesting >= MAX_NESTING) throw new TooMuch(`it is nested more than ${MAX_NESTING} programs deep`);
-    if (++runs > MAX_RUNS) throw new TooMuch('it runs more than 20,000 commands');
+    if (!classifier.packages.done && ++runs > MAX_RUNS) throw new TooMuch('it runs more than 20,000 commands');
     spend(classifier, 0, characters);
     nesting++;
     try {
@@ -53,6 +53,7 @@ function makeClassifier(surroundings: Surroundings, programFor: (name: string) =
     following: new Set(),
     guesses: 0,
     steps: 0,
+    packages: { steps: 0 },
     doubtful: false,
     run([word, ...args], setting) {
       if (word === undefined) return undefined;

@@ -41,6 +41,8 @@ export interface Classifier {
   guesses: number;
   /** The work so far, which `spend` counts. */
   steps: number;
+  /** The count that `spendApart` keeps. */
+  packages: { steps: number; done?: Set<string> };
   /** Some command so far may well have failed, so what follows `&&` may not run. */
   doubtful: boolean;
   /** The first error that left a part unread. */

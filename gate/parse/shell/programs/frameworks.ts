@@ -6,7 +6,7 @@ import { isServerTask, kindOfTask, recordCheck } from './checkers.ts';
 /** ORMs, migration tools, and the build tools and frameworks that carry their own. They share a vocabulary. */
 export const FRAMEWORKS = `prisma drizzle-kit typeorm sequelize sequelize-cli knex mikro-orm alembic flyway liquibase dbmate goose \
 migrate atlas diesel sqlx sqitch rails rake manage.py django-admin flask artisan console mix dotnet dotnet-ef mvn mvnw gradle gradlew \
-task lerna changeset semantic-release release-it np vsce ovsx jsr goreleaser dbt wp drush`;
+task changeset semantic-release release-it np vsce ovsx jsr goreleaser dbt wp drush`;
 
 const destroys = (): RegExp =>
   new RegExp(

@@ -18,9 +18,11 @@ import { INSTALLERS, installer } from './installers.ts';
 import { deno, node, python, scripting } from './interpreters.ts';
 import { helm, kubectl } from './kubernetes.ts';
 import { LAUNCHERS, launcher } from './launchers.ts';
+import { lerna } from './lerna.ts';
 import { make } from './make.ts';
 import { mise } from './mise.ts';
 import { npm, npx } from './npm.ts';
+import { nx } from './nx.ts';
 import { powershell } from './powershell.ts';
 import { KILLERS, kill } from './processes.ts';
 import { rm } from './rm.ts';
@@ -28,12 +30,15 @@ import { ansible, SOCKETS, socket, ssh, transfer } from './ssh.ts';
 import { ADMIN_TOOLS, admin, crontab, DISK_TOOLS, disk, permissions, service } from './system.ts';
 import { dd, tee, touch } from './tee.ts';
 import { PROVISIONERS, provisioner } from './terraform.ts';
+import { turbo } from './turbo.ts';
 import { unknownProgram } from './unknown.ts';
 import { wget } from './wget.ts';
+import { zargs } from './wrappers.ts';
 
 const PROGRAMS: Programs = [
-  ['rm grm rmdir unlink shred srm rimraf del-cli trash trash-put', rm],
+  ['rm grm zf_rm rmdir unlink shred srm rimraf del-cli trash trash-put', rm],
   ['cp mv ln install', copy],
+  ['zargs', zargs],
   ['tee', tee],
   ['touch truncate', touch],
   ['dd', dd],
@@ -50,6 +55,9 @@ const PROGRAMS: Programs = [
   [SOCKETS, socket],
   ['npm pnpm yarn bun', npm],
   ['npx pnpx bunx', npx],
+  ['turbo', turbo],
+  ['nx', nx],
+  ['lerna', lerna],
   ['make gmake just', make],
   ['mise', mise],
   [INSTALLERS, installer],

@@ -1,40 +1,71 @@
-import { isRecord, tryJson } from '../../../base/text/json.ts';
+import { recordOf, tryJson } from '../../../base/text/json.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, isRehearsal, type Options, parseOptions } from '../core/options.ts';
 import { scriptTextOf } from '../core/script-file.ts';
-import { quoted } from '../core/words.ts';
+import { plain } from '../core/words.ts';
+import { commandJobs, followJobs, scriptJobs, scriptsOf } from '../workspaces/jobs.ts';
+import { findWorkspace, globTest, type Member } from '../workspaces/members.ts';
+import { filteredMembers, npmMembers, yarnMember, yarnMembers } from '../workspaces/package-managers.ts';
 import { recordCheck } from './checkers.ts';
-import { findTaskFile, runTask } from './task.ts';
+import { findTaskFile, runTask, runTasks } from './task.ts';
 
-const VALUED =
-  '--prefix -C --dir --cwd --workspace --filter -F --registry --tag --access --otp --package -c --call --loglevel';
+const VALUED = `--prefix -C --dir --cwd --workspace --filter -F --filter-prod --registry --tag --access --otp --package --call \
+--loglevel --reporter --workspace-concurrency --resume-from --test-pattern --changed-files-ignore-pattern --elide-lines`;
 const READS =
   'ls list ll view v info show outdated why explain search help whoami root bin prefix ping get fund doctor query';
 
-/** Runs a package's binary: `npx`, and `exec` or `dlx` of the others. */
-export const npx: Program = (call) => {
-  const options = parseOptions(call.args, `${VALUED} -p -w`, true);
-  const [binary, ...args] = options.operands;
-  for (const script of options.values('-c', '--call')) call.run(['eval', script]);
-  if (binary !== undefined) call.run([binary.replace(/(?<=.)@[^/]*$/, ''), ...args]);
-};
+/** Runs a command in each of some packages, or where the call is if there are none. */
+function runIn(call: Invocation, members: Member[] | undefined, words: string[]): void {
+  if (members?.length) followJobs(call, commandJobs(members, words));
+  else call.run(words);
+}
 
-/** Runs a script of package.json with those before and after it. The others run a binary when no script has the name. */
-export function runScript(call: Invocation, name: string, args: string[], elsewhere = false): void {
-  const file = elsewhere ? undefined : findTaskFile(call, ['package.json']);
-  const manifest = file && tryJson(file.text);
-  const scripts = isRecord(manifest) && isRecord(manifest.scripts) ? manifest.scripts : {};
-  const body = scripts[name];
-  if (typeof body !== 'string') {
-    const isBinary =
-      !among(call.name, 'npm node') && !/^(t|test|lint|build|check|typecheck|dev|start|serve|watch)$|:/.test(name);
-    return isBinary ? call.run([name, ...args]) : runTask(call, name);
-  }
-  runTask(call, name, file?.folder, (inner) => {
-    const main = [body, ...args.filter((arg) => arg !== '--').map(quoted)].join(' ');
-    for (const text of [scripts[`pre${name}`], main, scripts[`post${name}`]])
-      if (typeof text === 'string') inner.script(text);
-  });
+const spelledOut = (args: string[]): string[] => args.map((arg) => (among(arg, '-ws --ws') ? '--workspaces' : arg));
+
+/** Runs a package's binary: `npx`, and `exec` or `dlx` of the others. */
+function execute(call: Invocation, args: string[], members?: Member[]): void {
+  const options = parseOptions(spelledOut(args), `${VALUED} -c -p -w`, true);
+  const [binary, ...rest] = options.operands;
+  const where = members ?? npmMembers(call, options);
+  for (const script of options.values('-c', '--call')) runIn(call, where, ['eval', script]);
+  if (binary !== undefined) runIn(call, where, [binary.replace(/(?<=.)@[^/]*$/, ''), ...rest]);
+}
+
+export const npx: Program = (call) => execute(call, call.args);
+
+/** All but npm run a binary when no script has the name. */
+const mayBeBinary = (call: Invocation, name: string): boolean =>
+  !among(call.name, 'npm node') && !/^(t|test|lint|build|check|typecheck|dev|start|serve|watch)$|:/.test(name);
+
+/** The scripts that a name stands for. pnpm takes a `/regular expression/`, and bun a glob. */
+function scriptsNamed(member: Pick<Member, 'manifest'>, name: string): string[] {
+  const pattern = /^\/(.+)\/$/.exec(plain(name))?.[1];
+  if (pattern === undefined && !name.includes('*')) return [name];
+  const matches =
+    pattern === undefined ? globTest(plain(name), true) : (script: string) => new RegExp(pattern).test(script);
+  return Object.keys(scriptsOf(member)).filter(matches);
+}
+
+function runScriptIn(call: Invocation, members: Member[], name: string, args: string[]): void {
+  const jobs = members.flatMap((member) =>
+    scriptsNamed(member, name).flatMap((script) => scriptJobs(member, script, args)),
+  );
+  if (jobs.length === 0 && mayBeBinary(call, name)) runIn(call, members, [name, ...args]);
+  else runTasks(call, [name], jobs);
+}
+
+/** Runs a script of the nearest package.json. */
+export function runScript(call: Invocation, name: string, args: string[]): void {
+  const file = findTaskFile(call, ['package.json']);
+  const own = { folder: file?.folder ?? '', manifest: recordOf(file && tryJson(file.text)) };
+  const jobs = scriptsNamed(own, name).flatMap((script) => scriptJobs(own, script, args));
+  if (jobs.length > 0)
+    return runTask(call, name, own.folder, (inner) => {
+      for (const { text } of jobs) inner.script(text);
+    });
+  // Yarn finds a script with a colon in its name in whichever package has it.
+  const workspace = call.name === 'yarn' && name.includes(':') ? findWorkspace(call) : undefined;
+  runScriptIn(call, workspace ? [workspace.root, ...workspace.members] : [], name, args);
 }
 
 function managePackages(call: Invocation, options: Options): boolean {
@@ -67,29 +98,71 @@ const isFile = (call: Invocation, word: string): boolean =>
 const runWithBun = (call: Invocation, words: string[]): void =>
   call.run([words[0]?.endsWith('.sh') ? 'sh' : 'node', ...words]);
 
-export const npm: Program = (typed) => {
-  const valued = typed.name === 'npm' ? `${VALUED} -w` : VALUED;
-  const leading = parseOptions(typed.args, valued, true);
-  const options = parseOptions(typed.args, valued);
+/** npm reads its own flags anywhere before `--`. */
+function withoutWorkspaceFlags(args: string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const isOwn = (arg: string, index: number): boolean =>
+    /^(-w|--workspaces?|--include-workspace-root|--if-present)(=|$)/.test(arg) ||
+    among(args[index - 1], '-w --workspace');
+  return args.filter((arg, index) => index >= end || !isOwn(arg, index));
+}
+
+function yarnWorkspaces(call: Invocation, [verb, ...args]: string[]): void {
+  if (verb === 'run') return manage(call, ['run', ...args], yarnMembers(call));
+  if (verb === 'focus') return manage(call, ['install']);
+  if (verb !== 'foreach') return;
+  const options = parseOptions(args, '--from --include --exclude -j --jobs', true);
+  if (!options.has('-n', '--dry-run')) manage(call, options.operands, yarnMembers(call, options));
+}
+
+/** `chosen` holds the packages that an outer part of the command has selected. */
+function manage(typed: Invocation, args: string[], chosen?: Member[]): void {
+  const { name: tool } = typed;
+  const valued = tool === 'npm' ? `${VALUED} -c -w` : VALUED;
+  const options = parseOptions(args, valued);
+  const leading = parseOptions(tool === 'npm' ? withoutWorkspaceFlags(args) : args, valued, true);
+  const [verb = tool === 'yarn' && args.length === 0 ? 'install' : 'help', ...rest] = leading.operands;
+  const runs = among(verb, 'run run-script rum urn');
+  const operands = runs || verb === 'exec' ? parseOptions(rest, valued, true).operands : leading.operands;
+  // What follows a script's name is the script's own. `pnpm test` is no exception.
+  const flags = tool === 'npm' ? options : parseOptions(args.slice(0, args.length - operands.length), valued);
   const call = typed.within(options.values('--prefix', '-C', '--dir', '--cwd')[0]);
-  const [verb = call.name === 'yarn' && call.args.length === 0 ? 'install' : 'help', ...rest] = leading.operands;
-  const elsewhere = options.has('--workspace', '--workspaces', '--filter') || leading.has('-w', '-F', '-r');
-  if (among(verb, 'exec dlx x')) return call.run(['npx', ...rest]);
-  if (verb === 'workspace') return call.run([call.name, '--filter', ...rest]);
-  if (call.name === 'bun' && leading.has('-e', '--eval', '-p', '--print')) return call.run(['node', ...call.args]);
-  if (call.name === 'bun' && isFile(call, verb)) return runWithBun(call, leading.operands);
-  if (call.name === 'bun' && among(verb, 'test build')) return recordCheck(call, verb === 'test' ? 'test' : 'build');
-  if (among(verb, 'run run-script')) {
-    const [name, ...args] = parseOptions(rest, valued, true).operands;
-    if (call.name === 'bun' && name !== undefined && isFile(call, name)) return runWithBun(call, [name, ...args]);
-    return name === undefined ? undefined : runScript(call, name, args, elsewhere);
+  const members = (): Member[] | undefined =>
+    chosen ?? (tool === 'npm' ? npmMembers(call, flags) : filteredMembers(call, flags));
+  const script = (name: string, words: string[]): void => {
+    const top = tool === 'yarn' && flags.has('-T', '--top-level') ? findWorkspace(call)?.root : undefined;
+    const where = top ? [top] : members();
+    if (where) runScriptIn(call, where, name, words);
+    else runScript(call, name, words);
+  };
+
+  if (tool === 'pnpm' && among(verb, 'recursive multi m'))
+    return manage(typed, ['-r', ...args.filter((arg) => arg !== verb)]);
+  if (tool === 'yarn' && verb === 'workspace') return manage(call, rest.slice(1), yarnMember(call, rest[0] ?? ''));
+  if (tool === 'yarn' && verb === 'workspaces') return yarnWorkspaces(call, rest);
+  if (tool === 'yarn' && verb.includes('/') && scriptTextOf(call, `${verb}/package.json`))
+    return manage(call.within(verb), rest);
+  if (verb === 'exec' && tool !== 'npm') {
+    const isText = tool === 'pnpm' ? flags.has('-c', '--shell-mode') : operands[0]?.includes(' ');
+    return runIn(call, members(), isText ? ['eval', ...operands] : operands);
+  }
+  if (among(verb, 'exec dlx x')) return execute(call, rest, members());
+  if (tool === 'bun' && leading.has('-e', '--eval', '-p', '--print')) return call.run(['node', ...args]);
+  if (tool === 'bun' && isFile(call, operands[0] ?? '')) return runWithBun(call, operands);
+  if (tool === 'bun' && among(verb, 'test build') && !members())
+    return recordCheck(call, verb === 'test' ? 'test' : 'build');
+  if (runs) {
+    const several = tool === 'bun' && flags.has('--parallel', '--sequential');
+    for (const name of operands.slice(0, several ? undefined : 1)) script(name, several ? [] : operands.slice(1));
+    return;
   }
   const onlyShows = among(verb, 'config pkg cache')
     ? among(rest[0], 'get list ls')
     : verb === 'audit' && !rest.includes('fix');
-  if (among(verb, READS) || onlyShows || (isRehearsal(call.args) && !among(verb, 'test start'))) return;
+  if (among(verb, READS) || onlyShows || (isRehearsal(args) && !among(verb, 'test start'))) return;
   if (managePackages(call, options)) return;
-  if (call.name !== 'npm' || among(verb, 't test start stop restart'))
-    runScript(call, verb === 't' ? 'test' : verb, rest, elsewhere);
+  if (tool !== 'npm' || among(verb, 't test start stop restart')) script(verb === 't' ? 'test' : verb, rest);
   else call.opaque();
-};
+}
+
+export const npm: Program = (call) => manage(call, call.name === 'npm' ? spelledOut(call.args) : call.args);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { ancestors } from '../../../base/repo/paths.ts';
 import type { Invocation } from '../core/invocation.ts';
 import { followInside, scriptTextOf } from '../core/script-file.ts';
+import { followJobs, type Job } from '../workspaces/jobs.ts';
 import { isServerTask, kindOfTask, recordCheck } from './checkers.ts';
 
 export interface TaskFile {
@@ -40,5 +41,19 @@ export function runTask(call: Invocation, name: string, folder?: string, body?: 
   // The task stands for the checks of its own kind inside it. A `check` task that runs tests is a test run as well.
   const others = checks.splice(count).filter((check) => check.kind !== kind);
   recordCheck(call, kind);
+  checks.push(...others);
+}
+
+/** Runs named tasks across a monorepo. With no jobs, as when gate cannot find the packages, the names are all there is. */
+export function runTasks(call: Invocation, names: string[], jobs: Job[]): void {
+  const { checks } = call.classifier.result;
+  const kinds = new Set(names.flatMap((name) => kindOfTask(name) ?? []));
+  const incidental = call.setting.incidental || names.every((name) => kindOfTask(name) || isServerTask(name));
+  const count = checks.length;
+  if (jobs.length > 0) followJobs(call.with({ incidental }), jobs);
+  else call.with({ incidental }).opaque();
+  call.reach('incidental');
+  const others = checks.splice(count).filter(({ kind }) => !kinds.has(kind));
+  for (const kind of kinds) recordCheck(call, kind);
   checks.push(...others);
 }

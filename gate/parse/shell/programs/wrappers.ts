@@ -1,11 +1,11 @@
 import type { Program } from '../core/invocation.ts';
 import { among, parseOptions } from '../core/options.ts';
 import { ShellScope } from '../core/scope.ts';
-import { asSource, derived, isKnown, quoted, secret } from '../core/words.ts';
+import { asSource, derived, GLOB, isKnown, quoted, secret } from '../core/words.ts';
 
 /** Programs that run their remaining arguments. */
 export const WRAPPERS = `sudo doas pkexec run0 env command builtin exec nohup setsid time nice ionice stdbuf timeout gtimeout \
-noglob nocorrect caffeinate unbuffer busybox toybox strace ltrace taskset chrt chronic cross-env dotenv dotenvx xvfb-run \
+- noglob nocorrect caffeinate unbuffer busybox toybox strace ltrace taskset chrt chronic cross-env dotenv dotenvx xvfb-run \
 proxychains proxychains4 torsocks fakeroot firejail systemd-run unshare nsenter chroot sshpass wsl winpty rtk`;
 
 /** Those of each wrapper's own options that take a value. */
@@ -41,8 +41,15 @@ export const wrapper: Program = (call) => {
   if (split !== undefined) inner.script([asSource(split), ...command.map(quoted)].join(' '));
   else if (asRoot && options.has('-s', '-i') && command.length < 2)
     inner.run(['sh', ...command.flatMap((text) => ['-c', text])]);
-  else inner.run(command);
+  else inner.run(name === 'noglob' ? command.map((word) => word.replaceAll(GLOB, '')) : command);
   call.output = name === 'env' && start === -1 ? secret() : inner.output;
+};
+
+/** zsh's `zargs [OPTIONS --] INPUT... -- COMMAND`. */
+export const zargs: Program = (call) => {
+  const end = call.args.lastIndexOf('--');
+  const before = call.args.slice(0, Math.max(0, end));
+  if (end !== -1) call.run([...call.args.slice(end + 1), ...before.slice(before.indexOf('--') + 1)]);
 };
 
 export const xargs: Program = (call) => {
