@@ -1,5 +1,6 @@
 import type { DoubleQuotedChild, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
-import { asGlob, BREAK, derived, GLOB, isExact, isKnown, unknown } from './words.ts';
+import { asGlob, BREAK, derived, GLOB, isExact, isKnown, plain, unknown } from './words.ts';
+import { leadingModifiers, modified } from './zsh-modifiers.ts';
 
 const MAX_WORDS = 256;
 
@@ -21,6 +22,44 @@ function trimmed(value: string, operator: string, pattern: string): string | und
     whole.test(operator[0] === '#' ? value.slice(0, length) : value.slice(cut(length)));
   const length = (operator.length === 2 ? lengths.findLast(fits) : lengths.find(fits)) ?? 0;
   return operator[0] === '#' ? value.slice(length) : value.slice(0, cut(length));
+}
+
+/** zsh applies a modifier to each element of a list. */
+function withModifiers(name: string, modifiers: string, source: string, expander: Expander): string {
+  const value = expander.variable(name);
+  const results = value?.split(BREAK).map((element) => modified(element, modifiers, expander.variable('PWD')));
+  return results?.every((result) => result !== undefined) ? results.join(BREAK) : derived(source, value);
+}
+
+/** zsh's `${name:h}`, and its `${=name}` and `${~name}`, which split and expand a value even inside quotes. */
+function zshValue({ text }: ParameterExpansionPart, expander: Expander): string | undefined {
+  const [, flag, name = '', rest = ''] = /^\$\{([=~]*)(\w+)(:[a-zA-Z].*)?\}$/.exec(text) ?? [];
+  // In bash `${text:a}` is a slice from a variable's value.
+  const slices = /^:\w+$/.test(rest) && expander.variable(rest.slice(1)) !== undefined;
+  if ((!flag && !rest) || slices || (rest && leadingModifiers(rest) !== rest)) return undefined;
+  const value = withModifiers(name, rest, text, expander);
+  if (!flag || !isKnown(value)) return value;
+  return flag.includes('~')
+    ? asGlob(value.startsWith('~') ? withTilde(plain(value), expander) : plain(value))
+    : value.replace(/\s+/g, BREAK);
+}
+
+/** bash reads `$file:h` as a variable and some text. This makes it the one part that zsh reads. */
+function withZshModifiers(parts: readonly WordPart[]): readonly WordPart[] {
+  const modifiersAt = (index: number): string => {
+    const [before, part] = [parts[index - 1], parts[index]];
+    return before?.type === 'SimpleExpansion' && part?.type === 'Literal' && part.value[0] === ':'
+      ? leadingModifiers(part.value)
+      : '';
+  };
+  if (parts.length < 2) return parts;
+  return parts.map((part, index) => {
+    if (part.type === 'SimpleExpansion' && modifiersAt(index + 1))
+      return { ...part, text: part.text + modifiersAt(index + 1) };
+    return part.type === 'Literal' && modifiersAt(index)
+      ? { ...part, value: part.value.slice(modifiersAt(index).length) }
+      : part;
+  });
 }
 
 function parameterValue(part: ParameterExpansionPart, expander: Expander): string {
@@ -53,10 +92,13 @@ function partValue(part: WordPart | DoubleQuotedChild, expander: Expander): stri
     case 'Glob':
     case 'ExtendedGlob':
       return GLOB + part.text;
-    case 'SimpleExpansion':
+    case 'SimpleExpansion': {
+      const colon = part.text.indexOf(':');
+      if (colon !== -1) return withModifiers(part.text.slice(1, colon), part.text.slice(colon), part.text, expander);
       return expander.variable(part.text.slice(1)) ?? unknown(part.text);
+    }
     case 'ParameterExpansion':
-      return parameterValue(part, expander);
+      return zshValue(part, expander) ?? parameterValue(part, expander);
     case 'CommandExpansion': {
       const output = expander.substitute(part.script);
       return output !== undefined && isKnown(output) ? output : derived(part.text, output);
@@ -72,7 +114,9 @@ function partValue(part: WordPart | DoubleQuotedChild, expander: Expander): stri
 }
 
 export function expandText(parts: readonly WordPart[], expander: Expander): string {
-  return parts.map((part) => partValue(part, expander)).join('');
+  return withZshModifiers(parts)
+    .map((part) => partValue(part, expander))
+    .join('');
 }
 
 /** The text that `<(command)` would give, or undefined if the word is something else. */
@@ -134,7 +178,7 @@ function withTilde(text: string, expander: Expander): string {
 export function expandWord(word: Word, expander: Expander, split = true): string[] {
   if (!word.parts && word.text[0] !== '~' && word.text[0] !== '{') return [word.value];
   let words = word.parts ? [''] : [word.value];
-  for (const part of word.parts ?? []) {
+  for (const part of withZshModifiers(word.parts ?? [])) {
     const endings = choices(part, expander, split);
     if (words.length * endings.length > MAX_WORDS) return [unknown(word.text)];
     const ended = (start: string): string[] => endings.map((ending) => start + ending);

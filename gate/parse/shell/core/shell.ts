@@ -140,7 +140,8 @@ export function builtin(shell: Shell, [name = '', ...args]: string[], setting: C
   if (among(name, 'shopt setopt') && args.some((arg) => /^(dot_?glob|glob_?dots)$/i.test(arg)))
     shell.classifier.globsHidden = !args.includes('-u');
   if (name === 'pushd') shell.folders.push(shell.cwd);
-  if (name === 'cd' || name === 'pushd') changeFolder(shell, new Invocation(name, args, setting, shell.classifier));
+  if (name === 'cd' || name === 'chdir' || name === 'pushd')
+    changeFolder(shell, new Invocation(name, args, setting, shell.classifier));
   else if (name === 'popd') shell.cwd = shell.folders.pop() ?? null;
   else if (name === 'read' || name === 'mapfile' || name === 'readarray') read(shell, args, setting.stdin);
   else if (name === 'unset') for (const arg of args) variables.set(arg, undefined);

@@ -4,6 +4,7 @@ import {
   type For,
   forEachChild,
   type ParsedScript,
+  parse,
   type Statement,
   type SyntaxNode,
 } from 'unbash';
@@ -15,9 +16,11 @@ import { Invocation } from './invocation.ts';
 import { type Flow, inBranch, type Shell, settingOf, subshell } from './shell.ts';
 import { leaveUnread } from './unread.ts';
 import { derived, isExact, isKnown, unknown } from './words.ts';
+import { asBash, mayBeZsh } from './zsh-syntax.ts';
 
 const MAX_LOOP_PASSES = 64;
 const MAX_DEPTH = 200;
+const MAX_ZSH_LENGTH = 128 * 1024;
 
 function expander(shell: Shell, flow: Flow): Expander {
   const aside: Flow = { ...flow, decisive: false, stdin: null, since: undefined };
@@ -169,9 +172,23 @@ function visit(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
   }
 }
 
-export function walkScript(shell: Shell, script: ParsedScript, flow: Flow): string | undefined {
+/** The script as bash reads it, or as zsh does if it has that shell's own forms. */
+function inEitherShell({ classifier }: Shell, script: ParsedScript, source: string): [ParsedScript, string] {
+  const text = source.slice(script.pos, script.end);
+  if (text.length > MAX_ZSH_LENGTH || (!script.errors?.length && !mayBeZsh(text))) return [script, source];
+  spend(classifier, 0, 10 * text.length);
+  const rewritten = asBash(text, !script.errors?.length);
+  if (rewritten === text) return [script, source];
+  const other = parse(rewritten);
+  return other.errors?.length ? [script, source] : [other, rewritten];
+}
+
+export function walkScript(shell: Shell, parsed: ParsedScript, flow: Flow): string | undefined {
+  const [script, source] = inEitherShell(shell, parsed, parsed.source ?? shell.source);
+  // The text that a rewritten script writes is not sure to be the very bytes.
+  const conditional = flow.conditional || script !== parsed;
   const [error] = script.errors ?? [];
   if (error && shell.outer.via === undefined)
     shell.classifier.result.problem ??= `it does not parse (${error.message})`;
-  return walkList({ ...shell, source: script.source ?? shell.source }, script.commands, flow);
+  return walkList({ ...shell, source }, script.commands, { ...flow, conditional });
 }

@@ -109,13 +109,14 @@ function echo(call: Invocation): string {
 const SECRET_NAME = /^(\w*_)?(TOKEN|SECRET|PASSWORD|API_KEY|SECRET_KEY|ACCESS_KEY|PRIVATE_KEY)$/;
 
 /** Programs whose output people substitute into paths and commands. */
-export const PRINTERS = ': true echo printf pwd mktemp basename dirname realpath readlink printenv';
+export const PRINTERS = ': true echo print printf pwd mktemp basename dirname realpath readlink printenv';
 
 export const printer: Program = (call) => {
   const { name, args, setting } = call;
   const operand = args.find((arg) => !arg.startsWith('-'));
   if (name === ':' || name === 'true') call.output = '';
   else if (name === 'echo') call.output = echo(call);
+  else if (name === 'print') call.output = derived('$INPUT', ...args);
   else if (name === 'printf') call.output = printf(call);
   else if (name === 'pwd') call.output = setting.cwd ?? undefined;
   else if (name === 'mktemp') {
