@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { realPath } from '../gate/base/repo/paths.ts';
 import { openProject, type Project } from '../gate/base/repo/project.ts';
 import { readBytes } from '../gate/base/state/disk.ts';
@@ -5,13 +6,15 @@ import { isRecord, tryJson } from '../gate/base/text/json.ts';
 import { CANARY_SESSION } from './locate.ts';
 import { settingsOf } from './protocol/hook-table.ts';
 import type { Host } from './protocol/host.ts';
-import { clonePath, isMarked } from './protocol/installs.ts';
+import { isMarked } from './protocol/installs.ts';
 import { gateRegistrations, levelOf } from './registrations.ts';
 
-function hostRuns(project: Project, host: Host, event: unknown): boolean {
-  const path = clonePath(project, host);
+function hostRuns(project: Project, host: Host, started: string, event: unknown): boolean {
+  const path = join(host.settings.cloneFolder(project, started), host.settings.cloneFile);
   const settings = settingsOf(readBytes(path));
-  const own = gateRegistrations(settings).filter((found) => found.event === event && levelOf(found.handler) !== 'user');
+  const own = gateRegistrations(settings).filter(
+    (found) => found.event === event && ['clone', 'shared'].includes(levelOf(found.handler) ?? ''),
+  );
   return own.length > 0 && (host.settings.runs?.(project, path, settings, own) ?? true);
 }
 
@@ -24,10 +27,11 @@ export function cloneHandles(host: Host, text: string): boolean {
     const { projectRoot } = host.variables;
     const started = realPath((projectRoot && process.env[projectRoot]) || process.cwd());
     const project = openProject(started, true);
-    // Outside git, a host has no way to find the root from a subfolder.
-    if (!isMarked(project.state.dir, host.name) || (!project.git && started !== project.root)) return false;
+    if (!isMarked(project.state.dir, host.name)) return false;
     const event = tryJson(text);
-    return isRecord(event) && event.session_id !== CANARY_SESSION && hostRuns(project, host, event.hook_event_name);
+    return (
+      isRecord(event) && event.session_id !== CANARY_SESSION && hostRuns(project, host, started, event.hook_event_name)
+    );
   } catch {
     return false;
   }

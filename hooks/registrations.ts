@@ -1,21 +1,23 @@
 import { isRecord } from '../gate/base/text/json.ts';
 import { HOST_NAMES } from './hosts.ts';
-import type { Level, Registration } from './protocol/hook-table.ts';
+import type { EntryKind, Registration } from './protocol/hook-table.ts';
 
 /** The install that a handler belongs to, or null if it is not gate's. */
-export function levelOf(handler: unknown): Level | null {
+export function levelOf(handler: unknown): EntryKind | null {
   if (!isRecord(handler) || typeof handler.command !== 'string') return null;
   const command = [handler.command, handler.args]
     .flat()
     .filter((word) => typeof word === 'string')
     .join(' ');
-  if (HOST_NAMES.some((host) => command.includes(`/gate/installed/${host}"`))) return 'shared';
+  const isSentinel = / --sentinel\s*$/.test(command);
+  if (!isSentinel && HOST_NAMES.some((host) => command.includes(`/gate/installed/${host}"`))) return 'shared';
   const marks = [
     /(?<![\w-])gate(-hook)?[\\/ ].*/s,
     /([\\/]hook\.cjs|\shook)\b.*/s,
     new RegExp(`--host[ =](${HOST_NAMES.join('|')})`),
   ];
   if (marks.reduce((rest, mark) => mark.exec(rest)?.[0] ?? '', command) === '') return null;
+  if (isSentinel) return 'sentinel';
   return / --user\s*$/.test(command) ? 'user' : 'clone';
 }
 

@@ -1,17 +1,18 @@
-import { basename, join } from 'node:path';
-import type { Project } from '../gate/base/repo/project.ts';
+import { basename, join, relative } from 'node:path';
+import { openProject, type Project } from '../gate/base/repo/project.ts';
+import { fileNameFor } from '../gate/base/state/file-name.ts';
 import type { HostName } from '../hooks/hosts.ts';
 import type { Level } from '../hooks/protocol/hook-table.ts';
 import type { ExtraChange } from './extras/extra.ts';
 import { type HostSettings, registrationsAt, sameSettings } from './files/settings.ts';
-import { hasOneFile, type InstallTarget, installFolderOf, installTargetOf, readSettings } from './files/targets.ts';
+import { type InstallTarget, installFolderOf, installTargets, readSettings } from './files/targets.ts';
 import type { HostInstaller } from './protocol/installer.ts';
 
 export interface SettingsChange extends Pick<InstallTarget, 'level' | 'file'> {
   host: HostName;
   changed: boolean;
   /** What it holds, if not the hooks. */
-  kind?: ExtraChange['kind'];
+  kind?: ExtraChange['kind'] | 'sentinel';
 }
 
 export interface Planned extends InstallTarget {
@@ -31,9 +32,7 @@ export function plan(
   level: Level,
   change: (settings: HostSettings, target: InstallTarget) => HostSettings,
 ): Planned[] {
-  const targets = hosts.flatMap((host) =>
-    (hasOneFile(host) ? [level] : levelsOf(level)).map((at) => installTargetOf(project, host, at)),
-  );
+  const targets = hosts.flatMap((host) => installTargets(project, host, level));
   return targets.map((target) => {
     const { bytes, settings: before } = readSettings(target);
     const after = change(before, target);
@@ -57,6 +56,9 @@ export const summary = ({
   kind,
 });
 
-/** Where a settings file is kept as gate found it. */
-export const originalOf = (project: Project, { host, level, path }: InstallTarget): string =>
-  join(installFolderOf(project, level), 'before-install', `${host.name}-${basename(path)}`);
+/** Where a settings file is kept as gate found it. The name has no path in it, so that it outlasts a move. */
+export function originalOf(project: Project, { host, level, folder, path }: InstallTarget): string {
+  const { worktree, root } = folder ? openProject(folder, true) : project;
+  const place = folder ? [worktree, relative(root, folder)].filter(Boolean).map(fileNameFor) : [];
+  return join(installFolderOf(project, level), 'before-install', [host.name, ...place, basename(path)].join('-'));
+}

@@ -4,7 +4,7 @@ import { isInstalled } from '../gate/base/loader/bundles.ts';
 import { listFolder, readBytes, removeFile, writeAtomic, writeTogether } from '../gate/base/state/disk.ts';
 import { removeLeftovers } from '../gate/base/state/lock.ts';
 import { NODE_PATHS } from '../hooks/old-node.ts';
-import { ORIGIN, RUNTIME } from '../hooks/protocol/installs.ts';
+import { ORIGIN, RUNTIME, sentinelFolder } from '../hooks/protocol/installs.ts';
 import { FIND_NODE, findNodeScript, nodePaths } from './files/node.ts';
 
 /** The name of dist/hook.cjs in an install, where the launcher takes its place. The build puts it in. */
@@ -12,27 +12,30 @@ declare const HOOK_CODE: string;
 
 type RuntimeFile = [name: string, bytes: Buffer];
 
-/**
- * The files beside the running CLI. The launcher is installed as `hook.cjs`, under the first line of the code that it starts. It
- * comes last, so that it never runs without the others.
- */
-function shipped(): RuntimeFile[] {
-  const read = (name: string): Buffer => {
-    const bytes = readBytes(join(__dirname, name));
-    if (!bytes) throw new Fault(`${name} is missing from ${__dirname}`, 'Install gate-hook again.');
-    return bytes;
-  };
-  const names = listFolder(__dirname).filter((name) => /\.([cm]js|wasm|txt)$/.test(name) && !/^hook[.-]/.test(name));
-  // The CLI also runs from an install's own copy.
-  const code = read(isInstalled(HOOK_CODE) ? HOOK_CODE : 'hook.cjs');
-  const launcher = Buffer.concat([code.subarray(0, code.indexOf('\n') + 1), read('launcher.cjs')]);
-  return [
-    ...names.map((name): RuntimeFile => [name, read(name)]),
-    [FIND_NODE, Buffer.from(findNodeScript())],
-    [HOOK_CODE, code],
-    ['hook.cjs', launcher],
-  ];
+function read(name: string): Buffer {
+  const bytes = readBytes(join(__dirname, name));
+  if (!bytes) throw new Fault(`${name} is missing from ${__dirname}`, 'Install gate-hook again.');
+  return bytes;
 }
+
+/**
+ * A program, with what starts it. The launcher is installed as `hook.cjs`, under the first line of the program. It comes last, so
+ * that it never runs without the others.
+ */
+const launched = (code: Buffer): RuntimeFile[] => [
+  [FIND_NODE, Buffer.from(findNodeScript())],
+  [HOOK_CODE, code],
+  ['hook.cjs', Buffer.concat([code.subarray(0, code.indexOf('\n') + 1), read('launcher.cjs')])],
+];
+
+/** The files beside the running CLI, which also runs from an install's own copy. */
+function shipped(): RuntimeFile[] {
+  const names = listFolder(__dirname).filter((name) => /\.([cm]js|wasm|txt)$/.test(name) && !/^hook[.-]/.test(name));
+  const code = read(isInstalled(HOOK_CODE) ? HOOK_CODE : 'hook.cjs');
+  return [...names.map((name): RuntimeFile => [name, read(name)]), ...launched(code)];
+}
+
+const sentinelFiles = (): RuntimeFile[] => launched(read('sentinel.cjs'));
 
 const staleIn = (dir: string, files: RuntimeFile[]): RuntimeFile[] =>
   files.filter(([name, bytes]) => !readBytes(join(dir, name))?.equals(bytes));
@@ -41,12 +44,11 @@ const staleIn = (dir: string, files: RuntimeFile[]): RuntimeFile[] =>
 export const staleRuntime = (folder: string): string[] =>
   staleIn(join(folder, RUNTIME), shipped()).map(([name]) => name);
 
-/** Copies the bundles into an install's folder, where they outlast `node_modules`. */
-export function copyRuntime(folder: string): void {
-  const dir = join(folder, RUNTIME);
+export const staleSentinel = (): string[] => staleIn(sentinelFolder(), sentinelFiles()).map(([name]) => name);
+
+function copyInto(dir: string, files: RuntimeFile[]): void {
   writeAtomic(join(dir, NODE_PATHS), nodePaths(), 0o644);
   if (dir === __dirname) return;
-  const files = shipped();
   const stale = staleIn(dir, files).map(([name, bytes]): RuntimeFile => [join(dir, name), bytes]);
   removeLeftovers(dir);
   writeTogether([...stale, [join(dir, ORIGIN), join(__dirname, '..', 'package.json')]], 0o644);
@@ -54,3 +56,8 @@ export function copyRuntime(folder: string): void {
   const isOld = (name: string): boolean => !kept.has(name) && !name.endsWith('.tmp');
   for (const name of listFolder(dir).filter(isOld)) removeFile(join(dir, name));
 }
+
+/** Copies the bundles into an install's folder, where they outlast `node_modules`. */
+export const copyRuntime = (folder: string): void => copyInto(join(folder, RUNTIME), shipped());
+
+export const copySentinel = (): void => copyInto(sentinelFolder(), sentinelFiles());

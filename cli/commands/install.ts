@@ -1,31 +1,37 @@
+import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { explainError } from '../../gate/base/errors/errors.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
 import type { Context } from '../../gate/record/model/context.ts';
 import { HOLD_ROUTES, MODES } from '../../gate/record/model/policy.ts';
 import { CONFIG_PATH } from '../../gate/record/policy/config.ts';
 import { describeOff } from '../../gate/record/policy/local.ts';
 import { loadPolicy } from '../../gate/record/policy/policy.ts';
 import { ALL_HOSTS, HOSTS } from '../../hooks/hosts.ts';
+import { isMarked, userFolder } from '../../hooks/protocol/installs.ts';
 import { type Choices, unmetChoices } from '../../install/choices.ts';
 import { examineNode } from '../../install/doctor/node.ts';
+import { subfolderWarning } from '../../install/doctor/reach.ts';
+import { isExcluded } from '../../install/files/exclude.ts';
 import { installCommand, installFolderOf } from '../../install/files/targets.ts';
-import { checkInstall, install as installHooks, trackedSettings } from '../../install/install.ts';
+import { type Additions, checkInstall, install as installHooks, trackedSettings } from '../../install/install.ts';
 import type { SettingsChange } from '../../install/plan.ts';
+import { hasSentinel } from '../../install/sentinel.ts';
 import { readingContext, writingContext } from '../common/context.ts';
 import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '../common/options.ts';
 import { failIf, print, warn } from '../common/output.ts';
+import { offerSentinel } from '../common/sentinel-offer.ts';
 import { indexWithProgress } from './index.ts';
 
-interface Options extends LevelOptions, Choices {
+interface Options extends LevelOptions, Choices, Additions {
   check?: boolean;
-  mcp?: boolean;
 }
 
 function checkOnly(options: Options): void {
   const { project, policy } = readingContext();
   const level = levelFrom(options);
-  const { settings, runtime } = checkInstall(project, hostsOf(options.host), level, options.mcp === true);
+  const { settings, runtime } = checkInstall(project, hostsOf(options.host), level, options);
   const stale = [
     ...settings.filter(({ changed }) => changed).map(({ file }) => file),
     ...(runtime ? ['the runtime'] : []),
@@ -33,7 +39,7 @@ function checkOnly(options: Options): void {
   ];
   print(options, { current: stale.length === 0, settings }, () => [
     stale.length > 0
-      ? `\`${installCommand(level)}${options.mcp ? ' --mcp' : ''}\` would change ${stale.join(', ')}.`
+      ? `\`${installCommand(level)}${options.mcp ? ' --mcp' : ''}${options.sentinel ? ' --sentinel' : ''}\` would change ${stale.join(', ')}.`
       : 'The install is up to date.',
   ]);
   failIf(stale.length > 0);
@@ -43,15 +49,26 @@ async function cloneNotes(project: Project, options: Options, settings: Settings
   const hosts = hostsOf(options.host);
   const shared = settings.filter(({ level }) => level === 'shared').map(({ file }) => file);
   const toCommit = [...shared, ...(options.mode || options.holds ? [CONFIG_PATH] : [])];
-  const perWorktree = hosts.filter(({ hooks }) => hooks.missingWorktreeFolders).map(({ title }) => title);
+  const unwatched = project.git
+    ? hosts.filter((host) => !hasSentinel(project, host) && !isMarked(userFolder(), host.name))
+    : [];
+  const perWorktree = unwatched.filter(({ hooks }) => hooks.missingWorktreeFolders).map(({ title }) => title);
   const again =
     options.mcp && !options.shared ? 'Run' : perWorktree.length > 0 && `For ${perWorktree.join(' and ')}, run`;
+  // Another worktree's own file of the same name keeps that name on the ignore list.
+  const ignored = shared.filter((file) => isExcluded(project, file));
   return [
     ...(again && project.git ? [`${again} this again after you add a git worktree.`] : []),
+    ...(unwatched.length > 0 ? ['`git clean -x` deletes the hooks. `gate install --sentinel` has them put back.'] : []),
+    ...unwatched.flatMap((host) => subfolderWarning(project, host)),
+    ...(statOf(join(project.root, '.gitmodules'))
+      ? ['A submodule is a clone of its own: run this in it too if you start sessions there.']
+      : []),
     ...(await trackedSettings(project, hosts, options.mcp === true)).map(
       (file) => `${file} is tracked, so it shows as modified. It now names a path on this machine: do not commit it.`,
     ),
     ...(shared.length > 0 ? [`Commit ${toCommit.join(', ')}. Each teammate then runs \`gate install\` once.`] : []),
+    ...ignored.map((file) => `${file} is ignored in this clone, so add it with \`git add -f\`.`),
     ...(project.git ? [] : [`This is not a git repository, so gate keeps its state in ${project.state.dir}.`]),
   ];
 }
@@ -69,11 +86,13 @@ async function run(context: Context, options: Options): Promise<void> {
   const { project } = context;
   const hosts = hostsOf(options.host);
   const level = levelFrom(options);
-  const settings = installHooks(context, hosts, level, options);
+  const sentinel = options.sentinel ?? (level !== 'user' && !options.json && (await offerSentinel(project, hosts)));
+  const settings = installHooks(context, hosts, level, { ...options, sentinel });
   if (level !== 'user' && project.git) tryIndex(project);
   const policy = loadPolicy(project);
   for (const warning of [...policy.broken.map(({ message }) => message), ...policy.warnings]) warn(warning);
   for (const { detail } of examineNode(installFolderOf(project, level), installCommand(level))) warn(detail);
+  for (const { detail } of hosts.flatMap(({ doctor }) => doctor.examineSettings?.(project) ?? [])) warn(detail);
   const notes = [
     ...hosts.flatMap(({ notices }) => notices.installed ?? []),
     ...(options.mcp ? hosts.flatMap(({ notices }) => notices.serverInstalled ?? []) : []),
@@ -90,7 +109,8 @@ async function run(context: Context, options: Options): Promise<void> {
         ? 'gate is installed for all your repositories.'
         : `gate is installed for this ${project.git ? 'clone' : 'folder'}, in ${policy.mode} mode.`,
       ...settings.map(
-        ({ host, file, changed }) => `  ${HOSTS[host].title.padEnd(width)}  ${file}${changed ? '' : ' (unchanged)'}`,
+        ({ host, file, changed, kind }) =>
+          `  ${HOSTS[host].title.padEnd(width)}  ${file}${kind === 'sentinel' ? ' (the sentinel)' : ''}${changed ? '' : ' (unchanged)'}`,
       ),
       ...notes,
       'Restart any open session. `gate doctor` checks that it all works.',
@@ -107,9 +127,16 @@ export function install(program: Command): void {
     .addOption(new Option('--holds <how>', "ask at the host's prompt, or queue holds for later").choices(HOLD_ROUTES))
     .option('--shared', 'also write the files that a team commits')
     .addOption(
-      new Option('--user', 'install for every repository of this user instead').conflicts(['shared', 'mode', 'holds']),
+      new Option('--user', 'install for every repository of this user instead').conflicts([
+        'shared',
+        'mode',
+        'holds',
+        'sentinel',
+      ]),
     )
     .option('--mcp', "also register gate's MCP server")
+    .option('--sentinel', 'also add the hook in your home folder that puts missing hooks back')
+    .option('--no-sentinel', 'do not offer that hook')
     .option('--check', 'change nothing, and exit with 1 if the install is missing or out of date')
     .addOption(jsonOption())
     // A user's install leaves nothing in the folder where it happens to be run.

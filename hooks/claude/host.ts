@@ -7,7 +7,7 @@ import type { Host } from '../protocol/host.ts';
 import { jsonReply } from '../protocol/reply.ts';
 import { salvageEnvelope } from '../protocol/salvage.ts';
 import { replyToClaude } from './reply.ts';
-import { CLAUDE_SETTINGS, claudeUnhooks, isClaudeScratch, isClaudeSettings } from './settings.ts';
+import { CLAUDE_SETTINGS, claudeFolder, claudeUnhooks, isClaudeScratch, isClaudeSettings } from './settings.ts';
 import { subagentFolder } from './subagents.ts';
 import { dialectOf, intentOf, salvageTool } from './tools.ts';
 import { claudeTranscript } from './transcript.ts';
@@ -78,6 +78,7 @@ export const claude: Host<'claude'> = {
   settings: {
     projectFiles: CLAUDE_SETTINGS,
     cloneFile: '.claude/settings.local.json',
+    cloneFolder: claudeFolder,
     isSettings: isClaudeSettings,
     unhooks: claudeUnhooks,
   },

@@ -1,7 +1,9 @@
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { foldPath } from '../../gate/base/repo/fold-path.ts';
 import { homeFolder } from '../../gate/base/repo/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
 import { canonical, type FindOwnHooks, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
 
@@ -9,6 +11,20 @@ export const CLAUDE_SETTINGS = ['.claude/settings.local.json', '.claude/settings
 
 export const claudeHome = (): string =>
   realPath(resolve(process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude')));
+
+/**
+ * Claude Code goes up to the main worktree, which it finds from a linked one only if the git folder is named `.git`. It stays
+ * where it started if that worktree is the home folder or another user's.
+ */
+export function claudeFolder({ git }: Project, started: string): string {
+  if (!git) return started;
+  const isLinked = git.gitDir !== git.commonDir;
+  if (isLinked && basename(git.commonDir) !== '.git') return started;
+  const main = isLinked ? dirname(git.commonDir) : git.root;
+  const user = process.getuid?.();
+  const isOwn = (name: string): boolean => user === undefined || (statOf(join(main, name))?.uid ?? user) === user;
+  return main !== realPath(homeFolder()) && ['.', '.git', '.claude'].every(isOwn) ? main : started;
+}
 
 export function isClaudeSettings(absolute: string): boolean {
   const path = foldPath(withSlashes(absolute));

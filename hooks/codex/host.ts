@@ -9,7 +9,7 @@ import { planIfPatch } from './predict.ts';
 import { replyToCodex } from './reply.ts';
 import { codexRollout } from './rollout.ts';
 import { requireSandboxAllows, SANDBOX_META } from './sandbox.ts';
-import { CODEX_SETTINGS, codexUnhooks, isCodexScratch, isCodexSettings } from './settings.ts';
+import { CODEX_SETTINGS, codexFolder, codexUnhooks, isCodexScratch, isCodexSettings } from './settings.ts';
 import { intentOf, salvageTool, shellDialect } from './tools.ts';
 import { codexRuns } from './trust.ts';
 
@@ -61,6 +61,7 @@ export const codex: Host<'codex'> = {
   settings: {
     projectFiles: CODEX_SETTINGS,
     cloneFile: '.codex/hooks.json',
+    cloneFolder: codexFolder,
     isSettings: isCodexSettings,
     unhooks: codexUnhooks,
     runs: codexRuns,

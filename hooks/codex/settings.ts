@@ -2,13 +2,18 @@ import { join, resolve } from 'node:path';
 import { foldPath } from '../../gate/base/repo/fold-path.ts';
 import { homeFolder } from '../../gate/base/repo/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
+import type { Project } from '../../gate/base/repo/project.ts';
 import { decodeText } from '../../gate/base/text/decode.ts';
 import { nestsTooDeeply, recordOf } from '../../gate/base/text/json.ts';
 import { canonical, type FindOwnHooks, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
+import { mainRoot } from '../protocol/installs.ts';
 
 export const CODEX_SETTINGS = ['.codex/hooks.json', '.codex/config.toml'];
 
 export const codexHome = (): string => realPath(resolve(process.env.CODEX_HOME || join(homeFolder(), '.codex')));
+
+/** Outside git, Codex has no way to find the root from a subfolder. */
+export const codexFolder = (project: Project, started: string): string => (project.git ? mainRoot(project) : started);
 
 export function isCodexSettings(absolute: string): boolean {
   const path = foldPath(withSlashes(absolute));

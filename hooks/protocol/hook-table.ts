@@ -16,6 +16,9 @@ export type FindOwnHooks = (settings: Record<string, unknown> | null) => Registr
 /** Whom an install is for: this clone, everyone who clones the repository, or this user in every repository. */
 export type Level = 'clone' | 'shared' | 'user';
 
+/** Whose an entry in a host's settings is. */
+export type EntryKind = Level | 'sentinel';
+
 export function settingsOf(bytes: Buffer | null): Record<string, unknown> | null {
   const value = bytes === null ? {} : tryJson(decodeText(bytes));
   return isRecord(value) && !nestsTooDeeply(value) ? value : null;

@@ -51,6 +51,8 @@ interface SettingsRules {
   projectFiles: string[];
   /** The one that holds the hooks of this clone's install. */
   cloneFile: string;
+  /** The folder whose `cloneFile` the host reads, in a session that starts in the folder `started`. */
+  cloneFolder(project: Project, started: string): string;
   isSettings(absolute: string): boolean;
   /** How this change to a settings file would keep gate from loading or being trusted, or null if it would not. */
   unhooks(absolute: string, before: Buffer | null, after: Buffer | null, findOwn: FindOwnHooks): string | null;

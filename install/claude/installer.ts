@@ -13,6 +13,8 @@ export const claudeInstaller: HostInstaller = {
     sharedFile: '.claude/settings.json',
     userFile: () => join(claudeHome(), 'settings.json'),
     groups: claudeGroups,
+    // It has them within a second.
+    reloadMs: 2500,
   },
   server: {
     projectFile: '.mcp.json',

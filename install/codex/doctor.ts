@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { strayKey } from '../../hooks/codex/settings.ts';
 import { codexTrust, type Trust } from '../../hooks/codex/trust.ts';
@@ -34,7 +35,7 @@ export function examineFile(project: Project, level: Level, file: string, settin
     ...folders.map((folder) =>
       check(
         'codex worktree',
-        'warn',
+        dirname(folder) === project.root ? 'fail' : 'warn',
         `Codex runs no hooks in that worktree until ${folder} exists. Run \`gate install\`.`,
       ),
     ),

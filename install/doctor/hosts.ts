@@ -3,17 +3,12 @@ import { localTime } from '../../gate/base/text/time.ts';
 import { canonical, type Level } from '../../hooks/protocol/hook-table.ts';
 import { isMarked } from '../../hooks/protocol/installs.ts';
 import { type HostSettings, registrationsAt, sameSettings, withGate } from '../files/settings.ts';
-import {
-  hasOneFile,
-  type InstallTarget,
-  installCommand,
-  installTargetOf,
-  LEVELS,
-  readSettings,
-} from '../files/targets.ts';
+import { type InstallTarget, installCommand, installTargetOf, LEVELS, readSettings } from '../files/targets.ts';
 import { attempt, type Check, check } from '../protocol/check.ts';
 import type { HostInstaller, TrustCheck } from '../protocol/installer.ts';
 import { runCanary } from './canary.ts';
+import { examineReach } from './reach.ts';
+import { examineSentinel } from './sentinel.ts';
 import { examineVersion } from './version.ts';
 
 export interface HostStatus {
@@ -51,8 +46,9 @@ function examineTarget(project: Project, target: InstallTarget, status: HostStat
   const registrations = registrationsAt(settings, level);
   if (registrations.length === 0) return [];
   const checks = [entriesCheck(project, target, settings)];
+  const isReadHere = path === installTargetOf(project, host, 'clone').path;
   // The team's entries guard nothing by themselves.
-  if (level === 'shared' && (!hasOneFile(host) || !isMarked(project.state.dir, host.name))) return checks;
+  if (level === 'shared' && (!isReadHere || !isMarked(project.state.dir, host.name))) return checks;
   status.installed = true;
   status.levels.push(level);
   const command = registrations.find(({ event }) => event === 'PreToolUse')?.handler.command;
@@ -67,8 +63,11 @@ export function examineHost(project: Project, host: HostInstaller, status: HostS
   const checks = LEVELS.flatMap((level) =>
     attempt(`${host.name} hooks`, () => examineTarget(project, installTargetOf(project, host, level), status, trusts)),
   );
+  if (!status.levels.includes('user')) checks.push(...attempt(`${host.name} hooks`, () => examineReach(project, host)));
+  checks.push(...attempt(`${host.name} sentinel`, () => examineSentinel(project, host)));
   // Two levels can share a file, and so a fault.
   const distinct = [...new Map(checks.map((found) => [found.name + found.detail, found])).values()];
+  if (!status.installed && isMarked(project.state.dir, host.name)) return distinct;
   if (!status.installed)
     return [
       ...distinct,

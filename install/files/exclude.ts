@@ -4,14 +4,17 @@ import type { Project } from '../../gate/base/repo/project.ts';
 import { readBytes } from '../../gate/base/state/disk.ts';
 import { replaceFile } from './replace.ts';
 
-const MARK = '# added by gate install';
+const entryFor = (file: string): string => `# added by gate install\n/${file}\n`;
+
+export const isExcluded = ({ git }: Project, file: string): boolean =>
+  git !== null && readBytes(realPath(join(git.commonDir, 'info', 'exclude')))?.includes(entryFor(file)) === true;
 
 /** Adds a file to this clone's own ignore list, or takes gate's entry for it out again. */
 export function setExcluded({ git }: Project, file: string, excluded: boolean): void {
   if (!git) return;
   const path = realPath(join(git.commonDir, 'info', 'exclude'));
   const text = readBytes(path)?.toString('latin1') ?? '';
-  const entry = `${MARK}\n/${file}\n`;
+  const entry = entryFor(file);
   if (text.includes(entry) === excluded) return;
   // Going ahead of an unfinished last line adds no newline that would be left behind.
   const end = text.lastIndexOf('\n') + 1;

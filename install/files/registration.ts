@@ -4,7 +4,7 @@ import type { Project } from '../../gate/base/repo/project.ts';
 import { singleQuoted } from '../../gate/base/text/quote.ts';
 import type { HostName } from '../../hooks/hosts.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
-import { INSTALLED, RUNTIME, userFolder } from '../../hooks/protocol/installs.ts';
+import { INSTALLED, RUNTIME, sentinelFolder, userFolder } from '../../hooks/protocol/installs.ts';
 import type { Group } from '../protocol/installer.ts';
 import { FIND_NODE } from './node.ts';
 
@@ -87,4 +87,17 @@ export function groupsOf(
     ...(event === 'PreToolUse' && { onFailure: 'block' }),
   });
   return Object.fromEntries(events.map((event) => [event, { ...(matcher && { matcher }), hooks: [handler(event)] }]));
+}
+
+/** Anywhere but in an installed clone it ends before Node starts. On Windows the program itself has to look. */
+export function sentinelGroups(host: HostName): Record<string, Group> {
+  const [hook, args] = [join(sentinelFolder(), 'hook.cjs'), `--host ${host} --sentinel`];
+  const steps = [
+    FIND_CLONE,
+    `[ -f "$dir/gate/${INSTALLED}/${host}" ] || exit 0`,
+    `hook=${singleQuoted(hook)}`,
+    startHook(args),
+  ];
+  const command = process.platform === 'win32' ? `${startOnWindows(hook)} ${args}` : steps.join('; ');
+  return groupsOf(['SessionStart'], () => ({ command }));
 }

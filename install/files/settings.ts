@@ -2,7 +2,7 @@ import { InputError } from '../../gate/base/errors/errors.ts';
 import { decodeText } from '../../gate/base/text/decode.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
 import { parseJsonFile } from '../../gate/base/text/jsonc.ts';
-import { canonical, type Level, type Registration } from '../../hooks/protocol/hook-table.ts';
+import { canonical, type EntryKind, type Registration } from '../../hooks/protocol/hook-table.ts';
 import { gateRegistrations, levelOf } from '../../hooks/registrations.ts';
 import type { Group } from '../protocol/installer.ts';
 
@@ -22,11 +22,11 @@ export function parseSettings(bytes: Buffer | null, name: string): HostSettings 
 }
 
 const handlersOf = (group: unknown): unknown[] => (isRecord(group) && Array.isArray(group.hooks) ? group.hooks : []);
-const isAt = (handler: unknown, levels: Level[]): boolean => levels.some((level) => level === levelOf(handler));
-const isOurs = (group: unknown, levels: Level[]): boolean =>
+const isAt = (handler: unknown, levels: EntryKind[]): boolean => levels.some((level) => level === levelOf(handler));
+const isOurs = (group: unknown, levels: EntryKind[]): boolean =>
   handlersOf(group).length > 0 && handlersOf(group).every((handler) => isAt(handler, levels));
 
-function withoutOurs(groups: unknown[], levels: Level[]): unknown[] {
+function withoutOurs(groups: unknown[], levels: EntryKind[]): unknown[] {
   return groups
     .filter((group) => !isOurs(group, levels))
     .map((group) => {
@@ -35,11 +35,11 @@ function withoutOurs(groups: unknown[], levels: Level[]): unknown[] {
     });
 }
 
-export const registrationsAt = (settings: HostSettings, level: Level): Registration[] =>
+export const registrationsAt = (settings: HostSettings, level: EntryKind): Registration[] =>
   gateRegistrations(settings).filter(({ handler }) => levelOf(handler) === level);
 
 /** Puts gate's groups in place of those of the given levels, or else last, so that no other hook moves. */
-export function withGate(settings: HostSettings, groups: Record<string, Group>, replaced: Level[]): HostSettings {
+export function withGate(settings: HostSettings, groups: Record<string, Group>, replaced: EntryKind[]): HostSettings {
   const hooks = { ...settings.hooks };
   for (const [event, group] of Object.entries(groups)) {
     const present = hooks[event] ?? [];
@@ -53,7 +53,7 @@ export function withGate(settings: HostSettings, groups: Record<string, Group>, 
 }
 
 /** Takes out gate's handlers of the given levels, with the lists and the table that held nothing else. */
-export function withoutGate(settings: HostSettings, levels: Level[]): HostSettings {
+export function withoutGate(settings: HostSettings, levels: EntryKind[]): HostSettings {
   const events = Object.entries(settings.hooks ?? {});
   const left = events.flatMap(([event, groups]) =>
     groups.length > 0 && groups.every((group) => isOurs(group, levels)) ? [] : [[event, withoutOurs(groups, levels)]],

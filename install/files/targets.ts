@@ -5,9 +5,11 @@ import { nameOf } from '../../gate/base/repo/place.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { readBytes, statOf } from '../../gate/base/state/disk.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
-import { clonePath, mainRoot, userFolder } from '../../hooks/protocol/installs.ts';
+import { userFolder } from '../../hooks/protocol/installs.ts';
 import type { HostInstaller } from '../protocol/installer.ts';
+import { hookFolders, startFolder } from './folders.ts';
 import { type HostSettings, parseSettings } from './settings.ts';
+import { sharedRoot } from './worktrees.ts';
 
 export const LEVELS: Level[] = ['clone', 'shared', 'user'];
 
@@ -15,12 +17,14 @@ export const LEVELS: Level[] = ['clone', 'shared', 'user'];
 export interface InstallTarget {
   host: HostInstaller;
   level: Level;
+  /** The folder in the clone that this file of hooks is for. */
+  folder?: string;
   path: string;
   /** As the person would name it. */
   file: string;
 }
 
-/** Whether the host has a single file for `clone` and `shared`. The team's entries then take the place of the clone's. */
+/** Whether the host has a single file for `clone` and `shared`. */
 export const hasOneFile = ({ hooks, settings }: HostInstaller): boolean => hooks.sharedFile === settings.cloneFile;
 
 export const installCommand = (level: Level): string => `gate install${level === 'clone' ? '' : ` --${level}`}`;
@@ -29,14 +33,28 @@ export const installCommand = (level: Level): string => `gate install${level ===
 export const installFolderOf = (project: Project, level: Level): string =>
   level === 'user' ? userFolder() : project.state.dir;
 
-function pathOf(project: Project, host: HostInstaller, level: Level): string {
-  if (level === 'user') return host.hooks.userFile();
-  return level === 'shared' ? join(mainRoot(project), host.hooks.sharedFile) : clonePath(project, host);
+function targetIn(project: Project, host: HostInstaller, level: Level, folder: string): InstallTarget {
+  const path = join(folder, level === 'shared' ? host.hooks.sharedFile : host.settings.cloneFile);
+  return { host, level, folder, path, file: nameOf(project, path) };
 }
 
+/** For `clone`, this is the file of a session that starts here. */
 export function installTargetOf(project: Project, host: HostInstaller, level: Level): InstallTarget {
-  const path = pathOf(project, host, level);
-  return { host, level, path, file: level === 'user' ? path : nameOf(project, path) };
+  if (level === 'user') return { host, level, path: host.hooks.userFile(), file: host.hooks.userFile() };
+  const folder = level === 'shared' ? sharedRoot(project) : host.settings.cloneFolder(project, startFolder(project));
+  return targetIn(project, host, level, folder);
+}
+
+export const cloneTargets = (project: Project, host: HostInstaller): InstallTarget[] =>
+  hookFolders(project, host).map((folder) => targetIn(project, host, 'clone', folder));
+
+/** Every file of an install. Where the team's file is also the clone's, the team's entries take the place of the clone's. */
+export function installTargets(project: Project, host: HostInstaller, level: Level): InstallTarget[] {
+  if (level === 'clone') return cloneTargets(project, host);
+  const target = installTargetOf(project, host, level);
+  return level === 'user'
+    ? [target]
+    : [...cloneTargets(project, host).filter(({ path }) => path !== target.path), target];
 }
 
 export function readTarget({ path, file }: InstallTarget): Buffer | null {

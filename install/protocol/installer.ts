@@ -22,6 +22,8 @@ interface HookSetup {
   groups(project: Project, level: Level): Record<string, Group>;
   /** Throws if the host would not load hooks that were added to these settings. */
   requireLoadable?(settings: Record<string, unknown>, file: string): void;
+  /** How long to give a running session to load hooks that were just written. Absent if it reads them only at its start. */
+  reloadMs?: number;
   /** Folders that linked worktrees lack, and need before the host runs hooks in them. */
   missingWorktreeFolders?(project: Project): string[];
 }
