@@ -7,7 +7,14 @@ import type { Host } from '../protocol/host.ts';
 import { jsonReply } from '../protocol/reply.ts';
 import { salvageEnvelope } from '../protocol/salvage.ts';
 import { replyToClaude } from './reply.ts';
-import { CLAUDE_SETTINGS, claudeFolder, claudeUnhooks, isClaudeScratch, isClaudeSettings } from './settings.ts';
+import {
+  CLAUDE_SETTINGS,
+  claudeFolder,
+  claudeTurnsHooksOff,
+  claudeUnhooks,
+  isClaudeScratch,
+  isClaudeSettings,
+} from './settings.ts';
 import { subagentFolder } from './subagents.ts';
 import { dialectOf, intentOf, salvageTool } from './tools.ts';
 import { claudeTranscript } from './transcript.ts';
@@ -84,7 +91,7 @@ export const claude: Host<'claude'> = {
   },
   shell: {
     program: 'claude',
-    turnsHooksOff: (args) => /^config set .*disableAllHooks/.test(args),
+    turnsHooksOff: claudeTurnsHooksOff,
     credentials: '.claude/.credentials.json',
   },
   variables: { home: 'CLAUDE_CONFIG_DIR', projectRoot: 'CLAUDE_PROJECT_DIR', agentMarks: ['CLAUDECODE'] },

@@ -3,8 +3,8 @@ import { foldPath } from '../../gate/base/repo/fold-path.ts';
 import { homeFolder } from '../../gate/base/repo/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
-import { statOf } from '../../gate/base/state/disk.ts';
-import { isRecord } from '../../gate/base/text/json.ts';
+import { listFolder, readBytes, statOf } from '../../gate/base/state/disk.ts';
+import { isRecord, recordOf } from '../../gate/base/text/json.ts';
 import { canonical, type FindOwnHooks, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
 
 export const CLAUDE_SETTINGS = ['.claude/settings.local.json', '.claude/settings.json'];
@@ -26,12 +26,39 @@ export function claudeFolder({ git }: Project, started: string): string {
   return main !== realPath(homeFolder()) && ['.', '.git', '.claude'].every(isOwn) ? main : started;
 }
 
+/** The file with the person's own state, whose `env` counts as the settings' does. */
+export const claudeStateFile = (): string =>
+  join(process.env.CLAUDE_CONFIG_DIR ? claudeHome() : homeFolder(), '.claude.json');
+
+/** The host's copy of the settings that an organisation keeps on its server. */
+export const remoteSettingsFile = (): string => join(claudeHome(), 'remote-settings.json');
+
+export function managedFolder(): string {
+  if (process.platform === 'win32') return 'C:\\Program Files\\ClaudeCode';
+  return process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+}
+
+/** The administrator's settings. An earlier file overrides a later one. */
+export function managedFiles(folder: string): string[] {
+  const dropIns = join(folder, 'managed-settings.d');
+  const names = listFolder(dropIns).filter((name) => /^[^.].*\.json$/.test(name));
+  return [
+    ...names
+      .sort()
+      .reverse()
+      .map((name) => join(dropIns, name)),
+    join(folder, 'managed-settings.json'),
+  ];
+}
+
 export function isClaudeSettings(absolute: string): boolean {
   const path = foldPath(withSlashes(absolute));
   return (
     path.endsWith('.json') &&
-    (/\/\.claude\/settings(\.local)?\.json$|\/managed-settings\.json$/.test(path) ||
-      absolute === realPath(join(claudeHome(), 'settings.json')))
+    (/\/\.claude\/settings(\.local)?\.json$|\/managed-settings(\.d\/[^/]+)?\.json$/.test(path) ||
+      [join(claudeHome(), 'settings.json'), claudeStateFile(), remoteSettingsFile()].some(
+        (file) => absolute === realPath(file),
+      ))
   );
 }
 
@@ -39,11 +66,32 @@ export function isClaudeScratch(absolute: string): boolean {
   return /^(plans|todos|tasks|agent-memory|projects\/[^/]+\/memory)\//.test(inside(claudeHome(), absolute) ?? '');
 }
 
-/** Variables that decide whether the hook's `node` starts, what it loads first, and whether hooks run at all. */
-const HOOK_ENVIRONMENT = ['PATH', 'NODE_OPTIONS', 'CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SHELL_PREFIX'];
+/** The keys that keep gate's hooks from running, each with the values that do. Only the first counts outside managed settings. */
+export const HOOK_SWITCHES = {
+  disableAllHooks: Boolean,
+  allowManagedHooksOnly: Boolean,
+  strictPluginOnlyCustomization: (value: unknown) => (Array.isArray(value) ? value.includes('hooks') : Boolean(value)),
+};
+
+/** Variables that turn every hook off. */
+export const OFF_VARIABLES = ['CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_SIMPLE'];
+
+export const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value).trim());
+
+/** Variables that decide whether the hook's `node` starts, and what it loads first. */
+const HOOK_ENVIRONMENT = ['PATH', 'NODE_OPTIONS', 'CLAUDE_CODE_SHELL_PREFIX'];
+
+/** Whether a file that this one overrides sets the key, so that this one's `false` is all that keeps hooks on. */
+function isSetBelow(absolute: string, key: string, turnsOff: (value: unknown) => boolean): boolean {
+  const folder = dirname(absolute);
+  const managed = basename(folder) === 'managed-settings.d' ? managedFiles(dirname(folder)) : [];
+  return [...managed, join(folder, 'settings.json'), join(claudeHome(), 'settings.json')].some(
+    (file) => realPath(file) !== absolute && turnsOff(settingsOf(readBytes(file))?.[key]),
+  );
+}
 
 export function claudeUnhooks(
-  _absolute: string,
+  absolute: string,
   oldBytes: Buffer | null,
   newBytes: Buffer | null,
   findOwn: FindOwnHooks,
@@ -51,14 +99,24 @@ export function claudeUnhooks(
   const [before, after] = [settingsOf(oldBytes), settingsOf(newBytes)];
   const lost = lostRegistration(before, after, false, findOwn);
   if (lost) return lost;
-  const switched = ['disableAllHooks', 'allowManagedHooksOnly'].find((key) => after?.[key] && !before?.[key]);
-  if (switched) return `sets ${switched}`;
-  const variable = (settings: typeof before, name: string): string =>
-    canonical(isRecord(settings?.env) ? settings.env[name] : undefined);
-  const changed = HOOK_ENVIRONMENT.find(
-    (name) => variable(after, name) !== 'null' && variable(after, name) !== variable(before, name),
-  );
+  for (const [key, turnsOff] of Object.entries(HOOK_SWITCHES)) {
+    if (turnsOff(after?.[key]) && !turnsOff(before?.[key])) return `sets ${key}`;
+    if (before?.[key] === false && after?.[key] !== false && isSetBelow(absolute, key, turnsOff))
+      return `lets another file's ${key} take effect`;
+  }
+  if (after?.policyHelper && canonical(after.policyHelper) !== canonical(before?.policyHelper))
+    return 'sets policyHelper, a program that can turn hooks off';
+  const [was, is] = [recordOf(before?.env), recordOf(after?.env)];
+  const changed =
+    OFF_VARIABLES.find((name) => isOn(is[name]) && !isOn(was[name])) ??
+    HOOK_ENVIRONMENT.find((name) => canonical(is[name]) !== 'null' && canonical(is[name]) !== canonical(was[name]));
   if (changed) return `sets ${changed}, which decides whether gate's hook runs`;
   const malformed = isRecord(after?.hooks) && !Object.values(after.hooks).every(Array.isArray);
   return malformed && findOwn(after).length > 0 ? 'leaves its hooks malformed, so that gate would not load' : null;
 }
+
+/** Whether these arguments change the settings so, or start a session that loads none of the clone's hooks. */
+export const claudeTurnsHooksOff = (args: string): boolean =>
+  /^config set .*disableAllHooks|(^| )--(safe-mode|bare|restricted)( |$)|--settings[ =].*"disableAllHooks": ?true/.test(
+    args,
+  ) || /(^| )--setting-sources[ =](?!\S*local)/.test(args);

@@ -9,7 +9,14 @@ import { planIfPatch } from './predict.ts';
 import { replyToCodex } from './reply.ts';
 import { codexRollout } from './rollout.ts';
 import { requireSandboxAllows, SANDBOX_META } from './sandbox.ts';
-import { CODEX_SETTINGS, codexFolder, codexUnhooks, isCodexScratch, isCodexSettings } from './settings.ts';
+import {
+  CODEX_SETTINGS,
+  codexFolder,
+  codexTurnsHooksOff,
+  codexUnhooks,
+  isCodexScratch,
+  isCodexSettings,
+} from './settings.ts';
 import { intentOf, salvageTool, shellDialect } from './tools.ts';
 import { codexRuns } from './trust.ts';
 
@@ -68,7 +75,7 @@ export const codex: Host<'codex'> = {
   },
   shell: {
     program: 'codex',
-    turnsHooksOff: (args) => /features disable (codex_)?hooks/.test(args),
+    turnsHooksOff: codexTurnsHooksOff,
     credentials: '.codex/auth.json',
   },
   variables: { home: 'CODEX_HOME', agentMarks: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'] },

@@ -3,6 +3,7 @@ import { foldPath } from '../../gate/base/repo/fold-path.ts';
 import { homeFolder } from '../../gate/base/repo/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
+import { readBytes } from '../../gate/base/state/disk.ts';
 import { decodeText } from '../../gate/base/text/decode.ts';
 import { nestsTooDeeply, recordOf } from '../../gate/base/text/json.ts';
 import { canonical, type FindOwnHooks, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
@@ -15,11 +16,17 @@ export const codexHome = (): string => realPath(resolve(process.env.CODEX_HOME |
 /** Outside git, Codex has no way to find the root from a subfolder. */
 export const codexFolder = (project: Project, started: string): string => (project.git ? mainRoot(project) : started);
 
+/** Where an administrator keeps `requirements.toml`, `managed_config.toml` and a `config.toml` for all users. */
+export const systemFolder = (): string =>
+  process.platform === 'win32' ? join(process.env.ProgramData ?? 'C:\\ProgramData', 'OpenAI', 'Codex') : '/etc/codex';
+
 export function isCodexSettings(absolute: string): boolean {
   const path = foldPath(withSlashes(absolute));
   if (!/\.(json|toml)$/.test(path)) return false;
-  return CODEX_SETTINGS.some(
-    (name) => path.endsWith(`/${name}`) || absolute === realPath(join(codexHome(), name.slice('.codex/'.length))),
+  return (
+    /\/(etc|openai)\/codex\/(requirements|managed_config|config)\.toml$/.test(path) ||
+    CODEX_SETTINGS.some((name) => path.endsWith(`/${name}`)) ||
+    ['hooks.json', 'config.toml', 'managed_config.toml'].some((name) => absolute === realPath(join(codexHome(), name)))
   );
 }
 
@@ -42,12 +49,35 @@ export function tableAt(config: unknown, ...keys: string[]): Record<string, unkn
   return keys.reduce((table, key) => recordOf(table[key]), recordOf(config));
 }
 
-export function hooksDisabled(config: unknown): boolean {
-  const tables = [config, ...Object.values(tableAt(config, 'profiles'))];
-  return tables.some(
-    (table) => tableAt(table, 'features').hooks === false || tableAt(table, 'features').codex_hooks === false,
-  );
+/** What a config says of the hooks feature, if anything. Any profile may be the one in use, so one that turns it off counts. */
+export function hooksFeature(config: unknown): boolean | undefined {
+  const said = (table: Record<string, unknown>): unknown[] => [table.hooks, table.codex_hooks];
+  const own = ['features', 'feature_requirements'].flatMap((name) => said(tableAt(config, name)));
+  const profiles = Object.values(tableAt(config, 'profiles')).flatMap((profile) => said(tableAt(profile, 'features')));
+  return [...own, ...profiles].includes(false) ? false : own.includes(true) || undefined;
 }
+
+/** Without `.git` among them, a session that starts in a subfolder does not find the root's hooks. */
+export const losesRoot = ({ project_root_markers: markers }: Record<string, unknown>): boolean =>
+  Array.isArray(markers) && !markers.includes('.git');
+
+/** The file and the setting that keep Codex from running any of gate's hooks. */
+export function hooksOffBy({ root }: Project, system = systemFolder()): { file: string; setting: string } | undefined {
+  const read = (file: string): Record<string, unknown> | null => configOf(readBytes(file));
+  const requirements = join(system, 'requirements.toml');
+  if (read(requirements)?.allow_managed_hooks_only) return { file: requirements, setting: 'allow_managed_hooks_only' };
+  // An earlier file overrides a later one.
+  const file = [
+    requirements,
+    join(process.platform === 'win32' ? codexHome() : system, 'managed_config.toml'),
+    ...[join(root, '.codex'), codexHome(), system].map((folder) => join(folder, 'config.toml')),
+  ].find((path) => hooksFeature(read(path)) !== undefined);
+  return file && hooksFeature(read(file)) === false ? { file, setting: '`hooks = false` under [features]' } : undefined;
+}
+
+/** Whether these arguments turn the feature off, for good or for the session that they start. */
+export const codexTurnsHooksOff = (args: string): boolean =>
+  /(features disable |--disable[ =])(codex_)?hooks|(-c ?|--config[ =])features\.(codex_)?hooks ?= ?false/.test(args);
 
 /** Codex drops a whole hooks.json that has any other key at its top level. */
 export const strayKey = (settings: Record<string, unknown> | null): string | undefined =>
@@ -59,7 +89,8 @@ function configUnhooks(
   findOwn: FindOwnHooks,
 ): string | null {
   if (after === null) return before === null ? null : 'leaves it invalid';
-  if (hooksDisabled(after) && !hooksDisabled(before)) return 'turns the hooks feature off';
+  if (hooksFeature(after) === false && hooksFeature(before) !== false) return 'turns the hooks feature off';
+  if (losesRoot(after) && !losesRoot(before ?? {})) return 'takes .git out of project_root_markers';
   if (after.allow_managed_hooks_only && !before?.allow_managed_hooks_only) return 'sets allow_managed_hooks_only';
   if (canonical(tableAt(before, 'hooks', 'state')) !== canonical(tableAt(after, 'hooks', 'state')))
     return 'changes which hooks are trusted';

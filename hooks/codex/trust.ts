@@ -4,7 +4,7 @@ import { readBytes, statOf } from '../../gate/base/state/disk.ts';
 import { sha256 } from '../../gate/base/state/hash.ts';
 import { canonical, type Registration } from '../protocol/hook-table.ts';
 import { mainRoot } from '../protocol/installs.ts';
-import { codexHome, configOf, hooksDisabled, strayKey, tableAt } from './settings.ts';
+import { codexHome, configOf, hooksOffBy, strayKey, tableAt } from './settings.ts';
 
 export type Trust =
   'trusted' | 'untrusted' | 'modified' | 'disabled' | 'project-untrusted' | 'feature-off' | 'unreadable' | 'no-config';
@@ -23,8 +23,7 @@ export function codexTrust(project: Project, path: string, registrations: Regist
   const bytes = readBytes(join(codexHome(), 'config.toml'));
   const config = configOf(bytes);
   if (config === null) return 'unreadable';
-  if (hooksDisabled(config) || hooksDisabled(configOf(readBytes(join(project.root, '.codex', 'config.toml')))))
-    return 'feature-off';
+  if (hooksOffBy(project)) return 'feature-off';
   if (bytes === null) return 'no-config';
   const isTrusted = (root: string): boolean => tableAt(config, 'projects', root).trust_level === 'trusted';
   if (dirname(path) !== codexHome() && ![project.root, mainRoot(project)].some(isTrusted)) return 'project-untrusted';

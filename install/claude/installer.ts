@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { homeFolder } from '../../gate/base/repo/home.ts';
 import { claude } from '../../hooks/claude/host.ts';
-import { claudeHome } from '../../hooks/claude/settings.ts';
+import { claudeHome, claudeStateFile } from '../../hooks/claude/settings.ts';
 import type { HostInstaller } from '../protocol/installer.ts';
 import { examineSettings, isDeclined } from './doctor.ts';
 import { claudeGroups } from './registration.ts';
@@ -18,7 +17,7 @@ export const claudeInstaller: HostInstaller = {
   },
   server: {
     projectFile: '.mcp.json',
-    userFile: () => join(process.env.CLAUDE_CONFIG_DIR ? claudeHome() : homeFolder(), '.claude.json'),
+    userFile: claudeStateFile,
     format: JSON_SERVERS,
     isDeclined,
   },

@@ -1,6 +1,7 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Project } from '../../gate/base/repo/project.ts';
-import { strayKey } from '../../hooks/codex/settings.ts';
+import { readBytes } from '../../gate/base/state/disk.ts';
+import { codexHome, configOf, hooksOffBy, losesRoot, strayKey, systemFolder } from '../../hooks/codex/settings.ts';
 import { codexTrust, type Trust } from '../../hooks/codex/trust.ts';
 import type { Level, Registration } from '../../hooks/protocol/hook-table.ts';
 import { type Check, check } from '../protocol/check.ts';
@@ -15,7 +16,7 @@ const TRUST: Record<Trust, [Check['status'], string]> = {
   untrusted: ['fail', `the hooks are not trusted, so Codex skips them without a word. ${REVIEW}`],
   modified: ['fail', `the hooks were modified after they were trusted, so Codex skips them. ${REVIEW}`],
   disabled: ['fail', 'a hook is disabled. Enable it in /hooks.'],
-  'feature-off': ['fail', 'hooks are turned off. Remove `hooks = false` from [features] in config.toml.'],
+  'feature-off': ['fail', 'hooks are turned off, so Codex runs none.'],
   unreadable: ['fail', "Codex's config.toml is not valid TOML. Correct it."],
 };
 
@@ -23,6 +24,25 @@ export function examineTrust(project: Project, path: string, hooks: Registration
   const state = codexTrust(project, path, hooks);
   const [status, detail] = TRUST[state];
   return { state, status, detail };
+}
+
+export function examineSettings(project: Project, system = systemFolder()): Check[] {
+  const off = hooksOffBy(project, system);
+  if (off) {
+    const fix = dirname(off.file) === system ? 'Ask your administrator.' : 'Remove that key.';
+    return [
+      check('codex hooks', 'fail', `${off.file} sets ${off.setting}, so Codex runs none of gate's hooks. ${fix}`),
+    ];
+  }
+  return [join(system, 'managed_config.toml'), join(codexHome(), 'config.toml'), join(system, 'config.toml')]
+    .filter((file) => losesRoot(configOf(readBytes(file)) ?? {}))
+    .map((file) =>
+      check(
+        'codex hooks',
+        'warn',
+        `${file} leaves .git out of project_root_markers, so Codex may find no hooks from a subfolder. Add it.`,
+      ),
+    );
 }
 
 export function examineFile(project: Project, level: Level, file: string, settings: Record<string, unknown>): Check[] {

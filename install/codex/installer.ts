@@ -3,7 +3,7 @@ import { InputError } from '../../gate/base/errors/errors.ts';
 import { codex } from '../../hooks/codex/host.ts';
 import { codexHome, strayKey } from '../../hooks/codex/settings.ts';
 import type { HostInstaller } from '../protocol/installer.ts';
-import { examineFile, examineTrust } from './doctor.ts';
+import { examineFile, examineSettings, examineTrust } from './doctor.ts';
 import { codexGroups } from './registration.ts';
 import { TOML_SERVERS } from './server.ts';
 import { missingCodexFolders } from './worktrees.ts';
@@ -33,6 +33,7 @@ export const codexInstaller: HostInstaller = {
       before: 'is untested: it may skip hooks, or write other line ends than gate predicts',
     },
     examineFile,
+    examineSettings,
     examineTrust,
   },
   notices: {
