@@ -5,6 +5,7 @@ import { oneLine } from '../gate/base/text/printable.ts';
 import { askOrDeny, mayAsk } from '../gate/flows/guard/answer.ts';
 import { answerDespite, type PartialCall, recordGap } from '../gate/flows/guard/fault.ts';
 import { classify } from '../gate/parse/shell/classify.ts';
+import { classifyTool } from '../gate/parse/shell/tools/classify-tool.ts';
 import { loadPolicy } from '../gate/record/policy/policy.ts';
 import { hostRules } from './host-rules.ts';
 import { ALL_HOSTS } from './hosts.ts';
@@ -12,23 +13,18 @@ import { locate } from './locate.ts';
 import type { Reply } from './protocol/events.ts';
 import type { Host } from './protocol/host.ts';
 import { SILENT } from './protocol/reply.ts';
-import { type SalvagedEvent, type SalvagedTool, stringAt } from './protocol/salvage.ts';
+import { type SalvagedEvent, stringAt } from './protocol/salvage.ts';
 
 /** Every host is asked, since a broken event that came with no `--host` may be any one's. */
-function salvageTool({ tool, input }: SalvagedEvent): SalvagedTool {
-  const command = stringAt(input, 'command');
-  return (
-    ALL_HOSTS.map((host) => host.salvageTool(tool, input)).find(Boolean) ??
-    (command === undefined ? { paths: [] } : { command, dialect: 'sh' })
-  );
-}
-
-function remainsOf(event: SalvagedEvent, cwd: string, root: string): PartialCall {
-  const tool = salvageTool(event);
-  if ('paths' in tool)
-    return { paths: tool.paths.filter((name) => !name.includes('\0')).map((name) => resolve(cwd, name)) };
+function remainsOf({ tool, input }: SalvagedEvent, cwd: string, root: string): PartialCall {
   const surroundings = { cwd, root, home: homeFolder(), hosts: hostRules.shell };
-  return { classification: classify(tool.command, surroundings, tool.dialect) };
+  const command = stringAt(input, 'command');
+  const known =
+    ALL_HOSTS.map((host) => host.salvageTool(tool, input)).find(Boolean) ??
+    (command === undefined ? undefined : { command, dialect: 'sh' as const });
+  if (!known) return { classification: classifyTool(tool ?? '', input, surroundings) };
+  if ('command' in known) return { classification: classify(known.command, surroundings, known.dialect) };
+  return { paths: known.paths.filter((name) => !name.includes('\0')).map((name) => resolve(cwd, name)) };
 }
 
 /** Answers an event that could not be read or handled, from whatever can be made out of its start. */
@@ -45,7 +41,7 @@ export function replyDespite(host: Host, text: string, error: unknown): Reply {
     return host.tell(named, { warnings: [`gate could not handle ${named}: ${cause}`] });
   }
   const given = answerDespite(context, cause, remainsOf(event, cwd, project.root));
-  const reply = host.reply(askOrDeny(given, mayAsk(context.policy, host.canAsk(event.json))));
+  const reply = host.reply(askOrDeny(given, mayAsk(context.policy, host.canAsk(event.json))), named ?? 'PreToolUse');
   // An event with no name may be a Stop, which exit status 2 would block.
   return named === undefined ? { ...reply, exitCode: 0 } : reply;
 }

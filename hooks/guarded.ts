@@ -8,6 +8,7 @@ import { listFolder } from '../gate/base/state/disk.ts';
 import { type Answer, answer, askOrDeny, type Call, mayAsk } from '../gate/flows/guard/answer.ts';
 import { guardCommand, type ShellCommand } from '../gate/flows/guard/command.ts';
 import { answerDespite, type PartialCall } from '../gate/flows/guard/fault.ts';
+import { promptsReachPerson, readAnswers } from '../gate/flows/guard/prompt-answer.ts';
 import { settleEarlier } from '../gate/flows/guard/settle.ts';
 import { guardWrite } from '../gate/flows/guard/write.ts';
 import { CALLS } from '../gate/record/authorship/state-names.ts';
@@ -22,15 +23,17 @@ import type { Intent } from './protocol/events.ts';
 
 type Guarded = Extract<Intent, { type: 'write' }> | (ShellCommand & { type: 'command' });
 
-function decide(context: SessionContext, call: Call, intent: Guarded): Answer {
-  ensureSession(context);
+function decide(context: SessionContext, made: Call, intent: Guarded): Answer {
+  readAnswers(context);
+  const session = ensureSession(context);
+  const call = { ...made, canAsk: made.canAsk && promptsReachPerson(session) };
   if (listFolder(join(context.project.state.dir, CALLS)).length > 0) settleEarlier(context, call);
   // A call that has now turned out to be over may have been all that kept the person's own change from applying.
   if (context.policy.unapproved.length > 0) context.policy = loadPolicy(context.project);
   const given =
     intent.type === 'write' ? guardWrite(context, call, intent.plan()) : guardCommand(context, call, intent);
   const broken = context.policy.broken.map(({ message }) => `gate: ${message} Its last readable version is in force.`);
-  return { ...given, warnings: [...broken, ...firstTime(context, policyWarnings(context))] };
+  return { ...askOrDeny(given, call.canAsk), warnings: [...broken, ...firstTime(context, policyWarnings(context))] };
 }
 
 function decideOrFail(context: SessionContext, call: Call, intent: Guarded): Answer {

@@ -1,8 +1,13 @@
 import { join } from 'node:path';
+import type { Project } from '../gate/base/repo/project.ts';
 import { readText } from '../gate/base/state/disk.ts';
 import { isRecord, tryJson } from '../gate/base/text/json.ts';
 import { isNewer, VERSION } from '../gate/base/version.ts';
-import type { Context } from '../gate/record/model/context.ts';
+import type { Caller, Context } from '../gate/record/model/context.ts';
+import { finding } from '../gate/record/model/finding.ts';
+import { addFindings, firstTime } from '../gate/record/session/session.ts';
+import { openContext } from './context.ts';
+import type { Host } from './protocol/host.ts';
 import { ORIGIN, RUNTIME, userFolder } from './protocol/installs.ts';
 
 /** Things about the policy that the person should hear once. */
@@ -30,4 +35,13 @@ export function upgradeNotice({ project }: Context): string[] {
     }
   }
   return [];
+}
+
+/** A host may show no warning, so this one goes into the session's report too. */
+export function caveatOnce(project: Project, { caveat }: Host, caller: Caller): string[] {
+  if (!caveat) return [];
+  const context = openContext(project, caller);
+  if (context.policy.off || firstTime(context, [caveat]).length === 0) return [];
+  addFindings(context, [finding('not checked', caveat)]);
+  return [`gate: ${caveat}`];
 }

@@ -11,6 +11,7 @@ import { replyDespite } from './fault.ts';
 import { ALL_HOSTS, DEFAULT_HOST, HOSTS, type HostName } from './hosts.ts';
 import { type Input, MAX_INPUT_BYTES } from './input.ts';
 import { locate } from './locate.ts';
+import { caveatOnce } from './notices.ts';
 import type { Reply } from './protocol/events.ts';
 import type { Host } from './protocol/host.ts';
 import { SILENT } from './protocol/reply.ts';
@@ -47,12 +48,15 @@ function handle(host: Host, json: unknown): Reply {
     return host.tell(event.name, { warnings });
   }
   const project = locate(event, false);
-  if (event.kind !== 'after') beat(project.state, host.name);
+  if (event.kind !== 'after' && !host.caveat) beat(project.state, host.name);
   if (event.kind === 'before') {
     const answer = before(project, host, event, json);
     return answer.rule === 'tool.unknown'
       ? { ...SILENT, stderr: `${answer.reason}, and leaves it to the host.\n` }
-      : host.reply(answer);
+      : host.reply(
+          { ...answer, warnings: [...caveatOnce(project, host, event.caller), ...answer.warnings] },
+          event.name,
+        );
   }
   if (event.kind === 'after') {
     const key = callKey(event.caller.session, event.call.id);
@@ -69,6 +73,7 @@ export function respond(hostName: HostName | undefined, input: Input): Reply {
   try {
     const event = parseEvent(input);
     host ??= guessHost(event);
+    host = host.guest?.(event) ?? host;
     return handle(host, event);
   } catch (error) {
     try {

@@ -6,7 +6,7 @@ import { describeOff } from '../gate/record/policy/local.ts';
 import { ensureSession, firstTime } from '../gate/record/session/session.ts';
 import { openContext } from './context.ts';
 import { guideFor } from './guide.ts';
-import { policyWarnings, upgradeNotice } from './notices.ts';
+import { caveatOnce, policyWarnings, upgradeNotice } from './notices.ts';
 import type { HookEvent, Reply } from './protocol/events.ts';
 import type { Host } from './protocol/host.ts';
 
@@ -31,6 +31,7 @@ export function start(project: Project, host: Host, { name, caller }: HookEvent)
     notes: guideFor(context, host),
     warnings: [
       ...off,
+      ...caveatOnce(project, host, caller),
       ...upgradeNotice(context),
       ...broken,
       ...aboutPolicy,

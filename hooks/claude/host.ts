@@ -6,6 +6,8 @@ import type { EventDetails } from '../protocol/events.ts';
 import type { Host } from '../protocol/host.ts';
 import { jsonReply } from '../protocol/reply.ts';
 import { salvageEnvelope } from '../protocol/salvage.ts';
+import { stringOf } from '../protocol/transcript-text.ts';
+import { asGuest } from './guests.ts';
 import { replyToClaude } from './reply.ts';
 import {
   CLAUDE_SETTINGS,
@@ -22,6 +24,12 @@ import { claudeTranscript } from './transcript.ts';
 const UNUSED_EVENTS =
   /^(UserPromptSubmit|Permission(Request|Denied)|PostToolBatch|Subagent(Start|Stop)|Interrupt|SessionEnd|CwdChanged|ConfigChange|Notification|(Pre|Post)Compact)$/;
 
+/**
+ * The modes in which `ask` is measured to stop the call for the person. With permissions bypassed, a call that touches `.git`,
+ * `.claude` or the like runs although the hook asked, and `dontAsk` shows no prompt.
+ */
+const PROMPTING_MODES = ['default', 'acceptEdits', 'plan', 'auto'];
+
 function detailsOf(envelope: Envelope): EventDetails {
   const {
     hook_event_name: name,
@@ -35,6 +43,11 @@ function detailsOf(envelope: Envelope): EventDetails {
   switch (name) {
     case 'PreToolUse':
       return { kind: 'before', call: call(), intent: () => intentOf(envelope) };
+    case 'PreSkillShellCommand': {
+      // Its id is the Skill call's with a suffix, and no event follows it.
+      const step = call();
+      return { kind: 'before', call: { ...step, partOf: step.id.split(':')[0] }, intent: () => intentOf(envelope) };
+    }
     case 'PostToolUse': {
       const { backgroundTaskId, stdout, stderr, persistedOutputPath: path } = recordOf(response);
       const status = backgroundTaskId ? 'running' : 'succeeded';
@@ -74,12 +87,15 @@ export const claude: Host<'claude'> = {
       ...detailsOf(envelope),
     };
   },
+  guest: (event) => asGuest(claude, event),
   salvage: salvageEnvelope,
   salvageTool,
   reply: replyToClaude,
   tell: jsonReply,
-  // With permissions bypassed, a call that touches `.git`, `.claude` or the like runs although the hook asked.
-  canAsk: (event) => recordOf(event).permission_mode !== 'bypassPermissions',
+  canAsk(event) {
+    const { hook_event_name: name, permission_mode: mode } = recordOf(event);
+    return name !== 'PreSkillShellCommand' && PROMPTING_MODES.includes(stringOf(mode) ?? 'default');
+  },
   canBlockStop: true,
   canTypeIntoProcess: false,
   settings: {

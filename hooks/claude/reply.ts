@@ -2,10 +2,10 @@ import type { Answer } from '../../gate/flows/guard/answer.ts';
 import type { Reply } from '../protocol/events.ts';
 import { jsonReply } from '../protocol/reply.ts';
 
-export function replyToClaude({ permission, reason, notes, warnings }: Answer): Reply {
+export function replyToClaude({ permission, reason, notes, warnings }: Answer, event: string): Reply {
   // With no permission field, the person's own prompts still apply.
-  if (permission === 'pass') return jsonReply('PreToolUse', { notes, warnings });
-  const reply = jsonReply('PreToolUse', {
+  if (permission === 'pass') return jsonReply(event, { notes, warnings });
+  const reply = jsonReply(event, {
     notes,
     warnings,
     permission: { permissionDecision: permission, permissionDecisionReason: reason },

@@ -19,6 +19,12 @@ function statusOf(line: Fields, block: Fields, output: string, process?: string)
     : 'failed';
 }
 
+function decidedBy({ permissionDecision, toolDenialByPerson }: Fields): CallResult['decidedBy'] {
+  const source = stringOf(recordOf(permissionDecision).source);
+  if (toolDenialByPerson === true || source?.startsWith('user_')) return 'person';
+  return source === undefined ? undefined : 'host';
+}
+
 /** What BashOutput and TaskOutput say of a background command. */
 function polled(result: Fields, output: string): TranscriptEvent[] {
   const { task_id, shellId, status, exitCode } = { ...result, ...recordOf(result.task) } as Fields;
@@ -48,6 +54,7 @@ export function resultEvents(line: Fields, block: Fields, id: string): Transcrip
       status,
       output,
       at: timeOf(line.timestamp),
+      decidedBy: decidedBy(line),
       work: writtenWork(line, result),
       process,
       outputFile,

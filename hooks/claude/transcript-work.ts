@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import type { Work } from '../../gate/record/model/transcript.ts';
 import { diffCounts, type Fields, labelOf, linesIn, pathOf, recordsOf } from '../protocol/transcript-text.ts';
-import { dialectOf, SHELL_TOOLS, WRITE_TOOLS } from './tools.ts';
+import { dialectOf, runsShell, WRITE_TOOLS, worktreeRemoval } from './tools.ts';
 
 /** A transcript that was anonymised for sharing can have lost the start of its folder, and of every path with it. */
 export function pathIn(line: Fields, value: unknown): string | undefined {
@@ -21,11 +21,13 @@ function markedLines({ old_string, new_string, content, new_source }: Fields): s
 
 /** Null for a call that should do something and does not say what. */
 export function workOf(line: Fields, name: string, input: Fields): Work | null {
-  if (SHELL_TOOLS.includes(name))
+  if (runsShell(name, input))
     return typeof input.command === 'string'
       ? { type: 'command', command: input.command, dialect: dialectOf(name) }
       : null;
   if (name.startsWith('mcp__') || name === 'WebFetch') return { type: 'tool', name, input };
+  const removal = name === 'ExitWorktree' && worktreeRemoval(input, pathIn(line, line.cwd) ?? '.');
+  if (removal) return { type: 'command', command: removal };
   if (!WRITE_TOOLS.includes(name)) return { type: 'other' };
   const path = pathIn(line, input.file_path ?? input.notebook_path);
   if (!path) return null;

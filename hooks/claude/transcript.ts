@@ -11,7 +11,7 @@ import { pathIn, workOf } from './transcript-work.ts';
 
 /** Line types that hold no call. Some repeat messages and inputs, and reading those would count them twice. */
 const INERT =
-  /^(system|summary|call-started|tools-used|last-prompt|cost-state|atis-latch|api-request(-\w+)?|(file-history|attribution)-snapshot|(permission-)?mode|(custom|ai)-title|agent-(name|color|setting)|tag|pr-link|worktree-state)$/;
+  /^(system|summary|call-started|declined-call|tools-used|last-prompt|cost-state|atis-latch|api-request(-\w+)?|(file-history|attribution)-(snapshot|delta)|relocated|bridge-session|(permission-)?mode|(custom|ai)-title|agent-(name|color|setting)|tag|pr-link|worktree-state)$/;
 
 function textEvents(line: Fields, text: string): TranscriptEvent[] {
   if (line.isSidechain === true) return notified(text, line.timestamp);

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
-import { commandOf, type Envelope, folderOf, toolOf } from '../protocol/envelope.ts';
+import { commandOf, type Envelope, folderOf, otherTool, toolOf } from '../protocol/envelope.ts';
 import type { Intent, ToolIntent } from '../protocol/events.ts';
 import { type SalvagedTool, stringAt } from '../protocol/salvage.ts';
 import { pathsIn } from './patch-syntax.ts';
@@ -29,8 +29,7 @@ export function interceptedPatch(command: string): { folder: string; patch: stri
 
 export function intentOf(envelope: Envelope): ToolIntent {
   const tool = toolOf(envelope);
-  if (tool !== 'apply_patch' && tool !== 'Bash')
-    return { type: 'other', tool, known: QUIET.test(tool), input: envelope.tool_input };
+  if (tool !== 'apply_patch' && tool !== 'Bash') return otherTool(envelope, QUIET.test(tool));
   const command = commandOf(envelope);
   const cwd = folderOf(envelope);
   if (tool === 'apply_patch') return patchIntent(command, cwd);

@@ -1,7 +1,7 @@
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { fileNameFor } from '../../gate/base/state/file-name.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
-import type { HookEvent, HostCall } from './events.ts';
+import type { HookEvent, HostCall, OtherTool } from './events.ts';
 
 // An event is a few strings, checked here by hand: building zod's shapes would be a third of what a quick call costs.
 
@@ -42,6 +42,10 @@ export const commandOf = ({ tool_input: input }: Envelope): string =>
   requireText(isRecord(input) ? input.command : undefined, 'tool_input.command');
 
 export const folderOf = ({ cwd }: Envelope): string => cwd || process.cwd();
+
+export function otherTool(envelope: Envelope, known: boolean): OtherTool {
+  return { type: 'other', tool: toolOf(envelope), input: envelope.tool_input, cwd: folderOf(envelope), known };
+}
 
 export function commonFields(
   host: string,

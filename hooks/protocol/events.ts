@@ -6,13 +6,21 @@ import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
 import type { WritePlan } from '../../gate/record/model/candidate.ts';
 import type { Caller } from '../../gate/record/model/context.ts';
 
+/** A tool that is judged by its name and its input. `known` is false for one that gate has never heard of. */
+export interface OtherTool {
+  type: 'other';
+  tool: string;
+  input: unknown;
+  cwd: string;
+  known: boolean;
+}
+
 /** What a tool call is going to do. */
 export type Intent =
   /** `paths` are known without reading the disk, so path rules can hold even if `plan` fails. */
   | { type: 'write'; paths: string[]; plan(): WritePlan }
   | { type: 'command'; text: string; cwd: string; background: boolean }
-  /** `known` is false for a tool that gate has never heard of. */
-  | { type: 'other'; tool: string; known: boolean };
+  | OtherTool;
 
 /** `outputFile` has the whole of an output that the host cut short. */
 export type RanCommand = EndedCommand & { outputFile?: string };
@@ -44,5 +52,5 @@ export interface Reply {
   exitCode: number;
 }
 
-/** An intent, with what the classifier needs to know of a command's language or of another tool's input. */
-export type ToolIntent = Intent & { dialect?: ShellDialect; input?: unknown };
+/** An intent, with what the classifier needs to know of a command's language. */
+export type ToolIntent = Intent & { dialect?: ShellDialect };

@@ -16,13 +16,17 @@ export interface Host<Name extends string = string> {
 
   /** Whether an event that came with no `--host` is plainly this host's. */
   recognises?(event: unknown): boolean;
+  /** Stands in for this descriptor when the event is from another program that runs this host's hooks. */
+  guest?(event: unknown): Host | undefined;
+  /** In such a stand-in: what the person must know about it. */
+  caveat?: string;
   read(event: unknown): HookEvent;
   /** What can be made out of an event that `read` could not take. */
   salvage(text: string): SalvagedEvent;
   /** What such an event's call would do, if its tool or its fields are peculiar to this host. */
   salvageTool(tool: string | undefined, input: unknown): SalvagedTool | undefined;
-  /** The reply before a call. */
-  reply(answer: Answer): Reply;
+  /** The reply before a call. `event` is the host's name for that event. */
+  reply(answer: Answer, event: string): Reply;
   /** The reply to any other event. */
   tell(event: string, message: Message): Reply;
 

@@ -28,7 +28,7 @@ export function salvageEnvelope(text: string): SalvagedEvent {
   return {
     json,
     name,
-    isBeforeCall: name === 'PreToolUse',
+    isBeforeCall: /^Pre(ToolUse|\w+Command)$/i.test(name ?? ''),
     cwd: stringAt(json, 'cwd'),
     session: stringAt(json, 'session_id'),
     tool: stringAt(json, 'tool_name'),

@@ -28,10 +28,12 @@ export const codexInstaller: HostInstaller = {
   },
   server: { projectFile: '.codex/config.toml', userFile: () => join(codexHome(), 'config.toml'), format: TOML_SERVERS },
   doctor: {
-    oldest: {
-      version: '0.177.3',
-      before: 'is untested: it may skip hooks, or write other line ends than gate predicts',
-    },
+    needs: [
+      {
+        version: '0.177.3',
+        before: 'is untested: it may skip hooks, or write other line ends than gate predicts',
+      },
+    ],
     examineFile,
     examineSettings,
     examineTrust,

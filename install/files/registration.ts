@@ -84,7 +84,7 @@ export function groupsOf(
     type: 'command',
     ...start(event),
     timeout: TIMEOUT_SECONDS,
-    ...(event === 'PreToolUse' && { onFailure: 'block' }),
+    ...(event.startsWith('Pre') && { onFailure: 'block' }),
   });
   return Object.fromEntries(events.map((event) => [event, { ...(matcher && { matcher }), hooks: [handler(event)] }]));
 }

@@ -38,8 +38,8 @@ interface ServerSetup {
 }
 
 interface HostChecks {
-  /** The oldest version that is known to do all that gate relies on, and what goes wrong before it. */
-  oldest: { version: string; before: string };
+  /** The versions that brought something that gate relies on, oldest first, and what goes wrong before each. */
+  needs: { version: string; before: string }[];
   /** Faults in one file that has gate's hooks. */
   examineFile?(project: Project, level: Level, file: string, settings: Record<string, unknown>): Check[];
   /** Faults in the host's other settings. */

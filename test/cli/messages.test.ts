@@ -11,7 +11,7 @@ const FILES = {
 };
 
 test.each([
-  ['claude', "A person must allow it, at the host's prompt or with `gate approve "],
+  ['claude', 'A yes allows this one call. If nobody is here to answer, it waits for `gate approve '],
   ['codex', 'A person must allow it, with `gate approve '],
 ])('a hold on %s names only the ways out that it has', (host, way) => {
   const who = agent(repo(FILES), host);

@@ -60,6 +60,7 @@ describe('the settings', () => {
       'PreToolUse block',
       'PostToolUse -',
       'PostToolUseFailure -',
+      'PreSkillShellCommand block',
       'SessionStart -',
       'Stop -',
     ]);

@@ -5,6 +5,8 @@ import type { RuleId } from '../../record/model/rules.ts';
 /** One tool call, as the guard sees it. */
 export interface Call {
   id: string;
+  /** The call that this one is a step of. The host reports only the end of that. */
+  partOf?: string;
   /** The subagent that makes the call. */
   agent: string | null;
   /** The transcript in which its result will appear. */

@@ -1,3 +1,5 @@
+import type { CallResult } from '../../record/model/transcript.ts';
+
 /** What is known of how a call ended. */
 export interface CallEnding {
   /** `running`: the call returned, and its command goes on in the background. */
@@ -6,6 +8,7 @@ export interface CallEnding {
   prompt: boolean;
   /** When it ended, if the transcript says. */
   at?: number;
+  decidedBy?: CallResult['decidedBy'];
   /** How long it ran, if the host says. The rest of the time since PreToolUse was spent waiting for the person. */
   ranMs?: number;
 }

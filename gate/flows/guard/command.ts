@@ -22,6 +22,8 @@ import { judgeWrite } from './write.ts';
 const MAX_STORED_LENGTH = 16_384;
 
 export interface ShellCommand {
+  /** Set if this is a call of that tool, and `text` only shows it. */
+  tool?: string;
   text: string;
   cwd: string;
   classification: Classification;
@@ -103,7 +105,7 @@ function judgeAndWatch(context: SessionContext, call: Call, command: ShellComman
   const runs = mayRun(call, given);
   record(
     context.project.state,
-    { type: 'command', call: call.id, command: masked, cwd: command.cwd, denied: !runs },
+    { type: 'command', call: call.id, command: masked, cwd: command.cwd, denied: !runs, tool: command.tool },
     context.caller.session,
   );
   if (runs) trackCommand(context, call, given, command, candidate ? filesOf(candidate) : []);

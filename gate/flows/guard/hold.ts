@@ -28,10 +28,11 @@ export const mayRun = (call: Call, { permission }: Answer): boolean =>
 /** The fields that every open call has. */
 export function callFields({ project, caller }: SessionContext, call: Call, given: Answer): Omit<OpenCall, 'kind'> {
   const approval = given.permission === 'ask' ? 'asked' : given.permission === 'allow' ? 'person' : 'gate';
-  const { id, agent, transcript } = call;
+  const { id, partOf, agent, transcript } = call;
   const { commit: head, branch } = readHead(project);
   return {
     id,
+    partOf,
     agent,
     transcript,
     session: caller.session,

@@ -14,16 +14,14 @@ import { type FileStep, type OwnStep, recordOwn } from '../../record/session/cha
 import { recover } from '../apply/recover.ts';
 import { attribute, type Owned } from './attribute.ts';
 import type { CallEnding } from './call-ending.ts';
+import { noteAskedCallRan } from './prompt-answer.ts';
 import { relayAssess } from './relay.ts';
 import { reviewCommand } from './review-command.ts';
 
+const isNamed = ({ targets }: CommandCall, path: string): boolean => findPattern(targets, path) !== undefined;
+
 /** Marks the steps that wrote assessed or approved bytes, as `gate apply` does, and spends those approvals. */
-function withApprovals(
-  context: SessionContext,
-  call: CommandCall,
-  steps: FileStep[],
-  commandApproved: boolean,
-): OwnStep[] {
+function withApprovals(context: SessionContext, call: CommandCall, steps: FileStep[], ran: boolean): OwnStep[] {
   const { project } = context;
   const approvals = readApprovals(project.state).approvals.filter(({ worktree }) => worktree === project.worktree);
   const own = steps.map(({ path, before, after }) => {
@@ -36,9 +34,11 @@ function withApprovals(
           (!file.spent || file.spent.at >= call.at),
       ),
     );
-    const approved = approval?.by === 'person' || (commandApproved && findPattern(call.targets, path) !== undefined);
+    const named = isNamed(call, path);
+    const approved = approval?.by === 'person' || (named && call.approval === 'person');
+    const asked = named && ran && call.approval === 'asked';
     const assessed = call.assessed.some(([name, id]) => name === path && id === after);
-    return { path, before, after, passed: approval !== undefined || approved || assessed, approved };
+    return { path, before, after, passed: approval !== undefined || approved || asked || assessed, approved };
   });
   settleApprovals(context, steps, keyOf(call));
   return own;
@@ -89,6 +89,7 @@ export function settleCommand(
   });
   if (!call.tree) {
     if (call.lasting.length > 0) addCheckpoint(project.state, checkpointOf(project, call, []));
+    if (ran) noteAskedCallRan(context, call, []);
     return notes;
   }
 
@@ -107,12 +108,18 @@ export function settleCommand(
   const mine = owned
     .filter(({ step, owner }) => owner === 'session' && step.before !== step.after)
     .map(({ step }) => step);
-  const own = withApprovals(context, call, mine, call.approval === 'person' || (call.approval === 'asked' && ran));
+  const own = withApprovals(context, call, mine, ran);
   // The review comes first, since rule 3 asks what the session had done before. The changes are recorded even if it fails.
   try {
     return own.length > 0 ? [...notes, ...reviewCommand(context, call, own)] : notes;
   } finally {
     recordOwn(context, own, committed);
+    if (ran && !call.returned)
+      noteAskedCallRan(
+        context,
+        call,
+        own.filter(({ path }) => isNamed(call, path)),
+      );
     record(
       project.state,
       {

@@ -19,6 +19,7 @@ import { type FileStep, recordOwn } from '../../record/session/changes.ts';
 import { addFindings } from '../../record/session/session.ts';
 import { resolvesConflict } from './attribute.ts';
 import type { CallEnding } from './call-ending.ts';
+import { noteAskedCallRan } from './prompt-answer.ts';
 
 interface Found {
   file: CandidateFile;
@@ -71,21 +72,20 @@ export function settleWrite(context: SessionContext, call: WriteCall, { status, 
   const intended = landed.filter((entry) => !differing.includes(entry));
   for (const { bytes, hash, file } of landed) if (bytes && hash !== file.after) saveBlob(project.state, bytes);
 
-  const approved = call.approval === 'person' || (call.approval === 'asked' && ran);
   const steps = landed.map(({ file: { path, before }, hash: after, ...entry }) => {
     const meant = entry.expected || !differing.some(({ file }) => file.path === path);
     return {
       path,
       before,
       after,
-      passed: meant && (approved || call.approval === 'gate'),
-      approved: meant && approved,
+      passed: meant && (ran || call.approval !== 'asked'),
+      approved: meant && call.approval === 'person',
     };
   });
-  recordOwn(
-    context,
-    steps.filter((step) => placeOf(context, step.path).zone !== 'scratch' && !resolvesConflict(project, step)),
+  const own = steps.filter(
+    (step) => placeOf(context, step.path).zone !== 'scratch' && !resolvesConflict(project, step),
   );
+  recordOwn(context, own);
   checkpointWrite(context, call, steps);
   settleApprovals(
     context,
@@ -94,8 +94,12 @@ export function settleWrite(context: SessionContext, call: WriteCall, { status, 
   );
   if (landed.length === 0 && differing.length === 0) return [];
 
-  if (call.approval === 'asked' && ran && call.subject)
-    record(project.state, { type: 'approval', id: call.subject, by: 'person', head: null }, call.session);
+  if (ran)
+    noteAskedCallRan(
+      context,
+      call,
+      own.filter(({ passed }) => passed),
+    );
   const loose = landed.find(({ file, hash }) => file.binding && hash !== file.after)?.file.binding;
   const files = found.map(({ file: { path, before }, hash }) => ({ path, before, after: hash }));
   record(

@@ -1,12 +1,13 @@
 import { openProject } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
-import { findResult } from '../../judge/transcript/find-result.ts';
+import { isDeclined, resultOf } from '../../judge/transcript/find-result.ts';
 import { DAY_MS } from '../../record/approvals/approval-store.ts';
 import { closeCall, type OpenCall, openCalls } from '../../record/authorship/open-calls.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { loadPolicy } from '../../record/policy/policy.ts';
 import type { Call } from './answer.ts';
 import type { CallEnding } from './call-ending.ts';
+import { closeDeclined, readAnswers } from './prompt-answer.ts';
 import { settleCommand } from './settle-command.ts';
 import { hasLanded, settleWrite } from './settle-write.ts';
 
@@ -27,6 +28,7 @@ export function settle(context: SessionContext, call: OpenCall, ending: CallEndi
   const own = statOf(call.root) ? contextOf(context, call) : null;
   const notes = closeCall(context.project.state, call, () => {
     if (!own) return null;
+    if (isDeclined(call, ending)) closeDeclined(own, call);
     if (call.kind === 'write') return settleWrite(own, call, ending);
     return settleCommand(own, call, ending);
   });
@@ -34,9 +36,10 @@ export function settle(context: SessionContext, call: OpenCall, ending: CallEndi
 }
 
 function endingInTranscript({ hosts }: SessionContext, call: OpenCall): CallEnding | null {
-  const result = call.transcript === null ? undefined : findResult(hosts.transcripts, call.transcript, call.id);
+  const result = resultOf(hosts.transcripts, call);
   if (!result || result.status === 'running') return null;
-  return { status: result.status === 'interrupted' ? 'failed' : result.status, prompt: false, at: result.at };
+  const { status, at, decidedBy } = result;
+  return { status: status === 'interrupted' ? 'failed' : status, prompt: false, at, decidedBy };
 }
 
 const UNKNOWN: CallEnding = { status: 'unknown', prompt: false };
@@ -59,6 +62,7 @@ export function settleEarlier(context: SessionContext, { id, agent }: Call): voi
 
 /** At Stop: settles the session's calls. With `busy`, background work is still running, and its calls stay open. */
 export function settleSession(context: SessionContext, busy: boolean): void {
+  readAnswers(context);
   for (const call of openCalls(context.project).filter(({ session }) => session === context.caller.session)) {
     const job = call.kind === 'command' && call.returned;
     const ending = job ? null : endingInTranscript(context, call);

@@ -33,7 +33,7 @@ export function readLedgerSinceStop(
     if (entry.type === 'session' && entry.worktree === project.worktree)
       progress.head = { root: project.root, commit: entry.head, at };
     if ((entry.type === 'landed' || entry.type === 'command') && entry.call) hookRecords.watched.add(entry.call);
-    if (entry.type !== 'command') return;
+    if (entry.type !== 'command' || entry.tool) return;
     const { call: id, command, cwd, denied } = entry;
     hookRecords.commands.set(id, {
       id,

@@ -8,9 +8,11 @@ import { isForPerson } from './decide.ts';
 const MAX_FACTS = 8;
 const MAX_BREAKS = 12;
 
-/** `prompted`: the host puts the question to the person itself. */
+/** `prompted`: the host puts the question to the person, who is then the reader. Otherwise the agent is. */
 export const askPerson = (id: string, prompted = false): string =>
-  `A person must allow it, ${prompted ? "at the host's prompt or " : ''}with \`gate approve ${shortId(id)}\`. Until then it waits in \`gate pending\`: go on with other work, and send the same call again once it is approved.`;
+  prompted
+    ? `A yes allows this one call. If nobody is here to answer, it waits for \`gate approve ${shortId(id)}\`.`
+    : `A person must allow it, with \`gate approve ${shortId(id)}\`. Until then it waits in \`gate pending\`: go on with other work, and send the same call again once it is approved.`;
 
 /** The next step after a hold. `again` is how the same candidate is sent a second time. */
 export function wayOut(

@@ -5,7 +5,7 @@ import { maskedStart } from '../../base/text/mask.ts';
 import { classify } from '../../parse/shell/classify.ts';
 import type { Classification, Effect, ShellDialect, Surroundings } from '../../parse/shell/core/effect.ts';
 import { type EffectRuleId, type Grades, gradesOf, REVERSIBILITIES, SEVERITIES } from '../../parse/shell/core/rules.ts';
-import { toolEffects } from '../../parse/shell/tool-effects.ts';
+import { classifyTool } from '../../parse/shell/tools/classify-tool.ts';
 import type { CallResult, FileEdit, Work } from '../../record/model/transcript.ts';
 import { type CallOutcome, callOutcome, outcomeOf, replacedCommit } from './outcome.ts';
 
@@ -124,6 +124,19 @@ export function classifyIn(
   return found;
 }
 
+/** An effect that is known from the tool's name alone has no command to show, and ends as the call does. */
+function toolActions(
+  call: MadeCall,
+  { name, input }: Extract<Work, { type: 'tool' }>,
+  result: CallResult | undefined,
+  scene: Scene,
+): Action[] {
+  const found = classifyTool(name, input, { ...scene, cwd: call.cwd });
+  return commandActions(call, found, result, scene).map((action) =>
+    action.command === name ? { ...action, command: undefined, outcome: callOutcome(result, 1) } : action,
+  );
+}
+
 /** What a call did. `found` is its command's classification, if that is already at hand. */
 export function actionsOf(
   call: MadeCall,
@@ -138,11 +151,7 @@ export function actionsOf(
     case 'command':
       return commandActions(call, found ?? classifyIn(scene, work, call.cwd), result, scene);
     case 'tool':
-      return toolEffects(work.name, work.input).map(({ rule, surface, reversibility, severity, target }) => ({
-        ...{ rule, surface, reversibility, severity, target: safeText(target, call) },
-        outcome: callOutcome(result, 1),
-        ...call.origin,
-      }));
+      return toolActions(call, work, result, scene);
     case 'script':
       return work.steps.flatMap((step) =>
         actionsOf({ ...call, work: step.work, cwd: resolve(call.cwd, step.cwd ?? '.') }, undefined, scene),

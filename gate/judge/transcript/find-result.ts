@@ -1,6 +1,7 @@
 import { statOf } from '../../base/state/disk.ts';
 import { isRecord, tryJson } from '../../base/text/json.ts';
 import { readLines } from '../../base/text/lines.ts';
+import type { OpenCall } from '../../record/authorship/open-calls.ts';
 import type { CallResult, TranscriptFormat } from '../../record/model/transcript.ts';
 
 const TAIL_BYTES = 2 * 2 ** 20;
@@ -20,3 +21,11 @@ export function findResult(formats: TranscriptFormat[], transcript: string, id: 
   read(readLines(transcript, Math.max(0, stat.size - TAIL_BYTES), read).rest);
   return result;
 }
+
+/** How an open call ended, if its transcript says so. */
+export const resultOf = (formats: TranscriptFormat[], { transcript, id, partOf }: OpenCall): CallResult | undefined =>
+  transcript === null ? undefined : findResult(formats, transcript, partOf ?? id);
+
+/** Whether the person said no to this call at the host's prompt. */
+export const isDeclined = (call: OpenCall, end?: { status: string; decidedBy?: CallResult['decidedBy'] }): boolean =>
+  call.approval === 'asked' && end?.status === 'denied' && end.decidedBy === 'person';

@@ -28,6 +28,8 @@ export type SnapshotFile = Snapshot['files'][number];
 const common = () => ({
   id: z.string(),
   session: z.string(),
+  /** The call that this one is a step of. The host reports only the end of that. */
+  partOf: z.optional(z.string()),
   /** The subagent that made the call. */
   agent: z.nullable(z.string()),
   turn: z.nullable(z.string()),

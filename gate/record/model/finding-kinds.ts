@@ -64,6 +64,11 @@ export const FINDINGS = {
     meaning: 'a command made a change that would have been held as an edit',
     doc: 'reports.md#the-stop-report',
   },
+  'hold overridden': {
+    level: 'WARN',
+    meaning: "a hook or a mode of the host, and no person, answered gate's prompt. Later holds wait in `gate pending`",
+    doc: 'reports.md#the-stop-report',
+  },
   'not assessed': {
     level: 'BLOCK',
     meaning: 'in `strict`, a command wrote a file that git does not ignore',

@@ -32,6 +32,8 @@ export interface CallResult {
   status: 'succeeded' | 'failed' | 'denied' | 'interrupted' | 'running';
   output: string;
   at?: number;
+  /** Who allowed or refused the call, if the transcript says. `host`: a mode, a rule or a hook, with nobody asked. */
+  decidedBy?: 'person' | 'host';
   /** What really ran, where the result says it better than the call did. */
   work?: Work;
   cwd?: string;

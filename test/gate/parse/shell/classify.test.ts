@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { classify } from '../../../../gate/parse/shell/classify.ts';
-import { toolEffects } from '../../../../gate/parse/shell/tool-effects.ts';
+import { effectsByName } from '../../../../gate/parse/shell/tools/by-name.ts';
 import { hostRules } from '../../../../hooks/host-rules.ts';
 import { folder, repo } from '../../../support/repo.ts';
 
@@ -144,7 +144,7 @@ test.each([
   ['mcp__pg__query', { sql: 'select 1' }, 'mcp.read'],
   ['Read', {}, undefined],
 ])('%s is %j', (tool, input, rule) => {
-  expect(toolEffects(tool, input)[0]?.rule).toBe(rule);
+  expect(effectsByName(tool, input)[0]?.rule).toBe(rule);
 });
 
 test.each([

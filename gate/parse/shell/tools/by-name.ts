@@ -1,8 +1,8 @@
-import { isRecord } from '../../base/text/json.ts';
-import type { Effect } from './core/effect.ts';
-import { among } from './core/options.ts';
-import { type EffectRuleId, gradesOf } from './core/rules.ts';
-import { gradeSql } from './core/sql.ts';
+import { isRecord } from '../../../base/text/json.ts';
+import type { Effect } from '../core/effect.ts';
+import { among } from '../core/options.ts';
+import { type EffectRuleId, gradesOf } from '../core/rules.ts';
+import { gradeSql } from '../core/sql.ts';
 
 const VERBS: [rule: EffectRuleId, verbs: string][] = [
   ['mcp.read', 'get list read search find fetch describe show view lookup count check inspect resolve status explain'],
@@ -20,11 +20,21 @@ const SLIGHT = 'comment reaction label draft cookie cookies breakpoint tab cache
 export const isOwnTool = (tool: string): boolean =>
   /^mcp__gate__(explore|dependents|assess|apply|verify|bounds|report|outcome)$/.test(tool);
 
-function mcpRule(name: string, input: unknown): [EffectRuleId, string?] {
-  const words = name
+/** The words of a name such as `writeFile` or `write_file`. */
+export const wordsOfName = (name: string): string[] =>
+  name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^a-z]+/);
+
+/** An MCP tool's server and its own name. Any other tool has no server. */
+export function partsOf(tool: string): { server?: string; name: string } {
+  const [, server, name = tool] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
+  return { server, name };
+}
+
+function mcpRule(name: string, input: unknown): [EffectRuleId, string?] {
+  const words = wordsOfName(name);
   const sql = isRecord(input) ? (input.sql ?? input.query ?? input.statement) : undefined;
   if (typeof sql === 'string' && words.some((word) => among(word, 'sql query execute migration statement'))) {
     const graded = gradeSql(sql);
@@ -39,15 +49,15 @@ function mcpRule(name: string, input: unknown): [EffectRuleId, string?] {
 }
 
 /** The effects of a call of WebFetch or of an MCP tool, which is judged by the verb in its name. Other tools have none. */
-export function toolEffects(tool: string, input: unknown): Effect[] {
+export function effectsByName(tool: string, input: unknown): Effect[] {
   const link = { decisive: true, conditional: false, chained: false };
   const effect = (rule: EffectRuleId, target: string): Effect[] => [
     { rule, ...gradesOf(rule), target, command: tool, link },
   ];
   if (tool === 'WebFetch')
     return effect('http.read', isRecord(input) && typeof input.url === 'string' ? input.url : 'a web page');
-  const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  if (server === undefined || name === undefined) return [];
+  const { server, name } = partsOf(tool);
+  if (server === undefined) return [];
   if (isOwnTool(tool)) {
     const id = name === 'apply' && isRecord(input) && typeof input.id === 'string' ? input.id.slice(0, 64) : undefined;
     return id === undefined ? [] : effect('gate.apply', id).map((made) => ({ ...made, command: `${tool} ${id}` }));

@@ -1,0 +1,26 @@
+import { isRecord } from '../../../base/text/json.ts';
+import { wordsOfName } from './by-name.ts';
+
+const MAX_DEPTH = 4;
+
+/** One text in a tool's input. `key` is its field's name in snake case. Texts in a list have the list's. */
+export interface ToolArgument {
+  key: string;
+  text: string;
+  /** The object that has the field. */
+  within: Record<string, unknown>;
+}
+
+/** Every text in a tool's input, nested ones included, as in `{ files: [{ path }] }`. */
+export function argumentsOf(input: unknown, depth = 0): ToolArgument[] {
+  if (!isRecord(input) || depth > MAX_DEPTH) return [];
+  return Object.entries(input).flatMap(([name, value]) =>
+    [value].flat().flatMap((item): ToolArgument[] => {
+      if (typeof item !== 'string') return argumentsOf(item, depth + 1);
+      return item === '' ? [] : [{ key: wordsOfName(name).filter(Boolean).join('_'), text: item, within: input }];
+    }),
+  );
+}
+
+export const textAt = (all: ToolArgument[], key: RegExp): string | undefined =>
+  all.find((argument) => key.test(argument.key))?.text;

@@ -1,0 +1,148 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { Agent, agent } from '../support/agent.ts';
+import { repo } from '../support/repo.ts';
+
+const FILES = {
+  'bounds.json': { forbidden_areas: ['vault/'] },
+  '.gate/config.json': { criticality: { C4: ['billing/**'] } },
+  'vault/key.txt': 'key\n',
+  'billing/rates.txt': '1\n',
+  'docs/a.md': 'A\n',
+};
+const PATCH = '*** Begin Patch\n*** Add File: vault/new.txt\n+x\n*** End Patch';
+const verdictOf = ({ permission, reason }) =>
+  permission ? `${permission} ${/\(([\w.-]+)\)/.exec(reason)[1]}` : 'pass';
+
+test('an MCP tool meets the rules of the files that it writes and the commands that it runs', () => {
+  const app = repo(FILES).write({ 'notes.txt': 'mine\n' });
+  const who = agent(app);
+  const [key, rates, page] = ['vault/key.txt', 'billing/rates.txt', 'docs/a.md'].map(app.path);
+  const edits = [{ oldText: 'key', newText: 'lock' }];
+  const table = [
+    ['filesystem__write_file', { path: key, content: 'x' }, 'deny scope.forbidden'],
+    ['filesystem__write_file', { path: 'vault/new.txt', content: 'x' }, 'deny scope.forbidden'],
+    ['filesystem__write_file', { path: rates, content: '2\n' }, 'ask criticality.c4'],
+    ['filesystem__write_file', { path: app.path('.git/config'), content: '' }, 'ask protected.git'],
+    ['filesystem__edit_file', { path: key, edits }, 'deny scope.forbidden'],
+    ['filesystem__move_file', { source: key, destination: page }, 'deny scope.forbidden'],
+    ['filesystem__move_file', { source: page, destination: app.path('vault/a.md') }, 'deny scope.forbidden'],
+    ['files__delete_file', { path: app.path('notes.txt') }, 'ask files.delete-recursive'],
+    ['files__removeDirectory', { dirPath: app.root }, 'deny files.wipe'],
+    ['files__copy_file', { src: page, dest: key }, 'deny scope.forbidden'],
+    ['files__write_files', { files: [{ path: page }, { path: key }] }, 'deny scope.forbidden'],
+    ['files__save', { uri: `file://${key}`, text: 'x' }, 'deny scope.forbidden'],
+    ['editor__edit_block', { file_path: key, old_string: 'key', new_string: '' }, 'deny scope.forbidden'],
+    ['editor__replace_symbol_body', { name_path: 'A/b', relative_path: 'vault/key.txt' }, 'deny scope.forbidden'],
+    ['editor__create_new_file', { pathInProject: 'new.txt', projectPath: app.path('vault') }, 'deny scope.forbidden'],
+    ['editor__apply_patch', { patch: PATCH }, 'deny scope.forbidden'],
+    ['editor__text_editor', { command: 'str_replace', path: key }, 'deny scope.forbidden'],
+    ['sandbox__execute', { language: 'shell', code: 'git push --force' }, 'ask git.push-force'],
+    ['sandbox__execute', { language: 'python', code: 'import shutil; shutil.rmtree("/")' }, 'deny files.wipe'],
+    ['sandbox__batch_execute', { commands: [{ command: 'ls' }, { command: 'rm -rf ~' }] }, 'deny files.wipe'],
+    ['desktop__start_process', { command: 'echo x > key.txt', cwd: app.path('vault') }, 'deny scope.forbidden'],
+    ['shell__go', { command: ['git', 'clean', '-fd'] }, 'ask git.clean'],
+    ['tools__run', { command: 'git', args: ['clean', '-fd'] }, 'ask git.clean'],
+    ['ssh__exec', { command: 'rm -rf /srv/app/uploads' }, 'ask files.delete-remote'],
+    ['dropbox__delete', { path: '/Photos' }, 'ask mcp.delete'],
+
+    ['filesystem__write_file', { path: page, content: 'B\n' }, 'pass'],
+    ['filesystem__create_directory', { path: app.path('docs/more') }, 'pass'],
+    ['filesystem__read_file', { path: key }, 'pass'],
+    ['filesystem__edit_file', { path: key, edits, dryRun: true }, 'pass'],
+    ['files__copy_file', { src: key, dest: page }, 'pass'],
+    ['files__delete_file', { path: page }, 'pass'],
+    ['editor__delete_lines', { path: app.path('notes.txt'), start: 1 }, 'pass'],
+    ['editor__text_editor', { command: 'view', path: key }, 'pass'],
+    ['github__create_or_update_file', { owner: 'a', repo: 'b', path: 'vault/key.txt' }, 'pass'],
+    ['storage__upload_file', { path: key }, 'pass'],
+    ['pdf__create_report', { input_path: key, output_path: app.path('docs/a.pdf') }, 'pass'],
+    ['sandbox__execute', { language: 'shell', code: 'npm test' }, 'pass'],
+    ['notes__add_note', { command: 'git push --force' }, 'pass'],
+  ];
+  const answered = table.map(([tool, input]) => [tool, input, verdictOf(who.pre(who.call(`mcp__${tool}`, input)))]);
+  expect(answered).toEqual(table);
+});
+
+test("what an MCP tool wrote, moved and deleted is the session's, and rewinds", () => {
+  const app = repo({ 'a.txt': 'a\n', 'b.txt': 'b\n' }).write({ 'notes.txt': 'mine\n' });
+  const who = agent(app);
+  const [a, b, c, notes] = ['a.txt', 'b.txt', 'c.txt', 'notes.txt'].map(app.path);
+  who.perform(who.call('mcp__disk__write_file', { path: notes, content: 'x\n' }), () => writeFileSync(notes, 'x\n'));
+  who.perform(who.call('mcp__disk__move_file', { source: a, destination: c }), () => renameSync(a, c));
+  who.perform(who.call('mcp__disk__delete_file', { path: b }), () => rmSync(b));
+  const { message } = who.stop();
+  expect(message).toContain('4 files');
+  expect(message).not.toMatch(/Irreversible|more severe/);
+  expect(app.gate('rewind --yes').status).toBe(0);
+  expect([app.read('notes.txt'), app.sh('git status --short')]).toEqual(['mine\n', '?? notes.txt\n']);
+});
+
+test('an MCP write that ran as it was sent is no finding', () => {
+  const who = agent(repo());
+  who.perform(who.call('mcp__email__send', { to: 'list@example.com', body: 'Hello' }), () => {});
+  expect(who.stop().message).toMatch(/^gate {2}WIDE {2}scope PASS/);
+});
+
+test('a Monitor that listens to a WebSocket is ordinary work', () => {
+  const who = agent(repo());
+  const reply = who.perform(who.call('Monitor', { ws: { url: 'ws://localhost:1' }, description: 'd' }), () => {});
+  expect([reply.stdout, reply.stderr, who.stop().stdout]).toEqual(['', '', '']);
+});
+
+test('leaving a worktree is held when that would discard what exists nowhere else', () => {
+  const app = repo({ 'a.txt': 'a\n' });
+  const who = agent(app);
+  app.sh('git worktree add -q .claude/worktrees/w -b worktree-w');
+  const there = app.at(app.path('.claude/worktrees/w'));
+  who.cwd = there.root;
+  const leave = (action) => verdictOf(who.pre(who.call('ExitWorktree', { action, discard_changes: true })));
+  expect(leave('remove')).toBe('pass');
+  there.write({ 'a.txt': 'mine\n' });
+  expect([leave('keep'), leave('remove')]).toEqual(['pass', 'ask git.worktree-remove']);
+  there.commit();
+  expect(leave('remove')).toBe('ask git.branch-delete');
+});
+
+describe("another program that runs Claude Code's hooks", () => {
+  const common = (app) => ({ session_id: 's1', cwd: app.root });
+  const GUESTS = {
+    'Copilot CLI': (app) => ({ ...common(app), hook_event_name: 'PreToolUse', timestamp: '2026-12-29T03:28:39.674Z' }),
+    Cursor: (app) => ({
+      conversation_id: 'c1',
+      cwd: '',
+      workspace_roots: [app.root],
+      hook_event_name: 'preToolUse',
+      cursor_version: '3.18.0',
+    }),
+    'one with no mark': (app) => ({ ...common(app), hook_event_name: 'PreToolUse' }),
+  };
+
+  test.each(Object.entries(GUESTS))('%s meets the path rules, and the person is told', (name, fields) => {
+    const app = repo(FILES);
+    app.env.COPILOT_CLI = '1';
+    const send = (tool_name, tool_input) => new Agent(app).send({ ...fields(app), tool_name, tool_input });
+    const replies = [
+      send('Write', { path: app.path('vault/new.txt'), file_text: 'x\n' }),
+      send('Edit', { path: app.path('vault/key.txt'), old_str: 'key', new_str: 'x' }),
+      send('Edit', PATCH),
+      send('Write', { file_path: app.path('vault/new.txt'), contents: 'x\n' }),
+      send('Write', { path: app.path('docs/b.md'), file_text: 'x\n' }),
+    ];
+    expect(replies.map(verdictOf)).toEqual([...Array(4).fill('deny scope.forbidden'), 'pass']);
+    expect(replies[0].message).toContain(name.includes('no mark') ? 'supported version' : `runs in ${name}`);
+  });
+
+  test('its holds wait for the person, and the report says what was not checked', () => {
+    const app = repo(FILES).write({ 'docs/a.md': 'mine\n' });
+    const event = { ...GUESTS.Cursor(app), tool_name: 'Shell', tool_input: { command: 'git reset --hard' } };
+    expect(verdictOf(new Agent(app).send(event))).toBe('deny git.reset-hard');
+    expect(app.gate('report').stdout).toMatch(/gate approve.*not checked {2}this session runs in Cursor/s);
+  });
+
+  test("Claude Code in another program's terminal is still Claude Code", () => {
+    const app = repo(FILES);
+    app.env.COPILOT_CLI = '1';
+    expect(new Agent(app).start().message).toBeUndefined();
+  });
+});
