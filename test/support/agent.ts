@@ -63,7 +63,7 @@ export class Agent {
   /** Gives the hook an event, or any text. */
   send(event) {
     const input = typeof event === 'string' ? event : JSON.stringify(event);
-    return readReply(this.repo.run(process.execPath, [this.hookFile, '--host', this.host], { input }));
+    return readReply(this.repo.node(this.hookFile, ['--host', this.host], input));
   }
 
   /** As `send`, without waiting, for calls that overlap. */

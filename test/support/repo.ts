@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { runResident } from './resident.ts';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(PROJECT, 'dist', 'cli.cjs');
@@ -11,6 +12,8 @@ export const CACHED_CLI = join(PROJECT, 'test', 'support', 'cached-cli.cjs');
 export const HOOK = join(PROJECT, 'dist', 'hook.cjs');
 /** It starts the same code sooner, as an install does. */
 export const LAUNCHER = join(PROJECT, 'dist', 'launcher.cjs');
+/** These stream their input, or start something that waits for their process to end. */
+const OUTLIVES = /^(apply|--apply|--history|mcp|dashboard)$/;
 export const fixture = (path) => join(PROJECT, 'test', 'fixtures', path);
 export const readFixture = (path) => JSON.parse(readFileSync(fixture(path), 'utf8'));
 
@@ -89,9 +92,15 @@ export class Repo {
     return this;
   }
 
-  gate(args, input?) {
-    return this.run(process.execPath, [CACHED_CLI, ...(Array.isArray(args) ? args : args.split(' '))], { input });
+  /** Runs the hook or the CLI. It gets a process of its own if that could matter, or with GATE_OWN_PROCESSES=1. */
+  node(file, args, input?) {
+    const shares = [LAUNCHER, CACHED_CLI].includes(file) && !args.some((word) => OUTLIVES.test(word));
+    return shares && !this.env.NODE_OPTIONS && !process.env.GATE_OWN_PROCESSES
+      ? runResident(file, args, { cwd: this.root, env: this.env, input })
+      : this.run(process.execPath, [file, ...args], { input });
   }
+
+  gate = (args, input?) => this.node(CACHED_CLI, Array.isArray(args) ? args : args.split(' '), input);
 
   /** A gate command's `--json` object, with its exit status as `status`. */
   json(args, input?) {
