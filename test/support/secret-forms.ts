@@ -68,6 +68,11 @@ htpasswd -b users me §
 ldapsearch -D cn=admin -w §
 python3 -c "connect(host='db', password='¶')"
 ./deploy.sh ®
+cargo login §
+echo § > deploy-token.txt
+netlify env:set API_KEY §
+sqlcmd -Q "CREATE LOGIN app WITH PASSWORD = N'§'"
+curl -X POST https://rpc.shop.io/v3/®
 `
   .trim()
   .split('\n');
@@ -80,6 +85,9 @@ export const IN_PROSE = [
   'use § as the password',
   'log in with user admin and password §',
   'password: §',
+  '**Password:** §',
+  'The password I use is §',
+  'the secret is §',
   'Here is the API key: ©',
   'the token is `©`',
   'take ® and deploy',

@@ -19,7 +19,7 @@ function secretsIn(text: string): SecretSpan[] {
   return [
     named && has('= :') ? assignedSecrets(text) : [],
     named ? [...followingSecrets(text), ...spokenSecrets(text)] : [],
-    has('- | << identified password secret vault sql pdp rabbitmq securestring') ? argumentSecrets(text, lowered) : [],
+    has('- | < > identified password secret vault login sql pdp rabbitmq') ? argumentSecrets(text, lowered) : [],
     has('authorization cookie bearer') ? headerSecrets(text) : [],
     has('://') ? urlSecrets(text) : [],
     has('@') ? loginSecrets(text) : [],

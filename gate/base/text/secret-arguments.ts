@@ -28,7 +28,7 @@ const rules = lazy((): ArgumentRule[] => {
       String.raw`-p[ =]+|-p(?=[a-z]{0,99}[^a-z\s])`,
     ),
     rule('sshpass', String.raw`\bsshpass +(?:-[^p] +)?-p *`),
-    flag('-cli', '(?:redis|valkey|keydb)-cli', '-a +|--pass +|(?:AUTH|auth) +(?:default +)?'),
+    flag('-cli', '(?:redis|valkey|keydb)-cli', '-a *|--pass +|(?:AUTH|auth) +(?:default +)?'),
     flag(
       'sqlcmd bcp isql zip mosquitto ipmitool',
       String.raw`sqlcmd|bcp|isql|(?:un)?zip|mosquitto_\w+|ipmitool`,
@@ -37,16 +37,17 @@ const rules = lazy((): ArgumentRule[] => {
     flag('ldap -password', String.raw`ldap[a-z]+|security add-\w+-password`, '-w +'),
     flag('keychain', 'security [a-z-]*keychain', '-p +'),
     flag('ssh-keygen', 'ssh-keygen', '-[NP] +'),
-    flag('openssl', 'openssl', '-[kK] +|pass:'),
+    flag('openssl nuget', 'openssl|nuget push', '-[kK] +|pass:'),
     flag('influx', 'influx', '-t +'),
-    flag('secret put-parameter', 'secrets? (?:set|create|put)|put-parameter', '(?:-b|--body|--value|--data)[ =]+'),
+    flag('secret put-parameter', 'secrets? (?:set|create|put)|put-parameter', '-b *|--(?:body|value|data)[ =]+'),
     flag(
       'secret vault',
       'secrets? (?:set|create)|create secret|vault (?:kv (?:put|patch)|write)',
       String.raw`["']?(?:--from-literal[= ]["']?)?\w[\w.-]{0,80}=`,
     ),
     rule('secret', `(?:user-secrets set|config set --secret|doppler secrets set) +${WORD}(?!-)`),
-    rule('vault', String.raw`\bvault (?:login|operator unseal) +(?!-|\w+=)`),
+    rule('vault cargo wandb', String.raw`\b(?:(?:vault|cargo|wandb) login|vault operator unseal) +(?!-|\w+=)`),
+    flag('lftp', 'lftp', String.raw`-u +["']?[^\s,]{1,100},`),
     rule('htpasswd', String.raw`\bhtpasswd +(?=-\w*b)(?:-\w*n\w* +|(?:-\w+ +){1,4}${WORD})${WORD}`),
     rule('rabbitmqctl', String.raw`\brabbitmqctl +(?:add_user|change_password) +${WORD}`),
     rule('mysqladmin', String.raw`\bmysqladmin\b${GAP} password +`),
@@ -64,11 +65,20 @@ const rules = lazy((): ArgumentRule[] => {
       String.raw`\bidentified +(?:with +\S{1,60} +)?(?:by|as) +(?:password +)?(?=[\\"']|[a-z]*[^a-z\s.,])`,
       'gi',
     ),
-    rule('password', String.raw`\b(?:set +password +for +\S{1,200} *= *|password *\((?=')|password +[EN](?='))`, 'gi'),
+    rule(
+      'password',
+      String.raw`\b(?:set +password +for +\S{1,200} *= *|password *\((?=')|password(?:\s{1,9}| *= *(?=[EN]))[EN]?(?=\\?'|\\?"\S{4}))`,
+      'gi',
+    ),
     rule(
       'echo printf',
       String.raw`\b(?:echo|printf) +(?:-\w+ +|["']?%s(?:\\n)?["']? +)?(?=[^|;\n]{1,400}\|${GAP}(?:${READS_SECRET})(?![\w./-]))`,
     ),
+    rule(
+      'echo printf',
+      String.raw`\b(?:echo|printf) +(?:-\w+ +)?(?=[^\s=]{6,400} *>>? *\S{0,200}(?:token|secret|pass(?:word|wd)?|credentials|\.key)(?:\.txt)?(?![\w./-]))`,
+    ),
+    rule('<<', String.raw`<<-? *["']?\w+["']? *\|${GAP}(?:${READS_SECRET})[^\n]{0,200}\n`),
     flag('<<', READS_SECRET, String.raw`<<< *|<<-? *["']?\w+["']?\n`),
   ];
 });

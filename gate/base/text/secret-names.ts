@@ -51,6 +51,14 @@ const looksIssued = (text: string): boolean =>
   !/^[0-9a-f]{7,12}$|\s|^[a-z]{4,}[-/].{0,80}[-/][a-z]{4,}[-/]/.test(text) &&
   (wordShare(text) < 0.6 || /\w[!@#%^&*]/.test(text));
 
+/** A word of a sentence that is no number, id, version, or name from code or of an algorithm. */
+const looksTyped = (text: string): boolean =>
+  looksSecret(text) &&
+  /[a-z]/i.test(text) &&
+  !/^[0-9a-f]{7,12}$|^[0-9a-f]{40}$|[=/(_]|\w[.-][a-z]|^\W|^(?:sha|base|argon|pbkdf|oauth|utf|aes|u?int)\d|^[A-Z]?[a-z]+!$/i.test(
+    text,
+  );
+
 const isCommonWord = (text: string): boolean =>
   /^(?:.{1,3}|\w+(?:ed|ing|ly|ble|ive|ent|ess)|string|number|boolean|bytes|text|wrong|(?:in)?correct|(?:in)?valid|empty|blank|weak|strong|short|long|same|here|there|this|that|what|where|still|also|just|never|always|from|only|then|read|kept|reset|unset|shown|hidden|given|taken|(?:un)?known|optional|flag|option|field|below|above|fine|safe|secure|null|password)$/i.test(
     text,
@@ -65,19 +73,20 @@ const isExpression = (rest: string): boolean =>
 function assignedValue(text: string, match: RegExpExecArray, at: number): WrittenValue | null {
   const [, name = '', closed, sign = ''] = match;
   const kind = kindOfName(name);
-  if (!kind || isExpression(text.slice(at, at + 80))) return null;
+  const variable = sign === '=' && /^-|^[A-Z0-9_]+$/.test(name);
+  if (!kind || (!variable && isExpression(text.slice(at, at + 80)))) return null;
   const opened = /["']/.test(text.charAt(match.index - 1));
   const value = valueAt(text, at, sign === '=' && !opened);
   if (!value || isPath(value.text)) return null;
-  const variable = sign === '=' && /^-|^[A-Z0-9_]+$/.test(name);
+  const next = text.slice(value.span[1], value.span[1] + 2);
+  const header = opened && !closed && /^["']/.test(next);
   if (kind === 'maybe') {
-    const qualified = variable && name.includes('_');
-    return (qualified || /^pass$/.test(name) || name + sign === 'PASS=' ? looksSecret : looksIssued)(value.text)
+    const isSetting = variable || header || name + sign === 'pass=';
+    return (isSetting ? looksSecret(value.text) || /^[A-Za-z]{10,}$/.test(value.text) : looksIssued(value.text))
       ? value
       : null;
   }
-  if (value.quoted || variable) return value;
-  const next = text.slice(value.span[1], value.span[1] + 2);
+  if (value.quoted || variable || (header && name.includes('-'))) return value;
   if (looksSecret(value.text))
     return kind === 'password' || sign === '=' || closed || !/^[0-9a-f]{7,12}$|^\d+\W/.test(value.text) ? value : null;
   // What is left is a plain word, which in source code is a variable.
@@ -94,27 +103,27 @@ export const assignedSecrets = (text: string): SecretSpan[] =>
     (match, at) => assignedValue(text, match, at),
   );
 
-function followingValue(text: string, [, name = '', gap = '']: RegExpExecArray, at: number): WrittenValue | null {
+function followingValue(text: string, match: RegExpExecArray, at: number): WrittenValue | null {
+  const { index, 1: name = '', 2: gap = '' } = match;
   const kind = kindOfName(name);
   const flag = name.startsWith('-');
   const value = kind && text[at] !== '-' && text[at] !== '=' ? valueAt(text, at, flag) : null;
-  if (!value || isPath(value.text) || /^\w+=[^=]/.test(value.text)) return null;
+  if (!value || isPath(value.text) || (flag ? /^(?:id|type|source|src)=/ : /^\w+=[^=]/).test(value.text)) return null;
   if (flag && kind !== 'maybe')
     return value.quoted || !/^(?:flag|option|and|or|is|to|in|for)$/.test(value.text) ? value : null;
   if (flag && /^--?(?:pass|auth|creds?|credentials|pin|otp)$/.test(name)) return looksSecret(value.text) ? value : null;
   if (!value.quoted && isExpression(text.slice(at, at + 80))) return null;
-  if (
-    kind === 'password' &&
-    (gap === '>' ? text[value.span[1]] === '<' : value.quoted && /^password$/i.test(name) && gap === ' ')
-  )
-    return value;
+  if (kind === 'password' && gap === '>' && text[value.span[1]] === '<') return value;
+  const isSet = /\b(?:set[x]?|setenv|ENV)(?: -\w+)? $/.test(text.slice(Math.max(0, index - 12), index));
+  if (kind !== 'maybe' && isSet && /[A-Z_]{4}|[_.]/.test(name)) return value;
   if (gap.includes(',') || gap === '(')
     return value.quoted && kind !== 'maybe' && looksSecret(value.text) && !/\s/.test(value.text) ? value : null;
-  const named = kind === 'password' || name === 'AUTH' || (kind === 'credential' && /^[A-Z0-9]+_|_key$/.test(name));
+  const named =
+    kind === 'password' || name === 'AUTH' || (kind === 'credential' && /^[A-Z0-9]+_|_key$|authtoken/.test(name));
   return (named ? looksSecret : looksIssued)(value.text) && !/^[0-9a-f]{12}$/.test(value.text) ? value : null;
 }
 
-/** `--flag value`, `PASSWORD 'value'`, `config set name value`, `<name>value<` and `("name", "value")`. */
+/** `--flag value`, `config set name value`, `<name>value<` and `("name", "value")`. */
 export const followingSecrets = (text: string): SecretSpan[] =>
   valuesAfter(
     text,
@@ -126,14 +135,14 @@ export const followingSecrets = (text: string): SecretSpan[] =>
     },
   );
 
-/** "The password for the database is …", and "use … as the password". */
+/** "The password for the database is …", "use … as the password", and whatever looks like one soon after that word. */
 export function spokenSecrets(text: string): SecretSpan[] {
   const lead =
     /(pass(?:word|phrase|code|wd)|\b(?:pwd?|pass|pin|token|secret|key|credentials?|creds|login))\b(?: (?:for|of|to|on|in|from)(?: [^\s:]{1,40}){1,4}?)?(?:(?: is|'s| was| are| will be| should be)(?: now| still| just| set to)?:?( )|(?: to| as| -|:) )`?/gi;
   const after = valuesAfter(text, lead, ([, name = '', stated], at) => {
     const value = isExpression(text.slice(at, at + 80)) ? null : valueAt(text, at, false);
     if (!value || isPath(value.text)) return null;
-    if (!/^pass.|^pw|^pin/i.test(name)) return looksIssued(value.text) ? value : null;
+    if (!/^pass.|^pw|^pin/i.test(name)) return (stated ? looksTyped : looksIssued)(value.text) ? value : null;
     return looksSecret(value.text) || (stated && (value.quoted || !isCommonWord(value.text))) ? value : null;
   });
   const before = [
@@ -141,10 +150,18 @@ export function spokenSecrets(text: string): SecretSpan[] {
       / (?:as|is|for) (?:the|my|our|its|your|a) (?:\w{1,20} )?(?:password|passphrase|token|secret|key)\b(?<=(?<!\S)(\S{6,200}) \w+ \w+ (?:\w+ )?\w+)/gi,
     ),
   ];
+  const nearby = [
+    ...text.matchAll(/(?<![\w./-])pass(?:word|phrase)(?![\w./-])(?=((?:[^\s.;|&]{0,40} ){1,7}\S{0,200}))/gi),
+  ].flatMap(({ 0: name, 1: rest = '', index }) =>
+    [...rest.matchAll(/[^\s"'`,;*]*[^\s"'`,;*.:)]/g)]
+      .filter(([word]) => looksTyped(word))
+      .map((word): SecretSpan => [index + name.length + word.index, index + name.length + word.index + word[0].length]),
+  );
   return [
     ...after,
+    ...nearby,
     ...before.flatMap(({ index, 1: word = '' }): SecretSpan[] =>
-      looksSecret(word) && text.endsWith(word, index) ? [[index - word.length, index]] : [],
+      (looksTyped(word) || looksIssued(word)) && text.endsWith(word, index) ? [[index - word.length, index]] : [],
     ),
   ];
 }

@@ -15,22 +15,20 @@ const isOpaque = (text: string): boolean => looksSecret(text) && wordShare(text)
 export const headerSecrets = (text: string): SecretSpan[] => [
   ...tails(
     text,
-    /(?:authorization|cookie)\\?["']?: {0,9}\\?["']?(?:(?:bearer|basic|token|bot|apikey|digest) +)?(?!(?:bearer|basic|token)\b)(?!,)([^\s"'`\\]+(?:(?<=;) [^\s"'=]+=[^\s"'\\]*){0,50})/gi,
-    (value) => isLiteral(value) && !/^[a-z]+[,;.]?$|^[\w.]+\(/i.test(value),
+    /(?:authorization|cookie)\\?["']?: {0,9}\\?["']?(?:(?:bearer|basic|token|bot|apikey|digest) +)?(?!(?:bearer|basic|token)\b|,|(?<=: *)[a-z]+(?:[\s,;]|$))([^\s"'`\\]+(?:(?<=;) [^\s"'=]+=[^\s"'\\]*){0,50})/gi,
+    (value) => isLiteral(value) && !/^[\w.]{1,99}\(/.test(value),
   ),
   ...tails(text, /\bbearer +([\w.~+/=-]+)/gi, looksSecret),
 ];
 
-/** A webhook's address is its password. */
-function webhookSecrets(text: string): SecretSpan[] {
+/** A webhook's address is its password, and some services take a key as a part of the path. */
+function addressSecrets(text: string): SecretSpan[] {
   return [...text.matchAll(/:\/\/[^\s"'`<>?]+/g)].flatMap(({ 0: url, index }) => {
     const hook = /(?:hook[sb]?2?|hc-ping|ifttt)(?=[./])[^/]{0,200}/i.exec(url);
-    if (!hook) return [];
-    const from = hook.index + hook[0].length;
-    const parts = tails(
-      url.slice(from),
-      /\/([\w@=-]{6,})(?![\w@=-]|\.\w)/g,
-      (part) => isOpaque(part) || (/^[A-Za-z]{20,}$/.test(part) && wordShare(part) < 0.6),
+    const from = hook ? hook.index + hook[0].length : 0;
+    const isService = /^:\/\/hooks\.|\/webhooks\/\d+\//.test(url);
+    const parts = tails(url.slice(from), /\/([\w@=-]{6,})(?![\w@=-]|\.\w)/g, (part) =>
+      hook ? isOpaque(part) || (isService && !/^[a-z]{1,11}$/.test(part)) : part.length >= 28 && isRandom(part),
     );
     return parts.map(([start, end]): SecretSpan => [index + from + start, index + from + end]);
   });
@@ -41,8 +39,12 @@ export const urlSecrets = (text: string): SecretSpan[] => [
   ...tails(text, /:\/\/[^\s/:"'[]{0,200}:(?!\d+[/?])([^\s@"]{1,400}(?:@[^\s/@"',]{1,200}){0,9})(?=@)/g, isLiteral),
   // The same, where the text was cut before the `@`.
   ...tails(text, /:\/\/[\w.%-]{0,200}:(?!\d+\b)([^\s/@"']{1,400}?)(?=…|$)/g, isLiteral),
-  ...tails(text, /:\/\/([\w%.-]{16,400})(?=(?::[\w-]{0,20})?@)/g, isOpaque),
-  ...webhookSecrets(text),
+  ...tails(
+    text,
+    /:\/\/([\w%.-]{16,400})(?=(?::[\w-]{0,20})?@)/g,
+    (user) => isOpaque(user) || /^[A-Za-z0-9]{20,}$/.test(user),
+  ),
+  ...addressSecrets(text),
 ];
 
 /** `user:password@host` with no scheme before it, as Go's database drivers take it. */

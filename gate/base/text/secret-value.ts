@@ -69,7 +69,9 @@ export function valueAt(whole: string, start: number, inShell = true): WrittenVa
   if (!written) return null;
   const text = inQuotes ? inQuotes.slice(1).join('') : written;
   const value: WrittenValue = { span: [start, start + written.length], text, quoted: inQuotes !== null };
-  const expands = !written.startsWith("'") && /^\\?\$(?!\d\w*\$)|(?<!\\)(?:\$[({]|`)/.test(text);
+  const expands =
+    !written.startsWith("'") &&
+    /^\\?\$(?:[({]|(?:[A-Z_][A-Z0-9_]*|[A-Za-z_]+\d?|\d)(?![\w!@#$]))|(?<!\\)(?:\$[({]|`)/.test(text);
   return expands || isBlank(value) ? null : value;
 }
 

@@ -120,6 +120,7 @@ export function sessionParsers(kit) {
       samples: [
         'API_KEY="a b" c --db-password \'d\' https://u:p@h -u a:b; mysql -h a -pb; sshpass -p a ghp_0123456789abcdefgh',
         '-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY----- {"token": "a\\"b"} Cookie: a=b',
+        'echo "a" | gh secret set B -b c; the password for d is e1; IDENTIFIED BY \'f\' <password>g</password> h://hooks.i/j1',
       ],
     },
     {

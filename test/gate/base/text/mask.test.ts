@@ -3,6 +3,8 @@ import { maskedStart, maskSecrets } from '../../../../gate/base/text/mask.ts';
 import { maskFields } from '../../../../gate/base/text/mask-fields.ts';
 import { oneLine } from '../../../../gate/base/text/printable.ts';
 import { findCheck } from '../../../../gate/judge/runs/check-command.ts';
+import { classify } from '../../../../gate/parse/shell/classify.ts';
+import { hostRules } from '../../../../hooks/host-rules.ts';
 import { IN_COMMANDS, IN_PROSE, plant } from '../../../support/secret-forms.ts';
 import { BASE62, HEX, privateKey, randomTexts, secretlintTokens } from '../../../support/tokens.ts';
 
@@ -64,6 +66,8 @@ test.each([
   ['sshpass -p abc ssh -p 2222 host', 'sshpass -p *** ssh -p 2222 host'],
   ['push to https://me:hunter2…', 'push to https://me:***…'],
   ['https://me:a/b+c@host/x', 'https://me:***@host/x'],
+  ['{"password": "$up3r5ecret"} DB_PASS=ab[cd', '{"password": ***} DB_PASS=***'],
+  ['curl -H "Authorization: token abcdef"', 'curl -H "Authorization: token ***"'],
   ['TOKEN=abc;rm -rf a', 'TOKEN=***;rm -rf a'],
   ['\u001b[2mTOKEN=abc\u001b[0m', '\u001b[2mTOKEN=***\u001b[0m'],
 ])('%j is masked as %j', (text, masked) => expect(maskSecrets(text)).toBe(masked));
@@ -83,6 +87,8 @@ test('what gate or a person needs is left alone', () => {
     'TOKEN="$(rm -rf build)" PASSWORD=$PASSWORD SECRET=`cat a` curl -u "me:$PASS" https://me:${PASS}@host',
     'grep "password=" a && rm "b"',
     'git commit -m "Check that the password is required and the token is valid"',
+    'Hash the password with argon2id or sha256 in auth_v2, as commit 3f20c0ab does',
+    'function end(pass: ReplayPass) {} && docker build --secret id=npm,src=.npmrc .',
     'ask (path.secret): config/prod.key is a secret file',
     '--- PASS: TestLogin2 (0.00s)\n# pass 12\ntests pass: 1234',
     'mkdir -p a && mysql -P 3306 -p shop && docker run --name mongo -p 27017:27017 -u 1000:1000 mongo',
@@ -91,6 +97,13 @@ test('what gate or a person needs is left alone', () => {
     'kubectl get secret db-credentials -o yaml && gh secret list && npm run test:token',
   ];
   expect(texts.map((text) => maskSecrets(text))).toEqual(texts);
+});
+
+test('a stored command is graded as the one that ran', () => {
+  const surroundings = { cwd: '/shop', root: '/shop', home: '/home/me', hosts: hostRules.shell };
+  const rules = (command) => classify(command, surroundings).effects.map(({ rule }) => rule);
+  const commands = planted.slice(0, IN_COMMANDS.length).map(({ text }) => text);
+  expect(commands.map((text) => [text, rules(maskSecrets(text))])).toEqual(commands.map((text) => [text, rules(text)]));
 });
 
 test('a part of a command is masked by what the whole shows', () => {
