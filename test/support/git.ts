@@ -28,9 +28,9 @@ export function trials(app, rows, check) {
   const files = 'HEAD,config,packed-refs';
   app.sh(`shopt -s nullglob; for dir in .git ../*.git; do git -C $dir pack-refs --all; done; ls -A .. > ${saved}.list
     cd .. && tar cf ${saved} app/.git/{${files}} *.git/{${files}}`);
-  const restore = `cd ..; ls -A | grep -vxFf ${saved}.list | xargs rm -rf
+  const restore = `cd ${app.root}/..; ls -A | grep -vxFf ${saved}.list | xargs rm -rf
     rm -rf {app/.git,*.git}/refs/*/* app/.git/{worktrees,hooks}; tar xf ${saved}
-    cd app; git reset -q --hard; git clean -qfdx`;
+    cd app; git reset -q --hard; git clean -qffdx`;
   return rows.map(([setup, command]) => {
     if (setup) app.sh(setup);
     const [ruling] = rulings(app, [command]);

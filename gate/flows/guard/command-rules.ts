@@ -10,7 +10,9 @@ import { pathRulings, strictRulings } from '../../judge/command/paths.ts';
 import { ANOTHER_ROUTE, ask, type Ruling } from '../../judge/command/ruling.ts';
 import type { Classification, Effect } from '../../parse/shell/core/effect.ts';
 import type { Context } from '../../record/model/context.ts';
+import { finding } from '../../record/model/finding.ts';
 import { isConfigurable, type RuleId } from '../../record/model/rules.ts';
+import { addFindings } from '../../record/session/session.ts';
 
 export { resolveTarget } from '../../judge/command/paths.ts';
 export type { Ruling };
@@ -33,10 +35,19 @@ function lossRulings(context: Context, effects: Effect[]): Ruling[] {
         : [
             ...otherEffectRulings(effect, policy.mode === 'strict'),
             ...fileRulings(context, effect),
-            ...outgoingRulings(context, effect),
+            ...outgoingRulings(context, effect, effects.slice(index + 1)),
           ],
     ),
   );
+}
+
+/** Puts what gate did not look at in the session's report. A state that cannot be written is reported by the guard's next step. */
+function noteUnchecked(context: Context, rulings: Ruling[]): void {
+  const { caller } = context;
+  const findings = rulings.map(({ reason }) => finding('secrets not checked', reason));
+  try {
+    if (caller) addFindings({ ...context, caller }, findings);
+  } catch {}
 }
 
 /** The sternest ruling on a command, from what it would cost in this repository now. It never throws. */
@@ -45,7 +56,7 @@ export function ruleOnCommand(context: Context, { effects, problem }: Classifica
   const overridden = (ruling: Ruling): Ruling => {
     const verdict =
       Object.hasOwn(config.rules, ruling.rule) && isConfigurable(ruling.rule) && config.rules[ruling.rule];
-    return verdict ? { ...ruling, verdict, next: ruling.next ?? ANOTHER_ROUTE } : ruling;
+    return verdict && !ruling.unchecked ? { ...ruling, verdict, next: ruling.next ?? ANOTHER_ROUTE } : ruling;
   };
   const files = effects.flatMap(({ file }) => file ?? []);
   // Going back to what is committed is how an agent mends a change that it should not have made.
@@ -70,11 +81,16 @@ export function ruleOnCommand(context: Context, { effects, problem }: Classifica
   // One approval lets the whole command line run, so the person hears every reason and the approval binds every target.
   const asked = [...rulings, ...configured].filter(({ verdict }) => verdict === 'ask');
   const first = asked.find(({ rule }) => /^(protected|criticality)\./.test(rule)) ?? asked[0];
+  const unchecked = rulings.filter((ruling) => ruling.unchecked);
+  if (!first && unchecked[0]) {
+    noteUnchecked(context, unchecked);
+    return unchecked[0];
+  }
   if (!first) {
     const reason = problem ? `not all of it could be read, since ${problem}, but no rule holds it` : 'no rule holds it';
     return { verdict: 'pass', rule: 'default.proceed', reason };
   }
-  const reasons = [...new Set([first, ...asked].map(({ reason }) => reason))];
+  const reasons = [...new Set([first, ...asked, ...unchecked].map(({ reason }) => reason))];
   const more = reasons.length > 4 ? [`and ${reasons.length - 4} more`] : [];
   return {
     ...first,

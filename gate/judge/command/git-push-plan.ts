@@ -146,7 +146,8 @@ export function trackingRef({ config, remote }: Scene, branch: string): string {
 
 function updatesOf(scene: Scene, specs: Refspec[]): RefUpdate[] {
   const { refs, current } = scene;
-  const local = [...new Set([...refs.ids.keys(), ...(current === 'HEAD' ? [] : [`refs/heads/${current}`])])];
+  const tagged = scene.steps.flatMap(({ kind, names }) => (kind === 'tag' ? `refs/tags/${names?.[0] ?? ''}` : []));
+  const local = [...new Set([...refs.ids.keys(), ...tagged, ...(current === 'HEAD' ? [] : [`refs/heads/${current}`])])];
   const short = (name: string): string => (name === 'HEAD' || name === '@' ? current : shortName(name));
   const tipOf = (branch: string): string | undefined => refs.ids.get(trackingRef(scene, branch));
   const excluded = specs.flatMap(({ source }) => (source.startsWith('^') ? parseRefspec(source.slice(1)) : []));

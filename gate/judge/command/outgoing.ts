@@ -5,9 +5,12 @@ import type { Effect } from '../../parse/shell/core/effect.ts';
 import { type Outgoing, outgoingOf } from '../../parse/shell/programs/git-outgoing.ts';
 import type { Context } from '../../record/model/context.ts';
 import { unseenCost } from './git.ts';
+import { scanCommit } from './git-commit.ts';
 import { skipsHooks } from './git-hooks.ts';
 import { pushRulings } from './git-push.ts';
 import { type Push, planPush } from './git-push-plan.ts';
+import { scanPush } from './git-sent.ts';
+import { leakRulings } from './leak-rulings.ts';
 import { isScratch } from './outside.ts';
 import { repositoryAt } from './repository.ts';
 import type { Ruling } from './ruling.ts';
@@ -24,6 +27,9 @@ function realPushes(context: Context, push: Outgoing): Push[] {
   return planPush(realPath(push.cwd), push).filter((plan) => !temporary || !goesToScratch(context, plan));
 }
 
+const isPushed = (context: Context, effects: Effect[]): boolean =>
+  effects.map(outgoingOf).some((push) => push?.by === 'push' && realPushes(context, push).length > 0);
+
 /** Another config file can take hooks away, with no word of the command saying so. */
 function hookRulings(context: Context, { rule }: Effect, outgoing: Outgoing): Ruling[] {
   const repository = repositoryAt(context, outgoing.cwd);
@@ -32,16 +38,27 @@ function hookRulings(context: Context, { rule }: Effect, outgoing: Outgoing): Ru
   return skipsHooks({ context, rule, subject: { ...outgoing, flags: [outgoing.by] }, repository, earlier: [] });
 }
 
-/** What a commit or a push would cost. Any other effect has no such ruling. */
-export function outgoingRulings(context: Context, effect: Effect): Ruling[] {
+/** What a commit or a push would cost. `later` holds the effects after it. */
+export function outgoingRulings(context: Context, effect: Effect, later: Effect[]): Ruling[] {
   const outgoing = outgoingOf(effect);
   if (!outgoing) return [];
   const { rule, target } = effect;
-  if (outgoing.by === 'commit') return hookRulings(context, effect, outgoing);
+  const looks = context.policy.config.rules['secrets.leak'] !== 'pass';
+  if (outgoing.by === 'commit') {
+    const { cwd } = outgoing;
+    const counts =
+      looks && cwd !== null && (repositoryAt(context, cwd).kind !== 'temporary' || isPushed(context, later));
+    const leaks = counts ? leakRulings('commit', () => scanCommit(realPath(cwd), outgoing)) : [];
+    return [...leaks, ...hookRulings(context, effect, outgoing)];
+  }
   if (outgoing.cwd === null) {
     const slight = rule === 'git.push' || (rule === 'git.push-lease' && !/\b(main|master|trunk)\b/.test(target));
     return slight ? [] : [unseenCost(effect)];
   }
   const pushes = realPushes(context, outgoing);
-  return [...pushes.flatMap((push) => pushRulings(rule, outgoing, push)), ...hookRulings(context, effect, outgoing)];
+  return [
+    ...pushes.flatMap((push) => pushRulings(rule, outgoing, push)),
+    ...pushes.flatMap((push) => (looks ? leakRulings('push', () => scanPush(push)) : [])),
+    ...hookRulings(context, effect, outgoing),
+  ];
 }

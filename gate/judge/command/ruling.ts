@@ -9,6 +9,8 @@ export interface Ruling {
   next?: string;
   /** What else an approval must bind, such as the remote commit that a push replaces. */
   binds?: string[];
+  /** It passes only because gate did not look, as the reason says. */
+  unchecked?: boolean;
 }
 
 export const ANOTHER_ROUTE = 'Take another route, or ask the person.';

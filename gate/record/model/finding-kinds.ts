@@ -105,6 +105,12 @@ export const FINDINGS = {
     meaning: 'gate could not tell whether the uses behind an obligation fit again',
     doc: 'reports.md#the-stop-report',
   },
+  'secrets not checked': {
+    shownAs: 'not checked',
+    level: 'NOTE',
+    meaning: 'gate did not look for secrets in all that a command sent out',
+    doc: 'reports.md#the-stop-report',
+  },
   'test removed': {
     level: 'NOTE',
     meaning: 'a test was deleted together with the code that it tested',

@@ -102,6 +102,12 @@ export const CALL_RULES = {
     doc: 'shell.md#verdicts',
     configurable: true,
   },
+  'secrets.leak': {
+    decides: 'ask',
+    when: 'a commit or a push would take a new secret file or a live-looking token',
+    doc: 'shell.md#verdicts',
+    configurable: true,
+  },
   'approval.match': {
     decides: 'pass',
     when: 'an approval covers these bytes or this command',

@@ -38,6 +38,35 @@ export function commitsBeyond(cwd: string, tip: string, others: string[]): Set<s
   return new Set(outputLines(git(cwd, ['rev-list', '--no-merges', '--stdin'], { input })));
 }
 
+export interface Unsent {
+  /** The newest first. */
+  commits: string[];
+  /** The commits of a remote that they build on. */
+  bases: string[];
+  /** A path of each tree and file that they add, by its object. */
+  paths: Map<string, string>;
+}
+
+/** What the latest `most` commits of these tips hold that no remote was seen to have. A tip that is no commit is left out. */
+export function unsentObjects(cwd: string, tips: string[], most: number): Unsent {
+  const input = `${tips.join('\n')}\n`;
+  const options = ['--objects-edge', `--max-count=${most}`, '--ignore-missing', '--missing=allow-any', '--stdin'];
+  const unsent: Unsent = { commits: [], bases: [], paths: new Map() };
+  for (const line of outputLines(git(cwd, ['rev-list', ...options, '--not', '--remotes'], { input }))) {
+    const space = line.indexOf(' ');
+    if (line.startsWith('-')) unsent.bases.push(line.slice(1));
+    else if (space === -1) unsent.commits.push(line);
+    else unsent.paths.set(line.slice(0, space), line.slice(space + 1));
+  }
+  return unsent;
+}
+
+/** The short id of the oldest of these commits that adds or removes an object. */
+export function firstCommitWith(cwd: string, commits: string[], object: string): string | undefined {
+  const args = ['log', '--no-walk=unsorted', '--no-show-signature', '--format=%h', '-s', '-m', '--root', '--stdin'];
+  return outputLines(git(cwd, [...args, `--find-object=${object}`], { input: `${commits.join('\n')}\n` })).at(-1);
+}
+
 /** How many commits of `tip` nothing would reach, were these refs deleted and the commit `kept` still held. */
 export function countOrphans(cwd: string, tip: string, deleted: string[], kept?: string): number {
   const others = [...deleted.map((ref) => `--exclude=${ref}`), '--glob=refs/*', ...(kept ? [kept] : [])];

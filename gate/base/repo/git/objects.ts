@@ -1,4 +1,4 @@
-import { fields } from './process.ts';
+import { fields, outputLines } from './process.ts';
 import { objectIdOf } from './refs.ts';
 import { git } from './run.ts';
 
@@ -18,6 +18,20 @@ export function readObjects(root: string, names: string[]): (Buffer | null)[] {
     position = end + 1 + (size ? Number(size) + 1 : 0);
     return type === 'blob' ? output.subarray(end + 1, position - 1) : null;
   });
+}
+
+/** The size of each of these objects that is a file's content. */
+export function blobSizes(cwd: string, ids: string[]): Map<string, number> {
+  const output = ids.length > 0 ? git(cwd, ['cat-file', '--batch-check'], { input: `${ids.join('\n')}\n` }) : '';
+  const rows = outputLines(output).map((row) => row.split(' '));
+  return new Map(rows.flatMap(([id = '', type, size]) => (type === 'blob' ? [[id, Number(size)] as const] : [])));
+}
+
+/** Those of the texts, each of one line, that some file of these commits holds. They go to git on stdin, unseen by `ps`. */
+export function textsHeldBy(root: string, commits: string[], texts: string[]): Set<string> {
+  const options = ['--fixed-strings', '--only-matching', '-h', '-I', '--no-color', '--no-line-number', '--no-column'];
+  const input = `${texts.join('\n')}\n`;
+  return new Set(outputLines(git(root, ['grep', ...options, '-f', '-', ...commits, '--'], { input, accept: [1] })));
 }
 
 export interface TreeEntry {

@@ -59,12 +59,15 @@ export interface GitStep {
     | 'start'
     | 'add'
     | 'unstage'
+    | 'tag'
     | 'commit';
   cwd: string;
   /** A remote and its refs, remotes, commits, paths, or a branch and where it starts. Null if one of them is unknown. */
   names: string[] | null;
   flags?: string[];
   edit?: ConfigEdit;
+  /** For `add`: how many effects come before it. */
+  at?: number;
 }
 
 /** What the guard needs in order to ask git what an effect would cost. */

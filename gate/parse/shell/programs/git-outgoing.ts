@@ -2,7 +2,7 @@ import { spend } from '../core/budget.ts';
 import type { Effect, GitSubject } from '../core/effect.ts';
 import type { Invocation } from '../core/invocation.ts';
 import type { EffectRuleId } from '../core/rules.ts';
-import { plain } from '../core/words.ts';
+import { isSecret, plain } from '../core/words.ts';
 import { configChanges } from './git-config.ts';
 import { subjectOf } from './git-files.ts';
 
@@ -11,8 +11,10 @@ const MAX_STEPS = 200;
 /** A file that the command line has changed by the time that its content goes out. */
 export interface PendingFile {
   path: string;
-  /** What is known of the text that it gains. */
-  text: string;
+  /** The place of its effect among all. */
+  at: number;
+  /** What is known of all the text that the command line puts in it. */
+  text: string | undefined;
   /** What becomes of the content that it has now. */
   fate: 'kept' | 'replaced' | 'deleted';
 }
@@ -32,12 +34,13 @@ export const outgoingOf = (effect: OutgoingEffect): Outgoing | undefined => effe
 function pendingFiles({ classifier }: Invocation): PendingFile[] {
   const { effects } = classifier.result;
   spend(classifier, effects.length / 8);
-  return effects.flatMap(({ file, git, link }): PendingFile[] => {
+  return effects.flatMap(({ file, git, link }, at): PendingFile[] => {
     if (!file || file.glob || git || file.from) return [];
-    const text = classifier.written.get(file.path);
-    if (file.action === 'delete') return link.conditional ? [] : [{ path: file.path, text: '', fate: 'deleted' }];
-    const replaced = file.fate !== undefined && !link.conditional;
-    return [{ path: file.path, text: plain(text ?? ''), fate: replaced ? 'replaced' : 'kept' }];
+    const { path, action, fate } = file;
+    if (action === 'delete') return link.conditional ? [] : [{ path, at, text: undefined, fate: 'deleted' }];
+    const written = classifier.written.get(path);
+    const text = written === undefined || isSecret(written) ? undefined : plain(written);
+    return [{ path, at, text, fate: fate && !link.conditional ? 'replaced' : 'kept' }];
   });
 }
 

@@ -42,8 +42,10 @@ export function noteSteps(call: Invocation, verb: string, options: Options): voi
   if (created.length > 0) note('create', [...created, ...(has('--no-track') ? [] : operands.filter(isExact))]);
   else if (switches && operands.length === 1 && !afterDashes?.length) note('switch', operands);
   else if (verb === 'rebase' && operands.length > 1) note('switch', operands.slice(1));
+  if (verb === 'tag' && operands.length > 0 && !has('-d', '--delete', '-l', '--list')) note('tag', operands);
   const bases = basesOf(verb, options);
   if (bases) note('take', bases);
   const step = indexStep(verb, options);
-  if (step && (step.kind === 'add' || !link.conditional)) call.classifier.gitSteps.push({ ...step, cwd });
+  if (step && (step.kind === 'add' || !link.conditional))
+    call.classifier.gitSteps.push({ ...step, cwd, at: call.classifier.result.effects.length });
 }
