@@ -93,9 +93,11 @@ export function outsideRulings(context: Context, rule: RuleId, file: FileTarget)
   if (SYSTEM.test(file.glob ? path : `${path}/`) || SYSTEM.test(withSlashes(anchor)))
     return [ask(rule, `${name} belongs to the system, and no checkpoint holds it`)];
   const isKept = (found: string): boolean =>
-    !!statOf(found) && !createdByAgent(context.project, nameOf(context.project, found));
+    !!statOf(found) &&
+    namesSecret(found, context.hosts.shell) &&
+    !createdByAgent(context.project, nameOf(context.project, realPath(found)));
   const losesSecret =
-    file.fate && namesSecret(path, context.hosts.shell) && (file.fate !== 'replaced' || file.glob || isKept(anchor));
+    file.fate && namesSecret(path, context.hosts.shell) && (file.fate !== 'replaced' || expand(file).some(isKept));
   // These let someone log in, or run when they do, so a new one matters as much as a changed one.
   if (losesSecret || /\/\.ssh\/(authorized_keys|rc$|environment$)/.test(path))
     return [ask(rule, `${name} holds keys or credentials, and no checkpoint holds it`)];

@@ -15,3 +15,7 @@ export const isDisk = (word: string): boolean => DISK.test(plain(word));
 
 export const looksTemporary = (path: string): boolean =>
   /^(\/private)?\/(tmp|var\/(tmp|folders)|dev\/shm)\/.|[\\/](AppData[\\/]Local|Windows)[\\/]Temp[\\/]./i.test(path);
+
+/** Whether an address is that of this machine. */
+export const isLocal = (url: string): boolean =>
+  /^(\w+:\/\/)?([^/@]*@)?(localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1\]?|(?=:\d))(:\d*)?([/?]|$|\$)/.test(plain(url));

@@ -36,7 +36,7 @@ export const piecesOf = (word: string): string[] =>
 export const asGlob = (pattern: string): string => pattern.replace(/[*?[]/g, `${GLOB}$&`);
 
 export const downloaded = (): string => `${UNKNOWN}${DOWNLOAD}$INPUT`;
-export const secret = (): string => `${UNKNOWN}${SECRET}$INPUT`;
+export const secret = (source = '$INPUT'): string => UNKNOWN + SECRET + source;
 export const isDownloaded = (text: string | null | undefined): boolean => text?.includes(DOWNLOAD) === true;
 export const isSecret = (text: string | null | undefined): boolean => text?.includes(SECRET) === true;
 

@@ -1,6 +1,7 @@
+import { isLocal } from '../core/places.ts';
 import { knownStart, unknown } from '../core/words.ts';
 import { argumentsAt, type Code, evaluate } from './code.ts';
-import { isLocal, request } from './curl.ts';
+import { request } from './curl.ts';
 
 const LIBRARIES =
   /\b(requests|httpx|aiohttp|urllib3?|http\.client|pycurl|fetch|axios|got|ky|superagent|undici|Net::HTTP|HTTP|HTTParty|Faraday|RestClient|Excon|Guzzle\w*|Http|curl_init|stream_context_create|LWP|XMLHttpRequest)\b/;
@@ -12,7 +13,10 @@ const isUrl = (text: string): boolean => /^https?:\/\//i.test(text);
 function isRequest(code: Code, receiver: string, [first = '', second = '']: string[]): boolean {
   const target = evaluate(code, first.replace(/^url\s*=\s*/, ''));
   if (/=>|^(async|function)\b/.test(second)) return false;
-  if (LIBRARIES.test(receiver)) return true;
+  const imported = new RegExp(String.raw`\bimport\s+([\w.]+)\s+as\s+${receiver.replace(/\W/g, '')}\b`).exec(
+    code.text,
+  )?.[1];
+  if (LIBRARIES.test(imported ?? receiver)) return true;
   const made = (code.assignments.get(receiver) ?? []).map((start) => argumentsAt(code, start)[0] ?? '');
   const opened = new RegExp(String.raw`\bwith\s+([\w.]+)\(.*\sas\s+${receiver.replace(/\W/g, '')}\b`).exec(
     code.text,
@@ -24,12 +28,17 @@ function isRequest(code: Code, receiver: string, [first = '', second = '']: stri
 /** The arguments of the calls that send a DELETE. */
 function deletingCalls(code: Code): string[][] {
   const { text, strings } = code;
-  const named = [...text.matchAll(/(\$?\w+)(?:\([^()]*\)\)?)?(?:\.|->|::)delete\b\s*\(?\s*/g)].flatMap((match) => {
+  const named = [
+    ...text.matchAll(
+      /(?<![\w$])(\$?\w+)(?:(?:::UserAgent)?(?:\.|->)(?:new|Session|Client))?(?:\([^()]*\)\)?)?(?:\.|->|::)delete\b\s*\(?\s*/g,
+    ),
+  ].flatMap((match) => {
     const args = argumentsAt(code, match.index + match[0].length);
     const required = /^require\(§(\d+)/.exec(match[0])?.[1];
     return isRequest(code, strings[Number(required)] ?? match[1] ?? '', args) ? [args] : [];
   });
-  const built = [...text.matchAll(/\bHTTP::Delete\.new\s*\(?/g)].map((match) =>
+  const imports = /\bfrom\s+(requests|httpx)\s+import\b/.test(text);
+  const built = [...text.matchAll(imports ? /(?<![\w.]|def )delete\(/g : /\bHTTP::Delete\.new\s*\(?/g)].map((match) =>
     argumentsAt(code, match.index + match[0].length),
   );
   const spelled = [...text.matchAll(/§(\d+)|:delete\b/g)].flatMap(({ 0: whole, 1: number, index }) => {
@@ -37,8 +46,9 @@ function deletingCalls(code: Code): string[][] {
     const before = text.slice(Math.max(0, index - 300), index);
     const key = strings[Number(/§(\d+)\s*(:|=>)\s*$/.exec(before)?.[1] ?? -1)];
     const isMethod =
-      /(\bmethod\s*(:|=>?)|CUSTOMREQUEST\s*(,|=>)|\b(request|open|Request\.new)\s*\()\s*$/i.test(before) ||
-      key === 'method';
+      /(\bmethod\s*(:|=>?)|get_method\s*=\s*lambda\s*:|CUSTOMREQUEST\s*(,|=>)|\b(request|open|Request\.new)\s*\()\s*$/i.test(
+        before,
+      ) || key === 'method';
     // A helper of the script's own, as in `api("DELETE", path)`.
     const isArgument =
       strings[Number(number)] === 'DELETE' &&

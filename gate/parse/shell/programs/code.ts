@@ -62,6 +62,9 @@ export function evaluate(code: Code, expression: string, depth = 0): string {
   if (pattern) return asGlob(inner(pattern));
   const variable = /(?:environ|ENV|env|getenv)(?:\.get)?[[({]§(\d+)[\])}]$/.exec(expression);
   if (variable) return code.strings[Number(variable[1])] === 'HOME' ? home : unknown('$VALUE');
+  // pathlib's `folder / name`, where the folder may be a call.
+  const [, above, below] = /^(.*[\w)])\s*\/\s*(§\d+)$/s.exec(expression) ?? [];
+  if (above !== undefined && below !== undefined) return `${inner(above)}/${inner(below)}`;
   const [, helper, list] =
     /^[\w.]*\b(expanduser|expand_path|join|resolve|abspath|Path|str)\((.*)\)$/s.exec(expression) ?? [];
   if (list !== undefined) {

@@ -1,6 +1,7 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { parseOptions } from '../core/options.ts';
-import { downloaded, isSecret, plain } from '../core/words.ts';
+import { isLocal } from '../core/places.ts';
+import { downloaded, isSecret } from '../core/words.ts';
 import { bodyText, forgeRule, isForgeApi } from './forge-api.ts';
 import { carriedBy, leakedToken } from './tokens.ts';
 
@@ -8,9 +9,6 @@ const BODY =
   '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string -T --upload-file';
 const VALUED = `${BODY} -X --request -o --output -H --header -u --user -A --user-agent -e -b --cookie -c -m --max-time -w --write-out \
 -x --proxy -D -K -r -E --url --retry --retry-delay --connect-timeout --cacert --cert --key --resolve --proto --output-dir --unix-socket --oauth2-bearer`;
-
-export const isLocal = (url: string): boolean =>
-  /^(\w+:\/\/)?([^/@]*@)?(localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1\]?|(?=:\d))(:\d*)?([/?]|$|\$)/.test(plain(url));
 
 /** Whether sending this file would send a secret, under its own name or as a copy that the command line made. */
 export const holdsSecret = (call: Invocation, file: string): boolean =>
@@ -59,7 +57,9 @@ export const curl: Program = (call) => {
   const named = texts.flatMap((text) => /^(?:[\w.[\]-]*=?)[@<]([^;]+)/.exec(text)?.[1] ?? []);
   const files = [...named, ...options.values('-T', '--upload-file')];
   const urls = [...options.operands, ...options.values('--url')];
-  const headers = options.values('-H', '--header', '-A', '--user-agent');
+  const headers = options
+    .values('-H', '--header', '-A', '--user-agent')
+    .map((header) => (header === '@-' ? (call.setting.stdin ?? '') : header));
   const logins = options.values('-u', '--user', '--oauth2-bearer', '-b', '--cookie');
   for (const url of urls) request(call, method, url, { texts, files, headers, logins });
   const saved = [

@@ -6,6 +6,7 @@ import { plain } from '../core/words.ts';
 const WIPES: [names: string, args: RegExp][] = [
   ['adb', /^uninstall (?!(.* )?-k )/],
   ['pm', /^(clear (?!.*--cache-only)|uninstall (?!(.* )?-k )|remove-user )/],
+  ['run-as', /^\S+ rm (?!.*cache)/],
   ['am', /^broadcast .*(MASTER_CLEAR|FACTORY_RESET)/],
   ['content', /^delete (?!.*--where)/],
   ['recovery twrp', /wipe|^format/],
@@ -44,11 +45,19 @@ export const adb: Program = (call) => {
   const words = parseOptions(call.args, '-s -t -H -P -L', true).operands;
   const [verb, ...rest] = words;
   if (among(verb, 'shell exec-out')) {
-    const command = parseOptions(rest, '-e', true).operands;
+    const given = parseOptions(rest, '-e', true).operands;
+    // Android's `su` runs all the words after its first.
+    const command = given[0] === 'su' ? given.slice(2) : given;
     call.on('the device').run(command.length > 0 ? ['eval', ...command] : ['sh']);
   } else if (verb === 'pull') call.opaque();
   else if (verb === 'uninstall') wipesData(call, words);
   call.reach('incidental');
+};
+
+export const simctl: Program = (call) => {
+  if (call.args[0] === 'spawn')
+    call.on('the simulator').run(parseOptions(call.args.slice(1), '-a', true).operands.slice(1));
+  call.opaque();
 };
 
 /** On Android, `run-as` runs a command in an app's own folder. */

@@ -2,6 +2,7 @@ import type { Invocation, Program } from '../core/invocation.ts';
 import { among, isRehearsal, parseOptions } from '../core/options.ts';
 import { isKnown } from '../core/words.ts';
 import { recordCheck } from './checkers.ts';
+import { logsIn } from './tokens.ts';
 
 const GLOBAL =
   '-H --host -c --context --config -l --log-level -f --file -p --project-name --profile --env-file --project-directory';
@@ -56,6 +57,10 @@ export const docker: Program = (call) => {
   if (grouped) words = parseOptions(words.slice(1), noun === 'compose' ? GLOBAL : '', true).operands;
   const [verb = 'help', ...args] = words;
   if (among(verb, 'run exec')) return runIn(call, noun === 'compose' ? 'exec' : verb, args);
+  if (verb === 'login') {
+    const login = parseOptions(args, '-u --username -p --password');
+    logsIn(call, login.operands[0] ?? 'docker.io', [call.setting.stdin ?? '', ...login.values('-p', '--password')]);
+  }
   if (among(verb, READS) || isRehearsal(call.args)) return;
   if (verb === 'build' && !args.includes('--push')) return recordCheck(call, 'build');
   if (verb === 'push' || args.includes('--push'))

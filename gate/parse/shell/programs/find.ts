@@ -15,9 +15,10 @@ function patterns(folders: string[], names: string[], narrowed: boolean, depth: 
 function noteSearch(call: Invocation, paths: string[], tests: string[], depth: number, spared: string[]): void {
   const type = tests.includes('-type') ? tests[tests.indexOf('-type') + 1] : undefined;
   const keptOut = spared.some((pattern) => /(^|[/*])\.(git\/?\*?|\*)(\/\*)?$/.test(plain(pattern)));
-  const sure = !tests.some((test) =>
-    /^(!|-(?!(i?name|type|m(ax|in)depth|depth|xdev|mount|print0?|prune|or?)$)[a-z])/.test(test),
-  );
+  const aimed = (test: string, index: number): boolean => test === '-path' && /\.git\b/.test(tests[index + 1] ?? '');
+  const sure = !tests
+    .filter((test, index) => !aimed(test, index))
+    .some((test) => /^(!|-(?!(i?name|type|m(ax|in)depth|depth|xdev|mount|print0?|prune|or?)$)[a-z])/.test(test));
   const folders = type === undefined || tests.includes('-o') ? undefined : type === 'd';
   for (const path of paths.flatMap((word) => call.path(word) ?? [])) {
     if (keptOut || /^[^fd]$/.test(type ?? '')) call.classifier.searches.delete(path);
@@ -83,5 +84,7 @@ export const fd: Program = (call) => {
   const extensions = options.values('-e', '--extension').map((extension) => `*.${extension}`);
   const words = call.args.slice(action + 1);
   const paths = patterns(folders, extensions.length > 0 ? extensions : [stem], true, Number.POSITIVE_INFINITY);
+  if (options.has('-H', '--hidden', '-u', '--unrestricted'))
+    noteSearch(call, paths, ['-regex'], Number.POSITIVE_INFINITY, options.values('-E', '--exclude'));
   runOn(call, words.some((word) => word.includes('{}')) ? words : [...words, '{}'], paths);
 };

@@ -3,6 +3,7 @@ import { among, isRehearsal, parseOptions } from '../core/options.ts';
 import { isKnown, isSecret, secret, unknown } from '../core/words.ts';
 import { bodyText, forgeRule } from './forge-api.ts';
 import { moveBaseline } from './git-files.ts';
+import { logsIn } from './tokens.ts';
 
 const FIELDS = '-f -F --field --raw-field --input';
 const VALUED = `${FIELDS} -X --method -H --header -q --jq -t --title --template -R --repo -b --body --body-file --json --hostname`;
@@ -20,6 +21,7 @@ function api(call: Invocation): void {
   const slight = /\/(comments|reactions|labels|assignees|requested_reviewers|reviews|subscription)\b|Comment|Review/;
   // The answer does not hold a token that the request logged in with.
   call.output = unknown('$INPUT');
+  if (path.includes('://')) logsIn(call, path, options.values('-H', '--header'));
   const rule = forgeRule(method, path, body);
   if (rule) call.effect(rule, mutation ?? path);
   else if ((method === 'DELETE' || mutation?.startsWith('delete')) && !slight.test(mutation ?? path))
@@ -47,7 +49,7 @@ export const gh: Program = (call) => {
   const target = [call.name, noun, verb, ...rest.slice(0, 1)].join(' ');
   if (noun === 'api') return api(call);
   if (noun === 'auth' && (verb === 'token' || options.has('--show-token'))) {
-    call.output = secret();
+    call.output = secret(`$(${target})`);
     return call.effect('secrets.read', target);
   }
   if (among(noun, 'search status browse help') || among(verb, READS) || isRehearsal(call.args)) return;

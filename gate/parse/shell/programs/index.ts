@@ -8,7 +8,7 @@ import { commonProgram, findProgram, type Programs } from './common.ts';
 import { copy } from './cp.ts';
 import { curl, httpie } from './curl.ts';
 import { DATABASE_TOOLS, databaseTool, mongo, redis, SQL_CLIENTS, sqlClient } from './databases.ts';
-import { adb, runAs, wipesData } from './devices.ts';
+import { adb, runAs, simctl, wipesData } from './devices.ts';
 import { docker } from './docker.ts';
 import { EDITORS, editor } from './editors.ts';
 import { FRAMEWORKS, framework } from './frameworks.ts';
@@ -86,6 +86,7 @@ const PROGRAMS: Programs = [
   [KILLERS, kill],
   ['adb', adb],
   ['run-as', runAs],
+  ['simctl', simctl],
   ['systemctl service launchctl supervisorctl pm2', service],
   ['crontab', crontab],
   [DISK_TOOLS, disk],

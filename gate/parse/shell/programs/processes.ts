@@ -85,7 +85,7 @@ export const KILLERS = 'kill pkill killall killall5 taskkill tskill wmic fkill';
 
 export const kill: Program = (call) => {
   const { name, args } = call;
-  if (args.some((arg) => among(arg, '-0 -l -L --help'))) return;
+  if (args.some((arg, index) => among(arg, '-0 -l -L --help') || (arg === '0' && args[index - 1] === '-s'))) return;
   if (name === 'wmic' && !/^process .*\b(delete|terminate)\b/i.test(args.join(' '))) return call.opaque();
   const targets = args.filter((arg, index) => index > 0 || !arg.startsWith('-'));
   const last = args.at(-1) ?? '';

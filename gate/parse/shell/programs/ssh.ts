@@ -1,8 +1,9 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, type Options, parseOptions } from '../core/options.ts';
+import { isLocal } from '../core/places.ts';
 import { asGlob, downloaded, isSecret } from '../core/words.ts';
 import { isFolder, lastPart } from './cp.ts';
-import { holdsSecret, isLocal } from './curl.ts';
+import { holdsSecret } from './curl.ts';
 
 export const ssh: Program = (call) => {
   const valued = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w';

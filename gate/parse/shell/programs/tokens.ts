@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { findCheckout } from '../../../base/repo/project.ts';
 import type { Invocation } from '../core/invocation.ts';
+import { isLocal } from '../core/places.ts';
 import { smallText } from '../core/script-file.ts';
 import { isKnown, isSecret, piecesOf, plain } from '../core/words.ts';
 
@@ -12,7 +13,7 @@ interface Service {
   source?: RegExp;
   /** The token itself. */
   format?: RegExp;
-  /** Its hosts, and their subdomains. None of them may be one where a stranger can run a server. */
+  /** Its hosts, and their subdomains. */
   hosts: string;
   /** A company may run its own, which is then where the repository's remotes are. */
   forge?: true;
@@ -24,11 +25,13 @@ const services = (): Service[] => [
     hosts: 'github.com githubusercontent.com ghcr.io githubcopilot.com github.ai ghe.com', forge: true },
   { name: 'GitLab', variable: 'GITLAB|GL|CI_JOB', source: /\bglab (auth|config get token)/, format: /\bglpat-[\w-]{20}/, hosts: 'gitlab.com', forge: true },
   { name: 'npm', variable: 'NPM', source: /\.npmrc\b/, format: /\bnpm_\w{36}/, hosts: 'npmjs.org npmjs.com yarnpkg.com pkg.github.com' },
-  { name: 'Google Cloud', variable: 'GCLOUD|GCP|GOOGLE|GEMINI', source: /\bgcloud .*print-access-token/, hosts: 'googleapis.com google.com gcr.io pkg.dev firebaseio.com' },
-  { name: 'Azure', variable: 'AZURE', source: /\baz account get-access-token/, hosts: 'azure.com azure.net microsoft.com microsoftonline.com windows.net azurecr.io visualstudio.com' },
+  { name: 'Google Cloud', variable: 'GCLOUD|GCP|GOOGLE|GEMINI', source: /\bgcloud .*print-access-token/, hosts: 'googleapis.com gcr.io pkg.dev firebaseio.com' },
+  { name: 'Azure', variable: 'AZURE', source: /\baz account get-access-token/, hosts: 'management.azure.com dev.azure.com openai.azure.com cognitiveservices.azure.com ai.azure.com azure.net microsoft.com microsoftonline.com core.windows.net azurecr.io visualstudio.com' },
+  { name: 'OpenAI', variable: 'OPENAI', format: /\bsk-proj-[\w-]{30}/, hosts: 'openai.com openai.azure.com' },
+  { name: 'Anthropic', variable: 'ANTHROPIC', format: /\bsk-ant-[\w-]{30}/, hosts: 'anthropic.com' },
   { name: 'Slack', variable: 'SLACK', format: /\bxox[abpr]-[\w-]{20}/, hosts: 'slack.com' },
   { name: 'Stripe', variable: 'STRIPE', format: /\b[sr]k_live_\w{20}/, hosts: 'stripe.com' },
-  { name: 'Hugging Face', variable: 'HF|HUGGING_?FACE', source: /huggingface\/token/, format: /\bhf_\w{30}/, hosts: 'huggingface.co hf.co huggingface.cloud hf.space' },
+  { name: 'Hugging Face', variable: 'HF|HUGGING_?FACE', source: /huggingface\/token/, format: /\bhf_\w{30}/, hosts: 'huggingface.co hf.co huggingface.cloud' },
   { name: 'Cloudflare', variable: 'CLOUDFLARE|CF_API', source: /\bwrangler auth token/, hosts: 'cloudflare.com' },
   { name: 'Vercel', variable: 'VERCEL', hosts: 'vercel.com' },
   { name: 'Netlify', variable: 'NETLIFY', hosts: 'netlify.com' },
@@ -90,6 +93,12 @@ export function leakedToken(call: Invocation, url: string, { logins, others }: C
     }
   }
   return undefined;
+}
+
+/** Reports a login to a server with a token that is not that server's. */
+export function logsIn(call: Invocation, url: string, logins: string[]): void {
+  const leaked = isLocal(url) ? undefined : leakedToken(call, url, { logins, others: [] });
+  if (leaked) call.effect('secrets.send', `${leaked} to ${hostOf(url)}`);
 }
 
 /** Parts headers into those that carry a login and the rest. */
