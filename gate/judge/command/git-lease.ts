@@ -98,11 +98,12 @@ export function leaseRulings(subject: GitSubject, push: Push, updates: RefUpdate
         expected === undefined
           ? 'Add `--force-if-includes` to the push'
           : 'Push with a bare `--force-with-lease --force-if-includes`';
+      // git can refuse a harmless push too: of a branch that has another name there, or that has not moved since the clone.
       return [
         deny(
           'git.push-lease',
           reason,
-          `${way}, and run the command again. git then refuses only if commits would be lost.`,
+          `${way}, and run the command again. If git then refuses, run the push alone and without that flag, and gate will check it.`,
         ),
       ];
     }

@@ -153,6 +153,17 @@ test.each([
   expect(app.sh('git -C ../origin.git log --format=%s topic')).toBe(log);
 });
 
+test('where git refuses the flag for no good reason, the push alone goes through', () => {
+  const app = shared();
+  app.sh('git branch -m local && git commit -q --amend -m Again');
+  const bot = agent(app);
+  const push = `${PUSH} origin local:topic`;
+  expect(bot.bash(`git fetch && ${push}`).reason).toContain('run the push alone');
+  bot.bash(`git fetch && ${push} --force-if-includes`);
+  expect(bot.bash(push).permission).toBeUndefined();
+  expect(app.sh('git -C ../origin.git log --format=%s topic')).toBe('Again\nstart\n');
+});
+
 test('a push is judged on the branch and the remote that it will really use', () => {
   const app = shared();
   expectVerdicts(app, { [`git switch main && ${PUSH}`]: 'default', [`git checkout a.txt && ${PUSH}`]: 'pass' });
