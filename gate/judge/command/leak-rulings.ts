@@ -10,6 +10,8 @@ const SHOWN = 5;
 const WAYS_OUT: Record<Outgoing['by'], string> = {
   commit: 'Leave it out: read a token from the environment, and keep a secret file unstaged and in .gitignore',
   push: 'Take it out of that commit with an amend or a rebase, since a later commit leaves it in the history. Then push in a call of its own',
+  upload: 'Send a copy without it',
+  publish: 'Keep it out of the package, with the list of files in its manifest or an ignore file',
 };
 
 /** One for each token and each secret file, however many versions hold it. A file's tokens say more than its name does. */
@@ -30,7 +32,9 @@ export function leakRulings(by: Outgoing['by'], look: () => Scan): Ruling[] {
   try {
     const { leaks, unread, origin } = look();
     const rest =
-      unread.length > 0 ? [unchecked(`all of a ${by}, which is past its limits: ${listed([...new Set(unread)])}`)] : [];
+      unread.length > 0
+        ? [unchecked(`all of this ${by}, which is past its limits: ${listed([...new Set(unread)])}`)]
+        : [];
     const found = distinct(leaks);
     if (found.length === 0) return rest;
     const places = found.map((leak, index) => {
@@ -42,6 +46,6 @@ export function leakRulings(by: Outgoing['by'], look: () => Scan): Ruling[] {
     const binds = found.flatMap(({ cargo, bytes, token }) => [cargo.path, token?.text ?? hashOf(bytes) ?? '']);
     return [{ verdict: 'ask', rule: 'secrets.leak', reason, binds }, ...rest];
   } catch (error) {
-    return [unchecked(`a ${by} (${oneLine(explainError(error), 300)})`)];
+    return [unchecked(`this ${by} (${oneLine(explainError(error), 300)})`)];
   }
 }

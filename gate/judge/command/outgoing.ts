@@ -14,6 +14,7 @@ import { leakRulings } from './leak-rulings.ts';
 import { isScratch } from './outside.ts';
 import { repositoryAt } from './repository.ts';
 import type { Ruling } from './ruling.ts';
+import { scanPackage, scanUpload } from './uploads.ts';
 
 function goesToScratch(context: Context, { cwd, config, remote }: Push): boolean {
   const url = config.get(`remote.${remote}.pushurl`) ?? config.get(`remote.${remote}.url`) ?? remote;
@@ -38,21 +39,26 @@ function hookRulings(context: Context, { rule }: Effect, outgoing: Outgoing): Ru
   return skipsHooks({ context, rule, subject: { ...outgoing, flags: [outgoing.by] }, repository, earlier: [] });
 }
 
-/** What a commit or a push would cost. `later` holds the effects after it. */
+/** What a commit, a push, an upload or a publish would cost. `later` holds the effects after it. */
 export function outgoingRulings(context: Context, effect: Effect, later: Effect[]): Ruling[] {
   const outgoing = outgoingOf(effect);
   if (!outgoing) return [];
   const { rule, target } = effect;
   const looks = context.policy.config.rules['secrets.leak'] !== 'pass';
-  if (outgoing.by === 'commit') {
-    const { cwd } = outgoing;
+  const { by, cwd } = outgoing;
+  if (by === 'upload' || by === 'publish') {
+    const look = by === 'upload' ? scanUpload : scanPackage;
+    return looks && cwd !== null ? leakRulings(by, () => look(realPath(cwd), outgoing)) : [];
+  }
+  if (by === 'commit') {
     const counts =
       looks && cwd !== null && (repositoryAt(context, cwd).kind !== 'temporary' || isPushed(context, later));
     const leaks = counts ? leakRulings('commit', () => scanCommit(realPath(cwd), outgoing)) : [];
     return [...leaks, ...hookRulings(context, effect, outgoing)];
   }
-  if (outgoing.cwd === null) {
-    const slight = rule === 'git.push' || (rule === 'git.push-lease' && !/\b(main|master|trunk)\b/.test(target));
+  if (cwd === null) {
+    const slight =
+      !rule.startsWith('git.push-') || (rule === 'git.push-lease' && !/\b(main|master|trunk)\b/.test(target));
     return slight ? [] : [unseenCost(effect)];
   }
   const pushes = realPushes(context, outgoing);

@@ -104,7 +104,7 @@ export const CALL_RULES = {
   },
   'secrets.leak': {
     decides: 'ask',
-    when: 'a commit or a push would take a new secret file or a live-looking token',
+    when: 'a commit, push, upload or publish would take a new secret file or a live-looking token',
     doc: 'shell.md#verdicts',
     configurable: true,
   },

@@ -3,6 +3,7 @@ import { among, isRehearsal, parseOptions } from '../core/options.ts';
 import { isKnown, isSecret, secret, unknown } from '../core/words.ts';
 import { bodyText, forgeRule } from './forge-api.ts';
 import { moveBaseline } from './git-files.ts';
+import { forgeCarries } from './git-outgoing.ts';
 import { logsIn } from './tokens.ts';
 
 const FIELDS = '-f -F --field --raw-field --input';
@@ -72,5 +73,6 @@ export const gh: Program = (call) => {
   else if (noun === 'workflow' && verb === 'disable') call.effect('forge.bypass', target);
   else if (makesPublic(call, noun, verb)) call.effect('access.public', target);
   else call.effect(destroys || withdraws ? 'forge.delete' : 'forge.write', target);
+  forgeCarries(call, noun, verb, uploads);
   if (verb === 'merge' && options.has('-d', '--delete-branch')) moveBaseline(call, 'git.switch', 'the default branch');
 };

@@ -1,8 +1,9 @@
 import { spend } from '../core/budget.ts';
 import type { Effect, GitSubject } from '../core/effect.ts';
 import type { Invocation } from '../core/invocation.ts';
+import { among, parseOptions } from '../core/options.ts';
 import type { EffectRuleId } from '../core/rules.ts';
-import { isSecret, plain } from '../core/words.ts';
+import { isKnown, isSecret, plain } from '../core/words.ts';
 import { configChanges } from './git-config.ts';
 import { subjectOf } from './git-files.ts';
 
@@ -21,7 +22,9 @@ export interface PendingFile {
 
 /** What takes content out of the worktree. It stands beside an effect's `git`, which marks one that may change files. */
 export interface Outgoing extends GitSubject {
-  by: 'commit' | 'push';
+  by: 'commit' | 'push' | 'upload' | 'publish';
+  /** For an upload: the text that goes with its files. */
+  text?: string;
   pending: PendingFile[];
 }
 
@@ -44,14 +47,13 @@ function pendingFiles({ classifier }: Invocation): PendingFile[] {
   });
 }
 
-/** Records an effect whose cost depends on the content that it takes, and so on all that the command line does before it. */
-export function outgoingEffect(
-  call: Invocation,
-  rule: EffectRuleId,
-  target: string,
-  { by, names, flags, ...rest }: Pick<Outgoing, 'by' | 'flags' | 'source' | 'leases'> & { names: string[] },
-): void {
-  const outgoing: Outgoing = {
+type Given = Pick<Outgoing, 'by' | 'flags' | 'source' | 'leases' | 'text'> & { names: string[] };
+
+/** Says what content the latest effect takes. That depends on all that the command line does before it. */
+export function carries(call: Invocation, { by, names, flags, ...rest }: Given): void {
+  const effect: OutgoingEffect | undefined = call.classifier.result.effects.at(-1);
+  if (!effect) return;
+  effect.outgoing = {
     ...subjectOf(call, names, flags),
     ...rest,
     by,
@@ -59,6 +61,27 @@ export function outgoingEffect(
     config: configChanges(call),
     pending: by === 'push' ? [] : pendingFiles(call),
   };
-  const more: Pick<OutgoingEffect, 'git' | 'outgoing'> = { outgoing };
-  call.effect(rule, target, more);
+}
+
+export function outgoingEffect(call: Invocation, rule: EffectRuleId, target: string, given: Given): void {
+  call.effect(rule, target);
+  carries(call, given);
+}
+
+/** The same for a write by `gh` or `glab`, which can send files, text, or the history of a new repository. */
+export function forgeCarries(call: Invocation, noun: string | undefined, verb: string, files: string[]): void {
+  if (noun === 'repo' && verb === 'create' && call.args.includes('--push')) {
+    const [source] = parseOptions(call.args, '-s --source').values('-s', '--source');
+    carries(call.within(source), { by: 'push', names: ['origin', 'HEAD'], flags: [], source: 'origin' });
+  } else if (among(noun, 'gist snippet release issue pr mr')) {
+    // A release's asset can have a label after it.
+    const names = files.filter(isKnown).map((word) => word.replace(/#.*/s, ''));
+    const text = [call.setting.stdin ?? [], call.args].flat().map(plain).join('\n');
+    carries(call, { by: 'upload', names, flags: [], text });
+  }
+}
+
+/** The same for a publish of the package in a folder, by a tool whose way of packing gate knows. */
+export function packageCarries(call: Invocation, packer: 'npm' | 'cargo', folder?: string): void {
+  carries(call.within(folder), { by: 'publish', names: [], flags: [packer] });
 }

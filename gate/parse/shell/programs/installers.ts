@@ -1,6 +1,7 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, isRehearsal, parseOptions } from '../core/options.ts';
 import { kindOfTask, recordCheck } from './checkers.ts';
+import { packageCarries } from './git-outgoing.ts';
 
 const SYSTEM_WIDE = 'apt apt-get aptitude brew port dnf yum zypper apk snap flatpak choco winget scoop gem pipx rustup';
 export const INSTALLERS = `${SYSTEM_WIDE} pip pip3 uv uvx poetry cargo go bundle composer twine flit maturin pod nuget`;
@@ -67,6 +68,7 @@ export const installer: Program = (typed) => {
       );
   } else if (among(verb, 'publish upload push') || (verb === 'trunk' && names[0] === 'push')) {
     call.effect('packages.publish', names[0] ?? 'this package');
+    if (name === 'cargo') packageCarries(call, 'cargo');
   } else if ((verb === 'yank' && !options.has('--undo')) || (name === 'nuget' && verb === 'delete')) {
     call.effect('packages.unpublish', names[0] ?? 'this package');
   }

@@ -7,6 +7,7 @@ import { commandJobs, followJobs, scriptJobs, scriptsOf } from '../workspaces/jo
 import { findWorkspace, globTest, type Member } from '../workspaces/members.ts';
 import { filteredMembers, npmMembers, yarnMember, yarnMembers } from '../workspaces/package-managers.ts';
 import { recordCheck } from './checkers.ts';
+import { packageCarries } from './git-outgoing.ts';
 import { findTaskFile, runTask, runTasks } from './task.ts';
 
 const VALUED = `--prefix -C --dir --cwd --workspace --filter -F --filter-prod --registry --tag --access --otp --package --call \
@@ -80,8 +81,10 @@ function managePackages(call: Invocation, options: Options): boolean {
   else if (among(action, 'uninstall remove rm un r')) for (const name of names) call.effect('packages.remove', name);
   else if (action === 'access' && names.some((name) => among(name, 'public status=public')))
     call.effect('access.public', call.line);
-  else if (action === 'publish') call.effect('packages.publish', names[0] ?? 'this package');
-  else if (
+  else if (action === 'publish') {
+    call.effect('packages.publish', names[0] ?? 'this package');
+    packageCarries(call, 'npm', names[0]);
+  } else if (
     among(action, 'unpublish deprecate') ||
     (among(action, 'dist-tag owner token team org access') && among(names[0], 'rm remove revoke destroy'))
   )
