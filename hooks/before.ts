@@ -1,14 +1,14 @@
 import { homeFolder } from '../gate/base/repo/home.ts';
 import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
-import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
+import { type Answer, answer } from '../gate/flows/guard/answer.ts';
 import { classify } from '../gate/parse/shell/classify.ts';
 import { onlyReads, type Surroundings } from '../gate/parse/shell/core/effect.ts';
 import { plainlyReads } from '../gate/parse/shell/quick.ts';
 import { isOwnTool } from '../gate/parse/shell/tools/by-name.ts';
 import { classifyTool } from '../gate/parse/shell/tools/classify-tool.ts';
 import type { Caller } from '../gate/record/model/context.ts';
-import { guarded } from './guarded.ts';
+import { guarded, type SeenCall } from './guarded.ts';
 import { hostRules } from './host-rules.ts';
 import { beforeOwnTool } from './own-tool.ts';
 import type { HookEvent, OtherTool, ToolIntent } from './protocol/events.ts';
@@ -20,7 +20,7 @@ function surroundingsOf({ root }: Project, cwd: string): Surroundings {
   return { cwd: realPath(cwd), root, home: homeFolder(), hosts: hostRules.shell, live: true };
 }
 
-function beforeTool(project: Project, caller: Caller, call: Call, { tool, input, cwd, known }: OtherTool): Answer {
+function beforeTool(project: Project, caller: Caller, call: SeenCall, { tool, input, cwd, known }: OtherTool): Answer {
   const surroundings = surroundingsOf(project, cwd);
   const classification = classifyTool(tool, input, surroundings);
   if (isOwnTool(tool)) return beforeOwnTool(project, caller, call, classification.effects);
@@ -43,7 +43,7 @@ function beforeTool(project: Project, caller: Caller, call: Call, { tool, input,
 }
 
 /** A command that only reads is answered from its text alone. */
-function answerIntent(project: Project, host: Host, caller: Caller, call: Call, intent: ToolIntent): Answer {
+function answerIntent(project: Project, host: Host, caller: Caller, call: SeenCall, intent: ToolIntent): Answer {
   if (intent.type === 'other') return beforeTool(project, caller, call, intent);
   if (intent.type === 'write') return guarded(project, caller, call, intent);
 
@@ -65,5 +65,11 @@ export function before(
   event: Extract<HookEvent, { kind: 'before' }>,
   json: unknown,
 ): Answer {
-  return answerIntent(project, host, event.caller, { ...event.call, canAsk: host.canAsk(json) }, event.intent());
+  return answerIntent(
+    project,
+    host,
+    event.caller,
+    { ...event.call, hostCanAsk: () => host.canAsk(json, project) },
+    event.intent(),
+  );
 }

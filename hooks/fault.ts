@@ -41,7 +41,10 @@ export function replyDespite(host: Host, text: string, error: unknown): Reply {
     return host.tell(named, { warnings: [`gate could not handle ${named}: ${cause}`] });
   }
   const given = answerDespite(context, cause, remainsOf(event, cwd, project.root));
-  const reply = host.reply(askOrDeny(given, mayAsk(context.policy, host.canAsk(event.json))), named ?? 'PreToolUse');
+  const reply = host.reply(
+    askOrDeny(given, mayAsk(context.policy, host.canAsk(event.json, project))),
+    named ?? 'PreToolUse',
+  );
   // An event with no name may be a Stop, which exit status 2 would block.
   return named === undefined ? { ...reply, exitCode: 0 } : reply;
 }

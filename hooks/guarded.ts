@@ -19,9 +19,12 @@ import { ensureSession, firstTime } from '../gate/record/session/session.ts';
 import { openContext } from './context.ts';
 import { CANARY_SESSION } from './locate.ts';
 import { policyWarnings } from './notices.ts';
-import type { Intent } from './protocol/events.ts';
+import type { HostCall, Intent } from './protocol/events.ts';
 
 type Guarded = Extract<Intent, { type: 'write' }> | (ShellCommand & { type: 'command' });
+
+/** Finding out whether the host can ask reads its settings, which a call that only reads never needs. */
+export type SeenCall = HostCall & { hostCanAsk(): boolean };
 
 function decide(context: SessionContext, made: Call, intent: Guarded): Answer {
   readAnswers(context);
@@ -57,8 +60,8 @@ function decideOrFail(context: SessionContext, call: Call, intent: Guarded): Ans
 }
 
 /** Runs the guard on a call that can change something, under the fault policy. */
-export function guarded(project: Project, caller: Caller, call: Call, intent: Guarded): Answer {
+export function guarded(project: Project, caller: Caller, { hostCanAsk, ...call }: SeenCall, intent: Guarded): Answer {
   const context = openContext(project, caller);
-  const canAsk = mayAsk(context.policy, call.canAsk);
+  const canAsk = mayAsk(context.policy, hostCanAsk());
   return askOrDeny(decideOrFail(context, { ...call, canAsk }, intent), canAsk);
 }

@@ -1,12 +1,12 @@
 import type { Project } from '../gate/base/repo/project.ts';
-import { type Answer, answer, type Call } from '../gate/flows/guard/answer.ts';
+import { type Answer, answer } from '../gate/flows/guard/answer.ts';
 import { type Effect, noEffects } from '../gate/parse/shell/core/effect.ts';
 import type { Caller } from '../gate/record/model/context.ts';
 import { announceMcpCall } from '../gate/record/session/mcp-calls.ts';
-import { guarded } from './guarded.ts';
+import { guarded, type SeenCall } from './guarded.ts';
 
 /** Answers a call of a tool of `gate mcp`. Only `apply` has effects, and it is followed as `gate apply` is in a shell. */
-export function beforeOwnTool(project: Project, caller: Caller, call: Call, effects: Effect[]): Answer {
+export function beforeOwnTool(project: Project, caller: Caller, call: SeenCall, effects: Effect[]): Answer {
   announceMcpCall(project, call.id, caller);
   const [effect] = effects;
   if (!effect) return answer('pass', 'default.proceed', "it is one of gate's own tools");

@@ -6,8 +6,8 @@ import type { EventDetails } from '../protocol/events.ts';
 import type { Host } from '../protocol/host.ts';
 import { jsonReply } from '../protocol/reply.ts';
 import { salvageEnvelope } from '../protocol/salvage.ts';
-import { stringOf } from '../protocol/transcript-text.ts';
 import { asGuest } from './guests.ts';
+import { promptsPerson } from './prompts.ts';
 import { replyToClaude } from './reply.ts';
 import {
   CLAUDE_SETTINGS,
@@ -23,12 +23,6 @@ import { claudeTranscript } from './transcript.ts';
 
 const UNUSED_EVENTS =
   /^(UserPromptSubmit|Permission(Request|Denied)|PostToolBatch|Subagent(Start|Stop)|Interrupt|SessionEnd|CwdChanged|ConfigChange|Notification|(Pre|Post)Compact)$/;
-
-/**
- * The modes in which `ask` is measured to stop the call for the person. With permissions bypassed, a call that touches `.git`,
- * `.claude` or the like runs although the hook asked, and `dontAsk` shows no prompt.
- */
-const PROMPTING_MODES = ['default', 'acceptEdits', 'plan', 'auto'];
 
 function detailsOf(envelope: Envelope): EventDetails {
   const {
@@ -92,10 +86,7 @@ export const claude: Host<'claude'> = {
   salvageTool,
   reply: replyToClaude,
   tell: jsonReply,
-  canAsk(event) {
-    const { hook_event_name: name, permission_mode: mode } = recordOf(event);
-    return name !== 'PreSkillShellCommand' && PROMPTING_MODES.includes(stringOf(mode) ?? 'default');
-  },
+  canAsk: promptsPerson,
   canBlockStop: true,
   canTypeIntoProcess: false,
   settings: {

@@ -30,8 +30,8 @@ export interface Host<Name extends string = string> {
   /** The reply to any other event. */
   tell(event: string, message: Message): Reply;
 
-  /** Whether the host, in the mode that this event shows, stops a call to ask the person. */
-  canAsk(event: unknown): boolean;
+  /** Whether the host, in the mode that this event shows and with this project's settings, stops a call to ask the person. */
+  canAsk(event: unknown, project: Project): boolean;
   /** Whether a reply at the end of a turn can send the agent back to work. */
   canBlockStop: boolean;
   /** Whether the agent can type into a process that it has started, which no hook sees. */

@@ -17,15 +17,21 @@ export function installed(files, args = [], name = 'my app') {
   return made;
 }
 
-function session(host, where, steps, job = {}) {
+function session(runner, where, steps, job = {}) {
   const input = JSON.stringify({ cwd: where.root, root: where.root, steps, ...job });
-  const run = where.run('sh', [join(HERE, 'isolate.sh'), process.execPath, join(HERE, host, 'run.mjs')], { input });
+  const run = where.run('sh', [join(HERE, 'isolate.sh'), process.execPath, join(HERE, runner)], { input });
   expect(run.status, run.stderr).toBe(0);
   const result = JSON.parse(run.stdout);
   expect(result.exitCode, result.stderr).toBe(0);
   return result;
 }
 
-const driver = (host) => ({ ...STEPS[host], session: (where, steps, job?) => session(host, where, steps, job) });
+const driver = (host) => ({
+  ...STEPS[host],
+  session: (where, steps, job?) => session(`${host}/run.mjs`, where, steps, job),
+});
 
 export const HOSTS = { claude: driver('claude'), codex: driver('codex') };
+
+/** A session at Claude Code's interactive screen. */
+export const atScreen = (where, steps, job) => session('claude/screen.mjs', where, steps, job);

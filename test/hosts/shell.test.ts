@@ -18,13 +18,3 @@ test.each(Object.entries(HOSTS))('%s: a force push happens only once the person 
   host.session(app, [push]);
   expect(remote()).toBe('rewritten');
 });
-
-test('claude: with permissions bypassed, a held command that touches .git does not run', () => {
-  const app = installed({ 'a.txt': 'one\n' }).write({ 'a.txt': 'uncommitted\n' });
-  // Claude Code lets root bypass permissions only in a sandbox, which the test's own network and home are.
-  app.env.IS_SANDBOX = '1';
-  const reset = HOSTS.claude.shell('rm -f .git/index.lock && git reset --hard');
-  const { results } = HOSTS.claude.session(app, [reset], { args: ['--dangerously-skip-permissions'] });
-  expect([app.read('a.txt'), results[0]]).toEqual(['uncommitted\n', expect.stringContaining('gate approve')]);
-  expect(app.json('pending').pending).toHaveLength(1);
-});

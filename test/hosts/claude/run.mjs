@@ -1,27 +1,15 @@
 // Runs one scripted `claude -p` session against the mock, and prints what the model and the person were shown.
-import { fileURLToPath } from 'node:url';
 import { readJob, runToEnd } from '../runner.mjs';
+import { BINARY, environmentFor } from './host.mjs';
 import { startMock } from './mock.mjs';
 
-const binary = fileURLToPath(
-  new URL(`../node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`, import.meta.url),
-);
 const job = readJob();
 const mock = await startMock(job);
-const env = {
-  ...process.env,
-  CLAUDE_CODE_TMPDIR: process.env.TMPDIR,
-  ANTHROPIC_API_KEY: 'dummy-key-for-the-local-mock',
-  ANTHROPIC_BASE_URL: mock.url,
-  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-  DISABLE_AUTOUPDATER: '1',
-  DISABLE_TELEMETRY: '1',
-};
 const permissions = job.args ?? ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,mcp__gate'];
 const run = await runToEnd(
-  binary,
-  ['-p', 'Do the task.', '--output-format', 'stream-json', '--verbose', ...permissions],
-  { cwd: job.cwd, env },
+  BINARY,
+  ['-p', job.prompt ?? 'Do the task.', '--output-format', 'stream-json', '--verbose', ...permissions],
+  { cwd: job.cwd, env: environmentFor(mock) },
 );
 mock.close();
 
@@ -32,7 +20,7 @@ const lines = run.stdout
 console.log(
   JSON.stringify({
     exitCode: run.exitCode,
-    stderr: run.stderr,
+    stderr: run.stderr || lines.at(-1)?.errors?.join() || lines.at(-1)?.result,
     results: mock.seen.calls.map(({ result }) => result?.text ?? ''),
     calls: Object.fromEntries(mock.seen.calls.map(({ id, result }) => [id, result?.text ?? ''])),
     denied: lines.flatMap((line) => line.permission_denials ?? []).map((denial) => denial.tool_use_id),

@@ -13,14 +13,21 @@ test('a hold goes to the prompt only in the modes that are known to show it', ()
   const table = {
     default: 'ask',
     acceptEdits: 'ask',
-    plan: 'ask',
-    auto: 'ask',
+    plan: 'deny',
+    auto: 'deny',
     dontAsk: 'deny',
     bypassPermissions: 'deny',
     aLaterMode: 'deny',
   };
   const answers = Object.keys(table).map((permission_mode) => [permission_mode, reset(who, { permission_mode })]);
   expect(Object.fromEntries(answers)).toEqual(table);
+});
+
+test("a hook that could answer the prompt in the person's place keeps holds from it", () => {
+  const app = dirty();
+  const hooks = { PermissionRequest: [{ hooks: [{ type: 'command', command: 'answer.sh' }] }] };
+  app.at(app.env.CLAUDE_CONFIG_DIR).write({ 'settings.json': { hooks } });
+  expect(reset(agent(app))).toBe('deny');
 });
 
 test('with holds queued, by the config or by the install, the agent is denied and told to go on', () => {
