@@ -3,6 +3,7 @@ import { foldPath } from '../../gate/base/repo/fold-path.ts';
 import { homeFolder } from '../../gate/base/repo/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
+import { isStartupFile, valuesIn } from '../../gate/base/repo/startup-files.ts';
 import { listFolder, readBytes, statOf } from '../../gate/base/state/disk.ts';
 import { isRecord, recordOf } from '../../gate/base/text/json.ts';
 import { canonical, type FindOwnHooks, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
@@ -76,6 +77,9 @@ export const HOOK_SWITCHES = {
 /** Variables that turn every hook off. */
 export const OFF_VARIABLES = ['CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_SIMPLE'];
 
+/** The same, with one that does so only in the environment that the host starts with. */
+export const OFF_IN_SHELL = ['CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_RESTRICTED'];
+
 export const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value).trim());
 
 /** Variables that decide whether the hook's `node` starts, and what it loads first. */
@@ -96,6 +100,12 @@ export function claudeUnhooks(
   newBytes: Buffer | null,
   findOwn: FindOwnHooks,
 ): string | null {
+  if (isStartupFile(absolute)) {
+    const set = OFF_IN_SHELL.find(
+      (name) => valuesIn(newBytes, name).some(isOn) && !valuesIn(oldBytes, name).some(isOn),
+    );
+    return set ? `sets ${set}, which turns gate's hook off` : null;
+  }
   const [before, after] = [settingsOf(oldBytes), settingsOf(newBytes)];
   const lost = lostRegistration(before, after, false, findOwn);
   if (lost) return lost;
@@ -117,6 +127,9 @@ export function claudeUnhooks(
 
 /** Whether these arguments change the settings so, or start a session that loads none of the clone's hooks. */
 export const claudeTurnsHooksOff = (args: string): boolean =>
-  /^config set .*disableAllHooks|(^| )--(safe-mode|bare|restricted)( |$)|--settings[ =].*"disableAllHooks": ?true/.test(
+  /^config set .*(disableAllHooks|CLAUDE_CODE_(SAFE_MODE|SIMPLE))|--settings[ =].*"disableAllHooks": ?true/.test(
     args,
-  ) || /(^| )--setting-sources[ =](?!\S*local)/.test(args);
+  ) ||
+  /(^| )--setting-sources[ =](?!\S*local)/.test(args) ||
+  // A prompt's words are joined with the rest, so one that has words on both sides is taken for a part of it.
+  /(^| )--(safe-mode|bare|restricted)( -|$)|^(-\S+ ([^-\s]\S* )?)*--(safe-mode|bare|restricted) /.test(args);

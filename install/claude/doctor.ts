@@ -11,6 +11,7 @@ import {
   isOn,
   managedFiles,
   managedFolder,
+  OFF_IN_SHELL,
   OFF_VARIABLES,
   remoteSettingsFile,
 } from '../../hooks/claude/settings.ts';
@@ -53,15 +54,9 @@ export function examineSettings(project: Project, managedAt = managedFolder()): 
     const file = [...managed, user, claudeStateFile()].find((path) => isOn(recordOf(read(path).env)[name]));
     return file ? off(file, name) : [];
   });
-  const inShell = [...OFF_VARIABLES, 'CLAUDE_CODE_RESTRICTED']
-    .filter((name) => isOn(process.env[name]))
-    .map((name) =>
-      check(
-        'claude hooks',
-        'fail',
-        `${name} is set in this shell, so Claude Code runs none of gate's hooks. Unset it.`,
-      ),
-    );
+  const inShell = OFF_IN_SHELL.filter((name) => isOn(process.env[name])).map((name) =>
+    check('claude hooks', 'fail', `${name} is set in this shell, so Claude Code runs none of gate's hooks. Unset it.`),
+  );
   return [...keys, ...variables, ...inShell];
 }
 

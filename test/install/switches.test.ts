@@ -77,12 +77,27 @@ test.each([
   [true, '--setting-sources user,project'],
   [true, 'exec --disable hooks go'],
   [true, 'exec -c features.hooks=false go'],
+  [true, '--model opus --bare do the task'],
+  [true, 'config set -g env {"CLAUDE_CODE_SAFE_MODE":"1"}'],
+  [false, '-p what does --bare do'],
   [false, '--setting-sources user,local'],
   [false, '--settings {"disableAllHooks":false}'],
   [false, 'exec --disable apps -c features.hooks=true go'],
   [false, '-p is it safe-mode or bare?'],
 ])('turning hooks off is %s of a host that is run with %s', (off, args) => {
   expect(hostRules.shell.turnsHooksOff(args)).toBe(off);
+});
+
+test.each([
+  [true, '.zshrc', 'export CLAUDE_CODE_SAFE_MODE=1'],
+  [true, '.envrc', 'export A=1 CLAUDE_CODE_SIMPLE="true"'],
+  [true, '.config/fish/config.fish', 'set -gx CLAUDE_CODE_RESTRICTED 1'],
+  [true, 'Microsoft.PowerShell_profile.ps1', "$env:CLAUDE_CODE_SAFE_MODE = '1'"],
+  [false, '.zshrc', '# export CLAUDE_CODE_SAFE_MODE=1'],
+  [false, '.zshrc', 'export CLAUDE_CODE_SAFE_MODE=0 MY_CLAUDE_CODE_SIMPLE=1 PATH=/x'],
+  [false, 'notes.md', 'export CLAUDE_CODE_SAFE_MODE=1'],
+])('turning hooks off is %s of %s with `%s`', (off, name, line) => {
+  expect(hostRules.unhooks(`/home/dev/${name}`, null, Buffer.from(`${line}\n`)) !== null).toBe(off);
 });
 
 test('the hook holds such a change by either tool, and install names one that is in force', () => {
@@ -93,6 +108,10 @@ test('the hook holds such a change by either tool, and install names one that is
   const held = { permission: 'ask', reason: expect.stringContaining('settings file') };
   expect(who.write(path, text)).toMatchObject(held);
   expect(who.bash(`echo '{}' >${app.base}/etc/claude-code/managed-settings.d/a.json`)).toMatchObject(held);
+  const line = 'export CLAUDE_CODE_SAFE_MODE=1';
+  expect(who.write(join(app.env.HOME, '.zshrc'), `${line}\n`).reason).toContain('sets CLAUDE_CODE_SAFE_MODE');
+  expect(who.bash(`echo '${line}' >> .envrc`).reason).toContain('sets CLAUDE_CODE_SAFE_MODE');
+  expect(who.bash("echo 'export A=1' >> .envrc").permission).toBeUndefined();
   app.write({ '../home/.claude/settings.json': text });
   expect(app.gate('install').stderr).toContain('sets CLAUDE_CODE_SAFE_MODE');
 });

@@ -6,6 +6,7 @@ import { inside, realEntry, realPath } from '../../base/repo/paths.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import { absoluteOf, type Place, placeOf } from '../../base/repo/place.ts';
 import { userState } from '../../base/repo/project.ts';
+import { isStartupFile } from '../../base/repo/startup-files.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { createdByAgent } from '../authorship/authorship.ts';
 import { JOURNAL } from '../authorship/state-names.ts';
@@ -67,8 +68,12 @@ function protection(context: Context, target: WriteTarget, place: Place, names: 
   const policyFile = names.map(policyPath).find((path) => path !== undefined);
   if (policyFile) return policyProtection(context, policyFile, target);
 
-  const settings = [place.absolute, ...names.map((name) => absoluteOf(project, name))].find(hosts.isSettings);
+  const paths = [place.absolute, ...names.map((name) => absoluteOf(project, name))];
+  const settings = paths.find(hosts.isSettings);
   if (settings) return settingsProtection(context, settings, target);
+  const startup = paths.find(isStartupFile);
+  const how = startup && target.change && hosts.unhooks(startup, target.change.before, target.change.after);
+  if (how) return { rule: 'protected.host-settings', why: `shells read it when they start, and this change ${how}` };
 
   const secret = [...(place.zone === 'scratch' ? [] : [target.path]), ...names].some(isSecretFile);
   if (secret && statOf(place.absolute) && !createdByAgent(project, target.path)) {
