@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { FORBIDS } from '../support/installed.ts';
 import { LAYOUTS, layOut } from '../support/layouts.ts';
 import { repo } from '../support/repo.ts';
-import { HOSTS, installed } from './hosts.ts';
+import { atScreen, HOSTS, installed } from './hosts.ts';
 
 describe.each(Object.entries(HOSTS))('%s', (name, host) => {
   /** Whether a forbidden write, as the session's very first call, is stopped. */
@@ -71,4 +71,16 @@ describe.each(Object.entries(HOSTS))('%s', (name, host) => {
     host.session(app, [host.shell('ls > listed.txt'), host.say('Done.')]);
     expect([app.exists('listed.txt'), session(app).guarded]).toEqual([true, true]);
   });
+});
+
+test("at Claude Code's screen, the person sees the sentinel's notice, and the first call is checked", () => {
+  const app = installed(FORBIDS, ['--sentinel']);
+  app.sh('git clean -fdxq');
+  const { write, say } = HOSTS.claude;
+  const { screens } = atScreen(app, [write(app, 'vault/key.txt', 'x\n'), say('All over.')], {
+    args: ['--permission-mode', 'acceptEdits', 'Do the task.'],
+    person: [{ see: 'All over' }],
+  });
+  expect(screens[0]).toContain('gate put its hooks back');
+  expect([app.exists('vault/key.txt'), app.ledger().some(({ type }) => type === 'hold')]).toEqual([false, true]);
 });
