@@ -1,6 +1,8 @@
 import { writeSync } from 'node:fs';
 import { errorCode } from '../gate/base/errors/errors.ts';
+import { tryJson } from '../gate/base/text/json.ts';
 import { maskSecrets } from '../gate/base/text/mask.ts';
+import { maskFields } from '../gate/base/text/mask-fields.ts';
 import { HOST_NAMES, HOSTS } from './hosts.ts';
 import type { Input } from './input.ts';
 import { cloneHandles } from './precedence.ts';
@@ -20,6 +22,12 @@ function writeAll(fd: number, text: string): void {
   }
 }
 
+/** JSON is masked text by text, so that it stays JSON. */
+function maskedReply(stdout: string): string {
+  const body = stdout === '' ? undefined : tryJson(stdout);
+  return body === undefined ? maskSecrets(stdout) : `${JSON.stringify(maskFields(body))}\n`;
+}
+
 /** The hook as a process: `args` are its arguments, and the reply is all that it ever prints. */
 export function main(args: string[], input: Input): void {
   const given = /(?:^| )--host(?:[ =](\S*)|$)/.exec(args.join(' '));
@@ -31,7 +39,7 @@ export function main(args: string[], input: Input): void {
   };
   if (host && args.includes('--user') && cloneHandles(HOSTS[host], input.text)) return;
   const { stdout, stderr, exitCode } = given && !host ? usage : respond(host, input);
-  writeAll(1, stdout);
+  writeAll(1, maskedReply(stdout));
   writeAll(2, maskSecrets(stderr));
   process.exitCode = exitCode;
 }

@@ -1,4 +1,3 @@
-import { maskFields } from '../../gate/base/text/mask-fields.ts';
 import type { Reply } from './events.ts';
 
 export const SILENT: Reply = { stdout: '', stderr: '', exitCode: 0 };
@@ -21,5 +20,5 @@ export function jsonReply(event: string, { notes = [], warnings = [], permission
     ...(Object.keys(specific).length > 0 && { hookSpecificOutput: { hookEventName: event, ...specific } }),
     ...(warnings.length > 0 && { systemMessage: warnings.join('\n') }),
   };
-  return Object.keys(body).length === 0 ? SILENT : { ...SILENT, stdout: `${JSON.stringify(maskFields(body))}\n` };
+  return Object.keys(body).length === 0 ? SILENT : { ...SILENT, stdout: `${JSON.stringify(body)}\n` };
 }

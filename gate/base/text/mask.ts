@@ -13,6 +13,8 @@ const MAX_SOURCE = 32_768;
 
 /** Building a pattern costs more than most texts take to search, so each kind is tried only where it could be. */
 function secretsIn(text: string): SecretSpan[] {
+  // Most stored texts are one short word or a hash.
+  if (/^(?:[\w./-]{0,18}|[0-9a-f-]+)$/.test(text)) return [];
   const lowered = text.toLowerCase();
   const has = (cues: string): boolean => cues.split(' ').some((cue) => lowered.includes(cue));
   const named = has('pass pw psk token secret key auth cred pat pin otp salt sig cookie jwt bearer webhook login');
@@ -24,7 +26,7 @@ function secretsIn(text: string): SecretSpan[] {
     has('://') ? urlSecrets(text) : [],
     has('@') ? loginSecrets(text) : [],
     has('-----begin') ? keySecrets(text) : [],
-    text.length >= 20 && /[\w+/-]{18}/.test(text) ? randomSecrets(text) : [],
+    /[\w+/-]{18}/.test(text) && /[A-Z\d][^\W_]{6}|[^\W_]{6}[A-Z\d]/.test(text) ? randomSecrets(text) : [],
   ].flat();
 }
 
