@@ -69,7 +69,6 @@ ldapsearch -D cn=admin -w §
 python3 -c "connect(host='db', password='¶')"
 ./deploy.sh ®
 cargo login §
-echo § > deploy-token.txt
 netlify env:set API_KEY §
 sqlcmd -Q "CREATE LOGIN app WITH PASSWORD = N'§'"
 curl -X POST https://rpc.shop.io/v3/®

@@ -145,7 +145,8 @@ test('no planted secret is printed or stored, outside the copies of files', () =
       const { stdout, stderr } = app.gate([...args, '--json']);
       texts[`gate ${args[0].slice(0, 7)}`] = stdout + stderr;
     }
-    expect(leaks(texts, pieces)).toEqual([]);
+    const found = leaks(texts, pieces);
+    expect(found, found.slice(0, 5).join('\n')).toEqual([]);
     // The session was understood, so there was something to leak.
     expect(app.ledger().filter(({ type }) => type === 'gap')).toEqual([]);
     expect(app.ledger().filter(({ type }) => type === 'hold').length).toBeGreaterThan(10);

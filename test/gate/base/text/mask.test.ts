@@ -68,6 +68,7 @@ test.each([
   ['https://me:a/b+c@host/x', 'https://me:***@host/x'],
   ['{"password": "$up3r5ecret"} DB_PASS=ab[cd', '{"password": ***} DB_PASS=***'],
   ['curl -H "Authorization: token abcdef"', 'curl -H "Authorization: token ***"'],
+  ['echo hunter22 > deploy-token.txt', 'echo *** > deploy-token.txt'],
   ['TOKEN=abc;rm -rf a', 'TOKEN=***;rm -rf a'],
   ['\u001b[2mTOKEN=abc\u001b[0m', '\u001b[2mTOKEN=***\u001b[0m'],
 ])('%j is masked as %j', (text, masked) => expect(maskSecrets(text)).toBe(masked));
