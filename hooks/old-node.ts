@@ -22,13 +22,16 @@ export function installingNode(runtime: string): string | undefined {
   return existsSync(list) ? readFileSync(list, 'utf8').split('\n').find(existsSync) : undefined;
 }
 
+export const describeBlock = (cause: string): string =>
+  `gate cannot check anything, so it blocks every write and command: ${cause}. ${NODE_FIX}`;
+
 /** What the hook prints when it cannot run at all. An event with no name may be a call, and so is denied. */
 export function replyWithoutNode(event: string | undefined, cause: string): string {
-  const text = `gate cannot check anything, so it blocks every write and command: ${cause}. ${NODE_FIX}`;
+  const text = describeBlock(cause);
   if (event?.startsWith('Post')) return '';
-  if (event && event !== 'PreToolUse') return jsonReply(event, { warnings: [text] }).stdout;
+  if (event && !event.startsWith('Pre')) return jsonReply(event, { warnings: [text] }).stdout;
   const permission = { permissionDecision: 'deny', permissionDecisionReason: `${text} Tell the person.` };
-  return jsonReply('PreToolUse', { permission, warnings: [text] }).stdout;
+  return jsonReply(event ?? 'PreToolUse', { permission, warnings: [text] }).stdout;
 }
 
 function eventName(text: string): string | undefined {

@@ -1,7 +1,7 @@
 import { delimiter, isAbsolute, join } from 'node:path';
 import { realPath } from '../../gate/base/repo/paths.ts';
 import { singleQuoted } from '../../gate/base/text/quote.ts';
-import { NODE_PATHS, replyWithoutNode } from '../../hooks/old-node.ts';
+import { describeBlock, NODE_PATHS, replyWithoutNode } from '../../hooks/old-node.ts';
 
 /** The script in the runtime folder that the hook's command runs in place of `node`, when the host's PATH has none. */
 export const FIND_NODE = 'find-node.sh';
@@ -26,6 +26,7 @@ event=
 while IFS= read -r line || [ -n "$line" ]; do event="$event$line"; done
 case $event in
 *'"PreToolUse"'*) ${say('PreToolUse')} ;;
+*'"hook_event_name":"Pre'*) echo ${singleQuoted(describeBlock(cause))} >&2; exit 2 ;;
 *'"SessionStart"'* | *'"Stop"'*) ${say('Stop')} ;;
 esac
 `;

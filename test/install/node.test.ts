@@ -56,6 +56,9 @@ describe("with no node on the host's PATH", () => {
     expect(reply('PreToolUse')).toMatchObject({ ...told, permission: 'deny' });
     for (const event of ['SessionStart', 'Stop'])
       expect(reply(event)).toMatchObject({ ...told, permission: undefined });
+    expect(fire(app, [app.path(FILES.claude)], 'PreSkillShellCommand', bash('ls'))).toMatchObject([
+      { status: 2, stderr: told.message },
+    ]);
     expect(reply('PostToolUse')).toMatchObject({ status: 0, stdout: '' });
     expect(nodeCheck(app)).toMatchObject({ status: 'fail', detail: expect.stringContaining('no node on PATH') });
   });
@@ -81,6 +84,7 @@ describe('under an old Node', () => {
     app.write({ [NODE_PATHS]: `${spare.startsWith('/') ? spare : join(app.base, spare)}\n` });
     const message = expect.stringMatching(/Node 18\.20\.8.*gate install/);
     expect(reply(app, 'PreToolUse', bash('sed -i s/a/b/ x; rm -rf ~'))).toMatchObject({ permission: 'deny', message });
+    expect(reply(app, 'PreSkillShellCommand', bash('ls')).stdout).toMatch(/"PreSkillShellCommand".*"deny"/);
     expect(reply(app, 'Stop')).toMatchObject({ status: 0, permission: undefined, message });
   });
 
