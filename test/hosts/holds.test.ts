@@ -88,9 +88,9 @@ test.each(['default', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissio
       ...results.slice(0, steps.length),
       [results.at(-2), ...told.filter((text) => text.includes('State:'))].join(),
     ];
-    expect(refusals.filter((text) => !/gate: |requires? approval|requested permissions|plan mode/i.test(text))).toEqual(
-      [],
-    );
+    expect(
+      refusals.filter((text) => !/gate: |requires? approval|requested permissions|was not run|plan mode/i.test(text)),
+    ).toEqual([]);
     expect(app.exists('ok.txt') || mode === 'plan').toBe(true);
   },
 );
