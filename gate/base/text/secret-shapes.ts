@@ -82,7 +82,10 @@ function isRandom(run: string): boolean {
     return false;
   const parts = run
     .split(/[/_=+-]/)
-    .filter((part) => !/^(?:0x)?[0-9a-f]*$|^[0-9A-F]*$|^[A-Z]?[a-z]*\d*$|^[A-Z]*$|^[\dTZ]+$/.test(part));
+    .filter(
+      (part) =>
+        !/^(?:0x)?[0-9a-f]*$|^[0-9A-F]*$|^[A-Z]?[a-z]*\d*$|^[a-z]*(?:[A-Z][a-z]+)+$|^[A-Z]*$|^[\dTZ]+$/.test(part),
+    );
   const rest = parts.join('-');
   const isLong = run.length >= 20 && rest.length >= 16 && parts.some((part) => part.length >= 10);
   return isLong && wordShare(rest) < 0.55 && new Set(rest).size >= 10;

@@ -90,6 +90,7 @@ test('what gate or a person needs is left alone', () => {
     'git commit -m "Check that the password is required and the token is valid"',
     'Hash the password with argon2id or sha256 in auth_v2, as commit 3f20c0ab does',
     'function end(pass: ReplayPass) {} && docker build --secret id=npm,src=.npmrc .',
+    'tsc --noFallthroughCasesInSwitch',
     'ask (path.secret): config/prod.key is a secret file',
     '--- PASS: TestLogin2 (0.00s)\n# pass 12\ntests pass: 1234',
     'mkdir -p a && mysql -P 3306 -p shop && docker run --name mongo -p 27017:27017 -u 1000:1000 mongo',
