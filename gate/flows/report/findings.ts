@@ -60,7 +60,7 @@ export function sessionFindings(context: Context, session: Session, actions: Act
     ...halfLanded(context, session),
     ...session.findings,
     ...overwritten(context, session, actions),
-    ...(strays.length > 0 ? [finding('unattributed', `${listed(strays)} changed, by nobody that gate can name`)] : []),
+    ...(strays.length > 0 ? [finding('unattributed', `${listed(strays)} changed, but gate cannot tell by whom`)] : []),
   ];
 }
 

@@ -15,8 +15,7 @@ import {
 import { inside, realPath } from '../../base/repo/paths.ts';
 import { checkoutAt, findCheckout } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
-import type { GitStep } from '../../parse/shell/core/effect.ts';
-import type { Outgoing, PendingFile } from '../../parse/shell/programs/git-outgoing.ts';
+import type { GitStep, Outgoing, PendingFile } from '../../parse/shell/core/effect.ts';
 import { stepsAt } from './git-push-plan.ts';
 import { type Cargo, newLeaks, type Scan, scan } from './leaks.ts';
 import { cargoOf, pendingBefore } from './pending-files.ts';

@@ -1,7 +1,7 @@
 import { explainError } from '../../base/errors/errors.ts';
 import { hashOf } from '../../base/state/hash.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
-import type { Outgoing } from '../../parse/shell/programs/git-outgoing.ts';
+import type { Outgoing } from '../../parse/shell/core/effect.ts';
 import type { Leak, Scan } from './leaks.ts';
 import type { Ruling } from './ruling.ts';
 

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { homeFolder } from '../../base/repo/home.ts';
 import { realPath } from '../../base/repo/paths.ts';
-import type { Effect } from '../../parse/shell/core/effect.ts';
-import { type Outgoing, outgoingOf } from '../../parse/shell/programs/git-outgoing.ts';
+import type { Effect, Outgoing } from '../../parse/shell/core/effect.ts';
 import type { Context } from '../../record/model/context.ts';
 import { unseenCost } from './git.ts';
 import { scanCommit } from './git-commit.ts';
@@ -29,7 +28,7 @@ function realPushes(context: Context, push: Outgoing): Push[] {
 }
 
 const isPushed = (context: Context, effects: Effect[]): boolean =>
-  effects.map(outgoingOf).some((push) => push?.by === 'push' && realPushes(context, push).length > 0);
+  effects.some(({ outgoing: push }) => push?.by === 'push' && realPushes(context, push).length > 0);
 
 /** Another config file can take hooks away, with no word of the command saying so. */
 function hookRulings(context: Context, { rule }: Effect, outgoing: Outgoing): Ruling[] {
@@ -41,9 +40,8 @@ function hookRulings(context: Context, { rule }: Effect, outgoing: Outgoing): Ru
 
 /** What a commit, a push, an upload or a publish would cost. `later` holds the effects after it. */
 export function outgoingRulings(context: Context, effect: Effect, later: Effect[]): Ruling[] {
-  const outgoing = outgoingOf(effect);
+  const { rule, target, outgoing } = effect;
   if (!outgoing) return [];
-  const { rule, target } = effect;
   const looks = context.policy.config.rules['secrets.leak'] !== 'pass';
   const { by, cwd } = outgoing;
   if (by === 'upload' || by === 'publish') {

@@ -1,6 +1,6 @@
 import { inside, realEntry } from '../../base/repo/paths.ts';
 import { statOf } from '../../base/state/disk.ts';
-import type { PendingFile } from '../../parse/shell/programs/git-outgoing.ts';
+import type { PendingFile } from '../../parse/shell/core/effect.ts';
 import type { Cargo } from './leaks.ts';
 
 /** The changes that a command line makes before its effect number `at`, by real path. */

@@ -7,6 +7,6 @@ const MAX_LENGTH = 8192;
 
 const rare: Program = (call) => call.reach('anywhere');
 
-/** Whether a command only reads, as far as the commonest programs can tell. The files of all others stay unloaded. */
+/** Whether a command only reads, as far as the commonest programs can tell. Any other counts as one that writes. */
 export const plainlyReads = (command: string, surroundings: Surroundings): boolean =>
   command.length <= MAX_LENGTH && onlyReads(follow(command, surroundings, (name) => commonProgram(name) ?? rare));

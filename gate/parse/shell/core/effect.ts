@@ -87,6 +87,25 @@ export interface GitSubject {
   leases?: string[];
 }
 
+/** A file that the command line has changed by the time that its content goes out. */
+export interface PendingFile {
+  path: string;
+  /** The place of its effect among all. */
+  at: number;
+  /** What is known of all the text that the command line puts in it. */
+  text: string | undefined;
+  /** What becomes of the content that it has now. */
+  fate: 'kept' | 'replaced' | 'deleted';
+}
+
+/** What takes content out of the worktree. It stands beside an effect's `git`, which marks one that may change files. */
+export interface Outgoing extends GitSubject {
+  by: 'commit' | 'push' | 'upload' | 'publish';
+  /** For an upload: the text that goes with its files. */
+  text?: string;
+  pending: PendingFile[];
+}
+
 export interface Effect extends Grades {
   rule: EffectRuleId;
   /** What it acts on, as a person would name it. */
@@ -95,6 +114,7 @@ export interface Effect extends Grades {
   /** A file whose mode it changes. No path rule applies, since the content stays, but a rewind must know of it. */
   touches?: FileTarget;
   git?: GitSubject;
+  outgoing?: Outgoing;
   /** It acts on files that cannot be named before it runs. */
   unresolved?: boolean;
   /** It was found in a task or a script file, not in the command line itself. */

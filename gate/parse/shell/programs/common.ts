@@ -6,25 +6,16 @@ import { gh } from './gh.ts';
 import { git } from './git.ts';
 import { listProcesses, PROCESS_LISTERS } from './processes.ts';
 import { FILTERS, filter, INERT, inert, PRINTERS, printer } from './readers.ts';
-import { printGitFolder } from './rev-parse.ts';
 import { sed } from './sed.ts';
 import { evaluate, sh, source } from './sh.ts';
-import { logsIn } from './tokens.ts';
 import { WRAPPERS, wrapper, xargs } from './wrappers.ts';
 
 /** Each row is the names that a program goes by, with spaces between. */
 export type Programs = [names: string, program: Program][];
 
-const wholeGit: Program = (call) => {
-  git(call);
-  printGitFolder(call);
-  if (call.args.some((arg) => among(arg, 'push fetch pull clone ls-remote')))
-    for (const arg of call.args) if (/^https?:\/\/[^/]*@/.test(arg)) logsIn(call, arg, [arg]);
-};
-
 /** The programs that most read-only commands are made of. */
 const COMMON: Programs = [
-  ['git', wholeGit],
+  ['git', git],
   [FILTERS, filter],
   [PRINTERS, printer],
   [INERT, inert],

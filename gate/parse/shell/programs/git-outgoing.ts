@@ -1,5 +1,5 @@
 import { spend } from '../core/budget.ts';
-import type { Effect, GitSubject } from '../core/effect.ts';
+import type { Outgoing, PendingFile } from '../core/effect.ts';
 import type { Invocation } from '../core/invocation.ts';
 import { among, parseOptions } from '../core/options.ts';
 import type { EffectRuleId } from '../core/rules.ts';
@@ -8,31 +8,6 @@ import { configChanges } from './git-config.ts';
 import { subjectOf } from './git-files.ts';
 
 const MAX_STEPS = 200;
-
-/** A file that the command line has changed by the time that its content goes out. */
-export interface PendingFile {
-  path: string;
-  /** The place of its effect among all. */
-  at: number;
-  /** What is known of all the text that the command line puts in it. */
-  text: string | undefined;
-  /** What becomes of the content that it has now. */
-  fate: 'kept' | 'replaced' | 'deleted';
-}
-
-/** What takes content out of the worktree. It stands beside an effect's `git`, which marks one that may change files. */
-export interface Outgoing extends GitSubject {
-  by: 'commit' | 'push' | 'upload' | 'publish';
-  /** For an upload: the text that goes with its files. */
-  text?: string;
-  pending: PendingFile[];
-}
-
-interface OutgoingEffect extends Effect {
-  outgoing?: Outgoing;
-}
-
-export const outgoingOf = (effect: OutgoingEffect): Outgoing | undefined => effect.outgoing;
 
 function pendingFiles({ classifier }: Invocation): PendingFile[] {
   const { effects } = classifier.result;
@@ -51,7 +26,7 @@ type Given = Pick<Outgoing, 'by' | 'flags' | 'source' | 'leases' | 'text'> & { n
 
 /** Says what content the latest effect takes. That depends on all that the command line does before it. */
 export function carries(call: Invocation, { by, names, flags, ...rest }: Given): void {
-  const effect: OutgoingEffect | undefined = call.classifier.result.effects.at(-1);
+  const effect = call.classifier.result.effects.at(-1);
   if (!effect) return;
   effect.outgoing = {
     ...subjectOf(call, names, flags),

@@ -50,7 +50,7 @@ export function refCommand(call: Invocation, verb: string, options: Options): bo
     gitEffect(call, 'git.branch-delete', target, operands, forced && !has('-r', '--remotes') ? ['force'] : []);
   else if (verb === 'branch' && (forced || has('-M', '-C'))) {
     const renames = has('-M', '-C', '-m', '-c');
-    const [name = '', source = 'HEAD'] = renames ? operands.toReversed() : operands;
+    const [name = '', source = 'HEAD'] = renames ? [...operands].reverse() : operands;
     gitEffect(call, 'git.branch-delete', name, [name], ['moved'], source);
   } else if (verb === 'tag' && hasStart('-d', '--delete')) gitEffect(call, 'git.tag-delete', target, operands);
   else if (verb === 'update-ref' && has('-d')) {

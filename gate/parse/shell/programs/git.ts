@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { inside } from '../../../base/repo/paths.ts';
 import { findCheckout } from '../../../base/repo/project.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, type Options, parseOptions } from '../core/options.ts';
@@ -9,7 +8,9 @@ import { configChanges, configVariables, editOf, noteEdit, noteRemote, withSetti
 import { moveBaseline, subjectOf, worktreeCommand } from './git-files.ts';
 import { outgoingEffect } from './git-outgoing.ts';
 import { refCommand } from './git-refs.ts';
+import { printedFolder } from './git-rev-parse.ts';
 import { noteSteps } from './git-steps.ts';
+import { logsIn } from './tokens.ts';
 
 const GLOBAL = '-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source';
 const READS = `status log diff show blame annotate grep shortlog describe help version fetch cherry whatchanged merge-base \
@@ -69,16 +70,8 @@ function noteSkippedHooks(call: Invocation, verb: string, options: Options): voi
   call.effect('git.skip-hooks', verb, { git });
 }
 
-/** The top of the project, or of a worktree or clone inside it. */
-function topLevel({ setting: { cwd }, classifier }: Invocation): string | undefined {
-  const { root } = classifier.surroundings;
-  if (cwd === null || inside(root, cwd) === null) return undefined;
-  const nearest = findCheckout(cwd)?.root;
-  return nearest !== undefined && inside(root, nearest) ? nearest : root;
-}
-
 function read(call: Invocation, verb: string, args: string[]): void {
-  if (verb === 'rev-parse' && args.join(' ') === '--show-toplevel') call.output = topLevel(call);
+  if (verb === 'rev-parse') call.output = printedFolder(call, args);
   for (const [index, arg] of args.entries())
     if (arg === '--output' || arg.startsWith('--output='))
       call.writes(arg.slice(9) || (args[index + 1] ?? ''), 'replaced');
@@ -178,4 +171,6 @@ export const git: Program = (call) => {
   const guess = args.includes('--hard') ? 'reset' : args.includes('--force') ? 'push' : verb;
   subcommand(moved, isKnown(verb) ? verb : guess, args);
   call.output = moved.output;
+  if (among(verb, 'push fetch pull clone ls-remote'))
+    for (const arg of args) if (/^https?:\/\/[^/]*@/.test(arg)) logsIn(call, arg, [arg]);
 };
