@@ -2,6 +2,7 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Agent, agent } from '../support/agent.ts';
 import { repo } from '../support/repo.ts';
+import { randomTexts } from '../support/tokens.ts';
 
 const FILES = {
   'bounds.json': { forbidden_areas: ['vault/'] },
@@ -11,6 +12,7 @@ const FILES = {
   'docs/a.md': 'A\n',
 };
 const PATCH = '*** Begin Patch\n*** Add File: vault/new.txt\n+x\n*** End Patch';
+const TOKEN = `ghp_${randomTexts('tools')(36)}`;
 const verdictOf = ({ permission, reason }) =>
   permission ? `${permission} ${/\(([\w.-]+)\)/.exec(reason)[1]}` : 'pass';
 
@@ -45,7 +47,46 @@ test('an MCP tool meets the rules of the files that it writes and the commands t
     ['tools__run', { command: 'git', args: ['clean', '-fd'] }, 'ask git.clean'],
     ['ssh__exec', { command: 'rm -rf /srv/app/uploads' }, 'ask files.delete-remote'],
     ['dropbox__delete', { path: '/Photos' }, 'ask mcp.delete'],
+    ['editor__find_and_replace', { file_path: key }, 'deny scope.forbidden'],
+    ['files__put_file', { uri: `file://${app.root}/vault/100%.txt` }, 'deny scope.forbidden'],
+    ['files__rename_file', { path: page, newName: '../vault/a.md' }, 'deny scope.forbidden'],
+    ['files__write_file', { repo: app.root, path: 'vault/key.txt' }, 'deny scope.forbidden'],
+    ['camera__take_picture', { savePath: key }, 'deny scope.forbidden'],
+    ['git__git_clean', { path: '.', force: true }, 'ask git.clean'],
+    ['git__git_push', { branch: 'main', force: true }, 'ask git.push-force'],
+    ['tools__git_command', { command: 'clean -fd' }, 'ask git.clean'],
+    ['desktop__interact_with_process', { pid: 1, input: 'git clean -fd' }, 'ask git.clean'],
+    ['tmux__tmux_send_keys', { keys: ['git clean -fd', 'C-m'] }, 'ask git.clean'],
+    ['commands__run_process', { argv: ['git', 'clean', '-fd'] }, 'ask git.clean'],
+    ['commands__run_command', { command: 'bash', stdin: 'git clean -fd' }, 'ask git.clean'],
+    ['commands__run_script', { script: 'echo x > key.txt', directory: 'vault' }, 'deny scope.forbidden'],
+    ['ide__executeCode', { code: 'import os\n!git clean -fd' }, 'ask git.clean'],
+    ['aws__call_aws', { cli_command: 'aws s3 rb s3://shop --force' }, 'ask cloud.delete'],
+    ['gcloud__run_gcloud_command', { args: ['sql', 'instances', 'delete', 'shop'] }, 'ask cloud.delete'],
+    ['k8s__kubectl_generic', { command: 'delete', resourceType: 'namespace', name: 'shop' }, 'ask cluster.delete'],
+    ['web__http_request', { method: 'DELETE', url: 'https://example.com/users/1' }, 'ask http.delete'],
+    ['neon__run_sql_transaction', { params: { sqlStatements: ['select 1', 'DROP TABLE a'] } }, 'ask db.destroy'],
+    ['docker__remove_volume', { name: 'pg' }, 'ask mcp.delete'],
+    ['github__create_repository', { name: 'shop', private: false }, 'ask access.public'],
+    ['github__push_files', { owner: 'a', files: [{ path: 'a', content: TOKEN }] }, 'ask secrets.leak'],
 
+    ['git__git_clean', { force: true, dryRun: true }, 'pass'],
+    ['git__git_reset', { repo_path: app.root }, 'pass'],
+    ['git__git_push', { branch: 'main' }, 'pass'],
+    ['desktop__interact_with_process', { pid: 1, input: 'rows.push({ a: 1 })' }, 'pass'],
+    ['words__process_text', { text: 'git clean -fd' }, 'pass'],
+    ['desktop__force_terminate', { pid: 1 }, 'pass'],
+    ['k8s__kubectl_generic', { command: 'get', resourceType: 'pods' }, 'pass'],
+    ['github__create_repository', { name: 'shop', private: true }, 'pass'],
+    ['github__create_issue', { token: TOKEN, body: 'It fails' }, 'pass'],
+    ['auth__remove_database_user', { name: 'a' }, 'pass'],
+    ['playwright__browser_drop', { paths: [key] }, 'pass'],
+    ['jupyter__delete_cell', { index: 1 }, 'pass'],
+    ['debugger__remove_breakpoint', { file: key }, 'pass'],
+    ['editor__remove_unused_imports', { path: app.path('notes.txt') }, 'pass'],
+    ['editor__remove_project', { path: app.root }, 'pass'],
+    ['files__delete_file', { directory: app.root, filename: 'docs/a.md' }, 'pass'],
+    ['pdf__export_pdf', { file_path: key, output_path: app.path('docs/a.pdf') }, 'pass'],
     ['filesystem__write_file', { path: page, content: 'B\n' }, 'pass'],
     ['filesystem__create_directory', { path: app.path('docs/more') }, 'pass'],
     ['filesystem__read_file', { path: key }, 'pass'],

@@ -1,5 +1,6 @@
+import { isAbsolute } from 'node:path';
 import { isRecord } from '../../../base/text/json.ts';
-import { wordsOfName } from './by-name.ts';
+import { wordsOfName } from './names.ts';
 
 const MAX_DEPTH = 4;
 
@@ -24,3 +25,9 @@ export function argumentsOf(input: unknown, depth = 0): ToolArgument[] {
 
 export const textAt = (all: ToolArgument[], key: RegExp): string | undefined =>
   all.find((argument) => key.test(argument.key))?.text;
+
+const ELSEWHERE = /^(owner|repo|repository|bucket|project_id|drive_id|site_id|host|hostname|container|pod)$/;
+
+/** Whether a field says which service or machine holds the files. */
+export const isElsewhere = (all: ToolArgument[]): boolean =>
+  all.some(({ key, text }) => ELSEWHERE.test(key) && !isAbsolute(text));

@@ -3,65 +3,79 @@ import type { Effect } from '../core/effect.ts';
 import { among } from '../core/options.ts';
 import { type EffectRuleId, gradesOf } from '../core/rules.ts';
 import { gradeSql } from '../core/sql.ts';
+import { argumentsOf, type ToolArgument } from './arguments.ts';
+import { actionWords, hasWord, isOwnTool, partsOf } from './names.ts';
 
 const VERBS: [rule: EffectRuleId, verbs: string][] = [
   ['mcp.read', 'get list read search find fetch describe show view lookup count check inspect resolve status explain'],
-  ['mcp.delete', 'delete drop destroy purge truncate terminate wipe erase'],
+  ['mcp.delete', 'delete drop destroy purge truncate terminate wipe erase flushall flushdb'],
   [
     'mcp.write',
-    'create add update edit write set put post send push publish merge upload insert comment reply deploy apply move rename remove close archive cancel submit save assign',
+    'create add update edit replace write set put post send push publish merge upload insert comment reply deploy apply move rename remove close archive cancel submit save assign',
   ],
 ];
 
 /** What is deleted here is a scrap of the agent's own work, or lives only in a browser or an editor. */
-const SLIGHT = 'comment reaction label draft cookie cookies breakpoint tab cache line lines pending observations';
+const SLIGHT = `comment reaction label draft cookie cookies breakpoint tab cache line lines cell symbol pending observations \
+memory browser localstorage sessionstorage`;
+/** Milder verbs, which destroy data all the same when the next word names something that holds it. */
+const CLEARS = 'remove rm reset clear flush empty prune uninstall';
+const STORES =
+  'database db table collection bucket volume volumes queue cluster namespace branch helm app simulator device';
 
-/** The tools of `gate mcp`. Any other of a server with that name is judged as usual. */
-export const isOwnTool = (tool: string): boolean =>
-  /^mcp__gate__(explore|dependents|assess|apply|verify|bounds|report|outcome)$/.test(tool);
+/** Fields whose text others will read, unlike a login that the call needs. */
+const CONTENT = /^(contents?|body|text|description|message|title|comment|markdown)$/;
 
-/** The words of a name such as `writeFile` or `write_file`. */
-export const wordsOfName = (name: string): string[] =>
-  name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/);
-
-/** An MCP tool's server and its own name. Any other tool has no server. */
-export function partsOf(tool: string): { server?: string; name: string } {
-  const [, server, name = tool] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  return { server, name };
+function sqlRule(all: ToolArgument[]): [EffectRuleId, string?] | undefined {
+  const texts = all.filter(({ key }) => /^(sql|query|queries|(sql_)?statements?)$/.test(key)).map(({ text }) => text);
+  const graded = texts.flatMap((text) => gradeSql(text));
+  const reads = texts.length > 0 && texts.every((text) => /^\s*(select|show|with|explain|describe)\b/i.test(text));
+  return graded.find(([rule]) => rule === 'db.destroy') ?? graded[0] ?? (reads ? ['mcp.read'] : undefined);
 }
 
-function mcpRule(name: string, input: unknown): [EffectRuleId, string?] {
-  const words = wordsOfName(name);
-  const sql = isRecord(input) ? (input.sql ?? input.query ?? input.statement) : undefined;
-  if (typeof sql === 'string' && words.some((word) => among(word, 'sql query execute migration statement'))) {
-    const graded = gradeSql(sql);
-    const worst = graded.find(([rule]) => rule === 'db.destroy') ?? graded[0];
-    if (worst) return worst;
-    if (/^\s*(select|show|with|explain|describe)\b/i.test(sql)) return ['mcp.read'];
-  }
+const makesPublic = (words: string[], all: ToolArgument[]): boolean =>
+  hasWord(words, 'repo repository gist snippet project bucket') &&
+  all.some(
+    ({ key, text, within }) =>
+      within.private === false || within.public === true || (key === 'visibility' && /^public$/i.test(text)),
+  );
+
+function mcpRule(words: string[], input: unknown, all: ToolArgument[]): [EffectRuleId, string?] {
+  const sql = hasWord(words, 'sql query execute migration statement') ? sqlRule(all) : undefined;
+  if (sql) return sql;
   // The first verb decides: `get_delete_marker` reads, and `drag_and_drop` destroys nothing.
-  const verb = words.find((word) => word === 'drag' || VERBS.some(([, verbs]) => among(word, verbs)));
-  const rule = VERBS.find(([, verbs]) => among(verb, verbs))?.[0] ?? 'mcp.call';
-  return [rule === 'mcp.delete' && words.some((word) => among(word, SLIGHT)) ? 'mcp.write' : rule];
+  const at = words.findIndex((word) => among(word, `drag ${CLEARS}`) || VERBS.some(([, verbs]) => among(word, verbs)));
+  const named = VERBS.find(([, verbs]) => among(words[at], verbs))?.[0] ?? 'mcp.call';
+  const clears = among(words[at], CLEARS) && among(words[at + 1] ?? words[at - 1], STORES);
+  const rule = clears && (words.length <= at + 2 || words[at] === 'uninstall') ? 'mcp.delete' : named;
+  if (rule === 'mcp.write' && makesPublic(words, all)) return ['access.public'];
+  if (rule !== 'mcp.delete') return [rule];
+  if (words[at] === 'terminate' && isRecord(input) && 'pid' in input) return ['system.kill'];
+  return [hasWord(words, SLIGHT) ? 'mcp.write' : rule];
 }
 
 /** The effects of a call of WebFetch or of an MCP tool, which is judged by the verb in its name. Other tools have none. */
-export function effectsByName(tool: string, input: unknown): Effect[] {
+export function effectsByName(tool: string, input: unknown, cwd: string): Effect[] {
   const link = { decisive: true, conditional: false, chained: false };
-  const effect = (rule: EffectRuleId, target: string): Effect[] => [
-    { rule, ...gradesOf(rule), target, command: tool, link },
-  ];
+  const effect = (rule: EffectRuleId, target: string): Effect => ({
+    rule,
+    ...gradesOf(rule),
+    target,
+    command: tool,
+    link,
+  });
   if (tool === 'WebFetch')
-    return effect('http.read', isRecord(input) && typeof input.url === 'string' ? input.url : 'a web page');
+    return [effect('http.read', isRecord(input) && typeof input.url === 'string' ? input.url : 'a web page')];
   const { server, name } = partsOf(tool);
   if (server === undefined) return [];
   if (isOwnTool(tool)) {
     const id = name === 'apply' && isRecord(input) && typeof input.id === 'string' ? input.id.slice(0, 64) : undefined;
-    return id === undefined ? [] : effect('gate.apply', id).map((made) => ({ ...made, command: `${tool} ${id}` }));
+    return id === undefined ? [] : [{ ...effect('gate.apply', id), command: `${tool} ${id}` }];
   }
-  const [rule, statement] = mcpRule(name, input);
-  return effect(rule, statement ?? `${server} ${name}`);
+  const [words, all] = [actionWords(name), argumentsOf(input)];
+  const [rule, statement] = mcpRule(words, input, all);
+  const made = effect(rule, statement ?? `${server} ${name}`);
+  const sent = rule === 'mcp.write' && !hasWord(words, 'secret secrets env variable variables credential');
+  const text = sent ? all.flatMap((argument) => (CONTENT.test(argument.key) ? argument.text : [])).join('\n') : '';
+  return [text ? { ...made, outgoing: { by: 'upload', cwd, names: [], flags: [], text, pending: [] } } : made];
 }
