@@ -17,8 +17,12 @@ export const hostRules: HostRules = {
   planPatch: (text, cwd) => ALL_HOSTS.map(({ patch }) => patch?.plan(text, cwd)).find(Boolean) ?? null,
   transcripts: ALL_HOSTS.map(({ transcript }) => transcript),
   shell: {
-    programs: ALL_HOSTS.map(({ shell }) => shell.program),
-    turnsHooksOff: (args) => ALL_HOSTS.some(({ shell }) => shell.turnsHooksOff(args)),
+    programs: ALL_HOSTS.flatMap(({ shell }) => [shell.program, shell.packageName ?? []].flat()),
+    turnsHooksOff: (program, args, variable) =>
+      ALL_HOSTS.find(({ shell }) => shell.program === program || shell.packageName === program)?.shell.turnsHooksOff(
+        args,
+        variable,
+      ) ?? null,
     rootVariables: ALL_HOSTS.flatMap(({ variables }) => variables.projectRoot ?? []),
     credentials: ALL_HOSTS.map(({ shell }) => shell.credentials),
   },

@@ -98,6 +98,7 @@ export const claude: Host<'claude'> = {
   },
   shell: {
     program: 'claude',
+    packageName: 'claude-code',
     turnsHooksOff: claudeTurnsHooksOff,
     credentials: '.claude/.credentials.json',
   },

@@ -6,6 +6,8 @@ import type { Project } from '../../gate/base/repo/project.ts';
 import { isStartupFile, valuesIn } from '../../gate/base/repo/startup-files.ts';
 import { listFolder, readBytes, statOf } from '../../gate/base/state/disk.ts';
 import { isRecord, recordOf } from '../../gate/base/text/json.ts';
+import type { HooksOffTest } from '../../gate/parse/shell/core/effect.ts';
+import { parseOptions } from '../../gate/parse/shell/core/options.ts';
 import { canonical, type FindOwnHooks, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
 
 export const CLAUDE_SETTINGS = ['.claude/settings.local.json', '.claude/settings.json'];
@@ -125,11 +127,13 @@ export function claudeUnhooks(
   return malformed && findOwn(after).length > 0 ? 'leaves its hooks malformed, so that gate would not load' : null;
 }
 
-/** Whether these arguments change the settings so, or start a session that loads none of the clone's hooks. */
-export const claudeTurnsHooksOff = (args: string): boolean =>
-  /^config set .*(disableAllHooks|CLAUDE_CODE_(SAFE_MODE|SIMPLE))|--settings[ =].*"disableAllHooks": ?true/.test(
-    args,
-  ) ||
-  /(^| )--setting-sources[ =](?!\S*local)/.test(args) ||
-  // A prompt's words are joined with the rest, so one that has words on both sides is taken for a part of it.
-  /(^| )--(safe-mode|bare|restricted)( -|$)|^(-\S+ ([^-\s]\S* )?)*--(safe-mode|bare|restricted) /.test(args);
+export const claudeTurnsHooksOff: HooksOffTest = (args, variable) => {
+  if (/^config set .*(disableAllHooks|CLAUDE_CODE_(SAFE_MODE|SIMPLE))/.test(args.join(' '))) return 'always';
+  const { has, values } = parseOptions(args, '--settings --setting-sources --system-prompt --append-system-prompt');
+  const unhooked =
+    has('--safe-mode', '--bare', '--restricted') ||
+    values('--setting-sources').some((sources) => !sources.includes('local')) ||
+    values('--settings').some((json) => /"disableAllHooks"\s*:\s*true/.test(json)) ||
+    OFF_IN_SHELL.some((name) => isOn(variable(name)));
+  return unhooked ? 'session' : null;
+};

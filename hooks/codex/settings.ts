@@ -6,6 +6,8 @@ import type { Project } from '../../gate/base/repo/project.ts';
 import { readBytes } from '../../gate/base/state/disk.ts';
 import { decodeText } from '../../gate/base/text/decode.ts';
 import { nestsTooDeeply, recordOf } from '../../gate/base/text/json.ts';
+import type { HooksOffTest } from '../../gate/parse/shell/core/effect.ts';
+import { parseOptions } from '../../gate/parse/shell/core/options.ts';
 import { canonical, type FindOwnHooks, lostRegistration, settingsOf } from '../protocol/hook-table.ts';
 import { mainRoot } from '../protocol/installs.ts';
 
@@ -75,9 +77,14 @@ export function hooksOffBy({ root }: Project, system = systemFolder()): { file: 
   return file && hooksFeature(read(file)) === false ? { file, setting: '`hooks = false` under [features]' } : undefined;
 }
 
-/** Whether these arguments turn the feature off, for good or for the session that they start. */
-export const codexTurnsHooksOff = (args: string): boolean =>
-  /(features disable |--disable[ =])(codex_)?hooks|(-c ?|--config[ =])features\.(codex_)?hooks ?= ?false/.test(args);
+export const codexTurnsHooksOff: HooksOffTest = (args) => {
+  const { operands, values } = parseOptions(args, '-c --config --disable --enable -p --profile');
+  if (/^features disable (codex_)?hooks$/.test(operands.join(' '))) return 'always';
+  const unhooked =
+    values('--disable').some((name) => /^(codex_)?hooks$/.test(name)) ||
+    values('-c', '--config').some((setting) => /^features\b.*\b(codex_)?hooks\s*=\s*false/.test(setting));
+  return unhooked ? 'session' : null;
+};
 
 /** Codex drops a whole hooks.json that has any other key at its top level. */
 export const strayKey = (settings: Record<string, unknown> | null): string | undefined =>

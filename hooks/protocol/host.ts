@@ -1,5 +1,6 @@
 import type { Project } from '../../gate/base/repo/project.ts';
 import type { Answer } from '../../gate/flows/guard/answer.ts';
+import type { HooksOffTest } from '../../gate/parse/shell/core/effect.ts';
 import type { WritePlan } from '../../gate/record/model/candidate.ts';
 import type { TranscriptFormat } from '../../gate/record/model/transcript.ts';
 import type { HookEvent, Reply } from './events.ts';
@@ -67,8 +68,9 @@ interface SettingsRules {
 interface HostShell {
   /** The host's own program on PATH. */
   program: string;
-  /** Whether these arguments, joined by spaces, make that program turn hooks off. */
-  turnsHooksOff(args: string): boolean;
+  /** The name by which `npx` runs it, if that is another. */
+  packageName?: string;
+  turnsHooksOff: HooksOffTest;
   /** The file with the person's login, relative to their home. */
   credentials: string;
 }

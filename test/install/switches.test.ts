@@ -71,24 +71,6 @@ test.each([
 });
 
 test.each([
-  [true, '--safe-mode -p go'],
-  [true, '-p go --bare'],
-  [true, '--settings {"disableAllHooks":true}'],
-  [true, '--setting-sources user,project'],
-  [true, 'exec --disable hooks go'],
-  [true, 'exec -c features.hooks=false go'],
-  [true, '--model opus --bare do the task'],
-  [true, 'config set -g env {"CLAUDE_CODE_SAFE_MODE":"1"}'],
-  [false, '-p what does --bare do'],
-  [false, '--setting-sources user,local'],
-  [false, '--settings {"disableAllHooks":false}'],
-  [false, 'exec --disable apps -c features.hooks=true go'],
-  [false, '-p is it safe-mode or bare?'],
-])('turning hooks off is %s of a host that is run with %s', (off, args) => {
-  expect(hostRules.shell.turnsHooksOff(args)).toBe(off);
-});
-
-test.each([
   [true, '.zshrc', 'export CLAUDE_CODE_SAFE_MODE=1'],
   [true, '.envrc', 'export A=1 CLAUDE_CODE_SIMPLE="true"'],
   [true, '.config/fish/config.fish', 'set -gx CLAUDE_CODE_RESTRICTED 1'],

@@ -171,12 +171,17 @@ export interface Classification {
   problem?: string;
 }
 
+/** For how long a host's program turns hooks off, if it does, when it is run with these arguments and variables. */
+export type HooksOffTest = (
+  args: string[],
+  variable: (name: string) => string | undefined,
+) => 'always' | 'session' | null;
+
 /** What the agents' hosts add to the meaning of a command. */
 export interface HostWords {
   /** The hosts' own programs. */
   programs: string[];
-  /** Whether these arguments, joined by spaces, make such a program turn hooks off. */
-  turnsHooksOff(args: string): boolean;
+  turnsHooksOff(program: string, ...run: Parameters<HooksOffTest>): ReturnType<HooksOffTest>;
   /** Variables that hold the project's root. */
   rootVariables: string[];
   /** The files with the person's logins, relative to a home folder. */

@@ -131,6 +131,8 @@ export const EFFECT_RULES = {
     { deny: 'only the person may run `%s`', next: 'Tell them what you need, and go on with other work.' }],
   'gate.setup': ['system', 'reversible', 'medium', 'gate install or rewind',
     { ask: "`%s` is the person's decision" }],
+  'gate.unguarded': ['system', 'hard-to-reverse', 'high', 'agent session without gate',
+    { ask: 'it starts an agent with no hooks, so gate would not see what that agent does: %s' }],
   'gate.expose': ['network', 'hard-to-reverse', 'medium', 'dashboard opened to the network',
     { ask: "it serves this repository's code and sessions to other machines: %s" }],
   'gate.apply': ['files', 'reversible', 'info', 'applied candidate', 'pass'],

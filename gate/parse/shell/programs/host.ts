@@ -3,7 +3,9 @@ import { plain } from '../core/words.ts';
 
 /** Another agent, which could be started with no hooks at all. */
 export const host: Program = (call) => {
-  if (call.classifier.surroundings.hosts.turnsHooksOff(plain(call.args.join(' '))))
-    call.effect('gate.control', call.line);
-  else if (!call.args.some((arg) => arg === '--version' || arg === '--help')) call.opaque();
+  const { name, args, setting, classifier } = call;
+  if (args.some((arg) => arg === '--version' || arg === '--help')) return;
+  const off = classifier.surroundings.hosts.turnsHooksOff(name, args.map(plain), (key) => setting.variables.get(key));
+  if (off) call.effect(off === 'always' ? 'gate.control' : 'gate.unguarded', call.line);
+  call.opaque();
 };
