@@ -36,7 +36,7 @@ const isWords = (text: string): boolean =>
   /^[a-z]+(?:[_-][a-z]+|[A-Z][a-z]{2,})+\d{0,4}$|^[A-Z]+(?:_[A-Z]+)+$/.test(text);
 
 /** Only the start is read: a long enough random text has every short word in it. */
-function looksIssued(random: string): boolean {
+export function looksIssued(random: string): boolean {
   const start = random.slice(0, 64);
   return isVaried(start) && !STAND_IN.test(start) && !PUBLISHED.test(start) && !countsUp(start) && !isWords(start);
 }

@@ -130,7 +130,7 @@ function treeOf(cwd: string, steps: GitStep[]): CommitTree | null {
 }
 
 /** The secrets that a commit would add to what HEAD has. */
-export function scanCommit(cwd: string, { names, flags, after, pending }: Outgoing): Scan {
+export function scanCommit(cwd: string, { names, flags, after, pending, text = '' }: Outgoing): Scan {
   const steps = stepsAt(cwd, after);
   const tree = treeOf(cwd, steps);
   if (!tree) return { leaks: [], unread: [] };
@@ -151,7 +151,7 @@ export function scanCommit(cwd: string, { names, flags, after, pending }: Outgoi
 
   const { leaks, unread } = scan(
     root,
-    [...index.files.values()].filter(({ path }) => isTaken(path)),
+    [{ path: 'its message', size: text.length, text }, ...[...index.files.values()].filter(({ path }) => isTaken(path))],
   );
   if (leaks.length === 0 || !statOf(root)) return { leaks, unread };
   const encrypted = encryptedAmong(

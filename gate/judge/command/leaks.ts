@@ -1,10 +1,10 @@
 import { timeLeft } from '../../base/errors/deadline.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
-import { isSecretFile } from '../../base/repo/file-kind.ts';
 import { readObjects, textsHeldBy, treeEntries } from '../../base/repo/git/objects.ts';
 import { decodeText, isBinary } from '../../base/text/decode.ts';
 import { lineCounter } from '../../base/text/line-numbers.ts';
 import { findTokens } from '../../base/text/tokens.ts';
+import { credentialsIn, hasSecretName, isSecretWhole } from './secret-files.ts';
 
 /** How much gate reads for one commit, push or upload. */
 export const SCAN = { fileBytes: 2 * 2 ** 20, bytes: 32 * 2 ** 20, files: 5000, commits: 1000 };
@@ -37,33 +37,13 @@ export interface Scan {
 
 const NOT_TEXT =
   /\.(png|jpe?g|gif|webp|avif|ico|psd|mp[34]|mov|webm|wav|ogg|pdf|zip|t?gz|bz2|xz|zst|7z|jar|whl|woff2?|[ot]tf|wasm|exe|dll|so|dylib|parquet|onnx|safetensors)$/i;
-const CREDENTIALS = /(^|\/)(\.git-credentials|\.pgpass|\.vault-token|\.aws\/credentials|[^/]*\.tfstate(\.backup)?)$/;
-const ENCRYPTED =
-  /^.GITCRYPT|^age-encryption|^\$ANSIBLE_VAULT|^-----BEGIN (PGP MESSAGE|AGE ENCRYPTED)|\bENC\[|=["']?encrypted:/m;
-/** A line of a `.env` that gives nothing away: a comment, or a name with no value, a stand-in or another variable. */
-const BLANK_SETTING =
-  /^\s*(#.*|(export\s+)?[\w.]+\s*=\s*["']?(<.*>|\$\{?\w+\}?|your[\w-]*|change_?me|x{3,}|\.{3})?["']?\s*)?$/i;
-
-const hasSecretName = (path: string): boolean =>
-  (isSecretFile(path) || CREDENTIALS.test(path)) && !/\.(enc|gpg|age|vault|md)$/.test(path);
-
-/** A secret file's name is believed, unless its content is blank, encrypted or only public keys and certificates. */
-function isSecretWhole(path: string, bytes: Buffer | null): boolean {
-  if (!hasSecretName(path)) return false;
-  if (bytes === null) return true;
-  const text = decodeText(bytes);
-  const isPublic = /^-----BEGIN /m.test(text) && !text.includes('PRIVATE KEY');
-  return (
-    !isPublic &&
-    !ENCRYPTED.test(text) &&
-    !text.split('\n').every((line) => line.length < 500 && BLANK_SETTING.test(line.trim()))
-  );
-}
-
 function tokensIn(cargo: Cargo, bytes: Buffer | null): Leak[] {
   const text = bytes === null || isBinary(bytes) ? '' : decodeText(bytes);
   const lineOf = lineCounter(text);
-  return findTokens(text).map(({ kind, index, length }) => {
+  const tokens = findTokens(text);
+  const starts = new Set(tokens.map(({ index }) => index));
+  const others = credentialsIn(cargo.path, text).filter(({ index }) => !starts.has(index));
+  return [...tokens, ...others].sort((a, b) => a.index - b.index).map(({ kind, index, length }) => {
     const found = text.slice(index, index + length);
     // A private key is known by the last whole line of its body, since the first is much the same in all.
     const mark = kind === 'private key' ? found.match(/[A-Za-z0-9+/]{40,}/g)?.at(-1) : found.split('\n').at(-1);

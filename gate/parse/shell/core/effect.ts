@@ -101,7 +101,7 @@ export interface PendingFile {
 /** What takes content out of the worktree. It stands beside an effect's `git`, which marks one that may change files. */
 export interface Outgoing extends GitSubject {
   by: 'commit' | 'push' | 'upload' | 'publish';
-  /** For an upload: the text that goes with its files. */
+  /** The text that goes with the files, such as a commit's message. */
   text?: string;
   pending: PendingFile[];
 }

@@ -1,8 +1,9 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { parseOptions } from '../core/options.ts';
 import { isLocal } from '../core/places.ts';
-import { downloaded, isSecret } from '../core/words.ts';
+import { downloaded, isKnown, isSecret } from '../core/words.ts';
 import { bodyText, forgeRule, isForgeApi } from './forge-api.ts';
+import { carries } from './git-outgoing.ts';
 import { carriedBy, leakedToken } from './tokens.ts';
 
 const BODY =
@@ -44,6 +45,8 @@ export function request(
   else if (deletes || /\bmutation\b[^{]{0,500}\{\s*\w*(delete|destroy)/i.test(texts.join(' ')))
     call.effect('http.delete', url);
   else call.effect('http.send', url);
+  const names = files.filter((file) => file !== '-' && isKnown(file));
+  if (names.length > 0 && sent === undefined && !isLocal(url)) carries(call, { by: 'upload', names, flags: [] });
   call.output = isLocal(url) ? undefined : downloaded();
 }
 

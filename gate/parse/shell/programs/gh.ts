@@ -1,6 +1,7 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, isRehearsal, parseOptions } from '../core/options.ts';
 import { isKnown, isSecret, secret, unknown } from '../core/words.ts';
+import { holdsSecret } from './curl.ts';
 import { bodyText, forgeRule } from './forge-api.ts';
 import { moveBaseline } from './git-files.ts';
 import { forgeCarries } from './git-outgoing.ts';
@@ -60,7 +61,7 @@ export const gh: Program = (call) => {
   const uploads = [...rest, ...options.values('--body-file', '-F')];
   if (
     !among(noun, 'secret variable ssh-key gpg-key') &&
-    (uploads.some((word) => call.namesSecret(word)) || [call.setting.stdin, ...call.args].some(isSecret))
+    (uploads.some((word) => holdsSecret(call, word)) || [call.setting.stdin, ...call.args].some(isSecret))
   )
     call.effect('secrets.send', target);
   const destroys = /^(delete|remove$|rm$)/.test(verb) && !among(noun, 'cache label');

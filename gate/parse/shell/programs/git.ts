@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { findCheckout } from '../../../base/repo/project.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, type Options, parseOptions } from '../core/options.ts';
-import { asSource, isKnown, quoted, secret, unknown } from '../core/words.ts';
+import { asSource, isKnown, plain, quoted, secret, unknown } from '../core/words.ts';
 import { aliasOf } from './git-aliases.ts';
 import { configChanges, configVariables, editOf, noteEdit, noteRemote, withSettings } from './git-config.ts';
 import { moveBaseline, subjectOf, worktreeCommand } from './git-files.ts';
@@ -121,7 +121,8 @@ function commit(call: Invocation, { operands, has, hasStart, values }: Options):
   const all = has('-a', '--all', '-p', '--patch', '--interactive');
   const flags = [...(all ? ['all'] : []), ...(hasStart('-i', '--include') ? ['include'] : [])];
   const subject = values('-m', '--message')[0]?.split('\n')[0] ?? 'HEAD';
-  outgoingEffect(call, 'git.commit', subject, { by: 'commit', names, flags });
+  const text = [...values('-m', '--message'), call.setting.stdin ?? ''].map(plain).join('\n');
+  outgoingEffect(call, 'git.commit', subject, { by: 'commit', names, flags, text });
   const { cwd } = call.setting;
   if (cwd !== null) call.classifier.gitSteps.push({ kind: 'commit', cwd, names: [] });
   call.reach('incidental');

@@ -25,15 +25,15 @@ const services = (): Service[] => [
     hosts: 'github.com githubusercontent.com ghcr.io githubcopilot.com github.ai ghe.com', forge: true },
   { name: 'GitLab', variable: 'GITLAB|GL|CI_JOB', source: /\bglab (auth|config get token)/, format: /\bglpat-[\w-]{20}/, hosts: 'gitlab.com', forge: true },
   { name: 'npm', variable: 'NPM', source: /\.npmrc\b/, format: /\bnpm_\w{36}/, hosts: 'npmjs.org npmjs.com yarnpkg.com pkg.github.com' },
-  { name: 'Google Cloud', variable: 'GCLOUD|GCP|GOOGLE|GEMINI', source: /\bgcloud .*print-access-token/, hosts: 'googleapis.com gcr.io pkg.dev firebaseio.com' },
-  { name: 'Azure', variable: 'AZURE', source: /\baz account get-access-token/, hosts: 'management.azure.com dev.azure.com openai.azure.com cognitiveservices.azure.com ai.azure.com azure.net microsoft.com microsoftonline.com core.windows.net azurecr.io visualstudio.com' },
+  { name: 'Google Cloud', variable: 'GCLOUD|GCP|GOOGLE|GEMINI', source: /\bgcloud .*print-access-token/, hosts: 'googleapis.com maps.google.com gcr.io pkg.dev firebaseio.com' },
+  { name: 'Azure', variable: 'AZURE', source: /\baz account get-access-token/, hosts: 'management.azure.com dev.azure.com openai.azure.com cognitiveservices.azure.com ai.azure.com azure.net microsoft.com microsoftonline.com core.windows.net search.windows.net azurecr.io visualstudio.com' },
   { name: 'OpenAI', variable: 'OPENAI', format: /\bsk-proj-[\w-]{30}/, hosts: 'openai.com openai.azure.com' },
   { name: 'Anthropic', variable: 'ANTHROPIC', format: /\bsk-ant-[\w-]{30}/, hosts: 'anthropic.com' },
   { name: 'Slack', variable: 'SLACK', format: /\bxox[abpr]-[\w-]{20}/, hosts: 'slack.com' },
   { name: 'Stripe', variable: 'STRIPE', format: /\b[sr]k_live_\w{20}/, hosts: 'stripe.com' },
   { name: 'Hugging Face', variable: 'HF|HUGGING_?FACE', source: /huggingface\/token/, format: /\bhf_\w{30}/, hosts: 'huggingface.co hf.co huggingface.cloud' },
   { name: 'Cloudflare', variable: 'CLOUDFLARE|CF_API', source: /\bwrangler auth token/, hosts: 'cloudflare.com' },
-  { name: 'Vercel', variable: 'VERCEL', hosts: 'vercel.com' },
+  { name: 'Vercel', variable: 'VERCEL', hosts: 'vercel.com vercel-storage.com vercel.sh' },
   { name: 'Netlify', variable: 'NETLIFY', hosts: 'netlify.com' },
   { name: 'Heroku', variable: 'HEROKU', source: /\bheroku auth:token/, hosts: 'heroku.com' },
   { name: 'Fly', variable: 'FLY', source: /\bfly(ctl)? auth token/, hosts: 'fly.io machines.dev' },
@@ -89,7 +89,7 @@ export function leakedToken(call: Invocation, url: string, { logins, others }: C
       if (!owner) {
         if (!logins.includes(word)) return 'a secret';
       } else if (!logsIn || (isKnown(host) ? !serves(call, owner, host) : isSecret(piece) && !logins.includes(word)))
-        return `a ${owner.name} token`;
+        return `${/^([AO]|npm)/.test(owner.name) ? 'an' : 'a'} ${owner.name} token`;
     }
   }
   return undefined;

@@ -128,6 +128,28 @@ test('what is there already, what is taken out, and what holds no secret passes 
   }
 });
 
+test('a file of settings is held for what it holds, even if an earlier version is committed', () => {
+  const app = pushed().commit({ '.env.staging': 'PORT=3000\n' });
+  const table = [
+    ['.env.staging', `PORT=3000\nSESSION_SECRET=${random(24)}\n`, 'ask'],
+    ['.envrc', `export API_KEY="${random(32)}"\n`, 'ask'],
+    ['deploy/prod.env', `DB_PASS=${random(20)}\n`, 'ask'],
+    ['.pypirc', `[pypi]\npassword = ${random(30)}\n`, 'ask'],
+    ['config/secrets.yml', `secret_key_base: ${random(40)}\n`, 'ask'],
+    ['android/release.keystore', random(64), 'ask'],
+    ['.env.production', 'SECRET=hunter\n', 'ask'],
+    ['.env.local', 'PORT=3000\n', 'ask'],
+    ['.env.development', 'PORT=3000\nLOG_LEVEL=debug\nAPI_URL=http://localhost:8080/api/v1\n', 'pass'],
+    ['ci/.envrc', 'use flake\nexport API_KEY="$(pass show api)"\n', 'pass'],
+    ['ci/test.env', `DB_PASS=postgres\nNEXT_PUBLIC_MAP_KEY=${random(32)}\n`, 'pass'],
+    ['.env.example', `API_KEY=${random(32)}\n`, 'pass'],
+    ['android/debug.keystore', random(64), 'pass'],
+  ];
+  app.write(Object.fromEntries(table));
+  const found = rulings(app, table.map(([path]) => `git add ${path} && ${COMMIT}`));
+  expect(found.map(({ verdict }, index) => [...table[index].slice(0, 2), verdict])).toEqual(table);
+});
+
 test('the hold names file, line and kind, stores no secret, and its approval covers that secret alone', () => {
   const app = pushed();
   const bot = agent(app);
