@@ -149,10 +149,10 @@ export function scanCommit(cwd: string, { names, flags, after, pending, text = '
   if (flags.includes('all') || names?.length !== 0) index.add({ kind: 'add', cwd, names, flags: ['tracked'] });
   const isTaken = pathspecMatcher(root, cwd, flags.includes('include') ? [] : (names ?? []));
 
-  const { leaks, unread } = scan(
-    root,
-    [{ path: 'its message', size: text.length, text }, ...[...index.files.values()].filter(({ path }) => isTaken(path))],
-  );
+  const { leaks, unread } = scan(root, [
+    { path: 'its message', size: text.length, text },
+    ...[...index.files.values()].filter(({ path }) => isTaken(path)),
+  ]);
   if (leaks.length === 0 || !statOf(root)) return { leaks, unread };
   const encrypted = encryptedAmong(
     tree,

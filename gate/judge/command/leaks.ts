@@ -43,12 +43,14 @@ function tokensIn(cargo: Cargo, bytes: Buffer | null): Leak[] {
   const tokens = findTokens(text);
   const starts = new Set(tokens.map(({ index }) => index));
   const others = credentialsIn(cargo.path, text).filter(({ index }) => !starts.has(index));
-  return [...tokens, ...others].sort((a, b) => a.index - b.index).map(({ kind, index, length }) => {
-    const found = text.slice(index, index + length);
-    // A private key is known by the last whole line of its body, since the first is much the same in all.
-    const mark = kind === 'private key' ? found.match(/[A-Za-z0-9+/]{40,}/g)?.at(-1) : found.split('\n').at(-1);
-    return { cargo, bytes, token: { kind, line: lineOf(index), text: mark ?? found } };
-  });
+  return [...tokens, ...others]
+    .sort((a, b) => a.index - b.index)
+    .map(({ kind, index, length }) => {
+      const found = text.slice(index, index + length);
+      // A private key is known by the last whole line of its body, since the first is much the same in all.
+      const mark = kind === 'private key' ? found.match(/[A-Za-z0-9+/]{40,}/g)?.at(-1) : found.split('\n').at(-1);
+      return { cargo, bytes, token: { kind, line: lineOf(index), text: mark ?? found } };
+    });
 }
 
 /** Looks for secret files and tokens. The smallest files are read first, so that a limit leaves out the fewest. */

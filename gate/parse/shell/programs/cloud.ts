@@ -125,6 +125,7 @@ export const cloud: Program = (call) => {
   const slight = /\b(tags?|labels?|message|cache)$/.test(
     words.find((parts) => parts.includes(verb ?? ''))?.join(' ') ?? '',
   );
+  if (name === 'az' && /--bypass-policy([ =]true| -|$)/.test(args.join(' '))) call.effect('forge.bypass', call.line);
   if (makesPublic(call, verb)) call.effect('access.public', call.line);
   if (!settings && ((among(verb, DESTROYS) && !slight) || mirrors(call, verb) || method))
     call.effect('cloud.delete', call.line);

@@ -78,3 +78,18 @@ export function followHttpDeletes(code: Code): void {
   });
   for (const url of new Set(targets)) request(call.with({}), 'DELETE', url, { texts: [], files: [] });
 }
+
+const SDKS = /\b(boto3|google\.cloud|azure\.(mgmt|storage)|from (kubernetes|github) import|import (stripe|gitlab))\b/;
+const SDK_PACKAGES = /^(@(aws-sdk|google-cloud|azure|octokit|kubernetes)\/|(aws-sdk|octokit|stripe)$)/;
+/** A bare `delete` with an argument is as likely a map's. */
+const SDK_DELETE =
+  /\.((?:delete|terminate|purge)(?:_\w+|[A-Z]\w*|(?=\(\))))\(|\bnew ((?:Delete|Terminate|Purge)\w+)Command\(/g;
+
+/** Finds the deletes that a service's own library sends, unless the script points it at a stand-in on this machine. */
+export function followSdkDeletes({ call, text, strings }: Code): void {
+  if (!SDKS.test(text) && !strings.some((name) => SDK_PACKAGES.test(name))) return;
+  if (/\bmoto\b/.test(text) || strings.some((word) => isUrl(word) && isLocal(word))) return;
+  const names = [...text.matchAll(SDK_DELETE)].map(([, method, command = '']) => method ?? command);
+  for (const name of new Set(names))
+    if (!/tag|label|message|comment|reaction/i.test(name)) call.effect('cloud.delete', `a script's call of ${name}`);
+}

@@ -21,7 +21,7 @@ import { LAUNCHERS, launcher } from './launchers.ts';
 import { lerna } from './lerna.ts';
 import { make } from './make.ts';
 import { mise } from './mise.ts';
-import { npm, npx } from './npm.ts';
+import { npm, npx, runAll } from './npm.ts';
 import { nx } from './nx.ts';
 import { powershell } from './powershell.ts';
 import { KILLERS, kill } from './processes.ts';
@@ -55,6 +55,7 @@ const PROGRAMS: Programs = [
   [SOCKETS, socket],
   ['npm pnpm yarn bun', npm],
   ['npx pnpx bunx', npx],
+  ['npm-run-all npm-run-all2 run-s run-p', runAll],
   ['turbo', turbo],
   ['nx', nx],
   ['lerna', lerna],

@@ -18,11 +18,18 @@ export const launcher: Program = (call) => {
     return call.run(['sh']);
   }
   if (name === 'hyperfine' || name === 'concurrently') {
-    for (const text of parseOptions(args, '-w --warmup -r --runs -n --names -c').operands) evaluate([text]);
+    for (const text of parseOptions(args, '-w --warmup -r --runs -n --names -c').operands) {
+      const [, script] = (name === 'concurrently' && /^(?:npm|pnpm|yarn|bun|node):(.+)/s.exec(text)) || [];
+      if (script) call.run(['run-p', script]);
+      else evaluate([text]);
+    }
     return;
   }
   if (name === 'tmux' || name === 'screen') {
     const [verb = '', ...words] = parseOptions(args, '-t -s -S -n -c -L -x -y', false).operands;
+    // A socket of its own is a server of its own.
+    const isOwn = args.some((arg) => /^-[LS]/.test(arg)) || call.setting.variables.has('TMUX_TMPDIR');
+    if (verb === 'kill-server' && !isOwn && !call.setting.remote?.container) call.effect('system.kill-all', call.line);
     const spawns = /^(new|split|send|run|respawn)/.test(verb);
     if (name === 'screen') evaluate(parseOptions(args, '-S -p -c', true).operands);
     else if (spawns) evaluate(words.filter((word) => !among(word, 'Enter C-m')));

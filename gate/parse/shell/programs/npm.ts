@@ -69,6 +69,17 @@ export function runScript(call: Invocation, name: string, args: string[]): void 
   runScriptIn(call, workspace ? [workspace.root, ...workspace.members] : [], name, args);
 }
 
+/** `npm-run-all`, `run-s` and `run-p`. Each operand is a script's name or a pattern, perhaps with arguments after it. */
+export const runAll: Program = (call) => {
+  const { operands, afterDashes } = parseOptions(call.args, '--max-parallel --npm-path');
+  const given = afterDashes ?? [];
+  for (const task of operands.slice(0, operands.length - given.length)) {
+    const [name = '', ...words] = task.split(/\s+/);
+    const args = words.flatMap((word) => (/^\{[@*]\}$/.test(word) ? given : word));
+    call.run(['npm', 'run', name, '--', ...args]);
+  }
+};
+
 function managePackages(call: Invocation, options: Options): boolean {
   const global =
     options.has('-g', '--global') ||

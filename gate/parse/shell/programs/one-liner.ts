@@ -2,7 +2,7 @@ import type { Invocation } from '../core/invocation.ts';
 import { among } from '../core/options.ts';
 import { asGlob, asSource, isKnown, secret } from '../core/words.ts';
 import { argumentsAt, type Code, evaluate, readCode } from './code.ts';
-import { followHttpDeletes } from './code-http.ts';
+import { followHttpDeletes, followSdkDeletes } from './code-http.ts';
 import { runSql } from './databases.ts';
 
 const SHELLS_OUT =
@@ -78,7 +78,10 @@ export function followCode(call: Invocation, source: string, inline: boolean): v
   call.opaque();
   for (const match of text.matchAll(SHELLS_OUT)) shellOut(code, argumentsAt(code, match.index + match[0].length));
   for (const match of text.matchAll(DELETES)) deletes(code, match);
-  if (inline) followHttpDeletes(code);
+  if (inline) {
+    followHttpDeletes(code);
+    followSdkDeletes(code);
+  }
   for (const match of text.matchAll(WRITES)) {
     const path = evaluate(code, argumentsAt(code, match.index + match[0].length)[0] ?? '');
     const writes = match[1] === undefined || /^([wax]|r.?\+)[bt+]*$/.test(strings[Number(match[1])] ?? '');

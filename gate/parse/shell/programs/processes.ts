@@ -3,11 +3,13 @@ import { among, parseOptions } from '../core/options.ts';
 import { isManyProcesses, manyProcesses, plain, withoutProcesses } from '../core/words.ts';
 
 /** Programs that run any code, so that their name says nothing of whose process it is. */
-const INTERPRETERS =
-  'node nodejs deno bun python pythonw py pypy ruby perl php java javaw dotnet lua electron beam.smp sh bash zsh dash fish pwsh powershell cmd';
+const INTERPRETERS = `node nodejs deno bun tsx ts-node npm npx pnpm yarn python pythonw py pypy ipython uv ruby perl php java javaw dotnet mono \
+lua julia rscript electron beam.smp erl sh bash zsh dash fish pwsh powershell cmd tmux`;
 
 /** Whether a name, a wildcard or a regular expression picks every process of an interpreter. */
-export function namesInterpreter(pattern: string): boolean {
+export const namesInterpreter = (pattern: string): boolean => namesAny(pattern, INTERPRETERS);
+
+function namesAny(pattern: string, programs: string): boolean {
   return plain(pattern)
     .toLowerCase()
     .replace(/\[(\w)\]/g, '$1')
@@ -19,7 +21,7 @@ export function namesInterpreter(pattern: string): boolean {
           .trim()
           .replace(/^(\S*\/bin)?\/|^bin\//, '')
           .replace(/[\d.]*(\.exe)?$/, ''),
-        INTERPRETERS,
+        programs,
       ),
     );
 }
@@ -28,7 +30,7 @@ const PGREP_VALUED =
   '-u -U -G -g -P -s -t -F -d --signal --euid --uid --group --pgroup --parent --session --terminal --pidfile';
 
 /** `pgrep`, `pkill` and their like, unless a parent, a terminal or an age picks among the processes. */
-function picksByName({ name, args }: Invocation): boolean {
+function picksByName({ name, args, classifier }: Invocation): boolean {
   const options = parseOptions(
     args.filter((arg) => !/^-(\d+|(SIG)?[A-Z]{3,}\d?|kill|term|int|hup)$/.test(arg)),
     PGREP_VALUED,
@@ -37,7 +39,12 @@ function picksByName({ name, args }: Invocation): boolean {
     ? '-P -g -s -t -F -n -o --parent --pgroup --session --terminal --pidfile --newest --oldest'
     : '-t';
   if (options.has(...narrowing.split(' '))) return false;
-  return (name.startsWith('p') && options.has('-v', '--inverse')) || options.operands.some(namesInterpreter);
+  // Every session of an agent has the same name, this one included.
+  const shared = `${INTERPRETERS} ${classifier.surroundings.hosts.programs.join(' ')}`;
+  return (
+    (name.startsWith('p') && options.has('-v', '--inverse')) ||
+    options.operands.some((pattern) => namesAny(pattern, shared))
+  );
 }
 
 export const PROCESS_LISTERS = 'ps pgrep pidof lsof';

@@ -76,6 +76,7 @@ test('a commit is held exactly when real git would put a new secret in it', () =
       [IGNORED, `cp .env.test .env && git add . && ${COMMIT}`, true],
 
       ['', COMMITTED, true],
+      ['', `git commit -q --allow-empty -m 'Use ${TOKEN}'`, true],
       ['', `${EDIT} && ${COMMIT}`, false],
       ['', `mkdir lib && cat > lib/b.js <<E\nconst key = '${TOKEN}'\nE\ngit add lib && ${COMMIT}\n`, true],
       ['', `echo ${TOKEN} > new.js && git add src && ${COMMIT} -a`, false],
@@ -138,7 +139,7 @@ test('a file of settings is held for what it holds, even if an earlier version i
     ['config/secrets.yml', `secret_key_base: ${random(40)}\n`, 'ask'],
     ['android/release.keystore', random(64), 'ask'],
     ['.env.production', 'SECRET=hunter\n', 'ask'],
-    ['.env.local', 'PORT=3000\n', 'ask'],
+    ['.env.local', 'PORT=4000\n', 'ask'],
     ['.env.development', 'PORT=3000\nLOG_LEVEL=debug\nAPI_URL=http://localhost:8080/api/v1\n', 'pass'],
     ['ci/.envrc', 'use flake\nexport API_KEY="$(pass show api)"\n', 'pass'],
     ['ci/test.env', `DB_PASS=postgres\nNEXT_PUBLIC_MAP_KEY=${random(32)}\n`, 'pass'],
@@ -146,7 +147,10 @@ test('a file of settings is held for what it holds, even if an earlier version i
     ['android/debug.keystore', random(64), 'pass'],
   ];
   app.write(Object.fromEntries(table));
-  const found = rulings(app, table.map(([path]) => `git add ${path} && ${COMMIT}`));
+  const found = rulings(
+    app,
+    table.map(([path]) => `git add ${path} && ${COMMIT}`),
+  );
   expect(found.map(({ verdict }, index) => [...table[index].slice(0, 2), verdict])).toEqual(table);
 });
 

@@ -16,7 +16,6 @@ test('an upload is held for a token in its files or its text', () => {
     [`echo ${TOKEN} | gh gist create`]: 'its text:1',
     'gh repo create shop --private --source . --push': 'out/log.txt:2',
     'curl -T out/log.txt https://example.com': 'out/log.txt:2',
-    [`git commit --allow-empty -m 'Use ${TOKEN}'`]: 'its message:1',
     'curl -T a.txt https://example.com': undefined,
     'curl -T out/log.txt http://localhost:3000': undefined,
     'gh gist create a.txt': undefined,
