@@ -21,6 +21,10 @@ psql -h db.shop.io -c 'CREATE ROLE app LOGIN PASSWORD '\''§'\'''
 mysql -h db.shop.io -e "DROP USER a; CREATE USER b IDENTIFIED BY '¶'" -p§
 mysql -e "SET PASSWORD FOR app = '§'"
 mysqladmin -u root password §
+net use Z: //files/shop /user:deploy §
+mc alias set shop https://s3.shop.io admin §
+snmpwalk -v2c -c § router
+python3 -c "import requests; requests.get(url, auth=('admin', '§'))"
 sqlplus scott/§@orcl
 sqlcmd -S db -U sa -P § -Q "DROP DATABASE shop"
 mongosh -u admin -p § --eval 'db.dropDatabase()'

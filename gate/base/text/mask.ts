@@ -21,7 +21,9 @@ function secretsIn(text: string): SecretSpan[] {
   return [
     named && has('= :') ? assignedSecrets(text) : [],
     named ? [...followingSecrets(text), ...spokenSecrets(text)] : [],
-    has('- | < > identified password secret vault login sql pdp rabbitmq') ? argumentSecrets(text, lowered) : [],
+    has('- | < > identified password secret vault login sql pdp rabbitmq /user: alias auth')
+      ? argumentSecrets(text, lowered)
+      : [],
     has('authorization cookie bearer') ? headerSecrets(text) : [],
     has('://') ? urlSecrets(text) : [],
     has('@') ? loginSecrets(text) : [],

@@ -50,6 +50,10 @@ const rules = lazy((): ArgumentRule[] => {
     flag('lftp', 'lftp', String.raw`-u +["']?[^\s,]{1,100},`),
     rule('htpasswd', String.raw`\bhtpasswd +(?=-\w*b)(?:-\w*n\w* +|(?:-\w+ +){1,4}${WORD})${WORD}`),
     rule('rabbitmqctl', String.raw`\brabbitmqctl +(?:add_user|change_password) +${WORD}`),
+    rule('/user:', String.raw`\bnet +use\b${GAP} /user:\S{1,200} +(?![/*])`, 'gi'),
+    rule('alias', String.raw`\bmc +alias +set +(?:${WORD}){3}`),
+    flag('snmp', 'snmp[a-z]+', '-[cAX] +'),
+    rule('auth', String.raw`(?:\bauth *= *|Auth)\( *[^\s,()]{1,100}, *(?=\\?["'])`),
     rule('mysqladmin', String.raw`\bmysqladmin\b${GAP} password +`),
     rule('securestring', 'ConvertTo-SecureString +(?:-String +)?(?!-)', 'gi'),
     flag(
