@@ -58,6 +58,12 @@ function guardedBelow(context: Context, file: FileTarget, folder: string): Write
   return targets.filter((target) => mayBeGuarded(context, target));
 }
 
+/** A shell's start-up file is guarded only by what it says, so the rules need all that is known of that. */
+function withStartupText(target: WriteTarget, { path, startupText }: FileTarget): WriteTarget {
+  if (startupText === undefined) return target;
+  return { ...target, change: { before: readBytes(path), after: Buffer.from(startupText) } };
+}
+
 /** Every path that the targets stand for, as the path rules see it. */
 function targetsOf(context: Context, file: FileTarget): WriteTarget[] {
   const folder = folderBeforeWildcard(file.path);
@@ -66,7 +72,7 @@ function targetsOf(context: Context, file: FileTarget): WriteTarget[] {
   // A pattern that matches nothing now may match what an earlier part of the command line makes.
   const paths = file.glob && matches.length === 0 ? [join(folder, '*')] : matches;
   return paths.flatMap((path) => {
-    const target = resolveTarget(context, { ...file, path });
+    const target = withStartupText(resolveTarget(context, { ...file, path }), file);
     const plain =
       paths.length > 50 && placeOf(context, target.path).zone === 'project' && !mayBeGuarded(context, target);
     return [...(plain ? [] : [target]), ...guardedBelow(context, file, target.path)];

@@ -10,6 +10,8 @@ export interface FileTarget {
   action: 'write' | 'delete';
   /** The text that is written, when it can be read off the command and nothing else writes the file. */
   literal?: { text: string; append: boolean };
+  /** For a shell's start-up file: what is known of the text that goes in, even if that is not all of it. */
+  startupText?: string;
   /** What becomes of the present content. Absent for an edit or an append, which builds on it. */
   fate?: 'destroyed' | 'replaced' | 'moved';
   /** Everything below the path is affected too. */

@@ -1,5 +1,6 @@
 import { isAbsolute, resolve, sep } from 'node:path';
 import { resolveAsKernel } from '../../../base/repo/paths.ts';
+import { isStartupFile } from '../../../base/repo/startup-files.ts';
 import { type Effect, type FileTarget, REACHES, type Reach } from './effect.ts';
 import { fileEffect, followed, type Manner } from './file-effect.ts';
 import { among } from './options.ts';
@@ -109,7 +110,10 @@ export class Invocation {
       text === plain(text) && { literal: { text, append } };
     const fate = text?.trim() === '' ? 'destroyed' : 'replaced';
     this.fileEffect('files.write', word, 'write', { ...(!append && { fate }), ...literal });
-    if (path !== null && text !== undefined) written.set(path, (append ? (written.get(path) ?? '') : '') + text);
+    if (path === null || text === undefined) return;
+    written.set(path, (append ? (written.get(path) ?? '') : '') + text);
+    const file = result.effects.at(-1)?.file;
+    if (file?.path === path && isStartupFile(path)) file.startupText = plain(text);
   }
 
   deletes(word: string, recursive = false): void {
