@@ -56,6 +56,9 @@ interface CommitTree extends Tree {
   cloned: boolean;
 }
 
+/** The paths that each `git add` takes. Every later commit of the command line goes through it again, and git is asked once. */
+const taken = new WeakMap<GitStep, string[]>();
+
 class Index {
   /** What differs from HEAD. */
   readonly files = new Map<string, Cargo>();
@@ -73,10 +76,10 @@ class Index {
   }
 
   /** Paths that only the running shell knows could be any that git does not ignore. */
-  add({ cwd: folder, names, flags = [], at }: GitStep): void {
+  private pathsOf({ cwd: folder, names, flags = [] }: GitStep, pending: PendingFile[]): string[] {
     const { tree, files, dropped } = this;
     const { root } = tree;
-    const [cwd, pathspecs, pending] = [realPath(folder), names ?? [], pendingBefore(this.pending, at)];
+    const [cwd, pathspecs] = [realPath(folder), names ?? []];
     const forced = flags.includes('force') && names !== null;
     const exists = statOf(cwd) !== null;
     const matches = pathspecMatcher(root, cwd, pathspecs);
@@ -95,8 +98,16 @@ class Index {
       const ignored = statOf(root) ? ignorableAmong(tree, others) : new Set();
       return stillUnignored(root, [...listed, ...others.filter((path) => !ignored.has(path))], pending);
     };
-    for (const path of [...tracked, ...(flags.includes('tracked') ? [] : newFiles())]) {
-      const cargo = cargoOf(path, join(root, path), pending);
+    return [...tracked, ...(flags.includes('tracked') ? [] : newFiles())];
+  }
+
+  add(step: GitStep): void {
+    const { tree, files } = this;
+    const pending = pendingBefore(this.pending, step.at);
+    const paths = taken.get(step) ?? this.pathsOf(step, pending);
+    taken.set(step, paths);
+    for (const path of paths) {
+      const cargo = cargoOf(path, join(tree.root, path), pending);
       if (cargo) files.set(path, cargo);
       else files.delete(path);
     }
