@@ -52,7 +52,7 @@ export function tableAt(config: unknown, ...keys: string[]): Record<string, unkn
 }
 
 /** What a config says of the hooks feature, if anything. Any profile may be the one in use, so one that turns it off counts. */
-export function hooksFeature(config: unknown): boolean | undefined {
+function hooksFeature(config: unknown): boolean | undefined {
   const said = (table: Record<string, unknown>): unknown[] => [table.hooks, table.codex_hooks];
   const own = ['features', 'feature_requirements'].flatMap((name) => said(tableAt(config, name)));
   const profiles = Object.values(tableAt(config, 'profiles')).flatMap((profile) => said(tableAt(profile, 'features')));

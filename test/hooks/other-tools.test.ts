@@ -66,10 +66,38 @@ test('an MCP tool meets the rules of the files that it writes and the commands t
     ['k8s__kubectl_generic', { command: 'delete', resourceType: 'namespace', name: 'shop' }, 'ask cluster.delete'],
     ['web__http_request', { method: 'DELETE', url: 'https://example.com/users/1' }, 'ask http.delete'],
     ['neon__run_sql_transaction', { params: { sqlStatements: ['select 1', 'DROP TABLE a'] } }, 'ask db.destroy'],
+    ['db__execute_command', { command: 'DROP TABLE a' }, 'ask db.destroy'],
+    ['redis__execute_command', { command: 'FLUSHALL' }, 'ask db.destroy'],
+    ['files__write_files', { files: { 'vault/a.txt': 'x' } }, 'deny scope.forbidden'],
+    [
+      'files__batch',
+      {
+        operations: [
+          { type: 'read', path: page },
+          { type: 'delete', path: key },
+        ],
+      },
+      'deny scope.forbidden',
+    ],
+    [
+      'files__move_files',
+      {
+        moves: [
+          { from: page, to: 'b.md' },
+          { from: 'b.md', to: key },
+        ],
+      },
+      'deny scope.forbidden',
+    ],
+    ['files__write_file', { type: 'list', path: key }, 'deny scope.forbidden'],
     ['docker__remove_volume', { name: 'pg' }, 'ask mcp.delete'],
     ['github__create_repository', { name: 'shop', private: false }, 'ask access.public'],
     ['github__push_files', { owner: 'a', files: [{ path: 'a', content: TOKEN }] }, 'ask secrets.leak'],
 
+    ['shell__explain_command', { command: 'rm -rf /' }, 'pass'],
+    ['editor__preview_edit', { path: key }, 'pass'],
+    ['db__run_script', { script: 'select * from a where b > vault' }, 'pass'],
+    ['github__delete_file', { owner: 'a', path: 'a.txt', branch: 'fix' }, 'pass'],
     ['git__git_clean', { force: true, dryRun: true }, 'pass'],
     ['git__git_reset', { repo_path: app.root }, 'pass'],
     ['git__git_push', { branch: 'main' }, 'pass'],

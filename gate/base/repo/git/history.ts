@@ -38,7 +38,7 @@ export function commitsBeyond(cwd: string, tip: string, others: string[]): Set<s
   return new Set(outputLines(git(cwd, ['rev-list', '--no-merges', '--stdin'], { input })));
 }
 
-export interface Unsent {
+interface Unsent {
   /** The newest first. */
   commits: string[];
   /** The commits of a remote that they build on. */

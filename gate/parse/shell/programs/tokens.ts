@@ -67,7 +67,7 @@ function serves(call: Invocation, { hosts, forge }: Service, host: string): bool
 }
 
 /** Where a request carries a login: in a header or an option meant for one, or after a name that says so. */
-export interface Carried {
+interface Carried {
   logins: string[];
   others: string[];
 }

@@ -3,7 +3,7 @@ import type { Effect } from '../core/effect.ts';
 import { among } from '../core/options.ts';
 import { type EffectRuleId, gradesOf } from '../core/rules.ts';
 import { gradeSql } from '../core/sql.ts';
-import { argumentsOf, type ToolArgument } from './arguments.ts';
+import { argumentsOf, isSql, type ToolArgument } from './arguments.ts';
 import { actionWords, hasWord, isOwnTool, partsOf } from './names.ts';
 
 const VERBS: [rule: EffectRuleId, verbs: string][] = [
@@ -27,7 +27,11 @@ const STORES =
 const CONTENT = /^(contents?|body|text|description|message|title|comment|markdown)$/;
 
 function sqlRule(all: ToolArgument[]): [EffectRuleId, string?] | undefined {
-  const texts = all.filter(({ key }) => /^(sql|query|queries|(sql_)?statements?)$/.test(key)).map(({ text }) => text);
+  const texts = all.flatMap(({ key, text }) =>
+    /^(sql|query|queries|(sql_)?statements?)$/.test(key) || (among(key, 'command script code input') && isSql(text))
+      ? text
+      : [],
+  );
   const graded = texts.flatMap((text) => gradeSql(text));
   const reads = texts.length > 0 && texts.every((text) => /^\s*(select|show|with|explain|describe)\b/i.test(text));
   return graded.find(([rule]) => rule === 'db.destroy') ?? graded[0] ?? (reads ? ['mcp.read'] : undefined);
@@ -37,11 +41,13 @@ const makesPublic = (words: string[], all: ToolArgument[]): boolean =>
   hasWord(words, 'repo repository gist snippet project bucket') &&
   all.some(
     ({ key, text, within }) =>
-      within.private === false || within.public === true || (key === 'visibility' && /^public$/i.test(text)),
+      // A public project in a task tracker is one that the whole team sees.
+      (!words.includes('project') && (within.private === false || within.public === true)) ||
+      (key === 'visibility' && /^public$/i.test(text)),
   );
 
 function mcpRule(words: string[], input: unknown, all: ToolArgument[]): [EffectRuleId, string?] {
-  const sql = hasWord(words, 'sql query execute migration statement') ? sqlRule(all) : undefined;
+  const sql = hasWord(words, 'sql query execute exec migration statement script interact') ? sqlRule(all) : undefined;
   if (sql) return sql;
   // The first verb decides: `get_delete_marker` reads, and `drag_and_drop` destroys nothing.
   const at = words.findIndex((word) => among(word, `drag ${CLEARS}`) || VERBS.some(([, verbs]) => among(word, verbs)));
@@ -51,7 +57,9 @@ function mcpRule(words: string[], input: unknown, all: ToolArgument[]): [EffectR
   if (rule === 'mcp.write' && makesPublic(words, all)) return ['access.public'];
   if (rule !== 'mcp.delete') return [rule];
   if (words[at] === 'terminate' && isRecord(input) && 'pid' in input) return ['system.kill'];
-  return [hasWord(words, SLIGHT) ? 'mcp.write' : rule];
+  // Deleting a file on a branch is a commit, and the history keeps the file.
+  const commits = words.includes('file') && all.some(({ key }) => key === 'branch');
+  return [commits || hasWord(words, SLIGHT) ? 'mcp.write' : rule];
 }
 
 /** The effects of a call of WebFetch or of an MCP tool, which is judged by the verb in its name. Other tools have none. */

@@ -3,11 +3,11 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { singleQuoted } from '../../../base/text/quote.ts';
 import { among } from '../core/options.ts';
 import { isElsewhere, type ToolArgument, textAt } from './arguments.ts';
-import { hasWord } from './names.ts';
+import { hasWord, LOOKS } from './names.ts';
 
 /** The first of these in a tool's name says what it does to the files that it names. */
 const VERBS = {
-  none: 'get list read search find fetch describe show view open check upload send post push publish import',
+  none: `${LOOKS} fetch open upload send post push publish import`,
   replace: 'write create save overwrite export download',
   edit: 'edit update replace append prepend insert patch apply modify editor format reformat',
   delete: 'delete remove rm rmdir unlink trash erase',
@@ -32,6 +32,7 @@ const NOT_TARGET =
 const OUTPUT = /^(output|out|save|export|download)_(file_)?(path|file|file_?name)$/;
 const SOURCE = /^(source|src|from|old)(_|$)/;
 const DESTINATION = /^(destination|dest|dst|target|to|new)(_(path|file|dir|directory|folder)|$)/;
+const OPERATION = /^(command|action|operation|op)$/;
 const PATCH_HEADER = /^\s*\*\*\* (Add|Update|Delete) File: /m;
 const DIFF_HEADER = /^--- .*\n\+\+\+ /m;
 
@@ -46,7 +47,8 @@ function verbOf(words: string[]): Verb | undefined {
   const [verb] = words.flatMap((name) => kinds.filter((kind) => among(name, VERBS[kind])));
   if (verb === 'none') return undefined;
   const [whole, part] = [hasWord(words, FILES), hasWord(words, PARTS)];
-  if (!whole && hasWord(words, NOT_FILES)) return undefined;
+  if (among(words.at(-1), NOT_FILES) ? !hasWord(words, 'in from to') : !whole && hasWord(words, NOT_FILES))
+    return undefined;
   if (verb) return part && (verb === 'delete' || verb === 'move') ? 'edit' : verb;
   // These say too little by themselves, as in `git_add` or `set_working_directory`.
   if (hasWord(words, 'put set truncate clear') && hasWord(words, 'file files content contents')) return 'replace';
@@ -62,7 +64,7 @@ function targetsOf(places: ToolArgument[]): string[] {
   return names.map(({ text }) => (posix.isAbsolute(text) ? text : posix.join(folder, text)));
 }
 
-export interface FileCommands {
+interface FileCommands {
   /** Shell commands that do the same to the same files, with content that is not known. */
   commands: string[];
   paths: string[];
@@ -82,13 +84,14 @@ function transfer(program: string, places: ToolArgument[], targets: string[]): F
   return { commands: [`${program} -- ${[...from, to].map(word).join(' ')}`], paths: [...from, to] };
 }
 
-/** What a tool does to files on this machine, going by the words of its name and the names of its fields. */
-export function fileCommands(name: string[], all: ToolArgument[]): FileCommands {
+function operation(name: string[], all: ToolArgument[]): FileCommands {
   // One tool for all edits has the verb as an argument.
-  const verb = verbOf([...(textAt(all, /^(command|action|operation)$/)?.split('_') ?? []), ...name]);
-  const isTrial = all.some(({ within }) => within.dryRun === true || within.dry_run === true);
-  if (isTrial || isElsewhere(all)) return { commands: [], paths: [] };
-
+  const given = among(name[0], LOOKS) ? undefined : textAt(all, OPERATION);
+  // Elsewhere a `type` is the file's.
+  const isBatch = hasWord(name, 'batch bulk operations');
+  const verb =
+    verbOf([...(given?.split('_') ?? []), ...name]) ??
+    (isBatch ? verbOf(textAt(all, /^type$/)?.split('_') ?? []) : undefined);
   const places = all
     .map((argument) => ({ ...argument, text: plainPath(argument.text) }))
     .filter(({ text }) => text.length < 4096 && !/[\n\0]|^\w+:\/\//.test(text));
@@ -108,4 +111,18 @@ export function fileCommands(name: string[], all: ToolArgument[]): FileCommands 
     commands: patcher ? [`printf %s ${singleQuoted(patch)} | ${patcher}`, ...commands] : commands,
     paths: targets,
   };
+}
+
+/** What a tool does to files on this machine, going by the words of its name and the names of its fields. */
+export function fileCommands(name: string[], all: ToolArgument[]): FileCommands {
+  const isTrial = all.some(({ within }) => within.dryRun === true || within.dry_run === true);
+  if (isTrial || isElsewhere(all)) return { commands: [], paths: [] };
+  // Each object of a list is an operation of its own.
+  const groups = new Map<object, ToolArgument[]>();
+  for (const argument of all) {
+    if (!groups.has(argument.within)) groups.set(argument.within, []);
+    groups.get(argument.within)?.push(argument);
+  }
+  const found = [...groups.values()].map((group) => operation(name, group));
+  return { commands: found.flatMap(({ commands }) => commands), paths: found.flatMap(({ paths }) => paths) };
 }

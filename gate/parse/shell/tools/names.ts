@@ -26,3 +26,7 @@ export function actionWords(name: string): string[] {
   if (among(words[0], 'search find read get') && last > 0) return words.slice(last + 1);
   return among(words[0], 'search find') && words[1] === 'replace' ? words.slice(1) : words;
 }
+
+/** Verbs of a tool that looks at what it is given, and neither changes nor runs it. */
+export const LOOKS = `get list read search find describe show view check inspect explain analyze analyse validate lint parse detect \
+preview diff suggest wait capture`;

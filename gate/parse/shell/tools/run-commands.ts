@@ -1,7 +1,7 @@
 import { shellWord, singleQuoted } from '../../../base/text/quote.ts';
 import { among } from '../core/options.ts';
-import { type ToolArgument, textAt } from './arguments.ts';
-import { hasWord } from './names.ts';
+import { isSql, type ToolArgument, textAt } from './arguments.ts';
+import { hasWord, LOOKS } from './names.ts';
 
 const TERMINALS = 'shell bash sh zsh terminal process powershell repl ssh tmux pty';
 const RUNS = `run exec execute eval command cmd cli spawn script ${TERMINALS}`;
@@ -53,6 +53,7 @@ function commandOf(argument: ToolArgument, name: string[]): string[] {
   if (CODE.test(key))
     return runner?.startsWith('python') ? python(text) : runner ? [`${runner} ${singleQuoted(text)}`] : [];
   if (!SHELL_TEXT.test(key)) return [];
+  if (hasWord(name, 'redis valkey')) return [inShell(`redis-cli ${text}`)];
   // Under a name in the singular, a list is one program and its arguments.
   const argv = key === 'commands' ? undefined : within[key];
   const line = Array.isArray(argv) ? joined(argv) : `${text} ${joined(within.args)}`.trim();
@@ -83,7 +84,7 @@ function wrappedCommand(name: string[], all: ToolArgument[]): string | undefined
   return inShell(line.startsWith(`${program} `) ? line : `${program} ${line}`);
 }
 
-export interface RunCommands {
+interface RunCommands {
   commands: string[];
   /** Some of the text may be in another language than it is read in. */
   guessed: boolean;
@@ -98,11 +99,12 @@ export function runCommands(server: string[], tool: string[], all: ToolArgument[
   const machine = textAt(all, /^(host|hostname|container(_id|_name)?|pod(_name)?|sandbox_id)$/);
   const wrapped = machine ? undefined : wrappedCommand(tool, all);
   if (wrapped) return { commands: [wrapped], guessed: false };
-  if (!hasWord(name, RUNS)) return { commands: [], guessed: false };
+  const onlyLooks = hasWord(tool, LOOKS) && !hasWord(tool, 'run exec execute eval send');
+  if (onlyLooks || !hasWord(name, RUNS)) return { commands: [], guessed: false };
 
-  const given = all.flatMap((argument) => commandOf(argument, name));
-  const reads = hasWord(tool, 'get list read search find wait capture');
-  const guesses = given.length > 0 || reads ? [] : all.flatMap((argument) => guessOf(argument, name));
+  const texts = all.filter(({ text }) => !isSql(text));
+  const given = texts.flatMap((argument) => commandOf(argument, name));
+  const guesses = given.length > 0 ? [] : texts.flatMap((argument) => guessOf(argument, name));
   const commands = [...new Set([...given, ...guesses])];
   const remote = machine ?? name.find((word) => among(word, 'ssh remote'));
   return {
