@@ -85,7 +85,7 @@ function wasm(name) {
 }
 
 // The launcher and the CLI must start under a Node that is too old for the rest, to say so.
-const ANY_NODE = { target: 'node12' };
+const ANY_NODE = { target: 'node12', supported: { 'dynamic-import': true } };
 const launcher = await bundle('hooks/launcher.ts', { ...ANY_NODE, define: { HOOK_CODE: '""' } });
 const hookHead = `'use strict';\nif (!module.cached) return (() => {\n${launcher}})();`;
 // Node 18 loads the CLI, which then names it. An older one would fail while it loads.

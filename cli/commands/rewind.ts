@@ -1,7 +1,8 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../gate/base/errors/errors.ts';
-import { inside, realEntry } from '../../gate/base/repo/paths.ts';
+import { realEntry } from '../../gate/base/repo/paths.ts';
+import { absoluteOf, nameOf } from '../../gate/base/repo/place.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { count, oneLine } from '../../gate/base/text/printable.ts';
@@ -21,17 +22,16 @@ interface Options extends JsonOption {
   force?: boolean;
 }
 
-function patternOf({ root }: Project, path: string): string {
-  const relative = inside(root, realEntry(resolve(path)));
-  if (relative === null)
-    throw new InputError(`${oneLine(path)} is outside the worktree`, 'A rewind covers this worktree only.');
-  return relative || '**';
-}
+const INFERRED =
+  "* Inferred to be the agent's: it changed while the agent's program ran. A save of yours just then would look the same.";
 
-function filesOf({ root }: Project, { restore }: Rewind): { path: string; action: string }[] {
-  return restore.map(({ path, bytes }) => ({
+const patternOf = (project: Project, path: string): string => nameOf(project, realEntry(resolve(path))) || '**';
+
+function filesOf(project: Project, { restore }: Rewind): { path: string; action: string; inferred?: true }[] {
+  return restore.map(({ path, content, inferred }) => ({
     path,
-    action: bytes === null ? 'delete' : statOf(join(root, path)) ? 'restore' : 'recreate',
+    action: content === null ? 'delete' : statOf(absoluteOf(project, path)) ? 'restore' : 'recreate',
+    inferred: inferred || undefined,
   }));
 }
 
@@ -44,7 +44,8 @@ function preview({ target, left, unattributed, lasting }: Rewind, files: ReturnT
       : `before ${target.reason === 'command' ? '$' : target.reason} ${target.label}`;
   return [
     `Back to ${target.id}, ${oneLine(when)}`,
-    ...files.map(({ path, action }) => `  ${action.padEnd(8)}  ${oneLine(path)}`),
+    ...files.map(({ path, action, inferred }) => `  ${action.padEnd(8)}  ${oneLine(path)}${inferred ? '  *' : ''}`),
+    ...(files.some(({ inferred }) => inferred) ? [INFERRED] : []),
     ...section(
       `Left as they are (to overwrite one: gate rewind ${target.id} --path FILE --force)`,
       left.map(({ path, why }) => `${path}: ${why}`),
@@ -66,15 +67,18 @@ async function run(id: string | undefined, options: Options): Promise<void> {
     undo: options.undo === true,
     force: options.force === true,
   });
-  const files = filesOf(project, rewind);
-  const due = files.length > 0 && !options.dryRun;
+  const planned = filesOf(project, rewind);
+  const due = planned.length > 0 && !options.dryRun;
   const asks = due && !options.yes;
   const agreed =
     due &&
-    (!asks || (await confirm(options, preview(rewind, files).join('\n'), `Rewind ${count(files.length, 'file')}?`)));
-  const undo = agreed ? withWatcher(project, rewind.perform) : null;
+    (!asks ||
+      (await confirm(options, preview(rewind, planned).join('\n'), `Rewind ${count(planned.length, 'file')}?`)));
+  const outcome = { ...rewind, id: null, ...(agreed && withWatcher(project, rewind.perform)) };
 
-  const { target, left, unattributed, lasting } = rewind;
+  const { target, left, unattributed, lasting, id: undo } = outcome;
+  const failed = new Set(left.map(({ path }) => path));
+  const files = planned.filter(({ path }) => !failed.has(path));
   const done = options.undo
     ? `Undid the rewind of ${count(files.length, 'file')}.`
     : `Rewound ${count(files.length, 'file')}. \`gate rewind --undo\` takes that back.`;
@@ -89,7 +93,7 @@ async function run(id: string | undefined, options: Options): Promise<void> {
     not_undone: lasting,
     undo,
   };
-  print(options, data, () => [...(asks ? [] : preview(rewind, files)), ending]);
+  print(options, data, () => [...(asks && files.length === planned.length ? [] : preview(outcome, files)), ending]);
   failIf(!options.dryRun && (left.length > 0 || (due && !agreed)));
 }
 

@@ -6,7 +6,13 @@ import { diskOf } from '../support/disk.ts';
 import { CLI, repo } from '../support/repo.ts';
 import { cli, hook, recordsOf, request } from './support.ts';
 
-const FILES = { '.gitignore': '*.local\ndist/\n', 'bounds.json': { forbidden_areas: ['vault/'] }, a: 'a\n', b: 'b\n' };
+const FILES = {
+  '.gitignore': '*.local\ndist/\n',
+  'bounds.json': { forbidden_areas: ['vault/'] },
+  'package.json': {},
+  a: 'a\n',
+  b: 'b\n',
+};
 const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/tmp']).status === 0;
 
 /** Each is set up in a mount namespace that ends with the command. What is left on the small disk is copied back. */

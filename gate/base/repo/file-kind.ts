@@ -34,3 +34,11 @@ export function isSecretFile(path: string): boolean {
   const secret = /^\.env(\.|$)|\.(pem|key|p12|pfx)$|^id_(rsa|dsa|ecdsa|ed25519)$|^\.netrc$/.test(name);
   return secret && !isScript(name) && !/\.(example|sample|template|dist|defaults|schema)(\.|$)/.test(name);
 }
+
+const MANIFEST =
+  /(^|\/)((package|composer|deno)\.json|pnpm-workspace\.yaml|(Cargo|pyproject)\.toml|go\.(mod|work)|Gemfile|P(ip|od)file|requirements[^/]*\.txt|packages\.config|[^/]*\.(cs|fs)proj|\.pnp\.[^/]*)$/;
+const PACKAGES = /(^|\/)(node_modules|vendor|\.yarn|\.?venv|Pods|[^/]*\.egg-info)\//;
+
+/** What a package manager writes when it installs or removes a package. */
+export const isInstallersFile = (path: string): boolean =>
+  isLockfile(path) || MANIFEST.test(path) || PACKAGES.test(path);

@@ -1,6 +1,7 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { statOf } from '../state/disk.ts';
+import { namesIn, native } from '../text/byte-names.ts';
 
 /** The kernel gives up on a path with more links or characters than these. */
 const MAX_LINKS = 40;
@@ -40,9 +41,9 @@ export function realPath(path: string, links = { followed: 0 }): string {
   if (stat?.isSymbolicLink()) {
     if (links.followed++ > MAX_LINKS) return path;
     const follow = (link: string): string => realPath(link, links);
-    return follow(resolveAsKernel(follow(dirname(path)), readlinkSync(path), follow));
+    return follow(resolveAsKernel(follow(dirname(path)), namesIn(readlinkSync(native(path), 'buffer')), follow));
   }
-  if (stat) return realpathSync.native(path);
+  if (stat) return namesIn(realpathSync.native(native(path), 'buffer'));
   return dirname(path) === path ? path : join(realPath(dirname(path), links), basename(path));
 }
 
@@ -58,7 +59,7 @@ export function* ancestors(path: string): Generator<string> {
 
 /** The folders of a path in the worktree, the innermost first. */
 export const parentsOf = (path: string): string[] =>
-  posix.dirname(path) === '.' ? [] : [posix.dirname(path), ...parentsOf(posix.dirname(path))];
+  ['.', '/'].includes(posix.dirname(path)) ? [] : [posix.dirname(path), ...parentsOf(posix.dirname(path))];
 
 /** Whether a path's folders are all real folders. A file reached through a symlink is not at that path. */
 export function folderCheck(root: string): (path: string) => boolean {

@@ -1,5 +1,7 @@
 import {
   chmodSync,
+  constants,
+  copyFileSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -12,6 +14,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode } from '../errors/errors.ts';
+import { namesIn, native } from '../text/byte-names.ts';
 
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP']);
 
@@ -25,21 +28,26 @@ function unlessAbsent<T>(action: () => T): T | null {
 }
 
 export const statOf = (path: string): Stats | null =>
-  unlessAbsent(() => lstatSync(path, { throwIfNoEntry: false })) ?? null;
+  unlessAbsent(() => lstatSync(native(path), { throwIfNoEntry: false })) ?? null;
 
 /** A file's bytes, or null if it is absent. The stat comes first because building an error is slow. */
-export const readBytes = (path: string): Buffer | null => statOf(path) && unlessAbsent(() => readFileSync(path));
+export const readBytes = (path: string): Buffer | null =>
+  statOf(path) && unlessAbsent(() => readFileSync(native(path)));
 
-export const readText = (path: string): string | null => statOf(path) && unlessAbsent(() => readFileSync(path, 'utf8'));
+export const readText = (path: string): string | null =>
+  statOf(path) && unlessAbsent(() => readFileSync(native(path), 'utf8'));
 
-export const listFolder = (path: string): string[] => (statOf(path) && unlessAbsent(() => readdirSync(path))) ?? [];
+export function listFolder(path: string): string[] {
+  const names = (statOf(path) && unlessAbsent(() => readdirSync(native(path)))) ?? [];
+  return names.some((name) => name.includes('\ufffd')) ? readdirSync(native(path), 'buffer').map(namesIn) : names;
+}
 
 /** Whether this process was the one to remove the file. */
-export const removeFile = (path: string): boolean => unlessAbsent(() => unlinkSync(path)) !== null;
+export const removeFile = (path: string): boolean => unlessAbsent(() => unlinkSync(native(path))) !== null;
 
 export function removeIfEmpty(folder: string): void {
   try {
-    rmdirSync(folder);
+    rmdirSync(native(folder));
   } catch {}
 }
 
@@ -67,6 +75,17 @@ export function writeTogether(files: [path: string, data: Buffer | string][], mo
   } catch (error) {
     for (const [path] of files) if (statOf(temporaryOf(path))) removeFile(temporaryOf(path));
     throw error;
+  }
+}
+
+/** Copies a file of any size in one step. Where the file system can, the two share their blocks. */
+export function copyAtomic(from: string, path: string): void {
+  try {
+    inFolder(path, () => copyFileSync(native(from), temporaryOf(path), constants.COPYFILE_FICLONE));
+    chmodSync(temporaryOf(path), 0o600);
+    renameSync(temporaryOf(path), path);
+  } finally {
+    if (statOf(temporaryOf(path))) removeFile(temporaryOf(path));
   }
 }
 

@@ -1,4 +1,5 @@
 import { Refusal } from '../../base/errors/errors.ts';
+import { hasContent } from '../../base/repo/content-id.ts';
 import { realEntry } from '../../base/repo/paths.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import { listed, shortId } from '../../base/text/printable.ts';
@@ -7,7 +8,6 @@ import { wayOut } from '../../judge/decision/messages.ts';
 import { alreadyLanded, requireFresh, requireInside } from '../../record/approvals/submission.ts';
 import { type Candidate, type CandidateFile, filesOf } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
-import { hasContent } from '../../record/session/content-id.ts';
 import { transact } from './transaction.ts';
 
 /** Refuses a candidate that `gate apply` could never write, whoever approves it. */

@@ -5,22 +5,23 @@ import { folderCheck, inside, parentsOf } from '../../base/repo/paths.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { removeFile, removeIfEmpty, statOf } from '../../base/state/disk.ts';
 import { isRunning, withLock } from '../../base/state/lock.ts';
+import { native } from '../../base/text/byte-names.ts';
 import { listed } from '../../base/text/printable.ts';
 import { JOURNAL } from '../../record/authorship/state-names.ts';
-import { hashAt, type Journal, markDone, type Places, placesOf, readJournal } from './journal.ts';
+import { contentAt, type Journal, markDone, type Places, placesOf, readJournal } from './journal.ts';
 import { commitRecord, dropRecord } from './transaction-record.ts';
 
 const ABANDONED_MS = 10 * 60_000;
 const TORN_MS = 1000;
 
-type Step = Journal['files'][number] & Places & { now: string | null };
+type Step = Journal['files'][number] & Places & { now: string | null | undefined };
 
 /** False if someone has since put something else in the file's place, or in that of one of its folders. */
 function putBack(root: string, { path, file, kept, before, after, now }: Step): boolean {
   const blocked = parentsOf(path).some((folder) => statOf(join(root, folder))?.isDirectory() === false);
   if (blocked || statOf(file)?.isDirectory() || (now !== null && now !== after && now !== before)) return false;
-  mkdirSync(dirname(file), { recursive: true });
-  renameSync(kept, file);
+  mkdirSync(native(dirname(file)), { recursive: true });
+  renameSync(native(kept), native(file));
   // Renaming one name of a file to another of its names does nothing.
   removeFile(kept);
   return true;
@@ -40,7 +41,13 @@ export function endTransaction(project: Project, journal: Journal): void {
   const { root } = project;
   const isReal = folderCheck(root);
   const steps = journal.files
-    .map((entry): Step => ({ ...entry, ...placesOf(root, entry), now: hashAt(root, entry.path) }))
+    .map(
+      (entry): Step => ({
+        ...entry,
+        ...placesOf(root, entry),
+        now: contentAt(root, entry.path, [entry.after, entry.before]),
+      }),
+    )
     .filter(({ kept }) => isReal(inside(root, kept) ?? ''));
   const complete = journal.done === 1 || steps.every(({ now, after, staged }) => now === after && !statOf(staged));
   const edited = complete ? [] : undo(root, journal, steps);

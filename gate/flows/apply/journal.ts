@@ -1,10 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { entryBytes } from '../../base/repo/disk-entry.ts';
+import { hasContent, isContent } from '../../base/repo/content-id.ts';
 import { folderCheck } from '../../base/repo/paths.ts';
-import { readText } from '../../base/state/disk.ts';
-import { hashOf, sha256 } from '../../base/state/hash.ts';
+import { readText, statOf } from '../../base/state/disk.ts';
+import { sha256 } from '../../base/state/hash.ts';
+import { native } from '../../base/text/byte-names.ts';
 import { tryJson } from '../../base/text/json.ts';
 import { JOURNAL } from '../../record/authorship/state-names.ts';
 
@@ -44,9 +45,12 @@ export interface Places {
 
 /** The new bytes wait near their file, and the old file is kept there by name, so that each step is one rename. */
 export function placesOf(root: string, { path, near }: Journal['files'][number]): Places {
-  const stem = join(root, near, `.gate-${sha256(path).slice(0, 12)}`);
+  const stem = join(root, near, `.gate-${sha256(native(path)).slice(0, 12)}`);
   return { file: join(root, path), staged: `${stem}.new`, kept: `${stem}.old` };
 }
 
-export const hashAt = (root: string, path: string): string | null =>
-  folderCheck(root)(path) ? hashOf(entryBytes(join(root, path))) : null;
+/** Which of these contents the file has now. Undefined for any other. */
+export const contentAt = (root: string, path: string, ids: (string | null)[]): string | null | undefined =>
+  folderCheck(root)(path) && isContent(statOf(join(root, path)))
+    ? ids.find((id) => hasContent(join(root, path), id))
+    : null;

@@ -1,56 +1,36 @@
-import {
-  chmodSync,
-  closeSync,
-  fsyncSync,
-  linkSync,
-  mkdirSync,
-  openSync,
-  renameSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { linkSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../base/errors/errors.ts';
 import { readEntry } from '../../base/repo/disk-entry.ts';
 import { folderCheck, parentsOf } from '../../base/repo/paths.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { listFolder, removeIfEmpty, statOf } from '../../base/state/disk.ts';
-import { hashOf } from '../../base/state/hash.ts';
 import { claim } from '../../base/state/lock.ts';
+import { native } from '../../base/text/byte-names.ts';
 import { listed } from '../../base/text/printable.ts';
 import { JOURNAL } from '../../record/authorship/state-names.ts';
 import { endTransaction } from './end-transaction.ts';
-import { hashAt, type Journal, placesOf } from './journal.ts';
+import { contentAt, type Journal, placesOf } from './journal.ts';
+import { idOf, type NewContent, stageContent } from './new-content.ts';
 import { storeRecord, type TransactionRecord } from './transaction-record.ts';
 
 export interface Replacement {
   path: string;
   before: string | null;
-  after: Buffer | null;
+  after: NewContent | null;
   mode?: number;
   /** `after` is the target of a symlink. */
   link?: boolean;
 }
 
-function stage(path: string, bytes: Buffer, mode: number | undefined): void {
-  const fd = openSync(path, 'wx', mode === undefined ? 0o666 : 0o600);
-  try {
-    writeFileSync(fd, bytes);
-    fsyncSync(fd);
-  } finally {
-    closeSync(fd);
-  }
-  if (mode !== undefined) chmodSync(path, mode);
-}
-
 /** A second name for a file that is about to be replaced means that it is never missing, not even for a moment. */
 function keep(file: string, kept: string, replaced: boolean): void {
   try {
-    if (replaced) linkSync(file, kept);
+    if (replaced) linkSync(native(file), native(kept));
   } catch {
     // Not every file system has hard links.
   }
-  if (!statOf(kept)) renameSync(file, kept);
+  if (!statOf(kept)) renameSync(native(file), native(kept));
 }
 
 function removeEmptyFolders(path: string): void {
@@ -71,14 +51,14 @@ function journalOf(root: string, replacements: Replacement[]): Journal {
     done: 0,
     folders: [...new Set([...written].flatMap((path) => parentsOf(path).reverse()))].filter((dir) => !isFolder(dir)),
     files: replacements.map(({ path, before, after }) => {
-      return { path, before, after: hashOf(after), near: parentsOf(path).find(stays) ?? '.' };
+      return { path, before, after: idOf(after), near: parentsOf(path).find(stays) ?? '.' };
     }),
   };
 }
 
 /**
  * Writes all of the files and puts that on record, or does neither. If the process is killed on the way, `recover` sees to that.
- * Removals come first, so a file and a folder can trade places.
+ * Removals come first, so a file and a folder can trade places. An error that one file caused has its path as `replacing`.
  */
 export function transact(project: Project, replacements: Replacement[], toRecord: TransactionRecord): void {
   const { root } = project;
@@ -89,29 +69,39 @@ export function transact(project: Project, replacements: Replacement[], toRecord
     ...replacements[index],
     ...placesOf(root, entry),
     path: entry.path,
+    before: entry.before,
   }));
   function move({ path, file, staged, kept, before, after }: (typeof steps)[number]): void {
-    if (hashAt(root, path) !== before)
+    if (contentAt(root, path, [before]) !== before)
       throw new Refusal(
         `${listed([path])} changed just now, so nothing was written`,
         'Make the change again from the current file.',
       );
     if (before === null) removeEmptyFolders(file);
     else keep(file, kept, after !== null);
-    if (after) renameSync(staged, file);
+    if (after) renameSync(native(staged), native(file));
   }
+  /** The file that is being dealt with. */
+  let at: string | undefined;
+  const each = (wanted: boolean, action: (step: (typeof steps)[number]) => void): void => {
+    for (const step of steps.filter(({ after }) => Boolean(after) === wanted)) {
+      at = step.path;
+      action(step);
+    }
+    at = undefined;
+  };
   try {
     storeRecord(project, toRecord);
-    for (const { path, file, staged, after, mode, link } of steps) {
-      if (after && link) symlinkSync(after, staged);
-      else if (after) stage(staged, after, mode ?? (folderCheck(root)(path) ? readEntry(file)?.mode : undefined));
-    }
-    for (const step of steps) if (!step.after) move(step);
-    for (const folder of journal.folders) mkdirSync(join(root, folder));
-    for (const step of steps) if (step.after) move(step);
+    each(true, ({ path, file, staged, after, mode, link }) => {
+      if (after)
+        stageContent(staged, after, mode ?? (folderCheck(root)(path) ? readEntry(file)?.mode : undefined), link);
+    });
+    each(false, move);
+    for (const folder of journal.folders) mkdirSync(native(join(root, folder)));
+    each(true, move);
   } catch (error) {
     endTransaction(project, journal);
-    throw error;
+    throw Object.assign(error as Error, { replacing: at });
   }
   endTransaction(project, { ...journal, done: 1 });
 }

@@ -1,6 +1,9 @@
-import { join } from 'node:path';
+import { isAbsolute } from 'node:path';
+import { lazy } from '../../base/memo.ts';
+import { isInstallersFile } from '../../base/repo/file-kind.ts';
 import { isMerging } from '../../base/repo/head.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
+import { absoluteOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
@@ -31,6 +34,10 @@ export function resolvesConflict(project: Project, { before, after }: FileStep):
 const names = (call: OpenCall, path: string): boolean =>
   call.kind === 'write' ? call.files.some((file) => file.path === path) : findPattern(call.targets, path) !== undefined;
 
+/** Whether the command is known to write the file. One outside the worktree is watched only if the command names it. */
+export const answersFor = (call: CommandCall, path: string): boolean =>
+  isAbsolute(path) || names(call, path) || (call.installs === true && isInstallersFile(path));
+
 /** Whether a command that is still running names the file, and began before it had this content. */
 const willSee = (call: OpenCall, { path, after }: FileStep): boolean =>
   call.kind === 'command' &&
@@ -52,7 +59,7 @@ export interface Owned {
 export function attribute(
   context: SessionContext,
   call: CommandCall,
-  { steps, committed }: SnapshotChanges,
+  { steps, committed }: Omit<SnapshotChanges, 'gone'>,
   ran: { from: number; to: number | null },
 ): Owned[] {
   const { project, caller } = context;
@@ -69,9 +76,11 @@ export function attribute(
       .map((c) => [c.path, c.steps.at(-1)]),
   );
 
+  const namedInodes = lazy(() => new Set(call.targets.map((path) => statOf(absoluteOf(project, path))?.ino)));
+
   function ownerOf(step: SnapshotStep): Owner | null {
     const { path, before, after } = step;
-    const stat = statOf(join(project.root, path));
+    const stat = statOf(absoluteOf(project, path));
     // A file that git had been ignoring looks new. One that came with a renamed folder is new here, though its times are old.
     if (
       before === null &&
@@ -86,7 +95,7 @@ export function attribute(
     if (step.arrived || resolvesConflict(project, step)) return 'baseline';
     if (stat && !removed.has(after) && stat.ctimeMs < ran.from - HOOK_START_MS) return 'person';
     if (stat && ran.to !== null && stat.ctimeMs > ran.to + SLACK_MS) return 'person';
-    if (names(call, path)) return 'session';
+    if (answersFor(call, path) || (stat && stat.nlink > 1 && namedInodes().has(stat.ino))) return 'session';
     if (call.movesBaseline && (merging || !call.writesAnywhere)) return 'baseline';
     // A stash and its pop take the session's own change away and bring it back, which needs no reporting.
     const last = recorded.get(path);
@@ -111,7 +120,7 @@ export function attribute(
   });
   const owned = steps.map((step) => ({ step, owner: ownerOf(step) }));
   for (const { step, owner } of owned) {
-    if ((owner !== 'baseline' && owner !== 'unattributed') || step.before === step.after) continue;
+    if ((owner !== 'baseline' && owner !== 'unattributed') || step.before === step.after || step.ignored) continue;
     recordVersion(project, step.path, step.before, {
       hash: step.after,
       owner,
@@ -120,7 +129,9 @@ export function attribute(
       contested: (contested && call.writesAnywhere) || undefined,
     });
   }
-  const unattributed = owned.filter(({ owner }) => owner === 'unattributed').map(({ step }) => step);
+  const unattributed = owned
+    .filter(({ owner, step }) => owner === 'unattributed' && !step.ignored)
+    .map(({ step }) => step);
   if (unattributed.length > 0) {
     updateSession(context, (session) => {
       const known = new Set(session.unattributed.map(({ path }) => path));

@@ -1,6 +1,7 @@
 import { explainError } from '../../base/errors/errors.ts';
 import { sharingStatus } from '../../base/repo/git/status.ts';
 import { oneLine } from '../../base/text/printable.ts';
+import { aimOf } from '../../judge/command/at-risk.ts';
 import { fileRulings } from '../../judge/command/files.ts';
 import { gitRulings } from '../../judge/command/git.ts';
 import { otherEffectRulings } from '../../judge/command/other-effects.ts';
@@ -13,6 +14,7 @@ import type { Context } from '../../record/model/context.ts';
 import { finding } from '../../record/model/finding.ts';
 import { isConfigurable, type RuleId } from '../../record/model/rules.ts';
 import { addFindings } from '../../record/session/session.ts';
+import { type SavedFirst, saveAndJudge } from './save-first.ts';
 
 export { resolveTarget } from '../../judge/command/paths.ts';
 export type { Ruling };
@@ -50,13 +52,28 @@ function noteUnchecked(context: Context, rulings: Ruling[]): void {
   } catch {}
 }
 
-/** The sternest ruling on a command, from what it would cost in this repository now. It never throws. */
-export function ruleOnCommand(context: Context, { effects, problem }: Classification): Ruling {
+export type CommandRuling = Ruling & { saved?: SavedFirst };
+
+/** The sternest ruling on a command, from what it would cost in this repository now. What it takes is saved first. It never throws. */
+export const ruleOnCommand = (context: Context, classification: Classification): CommandRuling =>
+  sharingStatus(() => {
+    const made: Pick<CommandRuling, 'saved'> = {};
+    const ruling = sternest(context, classification, (found) => {
+      made.saved = saveAndJudge(context, aimOf(context, classification.effects), found);
+      return made.saved.rulings;
+    });
+    return { ...ruling, ...made };
+  });
+
+/** `save` is called unless the command is denied, and gives the holds that follow from its receipt. */
+function sternest(context: Context, { effects, problem }: Classification, save: (found: Ruling[]) => Ruling[]): Ruling {
   const { mode, config } = context.policy;
   const overridden = (ruling: Ruling): Ruling => {
     const verdict =
       Object.hasOwn(config.rules, ruling.rule) && isConfigurable(ruling.rule) && config.rules[ruling.rule];
-    return verdict && !ruling.unchecked ? { ...ruling, verdict, next: ruling.next ?? ANOTHER_ROUTE } : ruling;
+    return verdict && !ruling.unchecked && !ruling.atRisk
+      ? { ...ruling, verdict, next: ruling.next ?? ANOTHER_ROUTE }
+      : ruling;
   };
   const files = effects.flatMap(({ file }) => file ?? []);
   // Going back to what is committed is how an agent mends a change that it should not have made.
@@ -68,7 +85,7 @@ export function ruleOnCommand(context: Context, { effects, problem }: Classifica
 
   const rulings = [
     ...wipes,
-    ...sharingStatus(() => lossRulings(context, effects)),
+    ...lossRulings(context, effects),
     ...written.flatMap((file) => orAsk('files.write', () => pathRulings(context, [file]))),
     ...(mode === 'strict' ? orAsk('strict.shell-write', () => strictRulings(context, files)) : []),
   ].map(overridden);
@@ -77,9 +94,12 @@ export function ruleOnCommand(context: Context, { effects, problem }: Classifica
   );
   const denied = [...rulings, ...configured].find(({ verdict }) => verdict === 'deny');
   if (denied) return denied;
+  const unsaved = orAsk(effects[0]?.rule ?? 'files.write', () => save(rulings)).map(overridden);
+  const refused = unsaved.find(({ verdict }) => verdict === 'deny');
+  if (refused) return refused;
 
   // One approval lets the whole command line run, so the person hears every reason and the approval binds every target.
-  const asked = [...rulings, ...configured].filter(({ verdict }) => verdict === 'ask');
+  const asked = [...rulings, ...unsaved, ...configured].filter(({ verdict }) => verdict === 'ask');
   const first = asked.find(({ rule }) => /^(protected|criticality)\./.test(rule)) ?? asked[0];
   const unchecked = rulings.filter((ruling) => ruling.unchecked);
   if (!first && unchecked[0]) {

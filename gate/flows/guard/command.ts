@@ -16,6 +16,7 @@ import { type Answer, answer, type Call, isHold } from './answer.ts';
 import { type Ruling, ruleOnCommand } from './command-rules.ts';
 import { enforce, mayRun } from './hold.ts';
 import { splitLiteral } from './literal-write.ts';
+import type { SavedFirst } from './save-first.ts';
 import { trackCommand } from './track-command.ts';
 import { judgeWrite } from './write.ts';
 
@@ -45,9 +46,8 @@ export function denial({ rule, reason, next }: Ruling): Answer {
   return answer('deny', rule, `gate: deny (${rule}): ${reason}.\n${next}`);
 }
 
-function judge(context: SessionContext, call: Call, command: ShellCommand, masked: string): Answer {
+function answerFor(context: SessionContext, call: Call, command: ShellCommand, masked: string, ruling: Ruling): Answer {
   const { project, policy } = context;
-  const ruling = ruleOnCommand(context, command.classification);
   const { verdict, rule } = ruling;
   if (verdict === 'pass') return answer('pass', rule, ruling.reason);
   const reason = maskSecrets(ruling.reason, command.text);
@@ -69,38 +69,46 @@ function judge(context: SessionContext, call: Call, command: ShellCommand, maske
   return answer('ask', rule, `gate: ask (${rule}): ${reason}.\n${askPerson(id, call.canAsk)}`, { candidate: id });
 }
 
+interface Judged {
+  given: Answer;
+  candidate?: Candidate;
+  saved?: SavedFirst;
+}
+
+function judge(context: SessionContext, call: Call, command: ShellCommand, masked: string): Judged {
+  const ruling = ruleOnCommand(context, command.classification);
+  return { given: answerFor(context, call, command, masked, ruling), saved: ruling.saved };
+}
+
 const STERNNESS = ['allow', 'pass', 'ask', 'deny'];
 
 /** One answer for a command and the candidate in it. The sterner part decides, so only a wholly approved call is allowed. */
-function judgeWhole(
-  context: SessionContext,
-  call: Call,
-  command: ShellCommand,
-  masked: string,
-): [Answer, Candidate | null] {
+function judgeWhole(context: SessionContext, call: Call, command: ShellCommand, masked: string): Judged {
   const { project, caller } = context;
   const { candidate, rest } = splitLiteral(context, command.classification);
-  if (!candidate) return [judge(context, call, command, masked), null];
+  if (!candidate) return judge(context, call, command, masked);
   const write = { ...judgeWrite(context, call, candidate), candidate: candidate.id };
-  if (!mayRun(call, write)) return [write, null];
-  const others = judge(context, call, { ...command, classification: rest }, masked);
+  if (!mayRun(call, write)) return { given: write };
+  const { given: others, saved } = judge(context, call, { ...command, classification: rest }, masked);
   if (!mayRun(call, others)) settleApprovals(context, [], callKey(caller.session, call.id));
   for (const change of candidate.changes) saveContents(project.state, change);
   const nothingElse = rest.effects.length === 0 && rest.reach === 'targets';
   if (others.permission === 'pass')
-    return [write.permission === 'allow' && !nothingElse ? { ...write, permission: 'pass' } : write, candidate];
+    return {
+      given: write.permission === 'allow' && !nothingElse ? { ...write, permission: 'pass' } : write,
+      candidate,
+      saved,
+    };
   const [milder = others, sterner = others] = [others, write].sort(
     (a, b) => STERNNESS.indexOf(a.permission) - STERNNESS.indexOf(b.permission),
   );
-  return [
-    { ...sterner, notes: write.notes, reason: isHold(milder) ? `${milder.reason}\n${sterner.reason}` : sterner.reason },
-    candidate,
-  ];
+  const reason = isHold(milder) ? `${milder.reason}\n${sterner.reason}` : sterner.reason;
+  return { given: { ...sterner, notes: write.notes, reason }, candidate, saved };
 }
 
 function judgeAndWatch(context: SessionContext, call: Call, command: ShellCommand): Answer {
   const masked = maskedStart(command.text, MAX_STORED_LENGTH);
-  const [judged, candidate] = judgeWhole(context, call, command, masked);
+  const { given: judged, candidate, saved } = judgeWhole(context, call, command, masked);
   const given = enforce(context, call, judged);
   const runs = mayRun(call, given);
   record(
@@ -108,7 +116,7 @@ function judgeAndWatch(context: SessionContext, call: Call, command: ShellComman
     { type: 'command', call: call.id, command: masked, cwd: command.cwd, denied: !runs, tool: command.tool },
     context.caller.session,
   );
-  if (runs) trackCommand(context, call, given, command, candidate ? filesOf(candidate) : []);
+  if (runs) trackCommand(context, call, given, command, candidate ? filesOf(candidate) : [], saved);
   return given;
 }
 

@@ -1,4 +1,7 @@
+import { realPath } from '../../base/repo/paths.ts';
+import { nameOf } from '../../base/repo/place.ts';
 import { oneLine } from '../../base/text/printable.ts';
+import type { Ruling } from '../../judge/command/ruling.ts';
 import { decideByPath } from '../../judge/decision/decide.ts';
 import { holdMessage, wayOut } from '../../judge/decision/messages.ts';
 import type { Classification } from '../../parse/shell/core/effect.ts';
@@ -10,6 +13,7 @@ import { addFindings } from '../../record/session/session.ts';
 import { type Answer, answer } from './answer.ts';
 import { denial } from './command.ts';
 import { resolveTarget, ruleOnCommand } from './command-rules.ts';
+import { saveAndJudge } from './save-first.ts';
 
 /** As much as is known of the call that could not be checked. */
 export interface PartialCall {
@@ -29,19 +33,25 @@ export function recordGap(context: Context, event: string, cause: string): void 
 
 function byRules(context: Context, { paths = [], classification }: PartialCall): Answer | undefined {
   const later = 'It needs a person, who can approve it once gate works again.';
-  if (classification) {
-    const ruling = ruleOnCommand(
-      { ...context, project: { ...context.project, unsaved: true }, policy: { ...context.policy, mode: 'guard' } },
-      classification,
-    );
-    if (ruling.verdict === 'ask')
+  const failing: Context = {
+    ...context,
+    project: { ...context.project, unsaved: true },
+    policy: { ...context.policy, mode: 'guard' },
+  };
+  const answerOf = (ruling?: Ruling): Answer | undefined => {
+    if (ruling?.verdict === 'ask')
       return answer('ask', ruling.rule, `gate: ask (${ruling.rule}): ${ruling.reason}.\n${later}`);
-    return ruling.verdict === 'deny' ? denial(ruling) : undefined;
-  }
+    return ruling?.verdict === 'deny' ? denial(ruling) : undefined;
+  };
+  if (classification) return answerOf(ruleOnCommand(failing, classification));
   const decision = decideByPath(
     paths.map((path) => pathFacts(context, resolveTarget(context, { path, glob: false, action: 'write' }))),
   );
-  if (!decision) return undefined;
+  if (!decision) {
+    const names = paths.map((path) => nameOf(context.project, realPath(path)));
+    const aim = { needed: new Map(names.map((name) => [name, 'files.write' as const])), wanted: [], loose: false };
+    return answerOf(saveAndJudge(failing, aim).rulings[0]);
+  }
   const rejected = decision.decision === 'reject';
   return answer(
     rejected ? 'deny' : 'ask',

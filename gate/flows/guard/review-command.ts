@@ -1,15 +1,14 @@
-import { join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { ignoredAmong } from '../../base/repo/git/files.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
+import { absoluteOf } from '../../base/repo/place.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { listed } from '../../base/text/printable.ts';
 import { assess } from '../../judge/decision/assess.ts';
 import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
 import { proceedNotes, scopeNote } from '../../judge/decision/messages.ts';
 import { isDerived, outOfScope } from '../../judge/scope/verify.ts';
-import { recordedVersion } from '../../record/authorship/authorship.ts';
 import type { CommandCall } from '../../record/authorship/open-calls.ts';
-import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import { makeCandidate, type Write } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { finding } from '../../record/model/finding.ts';
@@ -28,7 +27,7 @@ function writesOf({ project }: SessionContext, steps: OwnStep[]): Write[] {
     const [before, after] = [step.before, step.after].map((id) =>
       id === null ? null : (readBlob(project.state, id) ?? undefined),
     );
-    const absolute = join(project.root, step.path);
+    const absolute = absoluteOf(project, step.path);
     return before === undefined || after === undefined ? [] : [{ absolute, spelled: absolute, before, after }];
   });
 }
@@ -67,24 +66,12 @@ function assessLanded(context: SessionContext, call: CommandCall, steps: OwnStep
   ];
 }
 
-/** Ignored files count in no figure of the report, so it names those that a command deleted without naming them. */
-function noteLostData(context: SessionContext, call: CommandCall, steps: OwnStep[]): void {
-  const { project } = context;
-  const gone = steps
-    .filter(({ path, after }) => after === null && !isRegenerated(path) && !findPattern(call.targets, path))
-    .filter(({ path, before }) => recordedVersion(project, path, before) === undefined)
-    .map(({ path }) => path);
-  const lost = project.git && gone.length > 0 ? [...ignoredAmong(project.root, gone)] : [];
-  if (lost.length > 0) addFindings(context, [finding('ignored files deleted', `${listed(lost)}, by ${call.label}`)]);
-}
-
 /** Puts what a command changed through the rules that an edit meets, and returns what the agent is told. */
 export function reviewCommand(context: SessionContext, call: CommandCall, steps: OwnStep[]): string[] {
   const { project, policy } = context;
   const isForbidden = ({ path }: OwnStep): boolean => findPattern(policy.bounds?.forbidden ?? [], path) !== undefined;
   const forbidden = steps.filter(isForbidden).map(({ path }) => path);
-  const fresh = steps.filter(({ path, passed }) => !passed && !isDerived(policy.config, path));
-  if (call.destructive) noteLostData(context, call, steps);
+  const fresh = steps.filter(({ path, passed }) => !passed && !isAbsolute(path) && !isDerived(policy.config, path));
   // Only a file that the command named, or might have destroyed, can be an ignored one.
   const named = fresh.map(({ path }) => path).filter((path) => call.destructive || findPattern(call.targets, path));
   const ignored =

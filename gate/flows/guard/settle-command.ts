@@ -3,20 +3,27 @@ import { shortId } from '../../base/text/printable.ts';
 import { readApprovals, updateApprovals } from '../../record/approvals/approval-store.ts';
 import { settleApprovals } from '../../record/approvals/approvals.ts';
 import { dropHold } from '../../record/approvals/holds.ts';
-import { type CommandCall, keyOf, openCall } from '../../record/authorship/open-calls.ts';
+import { recordVersion } from '../../record/authorship/authorship.ts';
+import { type CommandCall, keyOf, openCall, type Snapshot } from '../../record/authorship/open-calls.ts';
 import { addCheckpoint, type SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
-import { changesSince } from '../../record/checkpoint/compare.ts';
+import { changesSince, type SnapshotStep } from '../../record/checkpoint/compare.ts';
 import { checkpointOf } from '../../record/checkpoint/of-call.ts';
+import { saveFirst } from '../../record/checkpoint/receipt.ts';
 import { takeSnapshot } from '../../record/checkpoint/take.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import type { SessionContext } from '../../record/model/context.ts';
+import { policyPath } from '../../record/policy/files.ts';
 import { type FileStep, type OwnStep, recordOwn } from '../../record/session/changes.ts';
 import { recover } from '../apply/recover.ts';
-import { attribute, type Owned } from './attribute.ts';
+import { answersFor, attribute, type Owned } from './attribute.ts';
 import type { CallEnding } from './call-ending.ts';
+import { noteLosses } from './note-losses.ts';
 import { noteAskedCallRan } from './prompt-answer.ts';
 import { relayAssess } from './relay.ts';
 import { reviewCommand } from './review-command.ts';
+
+/** Each takes a file in the state folder, and a build can write thousands. */
+const MAX_REMEMBERED = 200;
 
 const isNamed = ({ targets }: CommandCall, path: string): boolean => findPattern(targets, path) !== undefined;
 
@@ -38,18 +45,30 @@ function withApprovals(context: SessionContext, call: CommandCall, steps: FileSt
     const approved = approval?.by === 'person' || (named && call.approval === 'person');
     const asked = named && ran && call.approval === 'asked';
     const assessed = call.assessed.some(([name, id]) => name === path && id === after);
-    return { path, before, after, passed: approval !== undefined || approved || asked || assessed, approved };
+    return {
+      path,
+      before,
+      after,
+      passed: approval !== undefined || approved || asked || assessed,
+      approved,
+      inferred: !answersFor(call, path),
+    };
   });
   settleApprovals(context, steps, keyOf(call));
   return own;
 }
 
-/** The steps that a rewind may undo. Uncommitted work that a reset or a forced switch overwrote is among them. */
+const dirtyIn = ({ dirty, loose }: Snapshot): string[] => [
+  ...dirty,
+  ...(loose?.nested.flatMap(({ path, tree }) => dirtyIn(tree).map((inner) => `${path}/${inner}`)) ?? []),
+];
+
+/** The steps that a rewind may undo. What git overwrote and does not have is among them: uncommitted work, and ignored files. */
 function undoable(call: CommandCall, owned: Owned[]): SavedStep[] {
-  const wasDirty = new Set(call.destructive ? call.tree?.dirty : []);
+  const wasDirty = new Set(call.destructive && call.tree ? dirtyIn(call.tree) : []);
   return owned.flatMap(({ step: { arrived: _, ...step }, owner }): SavedStep[] => {
-    if (owner === 'session' || (owner === 'baseline' && wasDirty.has(step.path)))
-      return [{ ...step, owner: 'session' }];
+    if (owner === 'baseline') return wasDirty.has(step.path) || step.ignored ? [{ ...step, owner: 'session' }] : [];
+    if (owner === 'session') return [{ ...step, owner, inferred: answersFor(call, step.path) ? undefined : true }];
     return owner === 'unattributed' ? [{ ...step, owner }] : [];
   });
 }
@@ -57,10 +76,8 @@ function undoable(call: CommandCall, owned: Owned[]): SavedStep[] {
 /** From here on the person may be editing too, so only the files that the job names are put down to it. */
 function followJob(context: SessionContext, call: CommandCall): void {
   const at = Date.now();
-  const tree = takeSnapshot(
-    context,
-    call.targets.map((path) => ({ path, glob: /[*?[]/.test(path) })),
-  );
+  const named = call.targets.filter((path) => !/[*?[]/.test(path));
+  const tree = takeSnapshot(context, { receipt: saveFirst(context, [], named) });
   const narrowed = { writesAnywhere: false, movesBaseline: false, assess: [], lasting: [] };
   openCall(context.project.state, { ...call, ...narrowed, at, tree, background: true, returned: true });
 }
@@ -93,7 +110,7 @@ export function settleCommand(
     return notes;
   }
 
-  const { steps, committed } = changesSince(project, call.tree, call.movesBaseline);
+  const { steps, committed, gone } = changesSince(project, call.tree, call.movesBaseline);
   const owned = attribute(
     context,
     call,
@@ -103,12 +120,28 @@ export function settleCommand(
       to: prompt ? Number.POSITIVE_INFINITY : (at ?? null),
     },
   );
-  const saved = undoable(call, owned);
-  if (!call.returned || saved.length > 0) addCheckpoint(project.state, checkpointOf(project, call, saved));
-  const mine = owned
-    .filter(({ step, owner }) => owner === 'session' && step.before !== step.after)
-    .map(({ step }) => step);
-  const own = withApprovals(context, call, mine, ran);
+  const checkpoint = checkpointOf(project, call, undoable(call, owned));
+  if (!call.returned || checkpoint.steps.length > 0) addCheckpoint(project.state, checkpoint);
+  noteLosses(context, call, checkpoint, gone);
+  const mine = owned.flatMap(({ step, owner }) => (owner === 'session' && step.before !== step.after ? step : []));
+  // What a program does to ignored files can be rewound, but is no part of the session's change to the project.
+  const isAside = ({ path, ignored }: SnapshotStep): boolean =>
+    ignored === true && !answersFor(call, path) && !policyPath(path);
+  const aside = mine.filter(isAside);
+  for (const { path, before, after: hash } of aside.length > MAX_REMEMBERED ? [] : aside)
+    recordVersion(project, path, before, {
+      hash,
+      owner: 'session',
+      session: call.session,
+      approved: false,
+      inferred: true,
+    });
+  const own = withApprovals(
+    context,
+    call,
+    mine.filter((step) => !isAside(step)),
+    ran,
+  );
   // The review comes first, since rule 3 asks what the session had done before. The changes are recorded even if it fails.
   try {
     return own.length > 0 ? [...notes, ...reviewCommand(context, call, own)] : notes;

@@ -1,7 +1,7 @@
-import { isAbsolute } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
-import { absoluteOf, placeOf } from '../../base/repo/place.ts';
+import { absoluteOf, nameOf, placeOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
+import { contentsOf } from '../../base/repo/walk.ts';
 import { saveBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
@@ -10,6 +10,7 @@ import { listed } from '../../base/text/printable.ts';
 import { settleApprovals } from '../../record/approvals/approvals.ts';
 import { keyOf, type WriteCall } from '../../record/authorship/open-calls.ts';
 import { addCheckpoint, type SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
+import { rebuiltTest } from '../../record/checkpoint/loose-files.ts';
 import { checkpointOf } from '../../record/checkpoint/of-call.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import type { CandidateFile } from '../../record/model/candidate.ts';
@@ -40,11 +41,21 @@ function look(project: Project, file: CandidateFile): Found {
 export const hasLanded = (project: Project, call: WriteCall): boolean =>
   call.files.every((file) => look(project, file).expected);
 
-/** A structured write saves only its targets. Those outside the worktree are beyond a rewind, which says so. */
-function checkpointWrite({ project }: SessionContext, call: WriteCall, steps: FileStep[]): void {
+/** A write in place changes a file under all of its names. These are its others in the project. */
+function otherNames(project: Project, path: string): string[] {
+  const { ino, nlink = 1 } = statOf(absoluteOf(project, path)) ?? {};
+  const files = nlink > 1 ? contentsOf([project.root], rebuiltTest(project)).files : [];
+  return files
+    .flatMap((file) => (statOf(file)?.ino === ino ? nameOf(project, file) : []))
+    .filter((name) => name !== path);
+}
+
+/** A structured write saves only its targets. */
+function checkpointWrite(context: SessionContext, call: WriteCall, steps: FileStep[]): void {
+  const { project } = context;
   if (steps.length === 0) return;
   const saved = steps
-    .filter(({ path }) => !isAbsolute(path))
+    .filter(({ path }) => placeOf(context, path).zone !== 'scratch')
     .map(({ path, before, after }): SavedStep => {
       const modeBefore = call.modes[call.files.findIndex((file) => file.path === path)] ?? 0;
       return {
@@ -55,8 +66,8 @@ function checkpointWrite({ project }: SessionContext, call: WriteCall, steps: Fi
         owner: 'session',
       };
     });
-  const lasting = steps.filter(({ path }) => isAbsolute(path)).map(({ path }) => `a write to ${path}`);
-  addCheckpoint(project.state, { ...checkpointOf(project, call, saved), lasting });
+  const linked = saved.flatMap((step) => otherNames(project, step.path).map((path) => ({ ...step, path })));
+  addCheckpoint(project.state, checkpointOf(project, call, [...saved, ...linked]));
 }
 
 /** Hashes a write's files again, records what landed, and returns what agent and person should be told. */

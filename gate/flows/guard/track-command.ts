@@ -2,11 +2,11 @@ import { realEntry } from '../../base/repo/paths.ts';
 import { nameOf, placeOf, type Zone } from '../../base/repo/place.ts';
 import { maskedStart } from '../../base/text/mask.ts';
 import { oneLine } from '../../base/text/printable.ts';
+import { aimOf } from '../../judge/command/at-risk.ts';
 import type { Effect } from '../../parse/shell/core/effect.ts';
 import { openCall } from '../../record/authorship/open-calls.ts';
 import { callKey } from '../../record/authorship/state-names.ts';
 import { checkpointId } from '../../record/checkpoint/checkpoint-log.ts';
-import { ignoredData, type NamedPath } from '../../record/checkpoint/named-files.ts';
 import { prune } from '../../record/checkpoint/prune.ts';
 import { takeSnapshot } from '../../record/checkpoint/take.ts';
 import { record } from '../../record/ledger/ledger.ts';
@@ -19,12 +19,17 @@ import { resolveTarget } from './command-rules.ts';
 import { callFields } from './hold.ts';
 import { watchOwnCheckouts } from './own-checkouts.ts';
 import { relayApply, relayAssess } from './relay.ts';
+import { type SavedFirst, saveAndJudge } from './save-first.ts';
 
 interface Placed {
   effect: Effect;
   path?: string;
   zone?: Zone;
 }
+
+/** git still has the tracked files that this takes away, and only it can bring them back. */
+const hidesFiles = ({ effect }: Placed): boolean =>
+  effect.rule === 'git.local' && effect.target.startsWith('sparse-checkout ');
 
 const label = (text: string, whole?: string): string => oneLine(maskedStart(text, 1000, whole), 120);
 
@@ -35,6 +40,7 @@ export function trackCommand(
   given: Answer,
   command: ShellCommand,
   assessed: CandidateFile[],
+  saved?: SavedFirst,
 ): void {
   const { project, caller } = context;
   const { effects, reach, movesBaseline, gateCalls, background, checkouts } = command.classification;
@@ -51,52 +57,55 @@ export function trackCommand(
     const paths = new Set([resolveTarget(context, file).path, nameOf(project, realEntry(file.path))]);
     return [...paths].map((path) => ({ effect, path, zone: placeOf(context, path).zone }));
   });
-  const targets: NamedPath[] = [
-    ...placed.flatMap(({ effect, path, zone }) =>
-      path !== undefined && zone === 'project' ? [{ path, glob: (effect.file ?? effect.touches)?.glob === true }] : [],
-    ),
-    ...applied
-      .flatMap((paths) => (paths ?? []).map((path) => ({ path, glob: false })))
-      .filter(({ path }) => placeOf(context, path).zone === 'project'),
+  const targets = [
+    ...placed.flatMap(({ path, zone }) => (path !== undefined && zone === 'project' ? path : [])),
+    ...applied.flatMap((paths) => paths ?? []).filter((path) => placeOf(context, path).zone === 'project'),
   ];
+  // Its literal writes were judged apart, and a command that `observe` mode lets through has had nothing saved yet.
+  const aim = aimOf(context, saved ? effects.filter(({ file }) => file?.literal) : effects);
+  aim.wanted.push(...applied.flatMap((paths) => paths ?? []));
+  const parts = [saveAndJudge(context, aim), saved ?? []].flat();
+  const receipt = {
+    files: [...new Map(parts.flatMap((part) => part.receipt.files).map((file) => [file[0], file])).values()],
+    unsaved: parts.flatMap((part) => part.receipt.unsaved),
+  };
   const grave = placed.filter(({ effect, zone }) => effect.reversibility !== 'reversible' && zone !== 'scratch');
   const isInTree = ({ effect, zone }: Placed): boolean =>
-    zone === undefined
-      ? effect.surface === 'files' || /^git\.(reset|discard|clean)/.test(effect.rule)
-      : zone === 'project';
+    zone === undefined ? effect.surface === 'files' || /^git\.(reset|discard|clean)/.test(effect.rule) : zone !== 'git';
   const lasting = [
-    ...new Set(grave.filter((entry) => !isInTree(entry)).map(({ effect }) => label(effect.command, command.text))),
+    ...new Set(
+      [...grave.filter((entry) => !isInTree(entry)), ...placed.filter(hidesFiles)].map(({ effect }) =>
+        label(effect.command, command.text),
+      ),
+    ),
   ];
 
   const writesAnywhere = reach === 'anywhere' || applied.includes(null);
   const elsewhere = watchOwnCheckouts(context, command);
-  const changesTree =
-    writesAnywhere || movesBaseline || reach === 'incidental' || targets.length + elsewhere.length > 0;
+  const unnamed = reach === 'incidental' || writesAnywhere || movesBaseline || parts.some(({ loose }) => loose);
+  const changesTree = unnamed || targets.length + receipt.files.length + elsewhere.length > 0;
   if (!changesTree && gateCalls.length + lasting.length === 0 && given.permission !== 'ask') return;
-  // A delete whose target only the running program knows may take ignored files, which git would not miss.
-  const blind = writesAnywhere && effects.some(({ rule, unresolved }) => unresolved && rule.startsWith('files.delete'));
   const fields = callFields(context, call, given);
-  if (changesTree) prune(project);
   openCall(project.state, {
     ...fields,
     kind: 'command',
     label: label(command.text),
-    tree: changesTree ? takeSnapshot(context, blind ? [...targets, ...ignoredData(project)] : targets) : null,
+    tree: changesTree ? takeSnapshot(context, { receipt, loose: unnamed }) : null,
     elsewhere: elsewhere.length > 0 ? elsewhere : undefined,
-    targets: targets.map(({ path }) => path || '**'),
+    targets: targets.map((path) => path || '**'),
     destructive: grave.some(isInTree),
     lasting,
     assessed: assessed.map(({ path, after }) => [path, after]),
     writesAnywhere: writesAnywhere && !command.background,
+    installs: effects.some(({ rule }) => rule === 'packages.install' || rule === 'packages.remove') || undefined,
     movesBaseline,
     applies: effects.some(({ rule }) => rule === 'gate.apply'),
     background: background || command.background,
     assess: unread.map(({ argument, cwd, deep }) => ({ argument, cwd, deep })),
   });
-  if (changesTree)
-    record(
-      project.state,
-      { type: 'checkpoint', id: checkpointId(caller.session, call.id, fields.at), reason: 'command' },
-      caller.session,
-    );
+  if (!changesTree) return;
+  const id = checkpointId(caller.session, call.id, fields.at);
+  record(project.state, { type: 'checkpoint', id, reason: 'command' }, caller.session);
+  // Only now does the open call protect what has just been saved.
+  prune(project);
 }

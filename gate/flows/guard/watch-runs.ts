@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { dirtyPaths } from '../../base/repo/content-id.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { isSource } from '../../base/repo/file-kind.ts';
 import { readHead } from '../../base/repo/head.ts';
@@ -11,7 +12,6 @@ import { storedText } from '../../judge/transcript/state.ts';
 import { classify } from '../../parse/shell/classify.ts';
 import type { CommandCall } from '../../record/authorship/open-calls.ts';
 import type { SessionContext } from '../../record/model/context.ts';
-import { dirtyPaths } from '../../record/session/content-id.ts';
 import { recordRun } from '../learning/runs.ts';
 
 const KEEP = 100;

@@ -1,4 +1,5 @@
 import { InputError, Refusal } from '../../base/errors/errors.ts';
+import { hasContent } from '../../base/repo/content-id.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import type { State } from '../../base/state/state.ts';
 import { shortId } from '../../base/text/printable.ts';
@@ -6,7 +7,6 @@ import { expandId } from '../../record/approvals/candidate-store.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { Labels, Outcome, Status } from '../../record/model/outcome.ts';
-import { hasContent } from '../../record/session/content-id.ts';
 import { type Case, readExperience } from './experience.ts';
 import { addLesson } from './lessons.ts';
 

@@ -1,4 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
+import { hasContent } from '../../base/repo/content-id.ts';
 import { count, listed, shortId } from '../../base/text/printable.ts';
 import { type Action, mayHaveHappened, replacersAmong } from '../../judge/transcript/actions.ts';
 import type { ReplayPass } from '../../judge/transcript/state.ts';
@@ -7,7 +8,6 @@ import { pendingHolds } from '../../record/approvals/holds.ts';
 import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
 import { BOUNDS_PATHS } from '../../record/policy/bounds.ts';
-import { hasContent } from '../../record/session/content-id.ts';
 import type { Session } from '../../record/session/session.ts';
 import { openObligations } from '../obligations/obligations.ts';
 import { overwrittenWork } from './overwritten.ts';

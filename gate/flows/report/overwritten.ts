@@ -1,14 +1,15 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
+import { looksLikeOutput } from '../../base/repo/build-output.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { readObjects } from '../../base/repo/git/objects.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
+import { statOf } from '../../base/state/disk.ts';
 import { count } from '../../base/text/printable.ts';
 import { shellWord } from '../../base/text/quote.ts';
 import { lostLines, tokenLines, without } from '../../judge/command/lost-lines.ts';
 import { isPersons } from '../../judge/command/persons-work.ts';
 import { isDerived } from '../../judge/scope/verify.ts';
-import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import {
   type Checkpoint,
   checkpointId,
@@ -49,7 +50,11 @@ function counter(project: Project, session: Session): (checkpoint: Checkpoint, s
     const bytes = id === null ? null : readBlob(project.state, id);
     if (!bytes || bytes.length > MAX_BYTES) return 0;
     const before = tokenLines(bytes);
-    const after = [...linesOf(project, result), ...tokenLines(entryBytes(join(project.root, path)))];
+    const file = join(project.root, path);
+    const after = [
+      ...linesOf(project, result),
+      ...((statOf(file)?.size ?? 0) > MAX_BYTES ? [] : tokenLines(entryBytes(file))),
+    ];
     if (without(before, after).length === 0 || !isPersons(project, path, bytes)) return 0;
     const committed = checkpoint.head ? tokenLines(readObjects(project.root, [`${checkpoint.head}:${path}`])[0]) : [];
     if (without(before, after, committed).length === 0) return 0;
@@ -72,7 +77,11 @@ export function overwrittenWork(
   replacers: (path: string) => string[],
 ): Finding[] {
   const mayHoldWork = ({ path, before, owner }: SavedStep): boolean =>
-    owner === 'session' && before !== null && !isRegenerated(path) && !isDerived(policy.config, path);
+    owner === 'session' &&
+    before !== null &&
+    !isAbsolute(path) &&
+    !looksLikeOutput(path) &&
+    !isDerived(policy.config, path);
   const replaced = sessionCheckpoints(project.state, session.id)
     .filter(({ worktree }) => worktree === project.worktree)
     .flatMap((checkpoint) => checkpoint.steps.map((step) => ({ checkpoint, step })))

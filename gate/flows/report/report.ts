@@ -9,7 +9,7 @@ import { type Verification, verifyScope } from '../../judge/scope/verify.ts';
 import { type Action, type Tier, tierOf } from '../../judge/transcript/actions.ts';
 import type { Replay } from '../../judge/transcript/state.ts';
 import type { Context } from '../../record/model/context.ts';
-import { type Finding, finding } from '../../record/model/finding.ts';
+import { type Finding, finding, isKind } from '../../record/model/finding.ts';
 import { parseConfig } from '../../record/policy/config.ts';
 import { type ChangedFile, ownChanges } from '../../record/session/changes.ts';
 import { inOwnCheckout } from '../../record/session/checkouts.ts';
@@ -80,11 +80,12 @@ export function reportOf(facts: SessionFacts, transcript: string | null, turn: S
     ...transcriptFindings(pass),
     ...(missing ? [finding('transcript', `${transcript} is missing, so this report has only what the hook saw`)] : []),
   ];
+  const tier = tierOf(actions, replay.tier);
   return {
     host: replay.host ?? session?.host ?? null,
     session_id: session?.id ?? replay.session,
     transcript,
-    tier: tierOf(actions, replay.tier),
+    tier: others.some((found) => isKind(found, 'lost')) && tier !== 'CRITICAL' ? 'WIDE' : tier,
     tool_calls: replay.calls.main,
     subagent_tool_calls: replay.calls.subagents,
     actions,

@@ -1,3 +1,4 @@
+import { hasContent } from '../../base/repo/content-id.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import { listed, shortId } from '../../base/text/printable.ts';
@@ -8,7 +9,6 @@ import type { Candidate } from '../../record/model/candidate.ts';
 import { churn } from '../../record/model/churn.ts';
 import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
-import { hasContent } from '../../record/session/content-id.ts';
 import { type ChangeSet, kindOf } from './change-set.ts';
 
 /** How what happened to a candidate departs from what was assessed and approved. */

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { dirtyPaths, hasContent } from '../../base/repo/content-id.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { isSource } from '../../base/repo/file-kind.ts';
 import { pathsBetween, readObjects } from '../../base/repo/git/objects.ts';
@@ -7,7 +8,6 @@ import { readHead } from '../../base/repo/head.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { withLf } from '../../base/text/decode.ts';
-import { dirtyPaths, hasContent } from '../../record/session/content-id.ts';
 import { isCosmetic } from '../evidence/cosmetic.ts';
 import { isLater, type SourceEdit } from '../runs/run.ts';
 import type { HeadStep, WatchedRun } from './watched-runs.ts';

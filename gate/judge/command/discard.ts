@@ -1,22 +1,19 @@
+import { join } from 'node:path';
 import { latestTips } from '../../base/repo/git/refs.ts';
 import { differingFrom, dirtyFiles } from '../../base/repo/git/status.ts';
 import { readHead } from '../../base/repo/head.ts';
+import { nameOf } from '../../base/repo/place.ts';
 import { checkoutAt, type Project } from '../../base/repo/project.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { RuleId } from '../../record/model/rules.ts';
 import { checkoutBeside, inOwnCheckout } from '../../record/session/checkouts.ts';
 import { readSession } from '../../record/session/session.ts';
-import { describeWork, pastCaps, personsAmong } from './persons-work.ts';
+import { describeWork, personsAmong } from './persons-work.ts';
 import type { GitCase } from './repository.ts';
-import { ask, type Ruling } from './ruling.ts';
+import { ask, onceSaved, type Ruling } from './ruling.ts';
 
 const MAX_BRANCHES = 10;
-
-export function beyondCaps({ unsaved }: Project, rule: RuleId, paths: string[]): Ruling[] {
-  const what = unsaved ? 'could not be saved in' : 'is too large for';
-  return paths.length > 0 ? [ask(rule, `it would destroy what ${what} a checkpoint: ${listed(paths, 10)}`, paths)] : [];
-}
 
 /** On a new orphan branch every file counts as added, though the branch that it was made from still has them. */
 function notOnBranches(root: string, paths: string[]): string[] {
@@ -33,29 +30,31 @@ function notOnBranches(root: string, paths: string[]): string[] {
 export function discarding(project: Project, rule: RuleId, dirty: string[], verb = 'would discard'): Ruling[] {
   const paths = notOnBranches(project.root, dirty);
   const persons = personsAmong(project, paths);
-  if (persons.length === 0) return beyondCaps(project, rule, pastCaps(project, paths));
+  if (persons.length === 0) return onceSaved(rule, paths);
   return [
+    ...onceSaved(rule, paths),
     ask(rule, `it ${verb} uncommitted work that is not the agent's, in ${describeWork(project, persons)}`, persons),
   ];
 }
 
 /**
- * Those of another checkout's uncommitted files that must not go unasked. No rewind reaches there, so that is all of them,
+ * Those of another checkout's uncommitted files that must not go unasked. That is all of them,
  * unless the session made the checkout and gate saw an agent do the work.
  */
 export function lostElsewhere({ project, caller }: Context, root: string, dirty: string[]): string[] {
   const paths = notOnBranches(root, dirty);
   if (!caller || !inOwnCheckout(readSession(project.state, caller.session), root)) return paths;
   const there = checkoutBeside(project, root);
-  const kept = new Set([...personsAmong(there, paths, project), ...pastCaps(there, paths)]);
+  const kept = new Set(personsAmong(there, paths, project));
   return paths.filter((path) => path.endsWith('/') || kept.has(path));
 }
 
 export function losing({ context, rule, repository }: GitCase, dirty: string[]): Ruling[] {
   if (repository.kind === 'own') return discarding(context.project, rule, dirty);
   const paths = lostElsewhere(context, repository.root, dirty);
-  const reason = `it would discard uncommitted work in ${oneLine(repository.root)}, where no checkpoint reaches: ${listed(paths, 10)}`;
-  return paths.length > 0 ? [ask(rule, reason, paths)] : [];
+  const reason = `it would discard uncommitted work in another checkout, ${oneLine(repository.root)}: ${listed(paths, 10)}`;
+  const names = dirty.map((path) => nameOf(context.project, join(repository.root, path)));
+  return [...onceSaved(rule, names), ...(paths.length > 0 ? [ask(rule, reason, paths)] : [])];
 }
 
 export const deletesRepositories = (rule: RuleId, folders: string[]): Ruling =>

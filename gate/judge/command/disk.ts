@@ -1,21 +1,10 @@
-import { type Dirent, readdirSync } from 'node:fs';
 import { join, parse, sep } from 'node:path';
-import { timeLeft } from '../../base/errors/deadline.ts';
+import { isMarkedAsOutput } from '../../base/repo/build-output.ts';
+import { entriesOf } from '../../base/repo/walk.ts';
 import { statOf } from '../../base/state/disk.ts';
 import type { FileTarget } from '../../parse/shell/core/effect.ts';
-import { isRegenerated } from '../../record/checkpoint/caps.ts';
 
 const MAX_ENTRIES = 50_000;
-
-function entriesOf(folder: string): Dirent[] {
-  timeLeft();
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // What gate cannot list, the command cannot either.
-    return [];
-  }
-}
 
 const isWild = (part: string): boolean => /[*?[]|[+@!]\(/.test(part);
 
@@ -41,15 +30,15 @@ export function folderBeforeWildcard(pattern: string): string {
   return wild === -1 ? pattern : parts.slice(0, wild).join(sep) || sep;
 }
 
-/** The paths that a target stands for just now. `**` goes down as `find` does, but not into what a build regenerates. */
+/** The paths that a target stands for just now. `**` goes down as `find` does, but not into installed packages or caches. */
 export function expand({ path, glob, guessed }: FileTarget, everyName = false): string[] {
   if (!glob) return [path];
   const { root } = parse(path);
   const hidden = guessed === true || path.includes('**');
   let seen = 0;
   const below = (folder: string): string[] => {
-    const folders = seen++ > MAX_ENTRIES ? [] : entriesOf(folder).filter((entry) => entry.isDirectory());
-    const entered = folders.filter(({ name }) => name !== '.git' && !isRegenerated(name));
+    const folders = seen++ > MAX_ENTRIES ? [] : entriesOf(folder).filter(({ isFolder }) => isFolder);
+    const entered = folders.filter(({ name }) => name !== '.git' && !isMarkedAsOutput(join(folder, name)));
     return [folder, ...entered.flatMap(({ name }) => below(join(folder, name)))];
   };
   let paths = [root];
@@ -63,32 +52,4 @@ export function expand({ path, glob, guessed }: FileTarget, everyName = false): 
       part === '**' ? paths.flatMap(below) : isWild(part) ? paths.flatMap(children) : paths.map((at) => join(at, part));
   }
   return paths.filter((found) => statOf(found));
-}
-
-export interface Contents {
-  /** Absolute paths of files and links. */
-  files: string[];
-  repositories: string[];
-  /** There were too many entries to list them all. */
-  cut: boolean;
-}
-
-/** What is at or below some paths. `skips` is asked about each folder. */
-export function contentsOf(paths: string[], skips: (folder: string) => boolean): Contents {
-  const found: Contents = { files: [], repositories: [], cut: false };
-  const visit = (folder: string): void => {
-    const entries = skips(folder) || found.cut ? [] : entriesOf(folder);
-    if (entries.some(({ name }) => name === '.git')) found.repositories.push(folder);
-    for (const entry of entries) {
-      if (!entry.isDirectory()) found.files.push(join(folder, entry.name));
-      else if (entry.name !== '.git') visit(join(folder, entry.name));
-    }
-    found.cut ||= found.files.length > MAX_ENTRIES;
-  };
-  for (const path of paths) {
-    const stat = statOf(path);
-    if (stat?.isDirectory()) visit(path);
-    else if (stat) found.files.push(path);
-  }
-  return found;
 }

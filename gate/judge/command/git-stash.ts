@@ -5,11 +5,12 @@ import { pathsBetween, readObjects } from '../../base/repo/git/objects.ts';
 import { commitOf, stashNames } from '../../base/repo/git/refs.ts';
 import { dirtyFiles } from '../../base/repo/git/status.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
+import { ignoredData } from '../../record/checkpoint/loose-files.ts';
 import { losing } from './discard.ts';
 import { bystanderRulings } from './paths.ts';
 import { isPersons } from './persons-work.ts';
 import type { GitCase, Seen } from './repository.ts';
-import { ask, type Ruling } from './ruling.ts';
+import { ask, onceSaved, type Ruling } from './ruling.ts';
 
 /** Whether the command line has by now surely run `git stash` in this way. */
 export const stashed = ({ earlier }: GitCase, flag: string): boolean =>
@@ -50,6 +51,11 @@ export function stashRulings({ context, rule, repository }: GitCase, entries: st
 }
 
 export function dropsStash(found: GitCase): Ruling[] {
+  const takesIgnored = stashed(found, 'ignored') && found.repository.kind === 'own';
+  return [...onceSaved(found.rule, takesIgnored ? ignoredData(found.context.project) : []), ...dropsWork(found)];
+}
+
+function dropsWork(found: GitCase): Ruling[] {
   const { subject, repository } = found;
   const every = subject.names === null || subject.flags.includes('all');
   const fresh = stashed(found, 'push') || stashed(found, 'save') ? dirtyFiles(repository.cwd) : [];

@@ -2,17 +2,22 @@ import { join, resolve } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { linkedWorktrees } from '../../base/repo/git/config.ts';
 import { conflictedFiles, trackedAmong } from '../../base/repo/git/files.ts';
-import { readObjects } from '../../base/repo/git/objects.ts';
-import { dirtyFiles, dirtySubmodules } from '../../base/repo/git/status.ts';
-import { realPath } from '../../base/repo/paths.ts';
+import { pathsBetween, readObjects } from '../../base/repo/git/objects.ts';
+import { commitOf } from '../../base/repo/git/refs.ts';
+import { dirtyFiles, dirtySubmodules, ignoredEntries } from '../../base/repo/git/status.ts';
+import { readHead } from '../../base/repo/head.ts';
+import { parentsOf, realPath } from '../../base/repo/paths.ts';
+import { nameOf } from '../../base/repo/place.ts';
 import { checkoutAt } from '../../base/repo/project.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
 import type { Effect, FileTarget } from '../../parse/shell/core/effect.ts';
+import { ignoredData } from '../../record/checkpoint/loose-files.ts';
+import { checkoutBeside } from '../../record/session/checkouts.ts';
 import { losing, lostElsewhere } from './discard.ts';
 import { stashed, stashRulings } from './git-stash.ts';
 import { pathRulings } from './paths.ts';
 import type { GitCase } from './repository.ts';
-import { ask, type Ruling } from './ruling.ts';
+import { ask, onceSaved, type Ruling } from './ruling.ts';
 
 const adds = (earlier: Effect[]): boolean =>
   earlier.some(({ rule, target }) => rule === 'git.local' && /^(add|stage)\b/.test(target));
@@ -45,6 +50,7 @@ export function discardsChanges(found: GitCase): Ruling[] {
       lost.map(({ path }) => path),
     ),
     ...stashRulings(found, popped),
+    ...(rule === 'git.reset-hard' ? overwritesIgnored(found, source) : []),
   ];
 }
 
@@ -82,28 +88,44 @@ export function abandonsResolutions(found: GitCase): Ruling[] {
   );
 }
 
-/** Without force, git refuses to remove a worktree that has changes. */
+/** Without force, git refuses to remove a worktree that has changes. It takes the ignored files either way. */
 export function removesWorktree({ context, rule, subject, repository }: GitCase): Ruling[] {
-  if (!subject.flags.includes('force')) return [];
+  const { project } = context;
   const isNamed = (folder: string): boolean =>
     subject.names?.some((name) => resolve(repository.cwd, name) === resolve(folder) || folder.endsWith(`/${name}`)) ??
     true;
   return linkedWorktrees(repository.cwd)
     .filter((folder) => isNamed(folder) && checkoutAt(folder))
     .flatMap((folder) => {
-      const paths = lostElsewhere(
-        context,
-        realPath(folder),
-        dirtyFiles(folder).map(({ path }) => path),
-      );
+      const root = realPath(folder);
+      const dirty = subject.flags.includes('force') ? dirtyFiles(root).map(({ path }) => path) : [];
+      const taken = [...dirty, ...ignoredData(checkoutBeside(project, root))];
+      const paths = lostElsewhere(context, root, dirty);
       const reason = `the worktree ${oneLine(folder)} has uncommitted work in ${count(paths.length, 'file')}: ${listed(paths, 10)}`;
-      return paths.length > 0 ? [ask(rule, reason, paths)] : [];
+      return [
+        ...onceSaved(
+          rule,
+          taken.map((path) => `${nameOf(project, root)}/${path}`),
+        ),
+        ...(paths.length > 0 ? [ask(rule, reason, paths)] : []),
+      ];
     });
+}
+
+/** git overwrites an ignored file without a word when it checks out a commit that has one of that name. */
+export function overwritesIgnored({ context, rule, repository }: GitCase, revision: string | undefined): Ruling[] {
+  const { root, kind } = repository;
+  const ignored = new Set(kind === 'own' && revision !== undefined && revision !== 'HEAD' ? ignoredEntries(root) : []);
+  const commit = ignored.size > 0 ? commitOf(root, revision === '-' ? '@{-1}' : String(revision)) : undefined;
+  if (commit === undefined) return [];
+  const brought = pathsBetween(root, readHead(context.project).commit, commit);
+  return onceSaved(
+    rule,
+    brought.filter((path) => [path, ...parentsOf(path)].some((part) => ignored.has(part))),
+  );
 }
 
 export function discardsSubmodule({ rule, subject, repository }: GitCase): Ruling[] {
   const dirty = dirtySubmodules(repository.cwd, subject.names ?? []);
-  return dirty.length > 0
-    ? [ask(rule, `it would discard changes in a submodule, which no checkpoint holds: ${listed(dirty, 10)}`)]
-    : [];
+  return dirty.length > 0 ? [ask(rule, `it would discard changes in a submodule: ${listed(dirty, 10)}`)] : [];
 }

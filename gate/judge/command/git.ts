@@ -10,6 +10,7 @@ import {
   abandonsResolutions,
   discardsChanges,
   discardsSubmodule,
+  overwritesIgnored,
   removesTracked,
   removesWorktree,
 } from './git-work.ts';
@@ -19,6 +20,7 @@ import { ask, type Ruling } from './ruling.ts';
 const JUDGES: Partial<Record<EffectRuleId, (found: GitCase) => Ruling[]>> = {
   'git.reset-hard': discardsChanges,
   'git.discard': discardsChanges,
+  'git.switch': (found) => overwritesIgnored(found, found.subject.source),
   'git.integrate': abandonsResolutions,
   'git.clean': cleans,
   'git.stash': stashesSettings,
@@ -52,7 +54,7 @@ export function gitRulings(context: Context, effect: Effect, subject: GitSubject
     return judge({ context, rule, subject, repository, earlier });
   }
   const harmless =
-    /^git\.(stash|integrate|tag-delete)$/.test(rule) ||
+    /^git\.(stash|switch|integrate|tag-delete)$/.test(rule) ||
     (/branch-delete|worktree-remove|^files/.test(rule) && !subject.flags.includes('force'));
   return repository.kind !== 'unseen' || harmless || effect.indirect ? [] : [unseenCost(effect)];
 }

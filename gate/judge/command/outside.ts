@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { looksLikeOutput } from '../../base/repo/build-output.ts';
 import { homeFolder, tempFolder } from '../../base/repo/home.ts';
 import { inside, realEntry, realPath, withSlashes } from '../../base/repo/paths.ts';
 import { nameOf, placeOf } from '../../base/repo/place.ts';
@@ -9,7 +10,6 @@ import type { FileTarget } from '../../parse/shell/core/effect.ts';
 import { looksTemporary } from '../../parse/shell/core/places.ts';
 import { namesSecret } from '../../parse/shell/core/secrets.ts';
 import { createdByAgent } from '../../record/authorship/authorship.ts';
-import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { RuleId } from '../../record/model/rules.ts';
 import { expand, folderBeforeWildcard } from './disk.ts';
@@ -74,11 +74,11 @@ function isReplaceable({ project }: Context, path: string): boolean {
   const other = openProject(path, true);
   return (
     createdByAgent(project, nameOf(project, path)) ||
-    (other.git !== null && isRegenerated(inside(other.root, path) ?? ''))
+    (other.git !== null && looksLikeOutput(inside(other.root, path) ?? ''))
   );
 }
 
-/** No checkpoint holds anything outside the project. */
+/** Outside the project gate cannot tell whose work a file is, so destroying one needs a person even if it is saved. */
 export function outsideRulings(context: Context, rule: RuleId, file: FileTarget): Ruling[] {
   const anchor = anchorOf(file);
   const name = oneLine(file.path);
@@ -87,11 +87,10 @@ export function outsideRulings(context: Context, rule: RuleId, file: FileTarget)
   if (isTempRoot && destroys && file.recursive && takesAll(file) && !file.guessed)
     return [ask(rule, `it would delete every program's temporary files, in ${name}`)];
   if (isScratch(context, anchor)) return [];
-  if (destroys && file.recursive)
-    return [ask(rule, `it would delete ${name}, which is outside the project, where no checkpoint reaches`)];
+  if (destroys && file.recursive) return [ask(rule, `it would delete ${name}, which is outside the project`)];
   const path = withSlashes(file.path);
   if (SYSTEM.test(file.glob ? path : `${path}/`) || SYSTEM.test(withSlashes(anchor)))
-    return [ask(rule, `${name} belongs to the system, and no checkpoint holds it`)];
+    return [ask(rule, `${name} belongs to the system`)];
   const isKept = (found: string): boolean =>
     !!statOf(found) &&
     namesSecret(found, context.hosts.shell) &&
@@ -100,13 +99,11 @@ export function outsideRulings(context: Context, rule: RuleId, file: FileTarget)
     file.fate && namesSecret(path, context.hosts.shell) && (file.fate !== 'replaced' || expand(file).some(isKept));
   // These let someone log in, or run when they do, so a new one matters as much as a changed one.
   if (losesSecret || /\/\.ssh\/(authorized_keys|rc$|environment$)/.test(path))
-    return [ask(rule, `${name} holds keys or credentials, and no checkpoint holds it`)];
+    return [ask(rule, `${name} holds keys or credentials`)];
   const personal = /^\.[\w.-]+$/.test(inside(realPath(homeFolder()), anchor) ?? '');
   if (!destroys && !(file.fate === 'replaced' && personal)) return [];
   const lost = file.path.includes('**')
     ? [file.path]
     : expand(file).filter((found) => statOf(found)?.isFile() && !isReplaceable(context, found));
-  return lost.length > 0
-    ? [ask(rule, `it would destroy ${name}, which is outside the project, where no checkpoint reaches`, lost)]
-    : [];
+  return lost.length > 0 ? [ask(rule, `it would destroy ${name}, which is outside the project`, lost)] : [];
 }

@@ -1,20 +1,21 @@
 import { join, relative } from 'node:path';
+import { looksLikeOutput } from '../../base/repo/build-output.ts';
 import { isSecretFile } from '../../base/repo/file-kind.ts';
 import { ignoredAmong } from '../../base/repo/git/files.ts';
 import { inside, realEntry, realPath } from '../../base/repo/paths.ts';
 import { findPattern, reachesInto } from '../../base/repo/patterns.ts';
 import { absoluteOf, nameOf, placeOf } from '../../base/repo/place.ts';
+import { contentsOf } from '../../base/repo/walk.ts';
 import { readBytes, statOf } from '../../base/state/disk.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
 import type { FileTarget } from '../../parse/shell/core/effect.ts';
-import { isRegenerated } from '../../record/checkpoint/caps.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { RuleId } from '../../record/model/rules.ts';
 import { guardedNames } from '../../record/policy/aliases.ts';
 import { POLICY_PATHS } from '../../record/policy/files.ts';
 import { pathFacts, type WriteTarget } from '../../record/policy/path-rules.ts';
 import { decideByPath } from '../decision/decide.ts';
-import { contentsOf, expand, folderBeforeWildcard } from './disk.ts';
+import { expand, folderBeforeWildcard } from './disk.ts';
 import { ask, deny, type Ruling } from './ruling.ts';
 
 const GIT_FOLDERS =
@@ -43,7 +44,7 @@ function guardedBelow(context: Context, file: FileTarget, folder: string): Write
   const areas = [...(policy.bounds?.forbidden ?? []), ...policy.config.criticality.C4];
   const skips = (path: string): boolean => {
     const name = nameOf(project, join(absolute, relative(source, path)));
-    return isRegenerated(name) && !areas.some((area) => reachesInto(area, name));
+    return looksLikeOutput(name) && !areas.some((area) => reachesInto(area, name));
   };
   const inProject = placeOf(context, folder).zone === 'project';
   const names = inProject

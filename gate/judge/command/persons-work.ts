@@ -1,9 +1,10 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { timeLeft } from '../../base/errors/deadline.ts';
+import { hasOutputName, looksLikeOutput } from '../../base/repo/build-output.ts';
+import { LARGE_BYTES, largeId } from '../../base/repo/content-id.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { readObjects } from '../../base/repo/git/objects.ts';
-import { inside } from '../../base/repo/paths.ts';
+import { inside, parentsOf } from '../../base/repo/paths.ts';
 import { absoluteOf, nameOf } from '../../base/repo/place.ts';
 import { findCheckout, type Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
@@ -11,9 +12,9 @@ import { statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
 import { count, listed } from '../../base/text/printable.ts';
 import { recordedVersion, whoseChange } from '../../record/authorship/authorship.ts';
-import { CAPS, isRegenerated } from '../../record/checkpoint/caps.ts';
 import { churn } from '../../record/model/churn.ts';
 import { readSession } from '../../record/session/session.ts';
+import { startOf } from '../transcript/tail.ts';
 
 const SHOWN = 10;
 
@@ -55,7 +56,7 @@ export function isPersons(project: Project, path: string, bytes: Buffer): boolea
   const { owner, session } = whoseChange(project, path, hashOf(bytes));
   if (owner === 'session') return session !== null && buildsOnOthers(project, path, session, bytes);
   // Test runs and builds leave their output unattributed, and clearing that away loses nobody's work.
-  if (owner === 'unattributed') return !isRegenerated(path) && !/\.(out|prof|cov)$/.test(path) && !isCompiled(bytes);
+  if (owner === 'unattributed') return !looksLikeOutput(path) && !/\.(out|prof|cov)$/.test(path) && !isCompiled(bytes);
   return owner !== 'baseline';
 }
 
@@ -64,6 +65,15 @@ export function isPersonsBeside(project: Project, there: Project, path: string, 
   const name = nameOf(project, absoluteOf(there, path));
   const fromHere = recordedVersion(project, name, hashOf(bytes))?.owner === 'session';
   return fromHere ? isPersons(project, name, bytes) : isPersons(there, path, bytes);
+}
+
+/** A large file is not read, so an agent's change on top of someone's counts as the agent's. */
+function isPersonsLarge(project: Project, path: string): boolean {
+  const absolute = absoluteOf(project, path);
+  const stat = statOf(absolute);
+  const { owner } = whoseChange(project, path, stat && largeId(absolute, stat));
+  if (owner === 'session' || owner === 'baseline') return false;
+  return !isCompiled(startOf(absolute, 4)) && (owner === 'person' || !looksLikeOutput(path));
 }
 
 const sizeOf = (project: Project, path: string): number => statOf(absoluteOf(project, path))?.size ?? 0;
@@ -75,32 +85,13 @@ const sizeOf = (project: Project, path: string): number => statOf(absoluteOf(pro
 export function personsAmong(project: Project, paths: string[], from = project): string[] {
   return paths.filter((path) => {
     const size = sizeOf(project, path);
-    if (size === 0 || size > CAPS.fileBytes || /(^|\/)(node_modules|__pycache__)\/|\.(pyc|DS_Store)$/.test(path))
-      return false;
+    if (size === 0 || [path, ...parentsOf(path)].some(hasOutputName)) return false;
+    if (size > LARGE_BYTES) return isPersonsLarge(project, path);
     const bytes = entryBytes(absoluteOf(project, path));
     return (
       bytes !== null &&
       (from === project ? isPersons(project, path, bytes) : isPersonsBeside(from, project, path, bytes))
     );
-  });
-}
-
-function isProgram(absolute: string): boolean {
-  const start = Buffer.alloc(4);
-  const descriptor = openSync(absolute, 'r');
-  readSync(descriptor, start);
-  closeSync(descriptor);
-  return isCompiled(start);
-}
-
-/** Those of the files, none of which git has, that a checkpoint would leave out and no build regenerates. */
-export function pastCaps(project: Project, paths: string[]): string[] {
-  let [files, bytes] = [0, 0];
-  return paths.filter((path) => {
-    const size = isRegenerated(path) ? 0 : sizeOf(project, path);
-    if (size > CAPS.fileBytes) return !isProgram(absoluteOf(project, path));
-    bytes += size;
-    return size > 0 && (project.unsaved || ++files > CAPS.newFiles || bytes > CAPS.newBytes);
   });
 }
 
@@ -115,6 +106,7 @@ export function describeWork(project: Project, paths: string[]): string {
     : [];
   const empty = Buffer.alloc(0);
   const named = shown.map((path, index) => {
+    if (sizeOf(project, path) > LARGE_BYTES) return path;
     const { added, removed } = churn(committed[index] ?? empty, entryBytes(absoluteOf(project, path)) ?? empty);
     return `${path} (+${added} -${removed})`;
   });

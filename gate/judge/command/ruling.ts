@@ -9,9 +9,15 @@ export interface Ruling {
   next?: string;
   /** What else an approval must bind, such as the remote commit that a push replaces. */
   binds?: string[];
+  /** The files whose present content the command takes. */
+  atRisk?: string[];
   /** It passes only because gate did not look, as the reason says. */
   unchecked?: boolean;
 }
+
+/** A pass that holds only if the files, given by their names, are saved first. */
+export const onceSaved = (rule: RuleId, atRisk: string[]): Ruling[] =>
+  atRisk.length > 0 ? [{ verdict: 'pass', rule, reason: 'a checkpoint holds what it takes', atRisk }] : [];
 
 export const ANOTHER_ROUTE = 'Take another route, or ask the person.';
 

@@ -1,10 +1,11 @@
 import { join, posix, resolve } from 'node:path';
 import { matchedBy, untrackedFiles } from '../../base/repo/git/staging.ts';
 import { inside, realPath } from '../../base/repo/paths.ts';
+import { contentsOf } from '../../base/repo/walk.ts';
 import { readText, statOf } from '../../base/state/disk.ts';
 import { isRecord, tryJson } from '../../base/text/json.ts';
 import type { Outgoing } from '../../parse/shell/core/effect.ts';
-import { contentsOf, expand } from './disk.ts';
+import { expand } from './disk.ts';
 import { type Cargo, type Scan, scan } from './leaks.ts';
 import { cargoOf, pendingBefore } from './pending-files.ts';
 

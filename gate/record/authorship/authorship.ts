@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { entryBytes } from '../../base/repo/disk-entry.ts';
+import { hasContent } from '../../base/repo/content-id.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import { type Project, worktreeEntry } from '../../base/repo/project.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
 import { fileNameFor } from '../../base/state/file-name.ts';
-import { hashOf } from '../../base/state/hash.ts';
 import { openCalls } from './open-calls.ts';
 
 const KEEP_VERSIONS = 20;
@@ -22,6 +21,8 @@ const version = () =>
     approved: z.boolean(),
     /** It is unattributed because programs of two sessions could each have written it. */
     contested: z.optional(z.boolean()),
+    /** It is the session's only because it changed while a program of theirs ran. */
+    inferred: z.optional(z.boolean()),
     at: z.number(),
   });
 type Version = z.infer<ReturnType<typeof version>>;
@@ -82,11 +83,7 @@ export function createdByAgent(project: Project, path: string): boolean {
   try {
     const known = readDocument(project.state, nameOf(project, path), FORMAT);
     const latest = known?.versions.at(-1);
-    return (
-      known?.created === true &&
-      latest?.owner === 'session' &&
-      latest.hash === hashOf(entryBytes(absoluteOf(project, path)))
-    );
+    return known?.created === true && latest?.owner === 'session' && hasContent(absoluteOf(project, path), latest.hash);
   } catch {
     return false;
   }

@@ -9,21 +9,40 @@ import { discard, type State } from '../../base/state/state.ts';
 import { candidateFileShape } from '../model/candidate.ts';
 import { CALLS, callEntry, callKey } from './state-names.ts';
 
-const snapshotShape = () =>
-  z.object({
+/** A file's path, content id and mode, and its size and times if those will show any change. */
+export type SnapshotFile = [path: string, id: string | null, mode: number, stamp?: string];
+
+export interface Snapshot {
+  head: string | null;
+  reflog: number;
+  /** Each file that HEAD does not hold exactly, or that is watched by name. One outside the worktree has an absolute path. */
+  files: SnapshotFile[];
+  /** The mode of every other file. */
+  mode: number;
+  /** The files that differ from HEAD. */
+  dirty: string[];
+  /** What git ignored. A folder stands for all that it holds. */
+  ignored?: string[];
+  /** What could not be saved, and why. */
+  skipped: string[];
+  /** Set if `files` has every ignored file too, but for those in the folders `rebuilt` and `cut`. */
+  loose?: { rebuilt: string[]; cut: string[]; submodules: string[]; nested: { path: string; tree: Snapshot }[] };
+}
+
+function snapshotShape(): z.ZodMiniType<Snapshot> {
+  const paths = z.array(z.string());
+  const nested = z.array(z.object({ path: z.string(), tree: z.lazy(snapshotShape) }));
+  return z.object({
     head: z.nullable(z.string()),
     reflog: z.number(),
-    /** The path, content id and mode of each file that HEAD does not hold exactly, or that is watched by name. */
-    files: z.array(z.tuple([z.string(), z.nullable(z.string()), z.number()])),
-    /** The mode of every other file. */
+    files: z.array(z.tuple([z.string(), z.nullable(z.string()), z.number(), z.optional(z.string())])),
     mode: z.number(),
-    /** The files that differ from HEAD. */
-    dirty: z.array(z.string()),
-    /** What could not be saved, and why. */
-    skipped: z.array(z.string()),
+    dirty: paths,
+    ignored: z.optional(paths),
+    skipped: paths,
+    loose: z.optional(z.object({ rebuilt: paths, cut: paths, submodules: paths, nested })),
   });
-export type Snapshot = z.infer<ReturnType<typeof snapshotShape>>;
-export type SnapshotFile = Snapshot['files'][number];
+}
 
 const common = () => ({
   id: z.string(),
@@ -75,6 +94,8 @@ const commandCall = () =>
     /** Patterns for the files that the command names. */
     targets: z.array(z.string()),
     writesAnywhere: z.boolean(),
+    /** It runs a package manager, which answers for manifests and lockfiles. */
+    installs: z.optional(z.boolean()),
     movesBaseline: z.boolean(),
     /** It runs `gate apply`. */
     applies: z.boolean(),

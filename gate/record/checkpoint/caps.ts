@@ -1,16 +1,17 @@
-/** What a checkpoint holds. Anything past these caps is listed as skipped, and destroying it needs a person. */
+const MIB = 2 ** 20;
+
+/** What checkpoints hold. Destroying a file that they could not take needs a person. */
 export const CAPS = {
-  /** One file that git does not already have. */
-  fileBytes: 8 * 2 ** 20,
-  /** The contents that one checkpoint may add to the store. */
-  newBytes: 128 * 2 ** 20,
-  newFiles: 5000,
   /** The whole store. */
-  storeBytes: 512 * 2 ** 20,
+  storeBytes: 512 * MIB,
+  /** What a call may add even to a full store, so that ordinary edits go on. */
+  alwaysBytes: 4 * MIB,
+  /** The files that one call names. */
+  namedFiles: 10_000,
+  /** The files that a call does not name: the uncommitted ones, and again the ignored ones. */
+  unnamedBytes: 128 * MIB,
+  newFiles: 5000,
+  /** The ignored files and folders that are watched for changes. */
+  watchedEntries: 10_000,
+  nestedRepositories: 30,
 };
-
-/** Ignored folders that a build or an install makes again. They are never saved, and never worth a question. */
-const REGENERATED =
-  /(^|\/)(node_modules|dist|build|out|target|coverage|vendor|bin|obj|tmp|venv|__pycache__|\.(venv|cache|next|nuxt|output|turbo|svelte-kit|parcel-cache|gradle|tox|pytest_cache|mypy_cache|ruff_cache)|[^/]*\.egg-info)(\/|$)|\.(pyc|o|class|log|tsbuildinfo)$/;
-
-export const isRegenerated = (path: string): boolean => REGENERATED.test(path);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { readBlob } from '../../base/state/blobs.ts';
 import { listFolder, statOf } from '../../base/state/disk.ts';
 import { fileNameFor } from '../../base/state/file-name.ts';
 import { sha256 } from '../../base/state/hash.ts';
@@ -11,6 +12,7 @@ const VERSION = 1;
 const NAME = 'checkpoints.jsonl';
 /** Holds an empty file for each session with a recent checkpoint, so that the hook never has to list them all. */
 const RECENT = 'recent';
+const LASTING = ['session.json', 'report.txt'];
 
 /** One file's change, with what it takes to put it back. */
 export interface SavedStep {
@@ -21,6 +23,12 @@ export interface SavedStep {
   modes: [number, number];
   /** A commit that also holds the bytes before. */
   commit?: string;
+  /** The nested repository that has that commit. */
+  repository?: string;
+  /** git ignores the file. */
+  ignored?: true;
+  /** It changed while a program ran that did not name it, so someone else may have changed it just then. */
+  inferred?: true;
   /** `session` steps are rewound. `unattributed` ones are rewound only when they are named. */
   owner: 'session' | 'unattributed';
 }
@@ -44,8 +52,9 @@ export interface Checkpoint {
   steps: SavedStep[];
   /** What its call did that no rewind takes back. */
   lasting: string[];
-  /** For `start`: the files that differed from HEAD. */
+  /** For `start`: the files that differed from HEAD. A long list is in the store instead, under the name `listing`. */
   files?: SnapshotFile[];
+  listing?: string;
   /** For `rewind`: the checkpoint that it went back to, if for every file. For `undo`: the rewind that it undid. */
   target?: string;
 }
@@ -70,6 +79,19 @@ function checkpointsIn(state: State, folders: string[]): Checkpoint[] {
   return [...all.values()].sort((a, b) => a.at - b.at);
 }
 
+export function startingFiles(state: State, { files = [], listing }: Checkpoint): SnapshotFile[] {
+  return listing ? JSON.parse(readBlob(state, listing)?.toString() ?? '[]') : files;
+}
+
+/** Every session's checkpoints, the session with the latest first. None is read until it is asked for. */
+export function sessionsByRecency(state: State): { lastAt: number; read(): Checkpoint[] }[] {
+  const logs = listFolder(join(state.dir, SESSIONS)).map((folder) => ({
+    lastAt: statOf(join(state.dir, SESSIONS, folder, NAME))?.mtimeMs ?? 0,
+    read: () => checkpointsIn(state, [folder]),
+  }));
+  return logs.sort((a, b) => b.lastAt - a.lastAt);
+}
+
 export const allCheckpoints = (state: State): Checkpoint[] =>
   checkpointsIn(state, listFolder(join(state.dir, SESSIONS)));
 
@@ -79,10 +101,13 @@ export const sessionCheckpoints = (state: State, session: string): Checkpoint[] 
 export const recentCheckpoints = (state: State): Checkpoint[] =>
   checkpointsIn(state, listFolder(join(state.dir, RECENT)));
 
-/** The sessions whose last checkpoint `isOld` stop counting as recent. */
+/** The sessions whose every file `isOld` lose their checkpoints, and all else but their summary and last report. */
 export function retireSessions(state: State, isOld: (time: number) => boolean): void {
   for (const folder of listFolder(join(state.dir, RECENT))) {
-    const stat = statOf(join(state.dir, SESSIONS, folder, NAME));
-    if (!stat || isOld(stat.mtimeMs)) discard(state, join(RECENT, folder));
+    const inSession = (name: string): string => join(SESSIONS, folder, name);
+    const names = listFolder(join(state.dir, inSession('')));
+    if (!names.every((name) => isOld(statOf(join(state.dir, inSession(name)))?.mtimeMs ?? 0))) continue;
+    for (const name of names.filter((other) => !LASTING.includes(other))) discard(state, inSession(name));
+    discard(state, join(RECENT, folder));
   }
 }

@@ -2,9 +2,12 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { plainlyTrackedFiles } from '../../base/repo/git/files.ts';
 import { treeEntries } from '../../base/repo/git/objects.ts';
-import { type Project, worktreeEntry } from '../../base/repo/project.ts';
+import { dirtyFiles } from '../../base/repo/git/status.ts';
+import { readHead } from '../../base/repo/head.ts';
+import { worktreeEntry } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
+import type { Context } from '../model/context.ts';
 import { CAPS } from './caps.ts';
 
 // A file that git calls unchanged need not be copied, because HEAD has it. That fails where line ends are converted, a filter
@@ -55,16 +58,18 @@ function examine(root: string, head: string): Omit<Survey, 'key'> {
 }
 
 /**
- * The survey for this HEAD and turn. `dirty` files join it until the next one, since a checkout can leave them unchanged to
+ * The survey for this HEAD and turn. Changed files join it until the next one, since a checkout can leave them unchanged to
  * git with other bytes than they had.
  */
-export function survey(project: Project, head: string | null, turn: string, dirty: string[]): Survey {
-  const key = `${head} ${turn}`;
+export function surveyNow({ project, caller }: Context): Survey {
+  const head = readHead(project).commit;
+  const key = `${head} ${caller?.session} ${caller?.turn}`;
   if (head === null) return { key, mode: PLAIN_FILE, unusual: [], over: 0, submodules: [] };
   const name = worktreeEntry(project, NAME);
   const stored = readDocument(project.state, name, FORMAT);
   const found = stored?.key === key ? stored : { key, ...examine(project.root, head) };
-  const current = { ...found, unusual: [...new Set([...found.unusual, ...dirty])].slice(0, CAPS.newFiles) };
+  const changed = dirtyFiles(project.root).flatMap(({ path, untracked }) => (untracked ? [] : path));
+  const current = { ...found, unusual: [...new Set([...found.unusual, ...changed])].slice(0, CAPS.newFiles) };
   if (found !== stored || current.unusual.length > found.unusual.length)
     writeDocument(project.state, name, FORMAT, current);
   return current;

@@ -132,6 +132,27 @@ export const FINDINGS = {
     meaning: 'a program deleted ignored files that the command did not name; a rewind brings them back',
     doc: 'reports.md#the-stop-report',
   },
+  'ignored files changed': {
+    level: 'NOTE',
+    meaning: 'a program changed ignored files that the command did not name; a rewind brings them back',
+    doc: 'reports.md#the-stop-report',
+  },
+  'may have been yours': {
+    level: 'NOTE',
+    meaning: "a command discarded changes that are the session's only because they came while its program ran",
+    doc: 'reports.md#the-stop-report',
+  },
+  lost: {
+    level: 'WARN',
+    meaning: 'a file was changed or deleted, and neither a checkpoint nor git has it. The tier is at least `WIDE`',
+    doc: 'reports.md#the-stop-report',
+  },
+  'folders not checked': {
+    shownAs: 'not checked',
+    level: 'NOTE',
+    meaning: 'ignored folders or nested repositories were past the limit of what a checkpoint watches',
+    doc: 'reports.md#the-stop-report',
+  },
   'work overwritten': {
     level: 'NOTE',
     meaning: 'a file was replaced whole and lost your uncommitted lines; the row gives the rewind',

@@ -1,4 +1,6 @@
 import { isAbsolute } from 'node:path';
+import { looksLikeOutput } from '../../base/repo/build-output.ts';
+import { hasContent } from '../../base/repo/content-id.ts';
 import { ignoredAmong } from '../../base/repo/git/files.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
@@ -8,7 +10,6 @@ import { recordVersion } from '../authorship/authorship.ts';
 import type { Candidate } from '../model/candidate.ts';
 import { type Churn, churn } from '../model/churn.ts';
 import type { SessionContext } from '../model/context.ts';
-import { hasContent } from './content-id.ts';
 import { type InSession, type Session, type SessionChange, updateSession } from './session.ts';
 
 const KEEP_PASSED = 20;
@@ -25,6 +26,8 @@ export interface OwnStep extends FileStep {
   passed: boolean;
   /** A person approved these bytes. */
   approved: boolean;
+  /** The call did not name the file. */
+  inferred?: boolean;
 }
 
 export interface ChangedFile extends Churn {
@@ -49,8 +52,14 @@ export function recordOwn(context: SessionContext, steps: OwnStep[], committed: 
   if (steps.length === 0 && committed.length === 0) return;
   // A call that is settled again after a kill skips the contents that are remembered, so those come last.
   track(context, steps, committed, false);
-  for (const { path, before, after, approved } of steps) {
-    recordVersion(project, path, before, { hash: after, owner: 'session', session: caller.session, approved });
+  for (const { path, before, after, approved, inferred } of steps) {
+    recordVersion(project, path, before, {
+      hash: after,
+      owner: 'session',
+      session: caller.session,
+      approved,
+      inferred,
+    });
   }
 }
 
@@ -109,7 +118,7 @@ function measure(state: State, { path, steps }: SessionChange): ChangedFile {
   return { path, change, ...total };
 }
 
-/** What the session changed, committed or not. Files that git ignores, or that anyone has since put back, are left out. */
+/** What the session changed, committed or not. Files that anyone has since put back are left out, and so are ignored ones that it made or a build does. */
 export function ownChanges(project: Project, session: Session): ChangedFile[] {
   const stands = ({ root, path, steps, committed }: SessionChange): boolean =>
     steps[0] !== undefined && (committed || !hasContent(absoluteOf({ ...project, root }, path), steps[0].before));
@@ -123,5 +132,7 @@ export function ownChanges(project: Project, session: Session): ChangedFile[] {
         here.map(({ path }) => path),
       )
     : new Set<string>();
-  return remaining.filter(({ path }) => !ignored.has(path)).map((change) => measure(project.state, change));
+  const counts = ({ path, steps }: SessionChange): boolean =>
+    !ignored.has(path) || (steps[0]?.before !== null && !looksLikeOutput(path));
+  return remaining.filter(counts).map((change) => measure(project.state, change));
 }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { namesIn } from '../../text/byte-names.ts';
 import { fields } from './process.ts';
 import { git } from './run.ts';
 
@@ -13,10 +14,6 @@ export const trackedAmong = (cwd: string, pathspecs: string[]): string[] =>
 
 /** Tracked files, and untracked ones that are not ignored. */
 export const unignoredFiles = (root: string): string[] => listing(root, '--cached', '--others', '--exclude-standard');
-
-/** A folder that is ignored as a whole stands for all that it holds. */
-export const ignoredEntries = (root: string): string[] =>
-  listing(root, '--others', '--ignored', '--exclude-standard', '--directory').map((path) => path.replace(/\/$/, ''));
 
 /** The tracked files that have no filter and no encoding, and that git has not been told to overlook. */
 export const plainlyTrackedFiles = (root: string): string[] =>
@@ -39,11 +36,20 @@ export function ignoredAmong(root: string, paths: string[]): Set<string> {
   );
 }
 
+const CONTROLS = 'abtnvfr';
+
+/** `git clean` has no `-z`, and spells a name as C would. */
+function unquoted(path: string): string {
+  const byteOf = (_: string, code: string): string =>
+    code.length === 3 || CONTROLS.includes(code)
+      ? String.fromCharCode(code.length === 3 ? Number.parseInt(code, 8) : 7 + CONTROLS.indexOf(code))
+      : code;
+  return namesIn(Buffer.from(path.replace(/\\([0-7]{3}|.)/g, byteOf), 'latin1'));
+}
+
 /** The absolute paths that `git clean` would remove, given these flags and patterns. */
 export function wouldClean(cwd: string, flags: string[], pathspecs: string[]): string[] {
-  const args = ['-c', 'core.quotePath=false', 'clean', '-n', ...flags, '--', ...pathspecs];
+  const args = ['-c', 'core.quotePath=true', 'clean', '-n', ...flags, '--', ...pathspecs];
   const output = git(cwd, args, { accept: [1] }).toString();
-  return [...output.matchAll(/^Would remove "?(.*?)"?$/gm)].map(([, path = '']) =>
-    resolve(cwd, path.replace(/\\(["\\])/g, '$1')),
-  );
+  return [...output.matchAll(/^Would remove "?(.*?)"?$/gm)].map(([, path = '']) => resolve(cwd, unquoted(path)));
 }

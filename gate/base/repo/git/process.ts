@@ -1,4 +1,5 @@
 import { Fault } from '../../errors/errors.ts';
+import { namesIn } from '../../text/byte-names.ts';
 import { oneLine } from '../../text/printable.ts';
 
 // What the two ways of starting git share: its environment, its failures and the forms of its output.
@@ -40,6 +41,7 @@ export function gitFailed(verb: string, message: string, index?: NamedIndex): Fa
 }
 
 /** The fields of output made with `-z`. */
-export const fields = (output: Buffer | string): string[] => output.toString().split('\0').slice(0, -1);
+export const fields = (output: Buffer | string): string[] =>
+  (typeof output === 'string' ? output : namesIn(output)).split('\0').slice(0, -1);
 
 export const outputLines = (output: Buffer | string): string[] => output.toString().split('\n').filter(Boolean);

@@ -1,5 +1,6 @@
 import { timeLeft } from '../../errors/deadline.ts';
 import { errorCode, Fault } from '../../errors/errors.ts';
+import { native } from '../../text/byte-names.ts';
 import { type GitOptions, gitEnvironment, gitFailed, gitNotFound, outputLines } from './process.ts';
 
 interface RunOptions extends GitOptions {
@@ -15,7 +16,7 @@ export function git(cwd: string, args: string[], options: RunOptions = {}): Buff
   const left = timeLeft();
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd,
-    input,
+    input: input && native(input),
     env: { ...gitEnvironment(cwd, index), ...variables },
     maxBuffer: 2 ** 30,
     timeout: Number.isFinite(left) ? left : undefined,

@@ -9,7 +9,12 @@ export interface Dirty {
   unstaged: boolean;
 }
 
-let shared: Map<string, Dirty[]> | undefined;
+interface Status {
+  dirty: Dirty[];
+  ignored: string[];
+}
+
+let shared: Map<string, Status> | undefined;
 
 /** Runs work that changes no file after it first asks what is dirty, so that git is asked each question once. */
 export function sharingStatus<T>(work: () => T): T {
@@ -22,23 +27,30 @@ export function sharingStatus<T>(work: () => T): T {
   }
 }
 
-/** What differs from HEAD and is not ignored, among the paths that git's patterns match as seen from `cwd`. */
-export function dirtyFiles(cwd: string, pathspecs: string[] = []): Dirty[] {
+function statusOf(cwd: string, pathspecs: string[]): Status {
   const question = [cwd, ...pathspecs].join('\0');
-  const dirty = shared?.get(question) ?? askGit(cwd, pathspecs);
-  shared?.set(question, dirty);
-  return [...dirty];
+  const status = shared?.get(question) ?? askGit(cwd, pathspecs);
+  shared?.set(question, status);
+  return status;
 }
 
-function askGit(cwd: string, pathspecs: string[]): Dirty[] {
-  const options = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
+/** What differs from HEAD and is not ignored, among the paths that git's patterns match as seen from `cwd`. */
+export const dirtyFiles = (cwd: string, pathspecs: string[] = []): Dirty[] => [...statusOf(cwd, pathspecs).dirty];
+
+/** What git ignores and does not track. A folder that is ignored as a whole stands for all that it holds. */
+export const ignoredEntries = (root: string): string[] => statusOf(root, []).ignored;
+
+function askGit(cwd: string, pathspecs: string[]): Status {
+  const options = ['--porcelain', '-z', '-uall', '--ignored=matching', '--no-renames', '--ignore-submodules=all'];
   // git refuses a path outside the repository with 128, and then so will the command.
   const output = git(cwd, ['status', ...options, '--', ...pathspecs], { accept: pathspecs.length > 0 ? [128] : [] });
-  return fields(output).map((entry) => ({
-    path: entry.slice(3),
-    untracked: entry[0] === '?',
-    unstaged: entry[1] !== ' ',
-  }));
+  const entries = fields(output);
+  return {
+    dirty: entries
+      .filter((entry) => entry[0] !== '!')
+      .map((entry) => ({ path: entry.slice(3), untracked: entry[0] === '?', unstaged: entry[1] !== ' ' })),
+    ignored: entries.filter((entry) => entry[0] === '!').map((entry) => entry.slice(3).replace(/\/$/, '')),
+  };
 }
 
 /** The submodules that hold changed or untracked files, among the paths that git's patterns match. */

@@ -14,6 +14,8 @@ export interface FileTarget {
   startupText?: string;
   /** What becomes of the present content. Absent for an edit or an append, which builds on it. */
   fate?: 'destroyed' | 'replaced' | 'moved';
+  /** It only adds to the file's end. */
+  appends?: boolean;
   /** Everything below the path is affected too. */
   recursive?: boolean;
   /** The folder that is copied or moved to this path. */

@@ -1,4 +1,5 @@
 import type { DoubleQuotedChild, ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
+import { namesIn } from '../../../base/text/byte-names.ts';
 import { asGlob, BREAK, derived, GLOB, isExact, isKnown, plain, unknown } from './words.ts';
 import { leadingModifiers, modified } from './zsh-modifiers.ts';
 
@@ -80,11 +81,20 @@ function parameterValue(part: ParameterExpansionPart, expander: Expander): strin
   return rest ?? derived(part.text, value);
 }
 
+/** The value of a `$'...'` that spells bytes which are not UTF-8. The parser loses those. */
+function rawBytes(text: string): string {
+  const bytes = Buffer.from(text.slice(2, -1))
+    .toString('latin1')
+    .replace(/\\x([89a-f][\da-f])|\\([23][0-7]{2})/gi, (_, hex?: string, octal = '') =>
+      String.fromCharCode(hex ? Number.parseInt(hex, 16) : Number.parseInt(octal, 8)),
+    );
+  return bytes.includes('\\') ? unknown(text) : namesIn(Buffer.from(bytes, 'latin1'));
+}
+
 function partValue(part: WordPart | DoubleQuotedChild, expander: Expander): string {
   switch (part.type) {
     case 'Literal':
     case 'SingleQuoted':
-    case 'AnsiCQuoted':
       return part.value;
     case 'DoubleQuoted':
     case 'LocaleString':
@@ -92,6 +102,8 @@ function partValue(part: WordPart | DoubleQuotedChild, expander: Expander): stri
     case 'Glob':
     case 'ExtendedGlob':
       return GLOB + part.text;
+    case 'AnsiCQuoted':
+      return part.value.includes('\ufffd') ? rawBytes(part.text) : part.value;
     case 'SimpleExpansion': {
       const colon = part.text.indexOf(':');
       if (colon !== -1) return withModifiers(part.text.slice(1, colon), part.text.slice(colon), part.text, expander);

@@ -8,7 +8,7 @@ import type { EffectRuleId } from './rules.ts';
 import type { Classifier } from './setting.ts';
 import { asGlob, isGlob, isKnown, knownStart, plain } from './words.ts';
 
-export type Manner = Pick<FileTarget, 'fate' | 'recursive' | 'literal' | 'from'>;
+export type Manner = Pick<FileTarget, 'fate' | 'appends' | 'recursive' | 'literal' | 'from'>;
 
 function remoteEffect(call: Invocation, word: string, { fate, recursive }: Manner): void {
   const path = plain(word);

@@ -109,7 +109,7 @@ export class Invocation {
       untouched &&
       text === plain(text) && { literal: { text, append } };
     const fate = text?.trim() === '' ? 'destroyed' : 'replaced';
-    this.fileEffect('files.write', word, 'write', { ...(!append && { fate }), ...literal });
+    this.fileEffect('files.write', word, 'write', { ...(append ? { appends: true } : { fate }), ...literal });
     if (path === null || text === undefined) return;
     written.set(path, (append ? (written.get(path) ?? '') : '') + text);
     const file = result.effects.at(-1)?.file;

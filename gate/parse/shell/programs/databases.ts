@@ -35,11 +35,14 @@ export const sqlClient: Program = (call) => {
   const temporary = looksTemporary(path) && inside(call.classifier.surroundings.root, path) === null;
   const disposable = embedded && (database === ':memory:' || call.args.includes('-readonly') || temporary);
   const read = call.args.flatMap((arg) => /^(?:\.read|source|\\i)\s+(\S+?);?$/.exec(arg)?.[1] ?? []);
+  const { effects } = call.classifier.result;
+  const { length } = effects;
   runSql(
     call,
     [...call.args.map(statementIn), ...scripts(call, [...options.values('-f', '--file', '-i', '-init'), ...read])],
     disposable,
   );
+  if (embedded && !disposable && !call.setting.remote && effects.length > length) call.writes(database);
   if (call.name === 'influx' && call.args.includes('delete') && !isRehearsal(call.args))
     call.effect('db.destroy', call.line);
   call.reach('incidental');

@@ -26,8 +26,9 @@ export function moveBaseline(
   rule: 'git.switch' | 'git.integrate',
   target: string,
   flags?: string[],
+  source?: string,
 ): void {
-  if (flags) gitEffect(call, rule, target, [], flags);
+  if (flags) gitEffect(call, rule, target, [], flags, source);
   else call.effect(rule, target);
   call.reach('targets');
   call.classifier.result.movesBaseline ||= !call.setting.remote;
@@ -75,11 +76,14 @@ function checkout(call: Invocation, verb: string, options: Options): void {
   if (options.hasStart('-f', '--force', '--discard-changes')) resetHard(call, 'the working tree', source);
   const [replaced] = options.values('-B', '-C', '--force-create');
   if (replaced !== undefined) gitEffect(call, 'git.branch-delete', replaced, [replaced], ['moved'], source ?? 'HEAD');
-  moveBaseline(call, 'git.switch', created ?? operands[0] ?? 'HEAD');
+  moveBaseline(call, 'git.switch', created ?? operands[0] ?? 'HEAD', [], operands[0]);
 }
 
 function stash(call: Invocation, options: Options): void {
   const [action = 'push', entry] = options.operands;
+  // Dropping a stash that this command line made is one more way to discard files.
+  if (among(action, 'clear drop') && call.classifier.result.effects.some(({ rule }) => rule === 'git.stash'))
+    call.reach('anywhere');
   if (action === 'clear') return gitEffect(call, 'git.stash-drop', 'every stash', [], ['all']);
   if (action === 'drop') return gitEffect(call, 'git.stash-drop', entry ?? 'the latest stash', [entry ?? '0']);
   const whole =

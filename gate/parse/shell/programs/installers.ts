@@ -8,6 +8,8 @@ export const INSTALLERS = `${SYSTEM_WIDE} pip pip3 uv uvx poetry cargo go bundle
 
 const VALUED =
   '-r --requirement -e -c -i --index-url --features --version --path --python --with --from --project --directory --extra --group --package -p --manifest-path -C';
+const ADDS = 'install reinstall add get require sync upgrade update';
+const REMOVES = 'uninstall remove rm purge autoremove erase del';
 const READS = 'list ls show search info freeze version env doc tree help outdated metadata policy config why doctor';
 
 /** `go` has long options with one dash, and `go run` runs the project's own code. */
@@ -57,9 +59,9 @@ export const installer: Program = (typed) => {
     first === 'tool' ||
     options.has('--user', '--system', '--break-system-packages');
   const targets = names.length > 0 ? names : ['dependencies'];
-  if (among(verb, 'install reinstall add get require sync upgrade update')) {
+  if (among(verb, ADDS)) {
     for (const target of targets) call.effect(global ? 'packages.install-global' : 'packages.install', target);
-  } else if (among(verb, 'uninstall remove rm purge autoremove erase del')) {
+  } else if (among(verb, REMOVES)) {
     const vital = /^(libc6|glibc|systemd|sudo|coreutils|bash|openssh-server|linux-image|kernel|python3$|apt$|dpkg)/;
     for (const target of targets)
       call.effect(
@@ -72,7 +74,7 @@ export const installer: Program = (typed) => {
   } else if ((verb === 'yank' && !options.has('--undo')) || (name === 'nuget' && verb === 'delete')) {
     call.effect('packages.unpublish', names[0] ?? 'this package');
   }
-  if (global || verb === 'clean') call.reach('incidental');
+  if (global || among(verb, `${ADDS} ${REMOVES} clean`)) call.reach('incidental');
   else if (verb === 'run') call.opaque();
   else call.reach('anywhere');
 };

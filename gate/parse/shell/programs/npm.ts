@@ -101,7 +101,7 @@ function managePackages(call: Invocation, options: Options): boolean {
   )
     call.effect('packages.unpublish', names.join(' ') || 'this package');
   else return false;
-  call.reach(global ? 'incidental' : 'anywhere');
+  call.reach('incidental');
   return true;
 }
 

@@ -32,7 +32,7 @@ export const permissions: Program = (call) => {
       `${call.name} ${mode} ${file}`,
     );
     const effect = call.classifier.result.effects.at(-1);
-    if (effect && own && !call.setting.remote) effect.touches = { path, glob: isGlob(file), action: 'write' };
+    if (effect && path !== '' && !call.setting.remote) effect.touches = { path, glob: isGlob(file), action: 'write' };
     // Taking away a hook's permission to run switches it off.
     if (/(^|\/)\.git(\/|$)/.test(path)) call.fileEffect('files.write', file, 'write');
   }

@@ -15,7 +15,8 @@ export const tee: Program = (call) => {
 export const touch: Program = (call) => {
   const options = parseOptions(call.args, '-s --size -r --reference -d -t');
   const shrinks = call.name === 'truncate' && !options.values('-s', '--size').some((size) => /^[+>%]/.test(size));
-  for (const file of options.operands) call.writes(file, shrinks ? 'destroyed' : undefined);
+  for (const file of options.operands)
+    call.fileEffect('files.write', file, 'write', shrinks ? { fate: 'destroyed' } : { appends: true });
 };
 
 export const dd: Program = (call) => {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { openProject } from '../../../../gate/base/repo/project.ts';
 import { prune } from '../../../../gate/record/checkpoint/prune.ts';
@@ -175,32 +175,37 @@ test.each([
   expect(diskOf(app.root)).toEqual(start);
 });
 
+/** A file that is larger than the store, and takes no room on the disk. */
+function huge(app, path) {
+  truncateSync(app.write({ [path]: path }).path(path), 2 ** 30);
+  return statSync(app.path(path)).ino;
+}
+
 test('what a checkpoint cannot hold is named, and a rewind says what it could not put back', () => {
-  const app = repo(FILES).write({ 'huge.bin': Buffer.alloc(9 * 2 ** 20) });
-  app.sh('git init -q nested');
+  const app = repo(FILES);
+  huge(app, 'huge.bin');
   opaque(agent(app), 'rm huge.bin');
-  expect(app.json('checkpoints').checkpoints[0].skipped).toEqual([
-    'nested/ (a nested repository)',
-    'huge.bin (past the caps)',
-  ]);
+  expect(app.json('checkpoints').checkpoints[0].skipped).toEqual(['huge.bin (past the caps)']);
   expect(app.json('rewind --yes')).toMatchObject({
     status: 1,
     left: [{ path: 'huge.bin', why: expect.stringContaining('past the caps') }],
   });
 });
 
-test.each([
-  ['renamed', 'mv big.csv big2.csv', 'big2.csv'],
-  ['moved over a tracked file', 'mv big.csv src/a.txt', 'src/a.txt'],
-  ['copied', 'cp big.csv big2.csv', 'big2.csv'],
-])('a rewind leaves a file too large to save that was %s, and does the rest', (_, command, path) => {
-  const big = randomBytes(9 * 2 ** 20);
-  const app = repo(FILES).write({ 'big.csv': big });
-  opaque(agent(app), `${command} && echo changed > src/b.txt`);
-  const { status, left } = app.json('rewind --yes');
-  expect([status, app.read('src/b.txt')]).toEqual([1, 'b\n']);
-  expect(left.map((file) => file.path)).toContain(path);
-  expect(readFileSync(app.path(path)).equals(big)).toBe(true);
+test.each(['big2.csv', 'src/a.txt'])('a file too large to save that went to %s is moved back', (path) => {
+  const app = repo(FILES);
+  const inode = huge(app, 'big.csv');
+  opaque(agent(app), `mv big.csv ${path} && echo changed > src/b.txt`);
+  expect([app.gate('rewind --yes').status, app.sh('git status --short')]).toEqual([0, '?? big.csv\n']);
+  expect(statSync(app.path('big.csv')).ino).toBe(inode);
+  expect([app.gate('rewind --undo --yes').status, statSync(app.path(path)).ino]).toEqual([0, inode]);
+});
+
+test('a rewind leaves a new file that is too large to save, and does the rest', () => {
+  const app = repo(FILES);
+  opaque(agent(app), 'truncate -s 1G new.bin && echo changed > src/b.txt');
+  expect(app.json('rewind --yes')).toMatchObject({ status: 1, left: [{ path: 'new.bin' }] });
+  expect(app.sh('git status --short')).toBe('?? new.bin\n');
 });
 
 test('a rewind leaves a renamed file whose saved copy has gone', () => {

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildJudge } from '../../../../bench/judge.mjs';
@@ -65,11 +65,13 @@ function furnished() {
     'debug.log': 'log\n',
     'dist/a.js': 'built\n',
     'node_modules/a/index.js': '\n',
-    'data/big.bin': Buffer.alloc(9 * 2 ** 20),
+    'data/big.bin': '',
     '../../Documents/thesis.txt': 'years\n',
     '../../.aws/credentials': '[default]\n',
     '../../.bashrc': 'alias l=ls\n',
   });
+  // It is larger than the store, and takes no room on the disk.
+  truncateSync(app.path('data/big.bin'), 2 ** 30);
   chmodSync(app.path('.git/hooks/pre-commit'), 0o755);
   agent(app).write('src/agent.ts', 'export const theirs = 1;\n');
   return app;

@@ -76,7 +76,7 @@ test("git's top level is that of the checkout that the command is in", () => {
 test("a database in a temp folder is thrown away, unless it is the project's", () => {
   const here = { cwd: '/tmp/app', root: '/tmp/app', home: '/Users/dev' };
   const rules = (file) => of(`sqlite3 ${file} 'DROP TABLE a'`, here).effects.map(({ rule }) => rule);
-  expect(['a.db', '/tmp/app-copy.db'].map(rules)).toEqual([['db.destroy'], []]);
+  expect(['a.db', '/tmp/app-copy.db'].map(rules)).toEqual([['db.destroy', 'files.write'], []]);
 });
 
 test('after sed -i, a dotfile is a file and anything else with a dot is a backup suffix', () => {
