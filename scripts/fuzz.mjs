@@ -1,4 +1,4 @@
-// npm run fuzz -- [--seed N] [--times N] [name]. The properties of test/fuzz, with many more cases than `npm test` gives them.
+// npm run fuzz -- [--seed N] [--times N] [name]. The properties and the loss test, with many more cases than `npm test` gives them.
 import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
@@ -10,20 +10,40 @@ function whole(text) {
 }
 
 const command = new Command('npm run fuzz --')
-  .argument('[name]', 'only the properties whose name matches this regular expression')
+  .argument('[name]', 'only the properties whose name matches this regular expression, or "losses" for the loss test')
   .option('--seed <number>', 'repeat an earlier run (default: a fresh one)', whole)
-  .option('--times <number>', 'how many times the cases of `npm test`', whole, 20)
+  .option(
+    '--times <number>',
+    'how many times the cases of `npm test`, and how many hundreds of loss sequences',
+    whole,
+    20,
+  )
   .parse();
 const { seed = randomInt(1, 1e9), times } = command.opts();
 const again = `npm run fuzz -- --seed ${seed} --times ${times}`;
 console.log(`Seed ${seed}`);
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const only = command.args.flatMap((name) => ['--testNamePattern', name]);
-const { status } = spawnSync(
-  process.execPath,
-  ['node_modules/vitest/vitest.mjs', 'run', 'test/fuzz/properties', '--testTimeout=0', ...only],
-  { cwd: root, stdio: 'inherit', env: { ...process.env, GATE_FUZZ_SEED: seed, GATE_FUZZ_TIMES: times } },
-);
-if (status !== 0) console.error(`To see this again: ${again}`);
-process.exit(status ?? 1);
+const [name] = command.args;
+const vitest = (args, env) =>
+  spawnSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...args], {
+    cwd: root,
+    stdio: 'inherit',
+    env: { ...process.env, ...env },
+  }).status === 0;
+
+const properties = () =>
+  vitest(['test/fuzz/properties', '--testTimeout=0', ...(name ? ['--testNamePattern', name] : [])], {
+    GATE_FUZZ_SEED: seed,
+    GATE_FUZZ_TIMES: times,
+  });
+const losses = () =>
+  vitest(['--config', 'test/fuzz/losses/vitest.config.mjs', '--reporter=dot'], {
+    GATE_LOSS_SEEDS: process.env.GATE_LOSS_SEEDS ?? `${seed}-${seed + 100 * times - 1}`,
+  });
+
+const parts = name === undefined ? [properties, losses] : [name === 'losses' ? losses : properties];
+if (parts.map((part) => part()).includes(false)) {
+  console.error(`To see this again: ${again}`);
+  process.exitCode = 1;
+}
