@@ -1,10 +1,10 @@
-import { isAbsolute } from 'node:path';
-import { lazy } from '../../base/memo.ts';
+import { dirname, isAbsolute } from 'node:path';
+import { lazy, remembered } from '../../base/memo.ts';
 import { isInstallersFile } from '../../base/repo/file-kind.ts';
 import { isMerging } from '../../base/repo/head.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
-import type { Project } from '../../base/repo/project.ts';
+import { openProject, type Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { type Owner, recordedVersion, recordVersion } from '../../record/authorship/authorship.ts';
@@ -34,9 +34,11 @@ export function resolvesConflict(project: Project, { before, after }: FileStep):
 const names = (call: OpenCall, path: string): boolean =>
   call.kind === 'write' ? call.files.some((file) => file.path === path) : findPattern(call.targets, path) !== undefined;
 
-/** Whether the command is known to write the file. One outside the worktree is watched only if the command names it. */
+/** Whether the command is known to write the file. One outside the worktree is watched because it is named, unless it is `beside`. */
 export const answersFor = (call: CommandCall, path: string): boolean =>
-  isAbsolute(path) || names(call, path) || (call.installs === true && isInstallersFile(path));
+  isAbsolute(path)
+    ? !call.tree?.beside?.includes(path)
+    : names(call, path) || (call.installs === true && isInstallersFile(path));
 
 /** Whether a command that is still running names the file, and began before it had this content. */
 const willSee = (call: OpenCall, { path, after }: FileStep): boolean =>
@@ -78,6 +80,11 @@ export function attribute(
 
   const namedInodes = lazy(() => new Set(call.targets.map((path) => statOf(absoluteOf(project, path))?.ino)));
 
+  const isShared = remembered((folder: string): boolean => {
+    const there = openProject(folder, true);
+    return openCalls(there).some((other) => other.root === there.root && other.session !== call.session);
+  });
+
   function ownerOf(step: SnapshotStep): Owner | null {
     const { path, before, after } = step;
     const stat = statOf(absoluteOf(project, path));
@@ -107,6 +114,8 @@ export function attribute(
     if (others.some((other) => other.session === call.session && willSee(other, step))) return null;
     // The other session's program may have ended first.
     if (known?.contested && known.at >= call.at) return 'unattributed';
+    // Another folder may have a session of its own at work in it.
+    if (isAbsolute(path) && isShared(dirname(path))) return 'unattributed';
     const mine = call.writesAnywhere && ran.to !== null && !contested && !others.some((other) => names(other, path));
     return mine ? 'session' : 'unattributed';
   }

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { isAbsolute, posix } from 'node:path';
 import { lazy } from '../../base/memo.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { listed } from '../../base/text/printable.ts';
@@ -12,6 +12,14 @@ import { finding } from '../../record/model/finding.ts';
 import { addFindings } from '../../record/session/session.ts';
 
 const MAX_NAMED = 10;
+
+/** What a running program keeps beside its data, and removes when it ends. */
+const RUNTIME_FILE = /\.(log(\.\d+)?|pid|lock|swp)$|-(wal|shm|journal)$/;
+const LOG = /\.(log|out|jsonl|ndjson)$|(^|\/)logs?\//;
+
+/** A log that has only become longer has been added to. An id that is no hash has the size in it. */
+const isLongerLog = ({ path, before, after }: SavedStep): boolean =>
+  LOG.test(path) && Number(after?.split(':')[1]) >= Number(before?.split(':')[1]);
 
 const foldersOf = (paths: string[]): string[] => [...new Set(paths.map((path) => `${posix.dirname(path)}/`))];
 
@@ -27,7 +35,7 @@ function lostFiles(project: Project, steps: SavedStep[]): string[] {
     ),
   );
   return unsaved
-    .filter((step) => !step.before?.startsWith('stat:0:') && !isMoved().has(step.before ?? ''))
+    .filter((step) => !step.before?.startsWith('stat:0:') && !isLongerLog(step) && !isMoved().has(step.before ?? ''))
     .filter((step) => recordedVersion(project, step.path, step.before)?.owner !== 'session')
     .map(({ path }) => path);
 }
@@ -46,15 +54,17 @@ export function noteLosses(
   // The report's list of files has the ignored ones that a command names. A test run may rewrite its own, but not delete them.
   const ignored = taken
     .filter(({ ignored, inferred, owner, after }) => ignored && (owner === 'session' ? inferred : after === null))
-    .filter((step) => recordedVersion(project, step.path, step.before) === undefined && !step.path.endsWith('.log'));
+    .filter((step) => recordedVersion(project, step.path, step.before) === undefined && !RUNTIME_FILE.test(step.path));
+  const beside = ignored.filter(({ path }) => isAbsolute(path));
   const [deleted = [], changed = []] = [true, false].map((isGone) =>
-    ignored.filter(({ after }) => (after === null) === isGone).map(({ path }) => path),
+    ignored.filter(({ path, after }) => !isAbsolute(path) && (after === null) === isGone).map(({ path }) => path),
   );
-  const doubtful = call.destructive
+  const discarded = call.destructive
     ? taken.filter(
         ({ path, before, ignored, commit }) => !ignored && !commit && recordedVersion(project, path, before)?.inferred,
       )
     : [];
+  const doubtful = [...discarded, ...beside];
   const unwatched = (call.tree?.loose?.cut ?? []).map((folder) => `${folder || '.'}/`);
   const back = (paths: string[]): string =>
     `gate rewind ${id}${paths.length === 1 ? ` --path ${shellWord(paths[0] ?? '')}` : ''}`;

@@ -43,7 +43,7 @@ export function trackCommand(
   saved?: SavedFirst,
 ): void {
   const { project, caller } = context;
-  const { effects, reach, movesBaseline, gateCalls, background, checkouts } = command.classification;
+  const { effects, reach, movesBaseline, gateCalls, background, checkouts, workFolders } = command.classification;
   const key = callKey(caller.session, call.id);
   noteCheckouts(context, checkouts);
   const unread = gateCalls.filter(
@@ -90,7 +90,7 @@ export function trackCommand(
     ...fields,
     kind: 'command',
     label: label(command.text),
-    tree: changesTree ? takeSnapshot(context, { receipt, loose: unnamed }) : null,
+    tree: changesTree ? takeSnapshot(context, { receipt, loose: unnamed, folders: workFolders }) : null,
     elsewhere: elsewhere.length > 0 ? elsewhere : undefined,
     targets: targets.map((path) => path || '**'),
     destructive: grave.some(isInTree),

@@ -23,9 +23,11 @@ export interface Snapshot {
   dirty: string[];
   /** What git ignored. A folder stands for all that it holds. */
   ignored?: string[];
+  /** Those of `files` that lie outside the worktree, and are watched only because a program runs there. */
+  beside?: string[];
   /** What could not be saved, and why. */
   skipped: string[];
-  /** Set if `files` has every ignored file too, but for those in the folders `rebuilt` and `cut`. */
+  /** Set if `files` has every ignored file too, but for those at or below `rebuilt` and `cut`. */
   loose?: { rebuilt: string[]; cut: string[]; submodules: string[]; nested: { path: string; tree: Snapshot }[] };
 }
 
@@ -39,6 +41,7 @@ function snapshotShape(): z.ZodMiniType<Snapshot> {
     mode: z.number(),
     dirty: paths,
     ignored: z.optional(paths),
+    beside: z.optional(paths),
     skipped: paths,
     loose: z.optional(z.object({ rebuilt: paths, cut: paths, submodules: paths, nested })),
   });

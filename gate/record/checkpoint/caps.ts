@@ -13,5 +13,7 @@ export const CAPS = {
   newFiles: 5000,
   /** The ignored files and folders that are watched for changes. */
   watchedEntries: 10_000,
+  /** The files that are watched in the folders outside the project where a program runs. */
+  besideFiles: 2000,
   nestedRepositories: 30,
 };

@@ -25,7 +25,7 @@ export interface SavedStep {
   commit?: string;
   /** The nested repository that has that commit. */
   repository?: string;
-  /** git ignores the file. */
+  /** git ignores the file, or it lies in another folder where a program ran. */
   ignored?: true;
   /** It changed while a program ran that did not name it, so someone else may have changed it just then. */
   inferred?: true;

@@ -122,8 +122,9 @@ function changesHere(project: Project, earlier: Snapshot, pulled: boolean): Snap
   const { loose } = earlier;
   const unlisted = new Set(loose && [...loose.rebuilt, ...loose.cut, ...loose.nested.map(({ path }) => path)]);
   // Of a file in a folder that was not listed, nobody knows whether it is new.
-  const isFresh = (path: string): boolean =>
-    !saved.has(path) && !unlisted.has('') && !parentsOf(path).some((folder) => unlisted.has(folder));
+  const wasUnseen = (path: string): boolean =>
+    !saved.has(path) && (unlisted.has('') || parentsOf(path).some((folder) => unlisted.has(folder)));
+  const isFresh = (path: string): boolean => !saved.has(path) && !unlisted.has(path) && !wasUnseen(path);
   const appeared = new Set(loose && looseFiles(project, loose.submodules).files.filter(isFresh));
   const now = identifyAgain(project, [...new Set([...dirty, ...commits.keys(), ...saved.keys(), ...appeared])], saved);
 
@@ -157,8 +158,13 @@ function changesHere(project: Project, earlier: Snapshot, pulled: boolean): Snap
       arrived: brought.has(path) && !dirty.has(path) && !commits.has(path),
     };
   });
-  const changed = steps.filter(({ before: old, after, modes }) => old !== after || modes[0] !== modes[1]);
-  const [wasIgnored, isIgnored] = [earlier.ignored, project.git ? ignoredEntries(project.root) : []].map((tops) => {
+  // Such a file comes into view when it is no longer ignored, or its own repository goes. A rewind must not take it for new.
+  const changed = steps.filter(
+    ({ path, before: old, after, modes }) =>
+      (old !== after || modes[0] !== modes[1]) && (old !== null || !wasUnseen(path)),
+  );
+  const aside = [...(earlier.ignored ?? []), ...(earlier.beside ?? [])];
+  const [wasIgnored, isIgnored] = [aside, project.git ? ignoredEntries(project.root) : []].map((tops) => {
     const known = new Set(tops);
     return (path: string): boolean => known.has(path) || parentsOf(path).some((folder) => known.has(folder));
   });

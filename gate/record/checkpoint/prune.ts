@@ -38,11 +38,12 @@ function ranks(project: Project): Map<string, number> {
   for (const { at, reason, destructive, steps } of checkpoints) {
     for (const { before, after, commit, inferred, owner } of steps) {
       // A database that each test run rewrites would otherwise fill the store. Its first version is the one to keep.
-      const passing = (inferred || owner === 'unattributed') && results.has(before);
+      const unnamed = inferred || owner === 'unattributed';
+      const passing = unnamed && after !== null && results.has(before);
       const promised = Date.now() - at < PROMISED_MS && !commit && !passing;
       raise([before], promised ? KEPT : destructive || reason !== 'command' ? 2 : 1);
       raise([after], 0.5);
-      results.add(after);
+      if (unnamed) results.add(after);
     }
   }
   const starts = new Map(checkpoints.map((checkpoint) => [checkpoint.listing ?? checkpoint.id, checkpoint]));

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { timeLeft } from '../../base/errors/deadline.ts';
 import { Fault } from '../../base/errors/errors.ts';
 import { dirtyPaths } from '../../base/repo/content-id.ts';
@@ -11,6 +11,7 @@ import { POLICY_PATHS } from '../policy/files.ts';
 import { checkoutBeside } from '../session/checkouts.ts';
 import { CAPS } from './caps.ts';
 import { type Allowance, saveFiles } from './contents.ts';
+import { filesBeside } from './files-beside.ts';
 import { looseFiles } from './loose-files.ts';
 import { freeRoom } from './prune.ts';
 import type { Receipt } from './receipt.ts';
@@ -23,6 +24,8 @@ export interface SnapshotRequest {
   receipt?: Receipt;
   /** The call may change files that it does not name, so ignored ones and nested repositories are saved too. */
   loose?: boolean;
+  /** The folders in which it may do so, if any are outside the project. */
+  folders?: string[];
 }
 
 /** Every snapshot of one call draws on the same allowances. */
@@ -32,7 +35,8 @@ interface Allowances {
   repositories: number;
 }
 
-function snapshotOf(context: Context, { receipt, loose = false }: SnapshotRequest, left: Allowances): Snapshot {
+function snapshotOf(context: Context, request: SnapshotRequest, left: Allowances): Snapshot {
+  const { receipt, loose = false, folders = [] } = request;
   const { project, hosts } = context;
   const dirty = dirtyPaths(project);
   const { mode, unusual, over, submodules } = surveyNow(context);
@@ -44,6 +48,8 @@ function snapshotOf(context: Context, { receipt, loose = false }: SnapshotReques
   // A host writes its own settings while a command runs, and a rewind must not take them back.
   const data = rest(found?.files ?? []).filter((path) => !hosts.projectSettings.includes(path));
   const ignored = saveFiles(project, data, 'ignored.json', left.ignored, { countsStored: true });
+  const beside = rest(filesBeside(context, folders)).filter((path) => isAbsolute(path) && !hosts.isSettings(path));
+  const outside = saveFiles(project, beside, 'beside.json', left.ignored, { countsStored: true });
   const repositories = found?.repositories ?? [];
   const entered = repositories.filter(() => left.repositories-- > 0);
   const nested = entered.flatMap((path) => {
@@ -60,7 +66,9 @@ function snapshotOf(context: Context, { receipt, loose = false }: SnapshotReques
   const skipped = [
     ...cut.map((path) => `${path || '.'}/ (not watched)`),
     ...(over > 0 ? [`the exact line ends or modes of ${count(over, 'unchanged file')}`] : []),
-    ...[receipt?.unsaved ?? [], own.unsaved, ignored.unsaved].flat().map((path) => `${path} (past the caps)`),
+    ...[receipt?.unsaved ?? [], own.unsaved, ignored.unsaved, outside.unsaved]
+      .flat()
+      .map((path) => `${path} (past the caps)`),
     ...nested.flatMap(({ path, tree }) => tree.skipped.map((what) => `${path}: ${what}`)),
   ];
   const more = skipped.length > MAX_SKIPPED ? [`and ${skipped.length - MAX_SKIPPED} more`] : [];
@@ -68,11 +76,12 @@ function snapshotOf(context: Context, { receipt, loose = false }: SnapshotReques
     head: readHead(project).commit,
     reflog: project.git ? reflogSize(project.git) : 0,
     mode,
-    files: [receipt?.files ?? [], own.files, ignored.files].flat(),
+    files: [receipt?.files ?? [], own.files, ignored.files, outside.files].flat(),
     dirty,
+    beside: beside.length > 0 ? beside : undefined,
     ignored: project.git ? ignoredEntries(project.root) : [],
     skipped: [...skipped.slice(0, MAX_SKIPPED), ...more],
-    loose: found && { rebuilt: found.rebuilt, cut, submodules, nested },
+    loose: found && { rebuilt: [...found.rebuilt, ...hosts.projectSettings], cut, submodules, nested },
   };
 }
 

@@ -171,6 +171,8 @@ export interface Classification {
   checks: CheckRun[];
   /** The folders in which it makes a worktree or a clone. */
   checkouts: string[];
+  /** The folders in which it may change files that it does not name. */
+  workFolders: string[];
   /** Why some of it could not be read. */
   problem?: string;
 }
@@ -214,6 +216,7 @@ export const noEffects = (): Classification => ({
   gateCalls: [],
   checks: [],
   checkouts: [],
+  workFolders: [],
 });
 
 export const onlyReads = ({ effects, reach, gateCalls }: Classification): boolean =>

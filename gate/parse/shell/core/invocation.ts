@@ -136,7 +136,10 @@ export class Invocation {
 
   reach(wanted: Reach): void {
     const { result } = this.classifier;
-    const reach = this.setting.remote ? 'incidental' : wanted;
+    const { cwd, remote } = this.setting;
+    const reach = remote ? 'incidental' : wanted;
+    const isUnnamed = reach === 'incidental' || reach === 'anywhere';
+    if (isUnnamed && !remote && cwd !== null && !result.workFolders.includes(cwd)) result.workFolders.push(cwd);
     if (REACHES.indexOf(reach) > REACHES.indexOf(result.reach)) result.reach = reach;
   }
 

@@ -1,3 +1,4 @@
+import { isTemporary } from '../../../base/repo/place.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, parseOptions } from '../core/options.ts';
 import { derived, secret } from '../core/words.ts';
@@ -11,7 +12,8 @@ function pack(call: Invocation, archive: string | undefined, members: string[]):
 
 function unpack(call: Invocation, folder = '.'): void {
   call.writes(folder);
-  if (!call.path(folder)?.startsWith('/tmp/')) call.reach('anywhere');
+  const path = call.path(folder);
+  if (path === null || !isTemporary(path)) call.within(folder).reach('anywhere');
 }
 
 export const tar: Program = (call) => {

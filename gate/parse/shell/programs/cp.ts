@@ -1,9 +1,10 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Effect } from '../core/effect.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { parseOptions } from '../core/options.ts';
 import { isBlankDevice } from '../core/places.ts';
-import { secret } from '../core/words.ts';
+import { isGlob, secret } from '../core/words.ts';
 
 export function isFolder(call: Invocation, word: string): boolean {
   try {
@@ -14,6 +15,16 @@ export function isFolder(call: Invocation, word: string): boolean {
 }
 
 export const lastPart = (word: string): string => word.replace(/(?<!\/)\/+$/, '').replace(/^.*\//s, '');
+
+/** Whether a file is there now, and nothing earlier in the command line could have taken it away. */
+function isSurelyThere(call: Invocation, word: string): boolean {
+  const { surroundings, result } = call.classifier;
+  const path = isGlob(word) ? null : call.path(word);
+  if (!surroundings.live || path === null || result.movesBaseline) return false;
+  if (result.reach === 'anywhere' || result.reach === 'incidental') return false;
+  const isHarmless = ({ file, git }: Effect): boolean => file?.action === 'write' && !git;
+  return result.effects.every(isHarmless) && existsSync(path);
+}
 
 /** `cp`, `mv`, `ln` and `install`. */
 export const copy: Program = (call) => {
@@ -30,8 +41,14 @@ export const copy: Program = (call) => {
     !options.has('-T', '--no-target-directory') &&
     (folder !== undefined || sources.length > 1 || isFolder(call, target));
   const keeps = options.has('-n', '--no-clobber', '-b', '--backup') && name !== 'ln';
+  // Which of these and `-n` wins depends on their order and on the system.
+  const skipsExisting =
+    (name === 'cp' || name === 'mv') &&
+    options.has('-n', '--no-clobber') &&
+    !options.has('-f', '--force', '-i', '--interactive', '-b', '--backup', '-u', '--update', '--remove-destination');
   for (const source of sources) {
     const destination = into ? `${target}/${lastPart(source)}` : target;
+    if (skipsExisting && !isFolder(call, source) && isSurelyThere(call, destination)) continue;
     const empties = isBlankDevice(source);
     const fate =
       keeps || (name === 'ln' && !options.has('-f', '--force')) ? undefined : empties ? 'destroyed' : 'replaced';

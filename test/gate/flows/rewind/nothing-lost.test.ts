@@ -126,13 +126,13 @@ describe('it passes, and a rewind brings the bytes back', () => {
     ],
     [
       'a copy over a small file, with 5,200 untracked files elsewhere',
-      { files: { ...many(5200, (index) => `many/${index}.txt`), 'notes.md': 'mine\n' } },
+      { files: { ...many(5200, (index) => `many/${index}.txt`, 'x\n'), 'notes.md': 'mine\n' } },
       'cp README.md notes.md',
     ],
     ['an edit of 12 MiB', { files: { 'rows.csv': 12 } }, 'sed -i s/rows/cols/ rows.csv'],
     [
       'a delete of two folders of 70 MiB',
-      { ignored: 'data*/', files: many(20, (index) => `data${index % 2}/${index}.bin`, 7) },
+      { ignored: 'data*/', files: many(4, (index) => `data${index % 2}/${index}.bin`, 35) },
       'rm -rf data0 data1',
     ],
     ['a Write beside the project', { files: { '../other/notes.md': MINE } }, write('../other/notes.md')],
@@ -148,6 +148,16 @@ describe('it passes, and a rewind brings the bytes back', () => {
       'node tidy.js',
     ],
     ['an edit of a file whose name is not UTF-8', { setUp: "echo mine >$'caf\\xe9.txt'" }, 'sed -i d *.txt'],
+    [
+      'a program in another repository',
+      { setUp: `(cd ..; ${NESTED})`, files: { '../lib/src/a.c': MINE, '../lib/new.c': 'new\n' } },
+      ['cd ../lib/src && tidy-up', 'rm ../lib/new.c; echo x >../lib/src/a.c'],
+    ],
+    [
+      'an archive unpacked beside the project',
+      { setUp: 'tar cf ../a.tar README.md', files: { '../other/README.md': MINE } },
+      'tar xf ../a.tar -C ../other',
+    ],
     ['a delete of a committed file of 9 MiB', { committed: { 'big.csv': 9 } }, 'rm big.csv'],
   ])('%s', ([, layout, step]) => {
     const { held, status, extra, said } = turn(project(layout), [step]);
@@ -204,7 +214,7 @@ describe('it is held, or a rewind brings the bytes back', () => {
   ])('%s', ([, layout, step, leftToGit]) => void turn(project(layout), [step], leftToGit));
 
   test('four deletes of 105 MiB in one turn', () => {
-    const app = project({ ignored: 'data*/', files: many(60, (index) => `data${index % 4}/${index}.bin`, 7) });
+    const app = project({ ignored: 'data*/', files: many(12, (index) => `data${index % 4}/${index}.bin`, 35) });
     const start = look(app);
     const who = agent(app);
     const replies = [0, 1, 2, 3].map((index) => who.bash(`rm -rf data${index}`));
@@ -360,7 +370,37 @@ describe('a rewind is not stopped', () => {
   });
 });
 
+test('a rewind takes no file for new that was there but not listed', () => {
+  const settings = '.claude/settings.local.json';
+  const app = project({
+    ignored: `dist/ ${settings}`,
+    committed: { 'package.json': MANIFEST },
+    setUp: NESTED,
+    files: { [settings]: '{}', 'dist/a.js': 'built\n' },
+  });
+  const who = agent(app);
+  const files = [settings, 'dist/a.js', 'lib/src/a.c'];
+  take(who, ['tidy-up', `sed -i /dist/d .gitignore; rm -rf lib/.git; echo | tee -a ${files.join(' ')}`]);
+  endTurn(who);
+  expect(rewind(app).status).toBe(0);
+  expect(files.filter(app.exists)).toEqual(files);
+});
+
 describe('the report', () => {
+  test("is silent on a server's growing log and its runtime files, and names what went in another folder", () => {
+    const files = { 'var/dev.log': 200, 'var/server.pid': '1', 'var/dev.db-wal': 'w', '../other/notes.md': MINE };
+    const app = project({ ignored: 'var/', files });
+    const who = agent(app);
+    const findings = (step) => {
+      take(who, step);
+      endTurn(who);
+      return app.json('report').scope.findings.map(({ kind }) => kind);
+    };
+    expect(findings(['npm test', 'echo up >>var/dev.log; rm var/server.pid var/dev.db-wal'])).toEqual([]);
+    expect(findings(['cd ../other && tidy-up', 'rm ../other/notes.md'])).toEqual(['may have been yours']);
+    expect(findings(['tidy-up', ': >var/dev.log'])).toContain('lost');
+  });
+
   test.for([
     ['Write', write('config/database.yml')],
     ['cp', 'cp README.md config/database.yml'],
