@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { cached } from '../memo.ts';
+import { cached, remembered } from '../memo.ts';
 import { foldPath } from './fold-path.ts';
 import { homeFolder, tempFolder } from './home.ts';
 import { inside, realPath, withSlashes } from './paths.ts';
@@ -41,6 +41,8 @@ export function isTemporary(absolute: string): boolean {
   });
 }
 
+const checkouts = new WeakMap<Project, typeof findCheckout>();
+
 function findPlace({ project, hosts }: Landmarks, name: string): Place {
   const absolute = absoluteOf(project, name);
   const own = inside(project.root, absolute);
@@ -49,7 +51,7 @@ function findPlace({ project, hosts }: Landmarks, name: string): Place {
   if (internal || users || (own !== null && /^\.git(\/|$)/.test(foldPath(own))))
     return { zone: 'git', absolute, relative: own };
 
-  const checkout = findCheckout(dirname(absolute));
+  const checkout = cached(checkouts, project, () => remembered(findCheckout))(dirname(absolute));
   if (checkout && checkout.root !== project.root && checkout.commonDir === project.git?.commonDir) {
     return { zone: 'checkout', absolute, relative: inside(checkout.root, absolute) };
   }

@@ -99,7 +99,7 @@ export function attribute(
     const known = recordedVersion(project, path, after);
     if (before !== after && known?.owner === 'session' && known.at >= call.at) return null;
     if (others.some((other) => other.kind === 'write' && names(other, path))) return null;
-    if (step.arrived || resolvesConflict(project, step)) return 'baseline';
+    if (step.arrived || (merging && resolvesConflict(project, step))) return 'baseline';
     if (stat && !removed.has(after) && stat.ctimeMs < ran.from - HOOK_START_MS) return 'person';
     if (stat && ran.to !== null && stat.ctimeMs > ran.to + SLACK_MS) return 'person';
     if (answersFor(call, path) || (stat && stat.nlink > 1 && namedInodes().has(stat.ino))) return 'session';

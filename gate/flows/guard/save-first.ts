@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { remembered } from '../../base/memo.ts';
 import { looksLikeOutput } from '../../base/repo/build-output.ts';
 import { parentsOf } from '../../base/repo/paths.ts';
@@ -24,7 +25,7 @@ export function saveAndJudge(context: Context, { needed, wanted, loose }: Aim, f
   const isRebuilt = remembered(rebuiltTest(project));
   const isOutput = (name: string): boolean =>
     [name, ...parentsOf(name)].some((part) => isRebuilt(absoluteOf(project, part)));
-  const names = [...needed.keys()].filter((name) => placeOf(context, name).zone !== 'scratch');
+  const names = [...needed.keys()].filter((name) => !isAbsolute(name) || placeOf(context, name).zone !== 'scratch');
   const output = new Set(names.filter((name) => looksLikeOutput(name) && isOutput(name)));
   const vital = names.filter((name) => !output.has(name));
   const receipt = saveFirst(context, vital, [...wanted, ...output]);

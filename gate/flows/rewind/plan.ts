@@ -10,7 +10,7 @@ import {
   withoutTime,
 } from '../../base/repo/content-id.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
-import { readObjects } from '../../base/repo/git/objects.ts';
+import { readCommitted, readObjects } from '../../base/repo/git/objects.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { inside } from '../../base/repo/paths.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
@@ -47,18 +47,33 @@ export interface FileSelection {
   force: boolean;
 }
 
+/** The contents before those of the steps that a commit has. Each repository is asked once. */
+function committedBefore({ root }: Project, steps: SavedStep[]): Map<SavedStep, Buffer | null> {
+  const committed = steps.filter(({ commit }) => commit);
+  const found = [...new Set(committed.map(({ repository }) => repository))].flatMap((repository) => {
+    const folder = resolve(root, repository ?? '');
+    const own = checkoutAt(folder) ? committed.filter((step) => step.repository === repository) : [];
+    const objects = readCommitted(
+      folder,
+      own.map(({ commit = '', path }) => [commit, inside(folder, resolve(root, path)) ?? path]),
+    );
+    return own.map((step, index) => [step, objects[index] ?? null] as const);
+  });
+  return new Map(found);
+}
+
 /** The content before a step, from the store or from git. */
-function storedBefore({ root, state }: Project, step: SavedStep): NewContent | null | undefined {
-  const { path, before: id, commit, repository = '' } = step;
+function storedBefore(
+  { state }: Project,
+  { before: id }: SavedStep,
+  inGit: () => Buffer | null | undefined,
+): NewContent | null | undefined {
   if (id === null) return null;
   if (formOf(id) === 'large') {
     const file = blobPath(state, blobName(id));
     const stat = statOf(file);
     return stat && withoutTime(largeId(file, stat)) === withoutTime(id) ? { id, file } : undefined;
   }
-  const folder = resolve(root, repository);
-  const inGit = (): Buffer | null | undefined =>
-    commit && checkoutAt(folder) ? readObjects(folder, [`${commit}:${inside(folder, resolve(root, path))}`])[0] : null;
   const bytes = readBlob(state, id) ?? inGit();
   return bytes && hashOf(bytes) === id ? bytes : undefined;
 }
@@ -143,12 +158,20 @@ export function planRewind(project: Project, checkpoints: Checkpoint[], selectio
       due.map(({ first }) => first.path),
     ),
   );
+  const committed = lazy(() =>
+    committedBefore(
+      project,
+      due.map(({ first }) => first),
+    ),
+  );
   const lost: SavedStep[] = [];
   for (const { first, inferred } of due) {
     const { path, before: id, modes } = first;
     const holder = id !== null && formOf(id) !== 'hash' ? holders().get(id) : undefined;
     const content =
-      id && holder ? { id, file: absoluteOf(project, holder), moves: true } : storedBefore(project, first);
+      id && holder
+        ? { id, file: absoluteOf(project, holder), moves: true }
+        : storedBefore(project, first, () => committed().get(first));
     if (content !== undefined) plan.restore.push({ path, content, mode: modes[0], inferred });
     else {
       lost.push(first);

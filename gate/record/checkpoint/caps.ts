@@ -15,5 +15,7 @@ export const CAPS = {
   watchedEntries: 10_000,
   /** The files that are watched in the folders outside the project where a program runs. */
   besideFiles: 2000,
+  /** The earlier contents that one call copies out of commits. A rewind reads the rest from git. */
+  committedFiles: 5000,
   nestedRepositories: 30,
 };

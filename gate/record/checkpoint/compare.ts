@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { lazy } from '../../base/memo.ts';
 import { dirtyPaths, formOf, hasContent, LARGE_BYTES } from '../../base/repo/content-id.ts';
-import { pathsBetween, readObjects } from '../../base/repo/git/objects.ts';
+import { pathsBetween, readCommitted } from '../../base/repo/git/objects.ts';
 import { ignoredEntries, sharingStatus } from '../../base/repo/git/status.ts';
 import { type HeadMove, headMoves, readHead } from '../../base/repo/head.ts';
 import { parentsOf } from '../../base/repo/paths.ts';
@@ -41,14 +41,17 @@ function commitsOf(root: string, moves: HeadMove[]): Map<string, { from: string 
   return commits;
 }
 
-/** Copies files out of commits into the store, and gives their content ids. A large one stays in git alone. */
+/** Copies files out of commits into the store, and gives their content ids. A large one, or one of very many, stays in git alone. */
 function idsAt({ root, state }: Project, wanted: [path: string, commit: string | null][]): Map<string, string | null> {
   const present = wanted.filter(([, commit]) => commit !== null);
-  const objects = readObjects(
+  const objects = readCommitted(
     root,
-    present.map(([path, commit]) => `${commit}:${path}`),
+    present.map(([path, commit]) => [commit ?? '', path]),
   );
-  const ids = objects.map((bytes) => bytes && (bytes.length > LARGE_BYTES ? sha256(bytes) : saveBlob(state, bytes)));
+  const ids = objects.map(
+    (bytes, index) =>
+      bytes && (bytes.length > LARGE_BYTES || index >= CAPS.committedFiles ? sha256(bytes) : saveBlob(state, bytes)),
+  );
   return new Map(present.map(([path], index) => [path, ids[index] ?? null]));
 }
 

@@ -13,6 +13,8 @@ import type { SessionContext } from '../model/context.ts';
 import { type InSession, type Session, type SessionChange, updateSession } from './session.ts';
 
 const KEEP_PASSED = 20;
+/** Each takes a file in the state folder. The rest of a call's changes can still be rewound, but are guarded like the person's. */
+const MAX_AUTHORED = 5000;
 
 /** A file going from one content id to another. Null means absent. */
 export interface FileStep {
@@ -52,7 +54,7 @@ export function recordOwn(context: SessionContext, steps: OwnStep[], committed: 
   if (steps.length === 0 && committed.length === 0) return;
   // A call that is settled again after a kill skips the contents that are remembered, so those come last.
   track(context, steps, committed, false);
-  for (const { path, before, after, approved, inferred } of steps) {
+  for (const { path, before, after, approved, inferred } of steps.slice(0, MAX_AUTHORED)) {
     recordVersion(project, path, before, {
       hash: after,
       owner: 'session',

@@ -30,10 +30,16 @@ export const conflictedFiles = (root: string): string[] => [
 export function ignoredAmong(root: string, paths: string[]): Set<string> {
   if (paths.length === 0) return new Set();
   const input = paths.map((path) => `./${path}\0`).join('');
+  // git goes through its whole index for each path, so for many it is quicker to take out what is tracked here.
+  const isMany = paths.length > 100;
+  const args = ['check-ignore', '-z', '--stdin', ...(isMany ? ['--no-index'] : [])];
   // git gives up with 128 on a path inside a submodule or beyond a symlink, which then counts as not ignored.
-  return new Set(
-    fields(git(root, ['check-ignore', '-z', '--stdin'], { input, accept: [1, 128] })).map((path) => path.slice(2)),
+  const matched = fields(git(root, args, { input, accept: [1, 128] })).map((path) => path.slice(2));
+  const tracked = isMany && matched.length > 0 ? trackedFiles(root) : [];
+  const inIndex = new Set(
+    tracked.flatMap((path) => path.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'))),
   );
+  return new Set(matched.filter((path) => !inIndex.has(path.replace(/\/$/, ''))));
 }
 
 const CONTROLS = 'abtnvfr';

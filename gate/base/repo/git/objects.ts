@@ -1,3 +1,4 @@
+import { remembered } from '../../memo.ts';
 import { fields, outputLines } from './process.ts';
 import { objectIdOf } from './refs.ts';
 import { git } from './run.ts';
@@ -50,6 +51,23 @@ export function treeEntries(cwd: string, commit: string, { sizes = false } = {})
     const [gitMode = '', , id = '', size] = row.slice(0, tab).split(/ +/);
     return { path: row.slice(tab + 1), gitMode, id, size: Number(size) };
   });
+}
+
+/** As `readObjects`, for files of commits. git reads the trees again for each name, so for many they are listed once. */
+export function readCommitted(root: string, files: [commit: string, path: string][]): (Buffer | null)[] {
+  if (files.length <= 200)
+    return readObjects(
+      root,
+      files.map(([commit, path]) => `${commit}:${path}`),
+    );
+  const treeOf = remembered(
+    (commit: string) =>
+      new Map(objectIdOf(root, `${commit}^{tree}`) ? treeEntries(root, commit).map(({ path, id }) => [path, id]) : []),
+  );
+  const ids = files.map(([commit, path]) => treeOf(commit).get(path));
+  const distinct = [...new Set(ids.flatMap((id) => id ?? []))];
+  const contents = new Map(readObjects(root, distinct).map((bytes, index) => [distinct[index], bytes]));
+  return ids.map((id) => contents.get(id) ?? null);
 }
 
 /** The paths that differ between two commits. From null, that is all of them. */

@@ -126,7 +126,7 @@ describe('it passes, and a rewind brings the bytes back', () => {
     ],
     [
       'a copy over a small file, with 5,200 untracked files elsewhere',
-      { files: { ...many(5200, (index) => `many/${index}.txt`, 'x\n'), 'notes.md': 'mine\n' } },
+      { files: { ...many(5200, (index) => `many/${index}.txt`), 'notes.md': 'mine\n' } },
       'cp README.md notes.md',
     ],
     ['an edit of 12 MiB', { files: { 'rows.csv': 12 } }, 'sed -i s/rows/cols/ rows.csv'],
@@ -368,6 +368,14 @@ describe('a rewind is not stopped', () => {
     const { status, said } = rewind(app);
     expect([status, look(app)], said.join('')).toEqual([0, start]);
   });
+});
+
+test('many committed files that have no copy come back from git', () => {
+  const app = project({ committed: many(210, (index) => `src/${index}.txt`) });
+  const start = look(app);
+  expect(agent(app).bash('rm -rf src').reason).toBeUndefined();
+  app.sh('rm -r .git/gate/blobs');
+  expect([rewind(app).status, look(app)]).toEqual([0, start]);
 });
 
 test('a rewind takes no file for new that was there but not listed', () => {
