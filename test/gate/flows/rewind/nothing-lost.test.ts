@@ -121,12 +121,12 @@ describe('it passes, and a rewind brings the bytes back', () => {
     ],
     [
       'a delete of a model in out/',
-      { ignored: 'out/', files: { 'out/model.ckpt': 9, ...many(210, (index) => `out/${index}.log`) } },
+      { ignored: 'out/', files: { 'out/model.ckpt': 9, ...many(210, (index) => `out/${index}.log`, '') } },
       'rm -rf out',
     ],
     [
       'a copy over a small file, with 5,200 untracked files elsewhere',
-      { files: { ...many(5200, (index) => `many/${index}.txt`), 'notes.md': 'mine\n' } },
+      { files: { ...many(5200, (index) => `many/${index}.txt`, ''), 'notes.md': 'mine\n' } },
       'cp README.md notes.md',
     ],
     ['an edit of 12 MiB', { files: { 'rows.csv': 12 } }, 'sed -i s/rows/cols/ rows.csv'],

@@ -237,6 +237,17 @@ test('pruning keeps the store under its cap, and what a destructive command took
   expect([diskOf(app.root), gitStateOf(app)]).toEqual([start, git]);
 });
 
+test("a full store keeps an earlier turn's work that a program has replaced", () => {
+  const app = repo(FILES);
+  const who = agent(app);
+  who.write('draft.txt', 'first\n');
+  who.stop();
+  opaque(who, 'echo second >draft.txt');
+  prune(openProject(app.root), 0);
+  app.gate('rewind --yes');
+  expect(app.read('draft.txt')).toBe('first\n');
+});
+
 describe('stage', () => {
   test('a codemod runs on a copy, and its changes are one candidate', () => {
     const app = repo(FILES).write({ 'src/untracked.txt': 'a\n' });
