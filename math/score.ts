@@ -11,7 +11,7 @@ export const EVENTS = [
 ] as const;
 export type EventName = (typeof EVENTS)[number];
 
-export interface RiskEvent {
+interface RiskEvent {
   event: EventName;
   p_event: number;
   disutility: number;
@@ -19,7 +19,7 @@ export interface RiskEvent {
 
 export type Variances = Record<'p_success' | 'benefit' | 'review_cost' | 'p_event' | 'disutility' | 'scenario', number>;
 
-export type ConfidenceFactors = Record<
+type ConfidenceFactors = Record<
   'p_success' | 'evidence_quality' | 'testability' | 'reversibility' | 'source_reliability' | 'scope_control',
   number
 >;

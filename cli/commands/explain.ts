@@ -1,6 +1,6 @@
-import { homedir } from 'node:os';
 import { type Command, Option } from 'commander';
 import { InputError } from '../../gate/base/errors/errors.ts';
+import { homeFolder } from '../../gate/base/repo/home.ts';
 import { realPath } from '../../gate/base/repo/paths.ts';
 import { maskedStart, maskSecrets } from '../../gate/base/text/mask.ts';
 import { oneLine } from '../../gate/base/text/printable.ts';
@@ -31,7 +31,7 @@ function run(words: string[], options: JsonOption & { shell: ShellDialect }): vo
   const surroundings = {
     cwd: realPath(process.cwd()),
     root: project.root,
-    home: homedir(),
+    home: homeFolder(),
     hosts: context.hosts.shell,
     live: true,
   };

@@ -1,7 +1,7 @@
 const BAR_WIDTH = 30;
 const REDRAW_MS = 80;
 
-export type ProgressLine = (done: number, total: number) => void;
+type ProgressLine = (done: number, total: number) => void;
 
 /** Runs `work` with a progress bar if stderr is a terminal. */
 export function withProgress<T>(title: string, work: (onProgress?: ProgressLine) => T): T {

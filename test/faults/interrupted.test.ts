@@ -72,7 +72,7 @@ describe.each(['kill', 'full'])('with a %s at any point', (fault) => {
   });
 
   test.each([
-    ['a command', (who) => who.call('Bash', { command: 'rm a notes.local; sed -i s/b/B/ b' }), '2 files +1 -2'],
+    ['a command', (who) => who.call('Bash', { command: 'rm a notes.local; sed -i s/b/B/ b' }), '3 files +1 -3'],
     ['a write', (who) => who.writeCall('a', 'A\n'), '1 file +1 -1'],
   ])('the checkpoint of %s outlives its PostToolUse', (_, make, summary) => {
     const app = repo(TREE).write({ a: 'mine\n', 'notes.local': 'ignored\n' });

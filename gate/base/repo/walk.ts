@@ -4,7 +4,7 @@ import { timeLeft } from '../errors/deadline.ts';
 import { listFolder, statOf } from '../state/disk.ts';
 import { native } from '../text/byte-names.ts';
 
-export interface FolderEntry {
+interface FolderEntry {
   name: string;
   isFolder: boolean;
 }

@@ -3,7 +3,7 @@ import { InputError } from '../errors/errors.ts';
 import { requireNoNul } from './decode.ts';
 import { nestsTooDeeply, TOO_DEEP, tryJson } from './json.ts';
 
-export interface JsonProblem {
+interface JsonProblem {
   line: number;
   message: string;
 }

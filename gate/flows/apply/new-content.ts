@@ -15,7 +15,7 @@ import { hashOf } from '../../base/state/hash.ts';
 import { native } from '../../base/text/byte-names.ts';
 
 /** A file that has the content with this id. With `moves`, it is about to be removed or replaced. */
-export interface ContentFile {
+interface ContentFile {
   id: string;
   file: string;
   moves?: boolean;
@@ -39,8 +39,13 @@ function stageFile(path: string | Buffer, { id, file, moves }: ContentFile): voi
   if (formOf(id) === 'large') utimesSync(path, new Date(), timeInId(id));
 }
 
-/** Writes the content under a new name. With `link`, it is the target of a symlink. */
-export function stageContent(name: string, content: NewContent, mode: number | undefined, link = false): void {
+/** Writes the content under a new name. With `link`, it is the target of a symlink. `flush` waits until it is on the disk. */
+export function stageContent(
+  name: string,
+  content: NewContent,
+  mode: number | undefined,
+  { link = false, flush = true },
+): void {
   const path = native(name);
   if (!Buffer.isBuffer(content)) stageFile(path, content);
   else if (link) symlinkSync(content, path);
@@ -48,7 +53,7 @@ export function stageContent(name: string, content: NewContent, mode: number | u
     const fd = openSync(path, 'wx', mode === undefined ? 0o666 : 0o600);
     try {
       writeFileSync(fd, content);
-      fsyncSync(fd);
+      if (flush) fsyncSync(fd);
     } finally {
       closeSync(fd);
     }

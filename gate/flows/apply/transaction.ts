@@ -14,6 +14,8 @@ import { contentAt, type Journal, placesOf } from './journal.ts';
 import { idOf, type NewContent, stageContent } from './new-content.ts';
 import { storeRecord, type TransactionRecord } from './transaction-record.ts';
 
+const MAX_FLUSHED = 500;
+
 export interface Replacement {
   path: string;
   before: string | null;
@@ -81,6 +83,8 @@ export function transact(project: Project, replacements: Replacement[], toRecord
     else keep(file, kept, after !== null);
     if (after) renameSync(native(staged), native(file));
   }
+  // Each flush takes milliseconds, and the store or git has the contents of a large rewind anyway.
+  const flush = steps.length <= MAX_FLUSHED;
   /** The file that is being dealt with. */
   let at: string | undefined;
   const each = (wanted: boolean, action: (step: (typeof steps)[number]) => void): void => {
@@ -94,7 +98,10 @@ export function transact(project: Project, replacements: Replacement[], toRecord
     storeRecord(project, toRecord);
     each(true, ({ path, file, staged, after, mode, link }) => {
       if (after)
-        stageContent(staged, after, mode ?? (folderCheck(root)(path) ? readEntry(file)?.mode : undefined), link);
+        stageContent(staged, after, mode ?? (folderCheck(root)(path) ? readEntry(file)?.mode : undefined), {
+          link,
+          flush,
+        });
     });
     each(false, move);
     for (const folder of journal.folders) mkdirSync(native(join(root, folder)));

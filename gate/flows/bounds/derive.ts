@@ -17,7 +17,7 @@ import { type BoundedPath, readLinks, readMarkdown } from './markdown.ts';
 import type { Adapter } from './presets.ts';
 import { filesBelow, type RepositoryFiles, readRepositoryFiles, repositoryFilesOf } from './repository-files.ts';
 
-export interface BoundsSource extends BoundedPath {
+interface BoundsSource extends BoundedPath {
   file: string;
 }
 

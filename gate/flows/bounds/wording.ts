@@ -2,7 +2,7 @@ import type { PathMention } from './paths-in-text.ts';
 import type { Adapter } from './presets.ts';
 
 /** What a sentence says of a path. A `reference` is only pointed to. */
-export type Stance = 'editable' | 'forbidden' | 'reference';
+type Stance = 'editable' | 'forbidden' | 'reference';
 
 export interface Stances {
   /** One for each mention. Null where the text says nothing of it. */

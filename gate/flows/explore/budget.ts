@@ -2,7 +2,7 @@
 export const BUDGET = { least: 1000, usual: 8000, most: 100_000 };
 
 /** A list that may be cut short. Its entries are made on demand, since most are never shown. */
-export interface Section<T> {
+interface Section<T> {
   total: number;
   /** How many are worth showing, however large the budget. */
   worth: number;
@@ -23,7 +23,7 @@ export const budgetSection = <S, T>(
   share,
 });
 
-export type WithinBudget<S> = { [Name in keyof S]: S[Name] extends Section<infer T> ? T[] : never } & {
+type WithinBudget<S> = { [Name in keyof S]: S[Name] extends Section<infer T> ? T[] : never } & {
   omitted: Partial<Record<keyof S, number>>;
 };
 

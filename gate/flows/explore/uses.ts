@@ -11,9 +11,9 @@ import { mentionsOf } from './mentions.ts';
 import { queryTermsOf } from './query.ts';
 
 /** `index`: an import that resolves to it. `name`: the same name, which may be something else's. `indirect`: through other files. */
-export type Traced = 'index' | 'name' | 'indirect';
+type Traced = 'index' | 'name' | 'indirect';
 
-export interface ShownUse {
+interface ShownUse {
   path: string;
   line: number;
   symbol: string;

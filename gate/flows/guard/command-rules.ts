@@ -52,7 +52,7 @@ function noteUnchecked(context: Context, rulings: Ruling[]): void {
   } catch {}
 }
 
-export type CommandRuling = Ruling & { saved?: SavedFirst };
+type CommandRuling = Ruling & { saved?: SavedFirst };
 
 /** The sternest ruling on a command, from what it would cost in this repository now. What it takes is saved first. It never throws. */
 export const ruleOnCommand = (context: Context, classification: Classification): CommandRuling =>

@@ -11,7 +11,7 @@ export interface PastChange {
   at: number;
 }
 
-export interface HistoryOptions {
+interface HistoryOptions {
   /** The newest commit to read. */
   from?: string;
   /** How many changes to return, and how many commits to read, at most. */

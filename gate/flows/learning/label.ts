@@ -8,13 +8,13 @@ import { sameSurface } from '../../parse/compiler/surface.ts';
 import { type CommitFiles, commitTrees } from './commit-tree.ts';
 import { isTypeScript, type PastChange } from './history.ts';
 
-export interface NewError {
+interface NewError {
   path: string;
   line: number;
   code: number;
 }
 
-export interface Label extends PastChange {
+interface Label extends PastChange {
   /** The compiler errors that the change brings to other files. Null when the outcome is unknown. */
   errors: NewError[] | null;
   /** Why it is unknown. */

@@ -7,7 +7,7 @@ const VERSION = 1;
 const NAME = 'lessons.jsonl';
 
 /** Words about a candidate, for whoever next works on the same code. They never enter a score. */
-export interface Lesson {
+interface Lesson {
   /** The candidate's. */
   id: string;
   at: string;
@@ -18,7 +18,7 @@ export interface Lesson {
   symbols: string[];
 }
 
-export interface LessonQuery {
+interface LessonQuery {
   /** Files or folders, relative to the repository. */
   paths?: string[];
   symbols?: string[];

@@ -6,7 +6,7 @@ const VERSION = 1;
 const NAME = 'history.jsonl';
 
 /** One file's change in a past commit, as gate would have assessed it, with the compiler's label. */
-export interface PastRow {
+interface PastRow {
   /** Its id as a candidate, which a rebase or a cherry-pick leaves the same. */
   id: string;
   commit: string;

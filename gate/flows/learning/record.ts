@@ -13,7 +13,7 @@ import { addLesson } from './lessons.ts';
 const MAX_LESSON_LENGTH = 1000;
 export const FIND_AN_ID = '`gate log` lists what was assessed.';
 
-export interface StatedOutcome {
+interface StatedOutcome {
   /** A candidate's id, or the start of one. */
   id: string;
   status: Status;
@@ -22,7 +22,7 @@ export interface StatedOutcome {
   source: 'person' | 'agent';
 }
 
-export interface RecordedOutcome extends Outcome {
+interface RecordedOutcome extends Outcome {
   id: string;
   landed: boolean;
   /** Whether `gate learn` will use its labels. */

@@ -85,7 +85,7 @@ function details(actions: Action[], findings: Finding[], paint: Paint, most?: nu
 }
 
 /** What is new since the last Stop. */
-export interface Turn {
+interface Turn {
   actions: Action[];
   findings: Finding[];
   /** It changed files that `gate rewind` can put back. */

@@ -33,7 +33,7 @@ export interface StopFacts {
   again: boolean;
 }
 
-export interface TurnEnd {
+interface TurnEnd {
   /** For the person. Null when the turn did nothing. */
   report: string | null;
   /** Why the agent must go on, or null if it may stop. */

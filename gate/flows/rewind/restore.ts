@@ -120,7 +120,7 @@ export function restoreFiles(
     for (const { path, after, mode, link } of outside) {
       try {
         if (after) mkdirSync(native(dirname(path)), { recursive: true });
-        if (after) stageContent(stagedName(path), after, mode, link);
+        if (after) stageContent(stagedName(path), after, mode, { link });
       } catch (error) {
         throw causedBy(path, error);
       }

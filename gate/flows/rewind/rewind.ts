@@ -22,7 +22,7 @@ import { commitsSince, requireSameHistory } from './history.ts';
 import { type FileSelection, leaving, planRewind, type RewindPlan } from './plan.ts';
 import { feasible, restoreFiles, saveCurrent } from './restore.ts';
 
-export interface RewindRequest extends FileSelection {
+interface RewindRequest extends FileSelection {
   /** The start of a checkpoint's id. */
   id?: string;
   /** The start of a session's id. */

@@ -20,7 +20,7 @@ import { type ChangeSet, kindOf, mergeFiles } from './change-set.ts';
 
 const MAX_READ_BYTES = 16 * 2 ** 20;
 
-export interface GitRange {
+interface GitRange {
   /** The change starts where HEAD left this ref, rather than at HEAD. */
   base?: string;
   /** It ends at the index, rather than the working tree. */

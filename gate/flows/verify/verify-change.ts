@@ -12,7 +12,7 @@ import { boundsFor, configFor, type NamedBounds } from './policy-for-change.ts';
 import { fileClaims, runClaims } from './report-claims.ts';
 import { seenRuns } from './seen-runs.ts';
 
-export interface VerifyOptions {
+interface VerifyOptions {
   bounds?: NamedBounds;
   report?: ExecutorReport;
   /** The branch that the change belongs to, where HEAD is detached. */

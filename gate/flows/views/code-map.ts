@@ -11,9 +11,9 @@ const MAX_LIT_SYMBOLS = 8;
 const MAX_MATCHES = 30;
 
 /** `touched` by the selection, `broken` by it, or `dependent` on it. */
-export type Light = 'touched' | 'broken' | 'dependent';
+type Light = 'touched' | 'broken' | 'dependent';
 
-export interface MapSymbol {
+interface MapSymbol {
   name: string;
   /** How many files use it. */
   fan_in: number;
@@ -52,7 +52,7 @@ export interface CodeMap {
   behind: boolean;
 }
 
-export interface MapOptions extends MapSelection {
+interface MapOptions extends MapSelection {
   tests?: boolean;
   search?: string;
   limit?: number;

@@ -16,7 +16,7 @@ export const covers = (names: Set<string> | undefined, symbol: string): boolean 
   names !== undefined && (names.has(ALL) || symbol === ALL || names.has(symbol));
 
 /** The files that depend on some symbols, each with its number of steps away, and the edges by which they do. */
-export interface ChangeReach {
+interface ChangeReach {
   steps: Map<string, number>;
   edges: Set<Edge>;
 }

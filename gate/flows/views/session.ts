@@ -13,7 +13,7 @@ import { type TimelineItem, timelineOf } from './timeline.ts';
 export const TIMELINE_KINDS = ['write', 'command', 'hold', 'approval', 'checkpoint'] as const;
 
 /** `surface` and `severity` are `--only` and `--danger-min` of `gate report`. */
-export interface TimelineFilter {
+interface TimelineFilter {
   surface?: Grades['surface'];
   severity?: Grades['severity'];
   kind?: (typeof TIMELINE_KINDS)[number];

@@ -59,7 +59,7 @@ export function sessionRow({ ledger }: ViewSource, id: string, { report, prompt 
   };
 }
 
-export interface SessionList {
+interface SessionList {
   /** The most recently active first. */
   rows: SessionRow[];
   total: number;

@@ -4,7 +4,7 @@ import { type CheckResult, worstResult } from '../runs/run.ts';
 import type { Staleness } from './stale.ts';
 import type { WatchedRun } from './watched-runs.ts';
 
-export type CheckState = { state: CheckResult['result'] | 'absent' } | { state: 'stale'; changed: string };
+type CheckState = { state: CheckResult['result'] | 'absent' } | { state: 'stale'; changed: string };
 
 /** Whether a check has passed on the source as it now is, by the runs that gate saw. They come oldest first. */
 export function judgeCheck(check: string, runs: WatchedRun[], staleness: Staleness): CheckState {

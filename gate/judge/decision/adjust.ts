@@ -66,7 +66,7 @@ export function withPromoted(state: State, evidence: Evidence, declared: Declare
   }
 }
 
-export interface Scored {
+interface Scored {
   inputs: ScoreInput;
   learned?: FactsUsed;
   missing: string[];

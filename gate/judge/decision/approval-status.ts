@@ -28,7 +28,7 @@ export function checkPaths(context: Context, candidate: Candidate): Decision | u
   return decision?.rule === 'criticality.c4' ? decideByPath(assess(context, candidate).evidence.files) : decision;
 }
 
-export interface ApprovalStatus {
+interface ApprovalStatus {
   /** An approval under which the candidate may land now. */
   approval?: Approval;
   /** Rule 1, or rule 2 where no person has approved. */

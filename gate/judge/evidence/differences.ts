@@ -8,8 +8,8 @@ import type { Parameter, Shape, Signature } from '../../parse/languages/shape.ts
  * - `required`: a value of the type needs a member that it did not
  * - `narrowed`: it is incompatible on its face
  */
-export const GRADES = ['inferred', 'widened', 'retyped', 'required', 'narrowed'] as const;
-export type Grade = (typeof GRADES)[number];
+const GRADES = ['inferred', 'widened', 'retyped', 'required', 'narrowed'] as const;
+type Grade = (typeof GRADES)[number];
 
 export interface Difference {
   grade: Grade;

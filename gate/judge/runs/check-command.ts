@@ -35,7 +35,7 @@ const linksOf = (line: string): Link[] =>
     .filter(({ text }) => text !== '');
 
 /** How a command line runs a check. */
-export interface CheckInLine {
+interface CheckInLine {
   /** It has no further arguments that could narrow the run. */
   whole: boolean;
   /** The line has nothing else but pipes after it. */

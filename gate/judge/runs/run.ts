@@ -7,7 +7,7 @@ const KEEP_RUNS = 40;
 export const CHECK_KINDS = ['test', 'typecheck', 'lint', 'build'] as const;
 
 /** A point in a session. Subagents' calls are numbered after their parent's, so time comes first. */
-export interface SessionPoint {
+interface SessionPoint {
   at: number;
   event_index: number | null;
 }

@@ -4,7 +4,7 @@ import type { CheckRun } from '../../parse/shell/core/effect.ts';
 export type CheckKind = CheckRun['kind'];
 
 /** What a runner said of its own run. */
-export interface RunSummary {
+interface RunSummary {
   passed: boolean;
   /** The line that says so. */
   text: string;

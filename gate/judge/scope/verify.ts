@@ -6,7 +6,7 @@ import type { Bounds, Config } from '../../record/model/policy.ts';
 import { policyPath } from '../../record/policy/files.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
 
-export interface ScopeInput {
+interface ScopeInput {
   files: ChangedFile[];
   bounds: Bounds | null;
   config: Config;

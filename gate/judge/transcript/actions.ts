@@ -13,7 +13,7 @@ const MAX_TEXT = 500;
 const MAX_KNOWN = 500;
 
 /** Where in the transcripts a call was made. */
-export interface Origin {
+interface Origin {
   /** The call's place among the session's calls, from 1. */
   event_index: number;
   /** Its line, from 1. Null for a call that only the hook saw. */

@@ -16,7 +16,7 @@ export interface Cursor {
   inherited: number;
 }
 
-export interface TouchedFile extends ChangedFile {
+interface TouchedFile extends ChangedFile {
   /** How many calls changed it. */
   edits: number;
   /** A call that the hook did not see changed it. */

@@ -12,7 +12,7 @@ export interface Checked {
   doubt?: string;
 }
 
-export interface CompilerEvidence {
+interface CompilerEvidence {
   breaks: Break[];
   /** The users for which having no break proves nothing. */
   unchecked: string[];

@@ -9,7 +9,7 @@ import { radiusOf } from './radius.ts';
 import { type Use, usersOf } from './users.ts';
 import { SourceView } from './view.ts';
 
-export interface Dependent {
+interface Dependent {
   path: string;
   line: number;
   symbol: string;

@@ -6,7 +6,7 @@ import { usesMemberOf } from './receivers.ts';
 import { type Use, usersOf } from './users.ts';
 import type { SourceView } from './view.ts';
 
-export interface MemberUses {
+interface MemberUses {
   places: { path: string; line: number; approximate?: boolean }[];
   /** How many more lines have the name, too far from the type to be likely. */
   unlisted: number;

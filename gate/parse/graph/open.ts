@@ -17,7 +17,7 @@ const ROUTINE_MS_PER_FILE = 20;
 /** File times come from a coarser clock than `Date.now`. */
 const CLOCK_SLACK_MS = 2000;
 
-export interface Freshness {
+interface Freshness {
   /** Files that the session has changed, which are always checked. */
   touched: string[];
   /** Files whose content the caller supplies, which need not be read. */

@@ -5,7 +5,7 @@ import type { SourceView } from './view.ts';
 
 const USES_PER_STEP = 12;
 
-export interface Radius {
+interface Radius {
   /** The files that depend on the symbols, the nearest first, each with its number of steps away. */
   files: Map<string, number>;
   /** Those of them that are tests, or hold some that depend on the symbols. */

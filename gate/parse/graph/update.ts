@@ -117,7 +117,7 @@ export function rebuild(
   return store;
 }
 
-export interface Sweep {
+interface Sweep {
   /** Source files to read again, and those that are gone or ignored now. */
   stale: string[];
   dropped: string[];

@@ -17,7 +17,7 @@ const COMMAND_MS = 30 * 60_000;
 /** A call that gate hears no more of does not keep its approval from a retry for longer than this. */
 const RESERVATION_MS = 5 * 60_000;
 
-export type Grant = Pick<Approval, 'id' | 'by' | 'decision' | 'rule' | 'expected_loss'> & { files: CandidateFile[] };
+type Grant = Pick<Approval, 'id' | 'by' | 'decision' | 'rule' | 'expected_loss'> & { files: CandidateFile[] };
 
 export function grant({ project, caller }: Context, granted: Grant): void {
   const head = readHead(project).commit;

@@ -22,7 +22,7 @@ const shape = () =>
     assessment: z.optional(z.custom<Assessment>(isRecord)),
     call: z.optional(z.string()),
   });
-export type StoredCandidate = z.infer<ReturnType<typeof shape>>;
+type StoredCandidate = z.infer<ReturnType<typeof shape>>;
 const FORMAT: Format<StoredCandidate> = { version: 1, shape };
 
 const nameOf = (id: string): string => join(CANDIDATES, `${id}.json`);

@@ -31,7 +31,7 @@ const FORMAT: Format<z.infer<ReturnType<typeof shape>>> = { version: 1, shape };
 
 export type Owner = 'session' | 'baseline' | 'person' | 'unattributed';
 
-export interface Authorship {
+interface Authorship {
   owner: Owner;
   /** The session during which the change was seen. With owner `session`, the one that made it. */
   session: string | null;

@@ -32,7 +32,7 @@ export const stampOf = (stat: Stats): string => `${stat.size}:${stat.mtimeMs}:${
 export const hasCopy = (state: State, id: string): boolean =>
   formOf(id) !== 'stat' && statOf(blobPath(state, blobName(id))) !== null;
 
-export interface Saved {
+interface Saved {
   id: string;
   copied: boolean;
 }

@@ -9,7 +9,7 @@ import { contentsOf } from '../../base/repo/walk.ts';
 import { CAPS } from './caps.ts';
 
 /** What a worktree holds that its own git does not look after. Paths are relative to it. */
-export interface LooseFiles {
+interface LooseFiles {
   /** The ignored files that no build makes again. Outside git, every such file. */
   files: string[];
   /** Submodules and nested repositories. Another worktree of this repository is left to the session that works in it. */

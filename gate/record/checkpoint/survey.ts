@@ -27,7 +27,7 @@ const shape = () =>
     over: z.number(),
     submodules: z.array(z.string()),
   });
-export type Survey = z.infer<ReturnType<typeof shape>>;
+type Survey = z.infer<ReturnType<typeof shape>>;
 const FORMAT: Format<Survey> = { version: 1, verbatim: true, shape };
 
 function commonest(values: number[]): number | undefined {

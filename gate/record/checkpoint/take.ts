@@ -19,7 +19,7 @@ import { surveyNow } from './survey.ts';
 
 const MAX_SKIPPED = 50;
 
-export interface SnapshotRequest {
+interface SnapshotRequest {
   /** The files that were saved first. */
   receipt?: Receipt;
   /** The call may change files that it does not name, so ignored ones and nested repositories are saved too. */

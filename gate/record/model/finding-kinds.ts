@@ -139,7 +139,8 @@ export const FINDINGS = {
   },
   'may have been yours': {
     level: 'NOTE',
-    meaning: "a command discarded changes that are the session's only because they came while its program ran",
+    meaning:
+      "changes that are the session's only because they came while its program ran were discarded, or are outside the project",
     doc: 'reports.md#the-stop-report',
   },
   lost: {

@@ -4,7 +4,7 @@ export const STATUSES = ['completed', 'skipped', 'rejected'] as const;
 export type Status = (typeof STATUSES)[number];
 
 export const LABELS = ['success', ...EVENTS] as const;
-export type LabelName = (typeof LABELS)[number];
+type LabelName = (typeof LABELS)[number];
 /** Whether each thing happened. One that is absent is unknown. */
 export type Labels = Partial<Record<LabelName, boolean>>;
 

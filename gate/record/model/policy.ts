@@ -28,7 +28,7 @@ export interface Config {
 }
 
 /** How many files outside `editable_paths` go without a warning. Every limit that is set must hold. */
-export interface Tolerance {
+interface Tolerance {
   maxFiles: number | null;
   /** Of the files that count for scope. */
   maxFraction: number | null;

@@ -3,7 +3,7 @@ import type { DecisionName } from './assessment.ts';
 import type { DocSection } from './finding-kinds.ts';
 import type { Verdict } from './policy.ts';
 
-export interface RuleRow<Decides = DecisionName | Verdict> {
+interface RuleRow<Decides = DecisionName | Verdict> {
   /** What it decides by default. */
   decides: Decides;
   /** As the table in `doc` words it. */

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { isRecord } from '../../base/text/json.ts';
 import { oneLine } from '../../base/text/printable.ts';
 
-export interface UnknownKey {
+interface UnknownKey {
   key: string;
   /** The known key that this one is a near miss of. */
   meant?: string;

@@ -15,7 +15,7 @@ const FOLDER = 'visits';
 const KEPT_MS = 86_400_000;
 
 /** A call of one of gate's own tools: whose it is, and in which worktree. */
-export interface McpCall {
+interface McpCall {
   caller: Caller;
   root: string;
 }

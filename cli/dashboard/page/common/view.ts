@@ -1,6 +1,6 @@
 import type { Child } from './dom.ts';
 
-export interface PageRoute {
+interface PageRoute {
   /** The last part of the path, for a view of one thing. */
   id: string;
   params: URLSearchParams;

@@ -5,7 +5,7 @@ import { git } from './run.ts';
 
 const listing = (root: string, ...args: string[]): string[] => fields(git(root, ['ls-files', '-z', ...args]));
 
-export const trackedFiles = (root: string): string[] => listing(root);
+const trackedFiles = (root: string): string[] => listing(root);
 
 /** The tracked files that git's patterns match as seen from `cwd`, named from the worktree's top. */
 export const trackedAmong = (cwd: string, pathspecs: string[]): string[] =>

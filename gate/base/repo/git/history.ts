@@ -2,7 +2,7 @@ import { outputLines } from './process.ts';
 import { commitOf } from './refs.ts';
 import { git, query } from './run.ts';
 
-export interface LoggedCommit {
+interface LoggedCommit {
   commit: string;
   text: string;
 }

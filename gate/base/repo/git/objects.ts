@@ -35,7 +35,7 @@ export function textsHeldBy(root: string, commits: string[], texts: string[]): S
   return new Set(outputLines(git(root, ['grep', ...options, '-f', '-', ...commits, '--'], { input, accept: [1] })));
 }
 
-export interface TreeEntry {
+interface TreeEntry {
   path: string;
   /** In octal, as git writes it. */
   gitMode: string;

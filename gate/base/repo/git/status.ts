@@ -1,7 +1,7 @@
 import { fields, type NamedIndex } from './process.ts';
 import { git } from './run.ts';
 
-export interface Dirty {
+interface Dirty {
   /** From the worktree's top. A nested repository comes as its folder, with a slash at the end. */
   path: string;
   untracked: boolean;

@@ -1,7 +1,7 @@
 import { blank, codeOnly } from '../lexical.ts';
 
 /** What to find in the code, and what to put there at the same length. Without that it is blanked. */
-export type Respelling = [pattern: RegExp, put?: string | ((found: string) => string)];
+type Respelling = [pattern: RegExp, put?: string | ((found: string) => string)];
 
 /** Makes a `Dialect.mend` of a table. Comments and strings are left alone. */
 export const respell =

@@ -55,7 +55,7 @@ function defer(path: string, source: string, owner: Node, block: Node, twin: Nod
   Object.defineProperties(block, { deferred: { value: deferred }, body: part('body'), directives: part('directives') });
 }
 
-export interface PartialParse {
+interface PartialParse {
   program: Program;
   /** The deferred bodies, by where they start. */
   bodies: Map<number, Node>;

@@ -16,7 +16,7 @@ import {
 } from './statements.ts';
 
 /** The class whose methods are being read. */
-export interface OwningClass {
+interface OwningClass {
   name: Node;
   bases: Node[][];
   /** What it defines itself, and so does not inherit. */

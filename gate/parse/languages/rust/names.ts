@@ -25,7 +25,7 @@ export const emptyNames = (outer?: Names, depth = outer?.depth ?? 0): Names => (
 });
 
 /** A path that starts outside the file. A loose one is a guess, as through a glob. */
-export interface NameTarget {
+interface NameTarget {
   path: Path;
   loose?: boolean;
 }

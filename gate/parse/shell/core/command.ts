@@ -8,7 +8,7 @@ import { assign, builtin, type Flow, type Shell, setPositionals, settingOf } fro
 import { asSource, BREAK, isKnown, isSecret, plain, quoted, unknown } from './words.ts';
 
 /** The walker, as a simple command calls back into it. */
-export interface Walker {
+interface Walker {
   walk(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined;
   expander(shell: Shell, flow: Flow): Expander;
 }

@@ -1,4 +1,4 @@
-export type DatabaseRule = 'db.destroy' | 'db.write';
+type DatabaseRule = 'db.destroy' | 'db.write';
 
 const STANDARD_VALUE = "[^']*";
 

@@ -2,7 +2,7 @@ import { fields, type NamedIndex } from '../process.ts';
 import { withGit } from './client.ts';
 
 /** A rename is two of these: the old path goes, and the new one has the counts of lines. */
-export interface DiffRow {
+interface DiffRow {
   path: string;
   existed: boolean;
   exists: boolean;

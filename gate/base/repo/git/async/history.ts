@@ -21,7 +21,7 @@ export async function commitTitles(root: string, from: string | null, to: string
   return outputLines(await withGit(root, 'log', (git) => git.raw(args)));
 }
 
-export interface DatedCommit {
+interface DatedCommit {
   commit: string;
   /** Absent for the first commit, and at the edge of a shallow clone. */
   parent?: string;
