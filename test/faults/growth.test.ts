@@ -42,3 +42,15 @@ test('no hook call reads more for 200 old sessions and authors, not even one tha
   expect(many.map((count, index) => count - few[index] < 20)).toEqual(few.map(() => true));
   expect(Math.min(...few)).toBeGreaterThan(10);
 });
+
+test("a session's start adds as little to the state beside many untracked files as beside few", () => {
+  const growth = (count) => {
+    const app = repo().write(Object.fromEntries(Array.from({ length: count }, (_, index) => [`notes/${index}`, ''])));
+    const size = () => Number.parseInt(app.sh('cat .git/gate/sessions/*/* .git/gate/blobs/* | wc -c'), 10);
+    agent(app);
+    const before = size();
+    agent(app.write({ 'notes/0': 'changed' }));
+    return size() - before;
+  };
+  expect(growth(1000)).toBeLessThan(growth(250) * 1.1);
+});

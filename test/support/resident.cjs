@@ -51,7 +51,11 @@ process.on('beforeExit', () => {
   process.removeAllListeners('exit');
   process.stdout.removeAllListeners('error');
   process.chdir('/');
-  fs.writeSync(replies, Buffer.of(process.exitCode));
+  try {
+    fs.writeSync(replies, Buffer.of(process.exitCode));
+  } catch {
+    // The tests were killed during the run, which the next read finds too.
+  }
   runNext();
 });
 runNext();

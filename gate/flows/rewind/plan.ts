@@ -19,7 +19,7 @@ import { checkoutAt, type Project } from '../../base/repo/project.ts';
 import { blobPath, readBlob } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
-import { type Checkpoint, type SavedStep, startingFiles } from '../../record/checkpoint/checkpoint-log.ts';
+import type { Checkpoint, SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
 import { holdersAmong, lookerIn } from '../../record/checkpoint/contents.ts';
 import type { NewContent } from '../apply/new-content.ts';
 
@@ -84,12 +84,8 @@ function isAt(project: Project, path: string, id: string | null, mode: number): 
 }
 
 /** The steps of each file, from the first of the checkpoints on. A starting checkpoint also knows files that have none. */
-function stepsByPath(
-  { state }: Project,
-  checkpoints: Checkpoint[],
-  { paths, force }: FileSelection,
-): Map<string, SavedStep[]> {
-  const known = force && checkpoints[0] ? startingFiles(state, checkpoints[0]) : [];
+function stepsByPath(checkpoints: Checkpoint[], { paths, force }: FileSelection): Map<string, SavedStep[]> {
+  const known = force ? (checkpoints[0]?.files ?? []) : [];
   const steps = [
     ...known.map(
       ([path, id, mode]): SavedStep => ({ path, before: id, after: id, modes: [mode, mode], owner: 'session' }),
@@ -130,7 +126,7 @@ export function planRewind(project: Project, checkpoints: Checkpoint[], selectio
   };
 
   const due: { first: SavedStep; inferred: boolean }[] = [];
-  for (const [path, all] of stepsByPath(project, checkpoints, selection)) {
+  for (const [path, all] of stepsByPath(checkpoints, selection)) {
     const steps = selection.paths.length > 0 ? all : all.filter(({ owner }) => owner === 'session');
     const [first = all[0], last] = [steps[0], steps.at(-1)];
     if (!first || isAt(project, path, first.before, first.modes[0])) continue;

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { readBlob } from '../../base/state/blobs.ts';
 import { listFolder, statOf } from '../../base/state/disk.ts';
 import { fileNameFor } from '../../base/state/file-name.ts';
 import { sha256 } from '../../base/state/hash.ts';
@@ -52,9 +51,8 @@ export interface Checkpoint {
   steps: SavedStep[];
   /** What its call did that no rewind takes back. */
   lasting: string[];
-  /** For `start`: the files that differed from HEAD. A long list is in the store instead, under the name `listing`. */
+  /** For `start`: the first of the files that differed from HEAD. */
   files?: SnapshotFile[];
-  listing?: string;
   /** For `rewind`: the checkpoint that it went back to, if for every file. For `undo`: the rewind that it undid. */
   target?: string;
 }
@@ -77,10 +75,6 @@ function checkpointsIn(state: State, folders: string[]): Checkpoint[] {
     });
   }
   return [...all.values()].sort((a, b) => a.at - b.at);
-}
-
-export function startingFiles(state: State, { files = [], listing }: Checkpoint): SnapshotFile[] {
-  return listing ? JSON.parse(readBlob(state, listing)?.toString() ?? '[]') : files;
 }
 
 /** Every session's checkpoints, the session with the latest first. None is read until it is asked for. */

@@ -11,7 +11,7 @@ import { openCalls, type Snapshot } from '../authorship/open-calls.ts';
 import { CALLS } from '../authorship/state-names.ts';
 import { owedContents } from '../session/obligation-store.ts';
 import { CAPS } from './caps.ts';
-import { recentCheckpoints, retireSessions, startingFiles } from './checkpoint-log.ts';
+import { recentCheckpoints, retireSessions } from './checkpoint-log.ts';
 
 const KEEP_MS = 30 * DAY_MS;
 const PROMISED_MS = 7 * DAY_MS;
@@ -46,8 +46,11 @@ function ranks(project: Project): Map<string, number> {
       if (unnamed) results.add(after);
     }
   }
-  const starts = new Map(checkpoints.map((checkpoint) => [checkpoint.listing ?? checkpoint.id, checkpoint]));
-  for (const start of starts.values()) raise([start.listing, ...startingFiles(state, start).map(([, id]) => id)], 2);
+  for (const { files = [] } of checkpoints)
+    raise(
+      files.map(([, id]) => id),
+      2,
+    );
   for (const id of new Set(checkpoints.map(({ session }) => session))) raise(owedContents(project, id), 2);
   const { approvals, holds } = readApprovals(state);
   const waiting = [...approvals, ...holds].flatMap(({ id }) => readStored(state, id)?.files ?? []);

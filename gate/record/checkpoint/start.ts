@@ -1,13 +1,12 @@
 import { readHead } from '../../base/repo/head.ts';
-import { saveBlob } from '../../base/state/blobs.ts';
-import type { SnapshotFile } from '../authorship/open-calls.ts';
 import { record } from '../ledger/ledger.ts';
 import type { SessionContext } from '../model/context.ts';
 import { addCheckpoint, checkpointId } from './checkpoint-log.ts';
 import { prune } from './prune.ts';
 import { takeSnapshot } from './take.ts';
 
-const MAX_INLINE = 20;
+/** The list serves only `rewind --force` of a file that no call changed. git names tracked files first. */
+const MAX_LISTED = 200;
 
 /** The checkpoint at the start of a session. */
 export function checkpointStart(context: SessionContext): void {
@@ -18,13 +17,7 @@ export function checkpointStart(context: SessionContext): void {
   const { head, files, dirty, skipped } = takeSnapshot(context);
   const { branch } = readHead(project);
   const id = checkpointId(session, 'start', at);
-  const changed = new Set(dirty);
-  const starting = files
-    .filter(([path]) => changed.has(path))
-    .map(([path, content, mode]): SnapshotFile => [path, content, mode]);
-  // Sessions that start from the same files then share one list, which is pruned like any copy.
-  const listing =
-    starting.length > MAX_INLINE ? saveBlob(project.state, Buffer.from(JSON.stringify(starting))) : undefined;
+  const changed = new Set(dirty.slice(0, MAX_LISTED));
   addCheckpoint(project.state, {
     id,
     session,
@@ -39,7 +32,7 @@ export function checkpointStart(context: SessionContext): void {
     skipped,
     steps: [],
     lasting: [],
-    ...(listing ? { listing } : { files: starting }),
+    files: files.filter(([path]) => changed.has(path)).map(([path, content, mode]) => [path, content, mode]),
   });
   record(project.state, { type: 'checkpoint', id, reason: 'start' }, session);
 }
