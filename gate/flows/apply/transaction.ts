@@ -4,7 +4,7 @@ import { Refusal } from '../../base/errors/errors.ts';
 import { readEntry } from '../../base/repo/disk-entry.ts';
 import { folderCheck, parentsOf } from '../../base/repo/paths.ts';
 import type { Project } from '../../base/repo/project.ts';
-import { listFolder, removeIfEmpty, statOf } from '../../base/state/disk.ts';
+import { listFolder, removeFile, removeIfEmpty, statOf } from '../../base/state/disk.ts';
 import { claim } from '../../base/state/lock.ts';
 import { native } from '../../base/text/byte-names.ts';
 import { listed } from '../../base/text/printable.ts';
@@ -81,7 +81,10 @@ export function transact(project: Project, replacements: Replacement[], toRecord
       );
     if (before === null) removeEmptyFolders(file);
     else keep(file, kept, after !== null);
-    if (after) renameSync(native(staged), native(file));
+    if (!after) return;
+    renameSync(native(staged), native(file));
+    // When only the mode changes, both may be names of one file, and then a rename does nothing.
+    removeFile(staged);
   }
   // Each flush takes milliseconds, and the store or git has the contents of a large rewind anyway.
   const flush = steps.length <= MAX_FLUSHED;

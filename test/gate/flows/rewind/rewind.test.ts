@@ -201,6 +201,16 @@ test.each(['big2.csv', 'src/a.txt'])('a file too large to save that went to %s i
   expect([app.gate('rewind --undo --yes').status, statSync(app.path(path)).ino]).toEqual([0, inode]);
 });
 
+test("a large file's mode goes back and forth, and leaves nothing behind", () => {
+  const app = repo(FILES);
+  huge(app, 'big.csv');
+  const state = () => app.sh('stat -c %a big.csv; git status --short');
+  const start = state();
+  agent(app).bash('chmod 700 big.csv');
+  expect([app.gate('rewind --yes').status, state()]).toEqual([0, start]);
+  expect([app.gate('rewind --undo --yes').status, state()]).toEqual([0, '700\n?? big.csv\n']);
+});
+
 test('a rewind leaves a new file that is too large to save, and does the rest', () => {
   const app = repo(FILES);
   opaque(agent(app), 'truncate -s 1G new.bin && echo changed > src/b.txt');
