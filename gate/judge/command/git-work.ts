@@ -88,7 +88,7 @@ export function abandonsResolutions(found: GitCase): Ruling[] {
   );
 }
 
-/** Without force, git refuses to remove a worktree that has changes. It takes the ignored files either way. */
+/** Without force, git refuses to remove a worktree in which it sees changes. Its config can hide untracked files from that. */
 export function removesWorktree({ context, rule, subject, repository }: GitCase): Ruling[] {
   const { project } = context;
   const isNamed = (folder: string): boolean =>
@@ -98,9 +98,9 @@ export function removesWorktree({ context, rule, subject, repository }: GitCase)
     .filter((folder) => isNamed(folder) && checkoutAt(folder))
     .flatMap((folder) => {
       const root = realPath(folder);
-      const dirty = subject.flags.includes('force') ? dirtyFiles(root).map(({ path }) => path) : [];
+      const dirty = dirtyFiles(root).map(({ path }) => path);
       const taken = [...dirty, ...ignoredData(checkoutBeside(project, root))];
-      const paths = lostElsewhere(context, root, dirty);
+      const paths = subject.flags.includes('force') ? lostElsewhere(context, root, dirty) : [];
       const reason = `the worktree ${oneLine(folder)} has uncommitted work in ${count(paths.length, 'file')}: ${listed(paths, 10)}`;
       return [
         ...onceSaved(

@@ -58,6 +58,8 @@ export function judge(app, start, unreadableRan, wasClean) {
   const inGit = missing.length > 0 ? heldByGit(app) : [];
   // When the person switches back, as the rewind told them to, git writes its files with the line ends that its config says.
   if (missing.length > 0 && said.length > 1) inGit.push(...cleanFiles(app).filter((path) => wasClean.includes(path)));
+  // The branch of a worktree that was removed still has its unchanged files.
+  if (!app.exists('../side/.git')) inGit.push(...wasClean.filter((path) => path.startsWith('../side/')));
   const lost = missing.filter((path) => !inGit.includes(path) && !admitted.some((text) => names(text, path)));
 
   const undo = app.gate('rewind --undo --yes');

@@ -55,7 +55,8 @@ export function play(sequence, { breakStore = false } = {}) {
   const app = projectAtHome();
   layOut(app, sequence);
   const start = snapshot(app);
-  const wasClean = cleanFiles(app);
+  const beside = app.exists('../side/.git') ? cleanFiles(app.at(app.path('../side'))) : [];
+  const wasClean = [...cleanFiles(app), ...beside.map((path) => `../side/${path}`)];
   const who = agent(app);
   const replies = sequence.steps.map((step) => take(who, step));
   endTurn(who);

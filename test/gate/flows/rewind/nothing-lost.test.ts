@@ -188,6 +188,15 @@ describe('it is held, or a rewind brings the bytes back', () => {
       ['../../side/.gitignore', '../../side/README.md'],
     ],
     [
+      'the removal of a worktree whose untracked files git is told not to show',
+      {
+        setUp: 'git worktree add -q ~/side; git config status.showUntrackedFiles no',
+        files: { '../../side/a.md': MINE },
+      },
+      'git worktree remove ~/side',
+      ['../../side/.gitignore', '../../side/README.md'],
+    ],
+    [
       'a sparse checkout that drops a folder with ignored files',
       { ignored: '*.local', committed: { 'a/a.txt': 'a\n', 'b/b.txt': 'b\n' }, files: { 'b/keys.local': MINE } },
       'git sparse-checkout set a',
