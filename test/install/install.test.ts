@@ -25,7 +25,9 @@ function expectDenies(app, where = app, cwd = where.root) {
 
 /** Puts the built package into node_modules, as npm would, and returns a way to run its CLI. */
 function asDependency(app, version = '0.1.0') {
-  cpSync(join(PROJECT, 'dist'), app.path('node_modules/gate-hook/dist'), { recursive: true });
+  // Other tests are replacing the code caches there meanwhile.
+  const filter = (path) => !/\.cache(\.\d+\.tmp)?$/.test(path);
+  cpSync(join(PROJECT, 'dist'), app.path('node_modules/gate-hook/dist'), { recursive: true, filter });
   app.write({ 'node_modules/gate-hook/package.json': { name: 'gate-hook', version } });
   return (...args) => app.run(process.execPath, ['node_modules/gate-hook/dist/cli.cjs', ...args]);
 }
