@@ -61,6 +61,9 @@ export function* ancestors(path: string): Generator<string> {
 export const parentsOf = (path: string): string[] =>
   ['.', '/'].includes(posix.dirname(path)) ? [] : [posix.dirname(path), ...parentsOf(posix.dirname(path))];
 
+/** A path and then its folders, for a test that holds of everything below a folder. */
+export const withParents = (path: string): string[] => [path, ...parentsOf(path)];
+
 /** Whether a path's folders are all real folders. A file reached through a symlink is not at that path. */
 export function folderCheck(root: string): (path: string) => boolean {
   const known = new Map([['.', true]]);

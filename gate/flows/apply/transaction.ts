@@ -2,7 +2,7 @@ import { linkSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../base/errors/errors.ts';
 import { readEntry } from '../../base/repo/disk-entry.ts';
-import { folderCheck, parentsOf } from '../../base/repo/paths.ts';
+import { folderCheck, parentsOf, withParents } from '../../base/repo/paths.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { listFolder, removeFile, removeIfEmpty, statOf } from '../../base/state/disk.ts';
 import { claim } from '../../base/state/lock.ts';
@@ -45,8 +45,7 @@ function journalOf(root: string, replacements: Replacement[]): Journal {
   const isReal = folderCheck(root);
   const isFolder = (folder: string): boolean => isReal(`${folder}/.gate`);
   const written = new Set(replacements.filter(({ after }) => after).map(({ path }) => path));
-  const stays = (folder: string): boolean =>
-    isFolder(folder) && ![folder, ...parentsOf(folder)].some((path) => written.has(path));
+  const stays = (folder: string): boolean => isFolder(folder) && !withParents(folder).some((path) => written.has(path));
   return {
     version: 1,
     pid: process.pid,

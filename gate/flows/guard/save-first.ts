@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { remembered } from '../../base/memo.ts';
 import { looksLikeOutput } from '../../base/repo/build-output.ts';
-import { parentsOf } from '../../base/repo/paths.ts';
+import { withParents } from '../../base/repo/paths.ts';
 import { absoluteOf, placeOf } from '../../base/repo/place.ts';
 import { listed } from '../../base/text/printable.ts';
 import type { Aim } from '../../judge/command/at-risk.ts';
@@ -23,8 +23,7 @@ export function saveAndJudge(context: Context, { needed, wanted, loose }: Aim, f
   const { project } = context;
   for (const { rule, atRisk = [] } of found) for (const path of atRisk) needed.set(path, rule);
   const isRebuilt = remembered(rebuiltTest(project));
-  const isOutput = (name: string): boolean =>
-    [name, ...parentsOf(name)].some((part) => isRebuilt(absoluteOf(project, part)));
+  const isOutput = (name: string): boolean => withParents(name).some((part) => isRebuilt(absoluteOf(project, part)));
   const names = [...needed.keys()].filter((name) => !isAbsolute(name) || placeOf(context, name).zone !== 'scratch');
   const output = new Set(names.filter((name) => looksLikeOutput(name) && isOutput(name)));
   const vital = names.filter((name) => !output.has(name));

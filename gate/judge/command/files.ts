@@ -1,6 +1,6 @@
 import { looksLikeOutput } from '../../base/repo/build-output.ts';
 import { statusPaths } from '../../base/repo/content-id.ts';
-import { parentsOf, realEntry } from '../../base/repo/paths.ts';
+import { realEntry, withParents } from '../../base/repo/paths.ts';
 import { nameOf, placeOf } from '../../base/repo/place.ts';
 import { contentsOf } from '../../base/repo/walk.ts';
 import { statOf } from '../../base/state/disk.ts';
@@ -38,7 +38,7 @@ function projectRulings(context: Context, rule: RuleId, file: FileTarget): Rulin
   if (nested.length > 0) return [deletesRepositories(rule, nested)];
 
   const deleted = new Set(targets);
-  const isDeleted = (path: string): boolean => [path, ...parentsOf(path)].some((part) => deleted.has(part));
+  const isDeleted = (path: string): boolean => withParents(path).some((part) => deleted.has(part));
   const work = project.git
     ? statusPaths(project).filter(isDeleted)
     : named(files).filter((path) => !looksLikeOutput(path));

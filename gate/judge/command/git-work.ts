@@ -6,7 +6,7 @@ import { pathsBetween, readObjects } from '../../base/repo/git/objects.ts';
 import { commitOf } from '../../base/repo/git/refs.ts';
 import { dirtyFiles, dirtySubmodules, ignoredEntries } from '../../base/repo/git/status.ts';
 import { readHead } from '../../base/repo/head.ts';
-import { parentsOf, realPath } from '../../base/repo/paths.ts';
+import { realPath, withParents } from '../../base/repo/paths.ts';
 import { nameOf } from '../../base/repo/place.ts';
 import { checkoutAt } from '../../base/repo/project.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
@@ -121,7 +121,7 @@ export function overwritesIgnored({ context, rule, repository }: GitCase, revisi
   const brought = pathsBetween(root, readHead(context.project).commit, commit);
   return onceSaved(
     rule,
-    brought.filter((path) => [path, ...parentsOf(path)].some((part) => ignored.has(part))),
+    brought.filter((path) => withParents(path).some((part) => ignored.has(part))),
   );
 }
 

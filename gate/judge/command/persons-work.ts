@@ -4,7 +4,7 @@ import { hasOutputName, looksLikeOutput } from '../../base/repo/build-output.ts'
 import { LARGE_BYTES, largeId } from '../../base/repo/content-id.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { readObjects } from '../../base/repo/git/objects.ts';
-import { inside, parentsOf } from '../../base/repo/paths.ts';
+import { inside, withParents } from '../../base/repo/paths.ts';
 import { absoluteOf, nameOf } from '../../base/repo/place.ts';
 import { findCheckout, type Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
@@ -85,7 +85,7 @@ const sizeOf = (project: Project, path: string): number => statOf(absoluteOf(pro
 export function personsAmong(project: Project, paths: string[], from = project): string[] {
   return paths.filter((path) => {
     const size = sizeOf(project, path);
-    if (size === 0 || [path, ...parentsOf(path)].some(hasOutputName)) return false;
+    if (size === 0 || withParents(path).some(hasOutputName)) return false;
     if (size > LARGE_BYTES) return isPersonsLarge(project, path);
     const bytes = entryBytes(absoluteOf(project, path));
     return (

@@ -4,7 +4,7 @@ import { dirtyPaths, formOf, hasContent, LARGE_BYTES } from '../../base/repo/con
 import { pathsBetween, readCommitted } from '../../base/repo/git/objects.ts';
 import { ignoredEntries, sharingStatus } from '../../base/repo/git/status.ts';
 import { type HeadMove, headMoves, readHead } from '../../base/repo/head.ts';
-import { parentsOf } from '../../base/repo/paths.ts';
+import { parentsOf, withParents } from '../../base/repo/paths.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { checkoutAt } from '../../base/repo/project.ts';
@@ -169,7 +169,7 @@ function changesHere(project: Project, earlier: Snapshot, pulled: boolean): Snap
   const aside = [...(earlier.ignored ?? []), ...(earlier.beside ?? [])];
   const [wasIgnored, isIgnored] = [aside, project.git ? ignoredEntries(project.root) : []].map((tops) => {
     const known = new Set(tops);
-    return (path: string): boolean => known.has(path) || parentsOf(path).some((folder) => known.has(folder));
+    return (path: string): boolean => withParents(path).some((folder) => known.has(folder));
   });
   return {
     steps: changed.map((step) =>

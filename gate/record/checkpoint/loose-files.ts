@@ -3,7 +3,7 @@ import { lazy } from '../../base/memo.ts';
 import { buildOutputTest, hasOutputName, isMarkedAsOutput } from '../../base/repo/build-output.ts';
 import { statusPaths } from '../../base/repo/content-id.ts';
 import { ignoredEntries } from '../../base/repo/git/status.ts';
-import { inside, parentsOf, withSlashes } from '../../base/repo/paths.ts';
+import { inside, withParents, withSlashes } from '../../base/repo/paths.ts';
 import { type Checkout, checkoutAt, type Project } from '../../base/repo/project.ts';
 import { contentsOf } from '../../base/repo/walk.ts';
 import { CAPS } from './caps.ts';
@@ -28,7 +28,7 @@ export function rebuiltTest(project: Project): (absolute: string) => boolean {
     const path = inside(project.root, absolute);
     if (path === '') return false;
     if (path === null || !project.git) return path === null ? isMarkedAsOutput(absolute) : isOutput(absolute);
-    const isIgnored = (): boolean => [path, ...parentsOf(path)].some((part) => ignored().has(part));
+    const isIgnored = (): boolean => withParents(path).some((part) => ignored().has(part));
     return isMarkedAsOutput(absolute) || (isOutput(absolute) && isIgnored());
   };
 }

@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import { LARGE_BYTES, statusPaths } from '../../base/repo/content-id.ts';
 import { ignoredEntries } from '../../base/repo/git/status.ts';
 import { readHead } from '../../base/repo/head.ts';
-import { parentsOf } from '../../base/repo/paths.ts';
+import { withParents } from '../../base/repo/paths.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import type { SnapshotFile } from '../authorship/open-calls.ts';
 import type { Context } from '../model/context.ts';
@@ -32,7 +32,7 @@ function inGitTest(context: Context): (path: string) => boolean {
     );
     const status = statusPaths(project).map((path) => path.replace(/\/$/, ''));
     const others = new Set(['.git', ...status, ...ignoredEntries(project.root), ...unusual, ...submodules]);
-    return (path) => !isAbsolute(path) && ![path, ...parentsOf(path)].some((part) => others.has(part));
+    return (path) => !isAbsolute(path) && !withParents(path).some((part) => others.has(part));
   } catch {
     return () => false;
   }
