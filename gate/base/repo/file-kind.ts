@@ -22,6 +22,8 @@ export const isScript = (path: string): boolean => SCRIPT.includes(extensionOf(p
 export const isComponent = (path: string): boolean => ['vue', 'svelte', 'astro'].includes(extensionOf(path));
 export const isSource = (path: string): boolean => isScript(path) || OTHER_SOURCE.includes(extensionOf(path));
 export const isJson = (path: string): boolean => ['json', 'jsonc'].includes(extensionOf(path));
+export const isYaml = (path: string): boolean => ['yaml', 'yml'].includes(extensionOf(path));
+export const isToml = (path: string): boolean => extensionOf(path) === 'toml';
 export const isProse = (path: string): boolean =>
   PROSE.includes(extensionOf(path)) || PROSE_NAMES.some((name) => [name, `${name}.txt`].includes(nameOf(path)));
 export const isTest = (path: string): boolean => TEST.test(path);

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
+import { isYaml } from '../../base/repo/file-kind.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { listed } from '../../base/text/printable.ts';
@@ -37,9 +38,9 @@ export function oblige(context: Context, evidence: Evidence): void {
 
 function syntaxFindings({ state }: Project, session: Session, strict: boolean): Finding[] {
   return session.obligations.flatMap(({ root, path }) => {
-    // What a grammar could not read when the session began is not the session's error.
+    // What a parser could not read when the session began is not the session's error.
     const start = session.changes.find((change) => change.root === root && change.path === path)?.steps[0]?.before;
-    const before = start && hasGrammar(path) ? readBlob(state, start) : null;
+    const before = start && (hasGrammar(path) || isYaml(path)) ? readBlob(state, start) : null;
     const { problem } = compareSyntax(path, before, entryBytes(resolve(root, path)));
     if (!problem) return [];
     const text = `${path}:${problem.line} does not parse (${problem.message})`;

@@ -101,6 +101,13 @@ export interface SyntaxComparison {
   same: boolean;
 }
 
+/** What is wrong with a YAML or TOML text. */
+export interface DataProblems {
+  error?: SyntaxProblem;
+  /** What the format forbids and some of its readers take, such as a repeated key. */
+  doubt?: SyntaxProblem;
+}
+
 /** What javascript.cjs exports. */
 export interface JavaScriptBundle {
   language: Language;

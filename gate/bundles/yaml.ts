@@ -1,0 +1,1 @@
+export { parseYaml, yamlProblems } from '../parse/languages/data/yaml.ts';

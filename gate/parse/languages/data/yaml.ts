@@ -1,0 +1,56 @@
+import { Composer, type CST, type Document, isScalar, Lexer, Parser, visit } from 'yaml';
+import { lineAt } from '../../../base/text/line-numbers.ts';
+import type { DataProblems, SyntaxProblem } from '../language.ts';
+
+const MAX_DEPTH = 200;
+/** What a tag means, and whether a comment needs a space before it, is for the file's own reader to say. */
+const isReadersChoice = (code: string, message: string): boolean =>
+  code === 'TAG_RESOLVE_FAILED' || message.startsWith('Comments must be separated');
+
+/** The library recurses, and Node aborts if it has to compile a regular expression at the end of its stack. */
+function* tokensOf(text: string): Generator<CST.Token> {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > MAX_DEPTH) throw new RangeError('nested too deeply');
+  }
+  yield* parser.end();
+}
+
+/** Every document of a text. The library's own check for repeated keys compares each with all the others, so it is off. */
+export const parseYaml = (text: string): Document.Parsed[] => [
+  ...new Composer({ uniqueKeys: false, logLevel: 'silent' }).compose(tokensOf(text)),
+];
+
+/** The first repeated key, or alias of no anchor. */
+function doubtIn(text: string, documents: Document.Parsed[]): SyntaxProblem | undefined {
+  let doubt: SyntaxProblem | undefined;
+  const add = (offset: number | undefined, message: string): void => {
+    doubt ??= { line: lineAt(text, offset ?? 0), message };
+  };
+  const anchors = new Set<string | undefined>();
+  for (const document of documents)
+    visit(document, {
+      Alias(_, { source, range }) {
+        if (!anchors.has(source)) add(range?.[0], `no anchor is named ${source}`);
+      },
+      Value: (_, { anchor }) => void anchors.add(anchor),
+      Map(_, { anchor, items }) {
+        anchors.add(anchor);
+        const seen = new Set<unknown>();
+        for (const { key } of items)
+          if (isScalar(key) && key.source !== '<<' && seen.size === seen.add(key.value).size)
+            add(key.range?.[0], `the key ${key.source} is repeated`);
+      },
+    });
+  return doubt;
+}
+
+export function yamlProblems(text: string): DataProblems {
+  const documents = parseYaml(text);
+  const errors = documents.flatMap(({ errors }) => errors);
+  const error = errors.find(({ code, message }) => !isReadersChoice(code, message));
+  if (!error) return { doubt: doubtIn(text, documents) };
+  const message = error.message.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+  return { error: { line: lineAt(text, error.pos[0]), message } };
+}
