@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const SCRIPT = fileURLToPath(new URL('resident.cjs', import.meta.url));
-let resident: { folder: string; requests: number; replies: number } | undefined;
+let resident;
 
 /** Named pipes let the tests wait for it as they do for `spawnSync`. */
 function start() {

@@ -1,0 +1,89 @@
+// Real sessions, sent through the hook. No recorded command is run. Options:
+//   --repos PATH,PATH  clones of the repositories in sessions/cases.json, in any order. Sessions of the others are left out.
+//   --only TEXT,TEXT   sessions whose repository or path has one of these
+//   --labelled LIST    sessions with a label in claims, holds, wrongly_irreversible or next_prompts, or in `any`
+//   --every N          every Nth session
+//   --list TYPE,TYPE   print the items of these types: hold, note, warning, irreversible, claim, send-back, look, report,
+//                      finding, "finding: KIND", wrong (labels that gate got wrong), or all
+//   --json FILE        write everything there
+//   --from FILE        read such a file, and play nothing
+//   --dist DIR         play another build
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { loadGate } from '../breakage/source.mjs';
+import { PROJECT, workbench } from '../measure.mjs';
+import { checkOut } from '../sessions/checkout.mjs';
+import { play } from '../sessions/play.mjs';
+import { openRoute } from '../sessions/route.mjs';
+import { itemsOf, printFigures, scoreLabels } from '../sessions/score.mjs';
+
+const LISTS = ['claims', 'holds', 'wrongly_irreversible', 'next_prompts'];
+const SOURCE = {
+  'hooks/claude/predict.ts': 'predictEdits',
+  'hooks/codex/predict.ts': 'planPatch, targetsOf',
+  'gate/base/repo/file-kind.ts': 'isSource',
+  'gate/judge/transcript/actions.ts': 'mayHaveHappened',
+};
+
+function choose(cases, sessions, { only = '', labelled, every = 1 }) {
+  const labels = LISTS.filter((list) => labelled === 'any' || labelled?.includes(list)).flatMap((list) => cases[list]);
+  return sessions
+    .filter(({ repo, path }) => only.split(',').some((text) => `${repo} ${path}`.includes(text)))
+    .filter(({ repo, path }) => !labelled || labels.some((item) => item.repo === repo && item.path === path))
+    .filter((_, index) => index % Number(every) === 0);
+}
+
+function playAll(cases, options) {
+  const bench = workbench();
+  const gate = loadGate(bench.base, SOURCE);
+  const route = openRoute(bench, resolve(options.dist ?? join(PROJECT, 'dist')));
+  const clones = options.repos.split(',').map((path) => resolve(path));
+  const cloneWith = (commit) =>
+    clones.find((clone) => bench.run(clone, ['git', 'cat-file', '-e', commit]).status === 0);
+  const sources = new Map(Object.entries(cases.commits).map(([repo, commit]) => [repo, cloneWith(commit)]));
+  const sessions = cases.sessions.filter(({ repo }) => sources.get(repo));
+  return choose(cases, sessions, options).map((session, index) => {
+    const folder = join(bench.base, String(index));
+    mkdirSync(folder);
+    const checkout = checkOut(
+      bench,
+      sources.get(session.repo),
+      { ...session, commit: cases.commits[session.repo] },
+      folder,
+    );
+    const seen = JSON.stringify(play(route, gate, session.host, checkout, folder));
+    checkout.close();
+    return {
+      ...session,
+      exact: checkout.exact,
+      ...JSON.parse(seen.replaceAll(checkout.home, '~').replaceAll(folder, '')),
+    };
+  });
+}
+
+export default function sessions(options) {
+  const cases = JSON.parse(readFileSync(new URL('../sessions/cases.json', import.meta.url), 'utf8'));
+  if (!options.repos && !options.from)
+    return console.log(`Skipped: give --repos PATH,PATH with clones of ${Object.keys(cases.commits).join(', ')}.`);
+  const played = options.from
+    ? choose(cases, JSON.parse(readFileSync(options.from, 'utf8')).sessions, options)
+    : playAll(cases, options);
+  const labels = scoreLabels(cases, played);
+  if (options.json) writeFileSync(options.json, JSON.stringify({ labels, sessions: played }, null, 1));
+
+  const wrong = labels
+    .filter(({ right }) => !right)
+    .map((item) => ({
+      ...item,
+      type: 'wrong',
+      text: [item.score, item.label, item.why, item.rule].filter(Boolean).join('; '),
+    }));
+  const wanted = options.list?.split(',') ?? [];
+  for (const { type, repo, path, line, call, text } of [...itemsOf(played), ...wrong])
+    if (wanted.some((name) => name === 'all' || type.startsWith(name)))
+      console.log(
+        [`${type}  ${repo} ${path}:${line}`, call, text].filter(Boolean).join('\n').replaceAll('\n', '\n    '),
+        '\n',
+      );
+  printFigures(played, labels);
+}
