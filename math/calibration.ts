@@ -61,3 +61,27 @@ export function ranking(forecasts: Forecast[]): { auc: number; z: number } | nul
   const deviation = Math.sqrt((pairs * spread) / (total * (total - 1)));
   return { auc: 0.5 + excess / pairs, z: deviation === 0 ? 0 : excess / deviation };
 }
+
+/** How many events the chances add up to, and how many there were. */
+export interface Tally {
+  rows: number;
+  expected: number;
+  happened: number;
+  /** `low` and `high`: the chances are too low or too high. `right`: there are enough rows, and luck explains the gap. */
+  chances: 'low' | 'high' | 'right' | 'unknown';
+}
+
+/** The usual least count at which a sum of coin flips is taken to be normal. */
+const LEAST_EVENTS = 5;
+const Z_95 = 1.96;
+
+export function tally(forecasts: Forecast[]): Tally {
+  const expected = sum(forecasts.map(({ chance }) => chance));
+  const variance = sum(forecasts.map(({ chance }) => chance * (1 - chance)));
+  const happened = forecasts.filter((forecast) => forecast.happened).length;
+  const counts = { rows: forecasts.length, expected, happened };
+  // Half an event is taken off the gap, since a count is a whole number.
+  if (Math.max(expected, happened) >= LEAST_EVENTS && Math.abs(happened - expected) - 0.5 > Z_95 * Math.sqrt(variance))
+    return { ...counts, chances: happened > expected ? 'low' : 'high' };
+  return { ...counts, chances: variance >= LEAST_EVENTS ? 'right' : 'unknown' };
+}

@@ -16,7 +16,7 @@ export function describeScorecard(card: Scorecard): string[] {
     ...targets.flatMap((trial) => [
       '',
       trialHeading(trial),
-      ...(trial.rows > 0 ? [...figureTable(trial), ...binTable(trial), verdictLine(trial)] : []),
+      ...(trial.rows > 0 ? [`  ${trial.summary}`, ...figureTable(trial), ...binTable(trial), verdictLine(trial)] : []),
     ]),
   ];
 }

@@ -1,6 +1,7 @@
 import { explainError, Refusal } from '../../gate/base/errors/errors.ts';
 import { openProject, type Project } from '../../gate/base/repo/project.ts';
 import { count, listed, shortId } from '../../gate/base/text/printable.ts';
+import { localTime } from '../../gate/base/text/time.ts';
 import { requireAppliable } from '../../gate/flows/apply/apply.ts';
 import { listPending, type Pending } from '../../gate/flows/apply/pending.ts';
 import { type Question, questionFor } from '../../gate/flows/apply/question.ts';
@@ -48,11 +49,13 @@ function sheetOf(context: Context, hold: Pending, { text, candidate, check }: Qu
   const what = candidate
     ? `changes ${count(hold.paths.length, 'file')}${where}: ${listed(hold.paths, 8)}`
     : `${hold.kind === 'command' ? 'runs a command' : 'loosens the policy'}${where}`;
+  const from = hold.session ? `in session ${hold.session.slice(0, 8)}` : 'from the terminal';
   const canWrite = candidate && !problemOf(() => requireAppliable(context, candidate));
   return {
     hold,
     lines: [
       ...lines(`${shortId(hold.id)} ${what}`, 'title'),
+      ...(hold.at ? lines(`Held at ${localTime(Date.parse(hold.at))}, ${from}`, 'quiet') : []),
       ...(problem ? lines(`It cannot be approved: ${problem}`, 'bad') : []),
       // Why it is held comes before the diff, which may be long.
       ...(candidate ? [...lines(text.slice(diff.length).trim(), 'warn'), ...lines(''), ...diffLines(diff)] : []),

@@ -98,6 +98,8 @@ test('calibration plots the scorecard, and an assessment names the facts that it
   const series = { priors: targets[0].priors.bins, promoted: targets[0].promoted.bins, held: days, asked: days };
   for (const [name, points] of Object.entries(series))
     expect(await page.locator(`.series.${name} circle`).count()).toBe(points.length);
+  await shown(region(page, 'Summary')).toEqual([targets[0].summary]);
+  expect(app.gate('scorecard').stdout).toContain(targets[0].summary);
   expect(await region(page, 'Reliability').innerText()).toContain(targets[0].promoted.brier.toFixed(3));
   await shown(region(page, 'Learned facts').locator('td:first-child')).toEqual(
     promoted.rates.dependency_break.facts.map(({ scope }) => scope),
@@ -108,6 +110,50 @@ test('calibration plots the scorecard, and an assessment names the facts that it
   expect(missing_evidence).not.toEqual([]);
   await shown(region(page, 'Missing evidence').locator('li')).toEqual(missing_evidence);
   expect(await region(page, 'Learned facts used').innerText()).toContain('repository odds ×');
+});
+
+test('no line joins bins of one row', async () => {
+  const app = repo({
+    'a.ts': 'export const a = (n: number) => n;\n',
+    'b.ts': "import { a } from './a';\nexport const b = a(1);\n",
+  });
+  const claude = agent(app);
+  for (const text of ['(n: number) => n + 1', '(n: number, m: number) => n + m']) {
+    claude.write('a.ts', `export const a = ${text};\n`);
+    const { id } = app.ledger().findLast(({ type }) => type === 'landed');
+    expect(app.gate(['outcome', id, 'completed', '--label', 'dependency_break=false']).status).toBe(0);
+  }
+  const page = await visit(`${(await dashboard(app)).origin}/calibration`);
+  const counts = ['circle', 'line'].map((shape) => page.locator(`.series.priors ${shape}`).count());
+  expect(await Promise.all(counts)).toEqual([2, 0]);
+  await shown(region(page, 'Summary')).toEqual([expect.stringMatching(/^In 2 changes.* 0 happened: too few to tell/)]);
+});
+
+test('j reaches every waiting hold, and every file of an assessment', async () => {
+  const app = repo({ '.gate/config.json': { criticality: { C4: ['db/**'] } } });
+  const codex = agent(app, 'codex');
+  const adds = ['a', 'b', 'c'].map((name) => `*** Add File: db/${name}.sql\n+${name};\n`).join('');
+  const { id } = codex.pre(codex.call('apply_patch', { command: `*** Begin Patch\n${adds}*** End Patch` }));
+  const commands = [1, 2, 3, 4].map((at) => `git push --force origin b${at}`);
+  for (const command of commands) codex.ask(command);
+  const { origin } = await dashboard(app);
+  const page = await visit(origin);
+  async function walk(steps) {
+    const seen = [];
+    while (seen.length < steps) {
+      await page.keyboard.press('j');
+      seen.push((await page.locator(':focus').innerText()).trim().split('\n')[0]);
+    }
+    return seen;
+  }
+  expect(await walk(6)).toEqual([
+    ...commands.toReversed().map((command) => `$ ${command}`),
+    'db/a.sql, db/b.sql, db/c.sql',
+    expect.stringMatching(/^Session /),
+  ]);
+  await page.goto(`${origin}/assessments/${id}`);
+  await page.locator('.file').first().waitFor();
+  expect(await walk(3)).toEqual(['db/a.sql', 'db/b.sql', 'db/c.sql']);
 });
 
 test('on another address, only the link with the token opens it', async () => {

@@ -33,6 +33,7 @@ test('sessions: tier, verdict and findings at a glance, under what waits', async
     ...['Lower the postage on small orders Claude Code · 7b1e44d0', 'CONTAINED', 'PASS', 'None'],
   ]);
   expect(await region(page, 'Waiting for you').innerText()).toContain(`gate approve ${story.held}`);
+  await shown(page.locator('.origin')).toEqual([expect.stringMatching(/^session 019a52c7 · Today \d\d:\d\d$/)]);
 });
 
 test('a session: irreversible actions come first, and each filter has its URL', async () => {
@@ -54,7 +55,14 @@ test('a session: irreversible actions come first, and each filter has its URL', 
   await shown(subjects).toHaveLength(2);
   await page.goto(`${origin}/sessions/3f20?kind=hold`);
   await shown(subjects).toEqual(['git push --force origin main', 'infra/deploy.yaml', 'migrations/003.sql']);
-  await shown(page.locator('.moment .effect:nth-child(2) .badge')).toEqual(['asked, and allowed', 'held', 'held']);
+  await shown(page.locator('.moment .effect:nth-child(2) .badge')).toEqual([
+    'asked, and allowed',
+    'stopped',
+    'landed since',
+  ]);
+  expect(await page.locator('.moment.held').count()).toBe(0);
+  await page.goto(`${origin}/sessions/3f20?surface=network&kind=write`);
+  await shown(region(page, 'Irreversible').locator('.mono')).toEqual(['git push --force origin main']);
 });
 
 test('an assessment: the diff, the rule, the broken uses, and terms that add up to its scores', async () => {
@@ -112,6 +120,26 @@ test('the keyboard alone gets from the list to a session, and to a symbol on the
   await shown(page.locator('h1')).toEqual(['Calibration']);
   await page.keyboard.press('?');
   expect(await page.locator('#keys').isVisible()).toBe(true);
+});
+
+test('Enter opens a row of the timeline: its assessment, or else the rest of the row', async () => {
+  const page = await visit(`${origin}/sessions/3f20?kind=command`);
+  const push = page.locator('.moment', { hasText: 'git push --force' });
+  await push.locator('[data-row]').focus();
+  expect(await push.innerText()).not.toContain('call #');
+  await page.keyboard.press('Enter');
+  expect(await push.innerText()).toContain('call #');
+  await page.goto(`${origin}/sessions/3f20?kind=write`);
+  await page.locator('.moment', { hasText: 'src/money/price.ts' }).first().locator('[data-row]').focus();
+  await page.keyboard.press('Enter');
+  await expect.poll(() => page.url()).toContain('/assessments/');
+});
+
+test('an unknown symbol is named as such, with what the file does export', async () => {
+  const page = await visit(`${origin}/map?path=src/money/tax.ts&symbol=vatt`);
+  await shown(region(page, 'Selection').locator('p')).toEqual([
+    'src/money/tax.ts#vatt cannot be selected: src/money/tax.ts does not export vatt. It exports vat, gross.',
+  ]);
 });
 
 test('the theme follows the system until it is chosen, and the choice lasts', async () => {

@@ -51,7 +51,8 @@ test('it says what the commands say, changes nothing, and shows a copy with no r
   expect(session.irreversible.map(({ rule }) => rule)).toEqual(['git.push-force']);
   expect(pending).toEqual(app.json('pending').pending);
   expect(pending[0].id).toMatch(held);
-  expect(card.days).toMatchObject([{ assessments: app.ledger().filter(({ type }) => type === 'assessment').length }]);
+  const attempts = app.ledger().filter((entry) => entry.type === 'assessment' && entry.session);
+  expect(card.days).toMatchObject([{ assessments: attempts.length }]);
   expect(assessment.diffs[0].text).toContain('+export function price(value: number, rate: number)');
   expect(map.reach.dependents).toBe(assessment.assessment.files[0].blast_radius.files);
   // These are imported through a barrel, and the map names the file that declares them.

@@ -4,7 +4,7 @@ import { here } from './common/links.ts';
 import { empty } from './common/parts.ts';
 import type { Drawn, PageView } from './common/view.ts';
 import { applyTheme, type Connection, nextTheme, notices, topBar } from './frame.ts';
-import { onKey } from './keys.ts';
+import { onKey, openRow } from './keys.ts';
 import { steadily } from './steady.ts';
 import { assessment } from './views/assessment.ts';
 import { assessments } from './views/assessments.ts';
@@ -117,6 +117,7 @@ function copy(button: HTMLElement): void {
 
 function onClick(event: MouseEvent): void {
   if (!(event.target instanceof Element) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if (event.target.matches('.kind[data-row]')) openRow(event.target);
   const pressed = event.target.closest<HTMLElement>('a, button');
   if (pressed?.dataset.copy) copy(pressed);
   if (pressed?.id === 'theme') {

@@ -55,6 +55,8 @@ export class Experience {
   private awaited = new Map<string, Set<Case>>();
   private lacking = new Map<Case, Set<string>>();
   private landings: Landing[] = [];
+  /** By candidate: how its latest assessment was counted, if that repeated an earlier one at the command line. */
+  private repeats = new Map<string, { day: Day; as?: 'held' | 'asked' }>();
 
   constructor(readonly state: State) {}
 
@@ -81,7 +83,8 @@ export class Experience {
   private take(entry: LedgerRecord): void {
     const { at } = entry;
     const { landings } = this;
-    if (entry.type === 'assessment') this.assessed(entry.assessment, at);
+    if (entry.type === 'assessment') this.assessed(entry.assessment, at, entry.session);
+    else if (entry.type === 'approval') this.approved(entry.id, entry.by);
     else if (entry.type === 'landed') {
       // Bytes that could not be predicted have another hash than the candidate gives them.
       const loose = entry.match === 'line-ends' || entry.match === 'input' ? this.cases.get(entry.id) : undefined;
@@ -104,13 +107,25 @@ export class Experience {
     }
   }
 
-  private assessed(assessment: Assessment, at: string): void {
+  /** `gate approve` assesses a candidate again before it records the answer. That is no second attempt, and no second hold. */
+  private approved(id: string, by: string): void {
+    const { day, as } = this.repeats.get(id) ?? {};
+    this.repeats.delete(id);
+    if (!day || by !== 'person') return;
+    if (as) day[as]--;
+    if (--day.assessments === 0) this.days.delete(day.day);
+  }
+
+  private assessed(assessment: Assessment, at: string, session?: string): void {
     const { id, files } = assessment;
     const date = at.slice(0, 10);
     const day = this.days.get(date) ?? { day: date, assessments: 0, held: 0, asked: 0 };
     this.days.set(date, day);
     day.assessments++;
-    if (!isPlainProceed(assessment)) day[isForPerson(assessment) ? 'asked' : 'held']++;
+    const as = isPlainProceed(assessment) ? undefined : isForPerson(assessment) ? 'asked' : 'held';
+    if (as) day[as]++;
+    if (!session && this.cases.has(id)) this.repeats.set(id, { day, as });
+    else this.repeats.delete(id);
 
     const found = this.cases.get(id) ?? { id, at: Date.parse(at), files: [], symbols: [], landed: false, outcomes: [] };
     this.cases.set(id, found);

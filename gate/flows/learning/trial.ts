@@ -1,4 +1,13 @@
-import { type Bin, bins, brier, type Forecast, logLoss, ranking } from '../../../math/calibration.ts';
+import {
+  type Bin,
+  bins,
+  brier,
+  type Forecast,
+  logLoss,
+  ranking,
+  type Tally,
+  tally,
+} from '../../../math/calibration.ts';
 import { count } from '../../base/text/printable.ts';
 import { chanceOf, estimate } from '../../judge/decision/estimate.ts';
 import type { ChanceName, FittedFacts } from '../../record/model/learned.ts';
@@ -31,8 +40,30 @@ export interface Trial {
   priors: Figures | null;
   shadow: Figures | null;
   promoted: Figures | null;
+  /** The chances in force against what happened, on the rows that their fit did not see. */
+  tally: Tally;
+  /** That, in one sentence. */
+  summary: string;
   /** Why the shadow cannot be promoted. Null if it can. */
   refusal: string | null;
+}
+
+const EVENTS: Record<ChanceName, string> = {
+  dependency_break: 'break',
+  test_regression: 'test regression',
+  failure: 'failure',
+};
+const READINGS: Record<Tally['chances'], string> = {
+  low: 'enough to tell that its chances are too low',
+  high: 'enough to tell that its chances are too high',
+  right: 'enough to tell, and no further apart than luck explains',
+  unknown: 'too few to tell whether its chances are right',
+};
+
+function summaryOf(target: ChanceName, { rows, expected, happened, chances }: Tally): string {
+  if (rows === 0) return `No change has a known outcome yet that could test gate's chance of a ${EVENTS[target]}.`;
+  const foreseen = count(Number(expected.toFixed(expected < 0.095 ? 2 : 1)), EVENTS[target]);
+  return `In ${count(rows, 'change')} with a known outcome, gate expected ${foreseen} and ${happened} happened: ${READINGS[chances]}.`;
 }
 
 const eventsIn = (rows: { happened: boolean }[]): number => rows.filter(({ happened }) => happened).length;
@@ -65,8 +96,8 @@ function mereNoise(forecasts: Forecast[], earlier: TrainingRow[]): string | null
 export function tryRates(target: ChanceName, rows: TrainingRow[], shadow?: FittedFacts, promoted?: FittedFacts): Trial {
   const through = Math.max(...[shadow, promoted].map((fitted) => fitted?.through ?? Number.NEGATIVE_INFINITY));
   const heldOut = rows.filter(({ at }) => at > through);
-  const forecast = (fitted?: FittedFacts): Forecast[] =>
-    heldOut.map(({ files, happened }) => ({
+  const forecast = (fitted?: FittedFacts, tried = heldOut): Forecast[] =>
+    tried.map(({ files, happened }) => ({
       chance: chanceOf(estimate(target, files, fitted?.facts ?? [])),
       happened,
     }));
@@ -93,6 +124,8 @@ export function tryRates(target: ChanceName, rows: TrainingRow[], shadow?: Fitte
     );
   }
 
+  const unseen = rows.filter(({ at }) => at > (promoted?.through ?? Number.NEGATIVE_INFINITY));
+  const inForce = tally(forecast(promoted, unseen));
   return {
     target,
     rows: rows.length,
@@ -102,6 +135,8 @@ export function tryRates(target: ChanceName, rows: TrainingRow[], shadow?: Fitte
     priors,
     shadow: ours,
     promoted: current,
+    tally: inForce,
+    summary: summaryOf(target, inForce),
     refusal: refusal(),
   };
 }

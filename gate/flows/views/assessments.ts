@@ -4,13 +4,16 @@ import { isSecretFile } from '../../base/repo/file-kind.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import type { State } from '../../base/state/state.ts';
 import { oneLine } from '../../base/text/printable.ts';
+import { isPlainProceed } from '../../judge/decision/decide.ts';
 import { expandId, loadCandidate } from '../../record/approvals/candidate-store.ts';
 import { renderDiff } from '../../record/approvals/render-diff.ts';
 import type { LedgerRecord } from '../../record/ledger/ledger.ts';
 import type { AssessedFile, Assessment } from '../../record/model/assessment.ts';
 import type { FileChange } from '../../record/model/candidate.ts';
-import { describe, type LogEntry } from '../report/log.ts';
+import type { LogEntry } from '../report/log.ts';
+import { HoldHistory, type HoldState } from './holds.ts';
 import type { ViewSource } from './source.ts';
+import { worded } from './wording.ts';
 
 export interface AssessmentRow
   extends Pick<Assessment, 'id' | 'decision' | 'requires_confirmation' | 'rule' | 'scores'> {
@@ -18,6 +21,8 @@ export interface AssessmentRow
   session?: string;
   paths: string[];
   breaks: number;
+  /** What became of it, if it was not let through at once. */
+  state?: HoldState;
 }
 
 /** `text` is a unified diff that is safe to print. */
@@ -27,6 +32,7 @@ export interface AssessmentDetail {
   at: string;
   session?: string;
   assessment: Assessment;
+  state?: HoldState;
   inputs: ScoreInput;
   diffs: FileDiff[];
   /** Every record about this candidate, oldest first. */
@@ -37,21 +43,34 @@ type AssessmentRecord = Extract<LedgerRecord, { type: 'assessment' }>;
 
 const isAssessment = (record: LedgerRecord): record is AssessmentRecord => record.type === 'assessment';
 
+function stateOf(holds: HoldHistory, { assessment, at, session }: AssessmentRecord): HoldState | undefined {
+  if (isPlainProceed(assessment)) return undefined;
+  const { id, files, rule } = assessment;
+  return rule === 'approval.rejected' ? 'rejected' : holds.stateOf({ id, at, session, files });
+}
+
 /** The latest first. With `held`, only candidates that were held at some time. */
 export function assessmentList(
-  { ledger }: ViewSource,
+  source: ViewSource,
   { limit = 50, held = false } = {},
 ): { rows: AssessmentRow[]; total: number } {
-  const holds = held && new Set(ledger.slots.flatMap(({ type, id }) => (type === 'hold' ? id : [])));
-  const slots = ledger.slots.filter(({ type, id }) => type === 'assessment' && (!holds || holds.has(id)));
+  const { ledger } = source;
+  const holds = new HoldHistory(source);
+  const slots = ledger.slots.filter(
+    (slot) => slot.type === 'assessment' && (!held || holds.wasHeld(slot.id ?? '')) && !holds.isPartOfApproval(slot),
+  );
   const rows = ledger
     .read(slots.slice(-limit).reverse())
     .filter(isAssessment)
-    .map(({ at, session, assessment: { id, decision, requires_confirmation, rule, scores, files, breaks } }) => ({
-      ...{ id, at, session, decision, requires_confirmation, rule, scores },
-      paths: files.map(({ path }) => path),
-      breaks: breaks.length,
-    }));
+    .map((record) => {
+      const { id, decision, requires_confirmation, rule, scores, files, breaks } = record.assessment;
+      return {
+        ...{ id, at: record.at, session: record.session, decision, requires_confirmation, rule, scores },
+        paths: files.map(({ path }) => path),
+        breaks: breaks.length,
+        state: stateOf(holds, record),
+      };
+    });
   return { rows, total: slots.length };
 }
 
@@ -107,8 +126,9 @@ export function assessmentDetail(source: ViewSource, prefix: string, at?: string
     // An approval at the command line assesses the candidate again, outside the session that brought it.
     session: record.session ?? records.findLast(({ session }) => session)?.session,
     assessment,
+    state: stateOf(new HoldHistory(source), record),
     inputs,
     diffs: assessment.files.map((file) => diffOf(state, assessment.id, file, stored.get(file.path))),
-    history: records.map((entry) => ({ ...entry, text: describe(entry) })),
+    history: records.map(worded),
   };
 }

@@ -1,14 +1,15 @@
 import { isTest } from '../../base/repo/file-kind.ts';
 import { ALL } from '../../parse/languages/outline.ts';
 import { type CodeGraph, codeGraph } from './code-graph.ts';
-import { type Edge, grouped } from './edges.ts';
+import { type Edge, fanIn, grouped } from './edges.ts';
+import { type MapMatch, searchMap } from './map-search.ts';
+import { type MapMember, ownName } from './map-symbol.ts';
 import { changeReachOf, covers, include, type Symbols } from './reach.ts';
 import type { ViewSource } from './source.ts';
 import { type MapSelection, touchedBy } from './touched.ts';
 
 const SYMBOLS_PER_FILE = 4;
 const MAX_LIT_SYMBOLS = 8;
-const MAX_MATCHES = 30;
 
 /** `touched` by the selection, `broken` by it, or `dependent` on it. */
 type Light = 'touched' | 'broken' | 'dependent';
@@ -46,8 +47,10 @@ export interface CodeMap {
   /** How many files there are to draw, at any limit. */
   drawable: number;
   /** With a selection. `unmapped` are the touched files that the index does not have, or that are hidden tests. */
-  reach?: { touched: number; dependents: number; tests: number; unmapped: string[] };
-  matches?: { path: string; symbol?: string; fan_in: number }[];
+  reach?: { touched: number; dependents: number; tests: number; unmapped: string[]; member?: MapMember };
+  /** Why the selected file or symbol is not one that the map knows. */
+  unknown?: string;
+  matches?: MapMatch[];
   missing?: string;
   behind: boolean;
 }
@@ -58,33 +61,10 @@ interface MapOptions extends MapSelection {
   limit?: number;
 }
 
-const fanIn = (edges: Edge[]): number => new Set(edges.map(({ from }) => from)).size;
-
 function usedSymbols(edges: Edge[]): MapSymbol[] {
   return [...grouped(edges, ({ symbol }) => (symbol === ALL ? [] : [symbol]))]
     .map(([name, uses]) => ({ name, fan_in: fanIn(uses) }))
     .sort((a, b) => b.fan_in - a.fan_in || (a.name < b.name ? -1 : 1));
-}
-
-/** Files and symbols whose names have every word, exact names first and then the most used. */
-function search(files: string[], usesOf: (path: string) => Edge[], text: string): CodeMap['matches'] {
-  const words = text
-    .toLowerCase()
-    .split(/[\s#]+/)
-    .filter(Boolean);
-  const has = (name: string): boolean => words.every((word) => name.toLowerCase().includes(word));
-  const isExact = ({ symbol }: { symbol?: string }): number => Number(words.includes(symbol?.toLowerCase() ?? ''));
-  return files
-    .flatMap(
-      (path): NonNullable<CodeMap['matches']> => [
-        ...(has(path) ? [{ path, fan_in: fanIn(usesOf(path)) }] : []),
-        ...usedSymbols(usesOf(path))
-          .filter(({ name }) => has(`${path} ${name}`) && words.some((word) => name.toLowerCase().includes(word)))
-          .map(({ name, fan_in }) => ({ path, symbol: name, fan_in })),
-      ],
-    )
-    .sort((a, b) => isExact(b) - isExact(a) || b.fan_in - a.fan_in)
-    .slice(0, MAX_MATCHES);
 }
 
 function edgesAmong({ outOf }: CodeGraph, files: MapFile[], lit: Set<Edge>): MapEdge[] {
@@ -111,9 +91,9 @@ export function codeMap(source: ViewSource, options: MapOptions = {}): CodeMap {
   const { tests = false, limit = 24 } = options;
   const { graph, behind } = codeGraph(source);
   const visible = new Set(graph.files.filter((path) => tests || !isTest(path) || path === options.path));
-  const usesOf = (path: string): Edge[] =>
-    (graph.into.get(path) ?? []).filter(({ from, test }) => visible.has(from) && (tests || !test));
-  const selected = touchedBy(source, options);
+  const isShown = ({ from, test }: Edge): boolean => visible.has(from) && (tests || !test);
+  const usesOf = (path: string): Edge[] => (graph.into.get(path) ?? []).filter(isShown);
+  const { selected, unknown } = touchedBy(source, graph, options);
   const { touched = new Map(), broken = new Set() } = selected ?? {};
   const { steps, edges: lit } = changeReachOf(graph, touched);
   const affected: Symbols = new Map();
@@ -155,9 +135,14 @@ export function codeMap(source: ViewSource, options: MapOptions = {}): CodeMap {
   });
 
   const dependents = [...steps.keys()];
+  const named = ([path, symbol]: MapEdge['to']): MapEdge['to'] =>
+    symbol ? [path, ownName(graph, path, symbol)] : [path];
   return {
-    files,
-    edges: edgesAmong(graph, files, lit),
+    files: files.map((file) => ({
+      ...file,
+      symbols: file.symbols.map((one) => ({ ...one, name: ownName(graph, file.path, one.name) })),
+    })),
+    edges: edgesAmong(graph, files, lit).map(({ from, to, lit }) => ({ from: named(from), to: named(to), lit })),
     indexed: graph.files.length,
     drawable: ranked.length,
     reach: selected
@@ -166,9 +151,11 @@ export function codeMap(source: ViewSource, options: MapOptions = {}): CodeMap {
           dependents: dependents.length,
           tests: dependents.filter(isTest).length,
           unmapped: [...touched.keys()].filter((path) => !visible.has(path)),
+          member: selected.member,
         }
       : undefined,
-    matches: options.search?.trim() ? search([...visible], usesOf, options.search) : undefined,
+    unknown,
+    matches: options.search?.trim() ? searchMap(graph, [...visible], isShown, options.search) : undefined,
     missing: graph.missing,
     behind,
   };

@@ -21,6 +21,9 @@ export function grouped<T>(items: Iterable<T>, keysOf: (item: T) => string[]): M
   return groups;
 }
 
+/** How many files these uses are in. */
+export const fanIn = (edges: Edge[]): number => new Set(edges.map(({ from }) => from)).size;
+
 type Place = Pick<Edge, 'to' | 'symbol'>;
 
 /** Every use in the index. `view` settles which of several files declares a name; without a worktree the index must do. */

@@ -1,10 +1,12 @@
 import { type Action, severityRank } from '../../judge/transcript/actions.ts';
 import type { Grades } from '../../parse/shell/core/rules.ts';
+import { sessionCheckpoints } from '../../record/checkpoint/checkpoint-log.ts';
 import type { LedgerRecord } from '../../record/ledger/ledger.ts';
-import { logOf } from '../report/log.ts';
 import { isIrreversible } from '../report/render.ts';
 import type { Report } from '../report/report.ts';
+import { HoldHistory } from './holds.ts';
 import { ledgerActions } from './ledger-actions.ts';
+import type { Slot } from './ledger-index.ts';
 import { replayed } from './reports.ts';
 import { type SessionRow, sessionNamed, sessionRow } from './sessions.ts';
 import type { ViewSource } from './source.ts';
@@ -21,7 +23,7 @@ interface TimelineFilter {
 }
 
 export interface SessionDetail extends SessionRow, Pick<Report, 'files' | 'claims'> {
-  /** The gravest first. */
+  /** The gravest first, whatever the filter. */
   irreversible: Action[];
   /** The latest first. */
   moments: TimelineItem[];
@@ -33,15 +35,33 @@ export interface SessionDetail extends SessionRow, Pick<Report, 'files' | 'claim
   problem?: string;
 }
 
-/** A session's records, and those made at the command line since it began, oldest first. */
-export function sessionRecords({ ledger }: ViewSource, id: string): LedgerRecord[] {
+/** What is done at the command line and bears on whichever session is running. */
+const ABOUT_ALL = new Set(['switch', 'promotion', 'rollback', 'gap']);
+
+/** A session's records, and those made at the command line that are about it, oldest first. */
+export function sessionRecords(source: ViewSource, id: string, holds = new HoldHistory(source)): LedgerRecord[] {
+  const { ledger } = source;
   const own = ledger.sessions.get(id) ?? [];
-  const ids = new Set(own.map((slot) => slot.id));
   const [first = 0, last = 0] = [own[0]?.offset, own.at(-1)?.offset];
-  const others = ledger.sessionless.filter(
-    (slot) => slot.offset > first && (slot.offset < last || (slot.id && ids.has(slot.id))),
-  );
+  const belongs = (slot: Slot): boolean =>
+    ABOUT_ALL.has(slot.type) ? slot.offset < last : holds.sessionOf(slot) === id && !holds.isPartOfApproval(slot);
+  const others = ledger.sessionless.filter((slot) => slot.offset > first && belongs(slot));
   return ledger.read([...own, ...others].sort((a, b) => a.offset - b.offset));
+}
+
+/**
+ * The checkpoints that are kept, each with the number of files that the session has changed since, as far as a rewind from here
+ * reaches them. The ledger also names those of calls that were then refused, and those that have been pruned.
+ */
+function rewindable({ project, copy }: ViewSource, id: string): Map<string, number> {
+  const paths = new Set<string>();
+  const files = new Map<string, number>();
+  for (const checkpoint of sessionCheckpoints(project.state, id).reverse()) {
+    const isHere = !copy && checkpoint.worktree === project.worktree;
+    for (const { path, owner } of isHere ? checkpoint.steps : []) if (owner === 'session') paths.add(path);
+    files.set(checkpoint.id, isHere ? paths.size : 0);
+  }
+  return files;
 }
 
 const ALSO: Record<string, string> = { rejection: 'approval', rewind: 'checkpoint' };
@@ -50,21 +70,20 @@ export function sessionDetail(source: ViewSource, which: string, filter: Timelin
   const { surface, severity, kind, limit = 200 } = filter;
   const id = sessionNamed(source, which);
   const found = replayed(source, id, true);
-  const records = sessionRecords(source, id);
+  const holds = new HoldHistory(source);
+  const records = sessionRecords(source, id, holds);
   const actions = found.report?.actions ?? ledgerActions(records, source.hosts.shell);
   const fits = (action: Action): boolean =>
     (!surface || action.surface === surface) && severityRank(action) >= severityRank({ severity: severity ?? 'info' });
   const isOfKind = (item: TimelineItem): boolean =>
     !kind || (kind === 'hold' ? item.hold !== undefined : (ALSO[item.kind] ?? item.kind) === kind);
-  const all = timelineOf(logOf(records, id), actions);
+  const all = timelineOf(records, actions, holds, rewindable(source, id));
   const matching = all.filter((item) => isOfKind(item) && (!(surface || severity) || item.actions.some(fits)));
   return {
     ...sessionRow(source, id, found),
     files: found.report?.files ?? [],
     claims: found.report?.claims ?? [],
-    irreversible: actions
-      .filter((action) => isIrreversible(action) && fits(action))
-      .sort((a, b) => severityRank(b) - severityRank(a)),
+    irreversible: actions.filter(isIrreversible).sort((a, b) => severityRank(b) - severityRank(a)),
     moments: matching.slice(-limit).reverse(),
     matching: matching.length,
     total: all.length,

@@ -1,7 +1,11 @@
 import { listed } from '../../base/text/printable.ts';
 import type { Action } from '../../judge/transcript/actions.ts';
+import type { LedgerRecord } from '../../record/ledger/ledger.ts';
 import type { Assessment } from '../../record/model/assessment.ts';
-import type { LogEntry } from '../report/log.ts';
+import { isQuiet } from '../report/log.ts';
+import { grouped } from './edges.ts';
+import type { HoldHistory, HoldState } from './holds.ts';
+import { worded } from './wording.ts';
 
 /** One call with all that was recorded about it, or one record that belongs to no call. */
 export interface TimelineItem {
@@ -17,14 +21,17 @@ export interface TimelineItem {
   /** The session has an assessment of that candidate. */
   assessed?: boolean;
   assessment?: Pick<Assessment, 'id' | 'decision' | 'requires_confirmation' | 'rule'> & { at: string; breaks: number };
-  hold?: { rule: string; reason: string; observed: boolean };
+  /** `observed`: it would have been held. `allowed`: the host asked, and the call then ran. */
+  hold?: { rule: string; reason: string; state: HoldState | 'observed' | 'allowed' };
+  /** For a checkpoint: how many files going back to it would be about. */
+  rewinds?: number;
   /** The files that it changed. */
   changed: string[];
   /** What landed is not what was assessed. */
   different?: boolean;
 }
 
-function absorb(item: TimelineItem, entry: LogEntry): void {
+function absorb(item: TimelineItem, entry: LedgerRecord): void {
   const name = (paths: string[]): void => {
     if (item.kind !== 'command') Object.assign(item, { kind: 'write', text: listed(paths) });
   };
@@ -43,7 +50,6 @@ function absorb(item: TimelineItem, entry: LogEntry): void {
       break;
     }
     case 'hold':
-      item.hold = { rule: entry.rule, reason: entry.reason, observed: entry.observed };
       break;
     case 'landed':
       item.changed = entry.files.map(({ path }) => path);
@@ -56,6 +62,18 @@ function absorb(item: TimelineItem, entry: LogEntry): void {
   }
 }
 
+type Recorded<Type> = Extract<LedgerRecord, { type: Type }>;
+
+/** `records` are those of the call that was held. */
+function holdOf(hold: Recorded<'hold'>, records: LedgerRecord[], holds: HoldHistory): TimelineItem['hold'] {
+  const { id, at, session, rule, reason, observed } = hold;
+  const ran = records.some((record) => record.type === 'landed' || (record.type === 'command-end' && record.ran));
+  const files = records.find((record) => record.type === 'assessment')?.assessment.files;
+  if (observed || ran) return { rule, reason, state: observed ? 'observed' : 'allowed' };
+  if (rule === 'approval.rejected') return { rule, reason, state: 'rejected' };
+  return { rule, reason, state: id ? holds.stateOf({ id, at, session, files }) : 'stopped' };
+}
+
 /** A command is recorded when it is let through, and its checkpoint after that, though before it runs. */
 function inOrder(moments: TimelineItem[]): TimelineItem[] {
   const ordered: TimelineItem[] = [];
@@ -66,21 +84,34 @@ function inOrder(moments: TimelineItem[]): TimelineItem[] {
   return ordered;
 }
 
-/** Joins a session's log with its actions, oldest first. */
-export function timelineOf(entries: LogEntry[], actions: Action[]): TimelineItem[] {
+/** Joins a session's records with its actions, oldest first. */
+export function timelineOf(
+  records: LedgerRecord[],
+  actions: Action[],
+  holds: HoldHistory,
+  rewindable: Map<string, number>,
+): TimelineItem[] {
   const moments = new Map<string, TimelineItem>();
-  for (const [index, entry] of entries.entries()) {
-    const key = 'call' in entry && entry.call ? `call ${entry.call}` : `record ${index}`;
-    const item = moments.get(key) ?? {
+  let loose = 0;
+  const calls = grouped(records, (entry) => [
+    'call' in entry && entry.call ? `call ${entry.call}` : `record ${loose++}`,
+  ]);
+  for (const [key, own] of calls) {
+    const first = own.find((entry) => !isQuiet(entry));
+    if (!first || (first.type === 'checkpoint' && !rewindable.has(first.id))) continue;
+    const item: TimelineItem = {
       key,
-      at: entry.at,
-      kind: entry.type,
-      text: entry.text,
+      at: first.at,
+      kind: first.type,
+      text: worded(first).text,
       actions: [],
       changed: [],
     };
+    for (const entry of own) absorb(item, entry);
+    const hold = own.findLast((entry) => entry.type === 'hold');
+    item.hold = hold && holdOf(hold, own, holds);
+    if (first.type === 'checkpoint') item.rewinds = rewindable.get(first.id);
     moments.set(key, item);
-    absorb(item, entry);
   }
   const recorded = inOrder([...moments.values()]);
   const assessed = new Set(recorded.map(({ assessment }) => assessment?.id));
@@ -95,6 +126,8 @@ export function timelineOf(entries: LogEntry[], actions: Action[]): TimelineItem
     const item = known ?? { key, at: null, kind, text: action.command ?? action.target, actions: [], changed: [] };
     moments.set(key, item);
     item.actions.push(action);
+    // A command that can change no file has no record of its end.
+    if (item.hold && action.outcome === 'succeeded' && item.hold.state !== 'observed') item.hold.state = 'allowed';
     // In `strict`, a write is held before it is assessed, and only the transcript names its file.
     if (item.kind === 'hold') Object.assign(item, { kind, text: action.target });
     if (item.at !== null) anchor = item;

@@ -79,7 +79,11 @@ function memberEntries(
 }
 
 /** The exports whose uses are wanted, and the member of them if it is only that. A member can be named without its owner. */
-function targetOf(view: SourceView, path: string, symbol: string | undefined): { names: string[]; member?: string } {
+export function targetOf(
+  view: SourceView,
+  path: string,
+  symbol: string | undefined,
+): { names: string[]; member?: string } {
   const exported = [...new Set(view.exportedNames(path))];
   if (symbol === undefined) return { names: [...exported, ALL] };
   const outline = view.reading(path)?.outline;

@@ -1,12 +1,13 @@
+import type { HoldState } from '../../../../gate/flows/views/holds.ts';
 import type { Decision } from '../../../../gate/record/model/assessment.ts';
 import { type Child, h } from './dom.ts';
 import { here } from './links.ts';
 
 const TONES = {
   grave: 'CRITICAL BLOCK critical reject',
-  bad: 'WIDE high failed denied rejection broken',
-  warn: 'MODERATE WARN medium held ask_human revise_safer inspect_first test_first confirm dependent',
-  good: 'CONTAINED PASS proceed approval',
+  bad: 'WIDE high failed denied rejected broken',
+  warn: 'MODERATE WARN medium waiting ask_human revise_safer inspect_first test_first confirm dependent',
+  good: 'CONTAINED PASS proceed approved allowed landed',
   accent: 'touched',
 };
 
@@ -16,11 +17,16 @@ const toneOf = (word: string): string =>
 /** The word carries the meaning, and the colour only repeats it. */
 export const badge = (text: string, meaning = text): HTMLElement => h('span.badge', { class: toneOf(meaning) }, text);
 
-export const decisionBadge = ({
-  decision,
-  requires_confirmation,
-}: Pick<Decision, 'decision' | 'requires_confirmation'>): HTMLElement =>
-  badge(requires_confirmation ? 'confirm' : decision);
+/** Once a hold is over, the decision that made it is history, and loses its colour. */
+export function decisionBadge(
+  { decision, requires_confirmation }: Pick<Decision, 'decision' | 'requires_confirmation'>,
+  state?: string,
+): HTMLElement {
+  const name = requires_confirmation ? 'confirm' : decision;
+  return badge(name, !state || state === 'waiting' || state === 'stopped' ? name : 'over');
+}
+
+export const stateBadge = (state?: HoldState): Child => state && badge(state);
 
 export const number = (value: number): string => value.toLocaleString('en');
 export const counted = (amount: number, noun: string): string => `${number(amount)} ${noun}${amount === 1 ? '' : 's'}`;

@@ -4,7 +4,18 @@ import type { AssessedFile, Assessment } from '../../../../gate/record/model/ass
 import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import { mapLink, sessionLink } from '../common/links.ts';
-import { badge, churnBadge, counted, decisionBadge, heading, none, number, panel, when } from '../common/parts.ts';
+import {
+  badge,
+  churnBadge,
+  counted,
+  decisionBadge,
+  heading,
+  none,
+  number,
+  panel,
+  stateBadge,
+  when,
+} from '../common/parts.ts';
 import type { PageView } from '../common/view.ts';
 import { diffLines } from './diff.ts';
 import { scorePanels } from './scores.ts';
@@ -110,7 +121,8 @@ export const assessment: PageView = async ({ id: prefix, params }) => {
       h(
         'section.panel.verdict',
         { 'aria-label': 'Decision' },
-        decisionBadge(made),
+        decisionBadge(made, detail.state),
+        stateBadge(detail.state),
         h('div.grow', h('p', made.reason), h('p.quiet', 'by the rule ', h('span.mono', made.rule))),
         pending.some((hold) => hold.id === made.id) && h('div.actions', answers(id)),
       ),

@@ -3,7 +3,19 @@ import type { AssessmentRow } from '../../../../gate/flows/views/assessments.ts'
 import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import { assessmentLink, sessionLink } from '../common/links.ts';
-import { badge, choices, counted, decisionBadge, empty, fixed, heading, more, table, when } from '../common/parts.ts';
+import {
+  badge,
+  choices,
+  counted,
+  decisionBadge,
+  empty,
+  fixed,
+  heading,
+  more,
+  stateBadge,
+  table,
+  when,
+} from '../common/parts.ts';
 import type { PageView } from '../common/view.ts';
 
 const cells = (row: AssessmentRow): Child[] => [
@@ -11,7 +23,7 @@ const cells = (row: AssessmentRow): Child[] => [
     h('a.mono', { href: assessmentLink(row.id, row.at), 'data-row': true }, listed(row.paths) || 'no change'),
     row.breaks > 0 && [' ', badge(`breaks ${counted(row.breaks, 'use')}`, 'broken')],
   ],
-  decisionBadge(row),
+  h('span.chips', decisionBadge(row, row.state), stateBadge(row.state)),
   h('span.mono.quiet', row.rule),
   row.session
     ? h('a.mono.quiet', { href: sessionLink(row.session) }, row.session.slice(0, 8))

@@ -114,6 +114,7 @@ export const calibration: PageView = async ({ params }) => {
     title,
     body: [
       heading(title, about, choices('Chance of', 'target', options)),
+      h('section.panel.verdict', { 'aria-label': 'Summary' }, h('p.lead', trial.summary)),
       h(
         'dl.figures',
         figure('Assessments', number(assessments)),

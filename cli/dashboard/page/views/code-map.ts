@@ -15,25 +15,31 @@ function selected(params: URLSearchParams): Child {
   return assessment && h('a', { href: assessmentLink(assessment, at) }, `Assessment ${shortId(assessment)}`);
 }
 
-function reachLine({ reach }: CodeMap, params: URLSearchParams): Child {
-  if (!reach) return null;
-  const { touched, dependents, tests, unmapped } = reach;
-  const verb = dependents === 1 ? 'depends' : 'depend';
+function reachText(
+  { touched, dependents, tests, unmapped, member }: NonNullable<CodeMap['reach']>,
+  params: URLSearchParams,
+): Child {
+  return [
+    h(
+      'p',
+      selected(params),
+      params.has('path') ? ': ' : ` touched ${counted(touched, 'file')}; `,
+      member && `it is used in ${counted(member.users.length, 'file')}, and `,
+      `${counted(dependents, 'file')} ${dependents === 1 ? 'depends' : 'depend'} on ${member?.owner ?? 'that'}`,
+      tests > 0 && `, ${number(tests)} of them in tests`,
+      '.',
+    ),
+    member && member.users.length > 0 && h('p.quiet', `Used in ${listed(member.users, 6)}`),
+    unmapped.length > 0 && h('p.quiet', `Not on the map: ${listed(unmapped)}`),
+  ];
+}
+
+function reachLine({ reach, unknown }: CodeMap, params: URLSearchParams): Child {
+  if (!reach && !unknown) return null;
   return h(
     'section.panel.verdict',
     { 'aria-label': 'Selection', 'data-key': 'selection' },
-    h(
-      'div.grow',
-      h(
-        'p',
-        selected(params),
-        params.has('path') ? ': ' : ` touched ${counted(touched, 'file')}; `,
-        `${counted(dependents, 'file')} ${verb} on that`,
-        tests > 0 && `, ${number(tests)} of them in tests`,
-        '.',
-      ),
-      unmapped.length > 0 && h('p.quiet', `Not on the map: ${listed(unmapped)}`),
-    ),
+    h('div.grow', reach ? reachText(reach, params) : h('p', selected(params), ` cannot be selected: ${unknown}`)),
     h('a.button', { href: here(Object.fromEntries(SELECTORS.map((name) => [name, null]))) }, 'Clear'),
   );
 }
@@ -42,7 +48,7 @@ const tail = (path: string): string => ([...path].length > 30 ? `…${[...path].
 
 /** The same files as on the canvas, for the keyboard and for screen readers. */
 function fileList({ files, matches, drawable }: CodeMap, params: URLSearchParams): Child {
-  const row = (path: string, symbol: string | undefined, fanIn: number, mark?: Child): HTMLElement => {
+  const row = (path: string, symbol: string | undefined, fanIn: number | null, mark?: Child): HTMLElement => {
     const split = path.lastIndexOf('/') + 1;
     const href = mapLink({ path, symbol, tests: params.get('tests'), search: params.get('search') });
     const link = h(
@@ -56,14 +62,16 @@ function fileList({ files, matches, drawable }: CodeMap, params: URLSearchParams
       { 'data-key': `${path}#${symbol}` },
       link,
       mark,
-      h('span.quiet', { title: 'Fan-in' }, number(fanIn)),
+      fanIn === null ? h('span.quiet', 'member') : h('span.quiet', { title: 'Fan-in' }, number(fanIn)),
     );
   };
-  if (matches?.length === 0) return none('No file or used symbol has that name.');
+  if (matches?.length === 0) return none('No file, export or member has that name.');
   if (matches)
     return h(
       'ul.rows',
-      matches.map(({ path, symbol, fan_in }) => row(path, symbol, fan_in)),
+      matches.map(({ path, symbol, fan_in, tests_only }) =>
+        row(path, symbol, fan_in, tests_only && badge('only tests')),
+      ),
     );
   return [
     h(

@@ -4,6 +4,8 @@ import { type Child, h, svg } from '../common/dom.ts';
 import { counted, percent } from '../common/parts.ts';
 
 const DAY_MS = 86_400_000;
+/** In a smaller bin, one row more or less moves the share so far that a line would show a trend which is not there. */
+const LEAST_JOINED_ROWS = 5;
 
 interface Axis {
   name: string;
@@ -11,10 +13,10 @@ interface Axis {
   ticks: [number, string][];
 }
 
-/** A series of points, each placed from 0 to 1 on both axes. */
+/** A series of points, each placed from 0 to 1 on both axes. No line leads to one that stands `alone`. */
 interface Series {
   name: string;
-  points: { x: number; y: number; radius: number; title: string }[];
+  points: { x: number; y: number; radius: number; title: string; alone?: boolean }[];
 }
 
 /** It has no view box, so that its text keeps its size at any width. */
@@ -38,10 +40,14 @@ function plot(label: string, across: Axis, up: Axis, series: Series[], diagonal 
         { class: `series ${name}` },
         points.slice(1).map((to, index) => {
           const from = points[index] ?? to;
-          return svg('line', { x1: x(from.x), y1: y(from.y), x2: x(to.x), y2: y(to.y) });
+          return !from.alone && !to.alone && svg('line', { x1: x(from.x), y1: y(from.y), x2: x(to.x), y2: y(to.y) });
         }),
         points.map((point) =>
-          svg('circle', { cx: x(point.x), cy: y(point.y), r: point.radius }, svg('title', point.title)),
+          svg(
+            'circle',
+            { class: point.alone && 'alone', cx: x(point.x), cy: y(point.y), r: point.radius },
+            svg('title', point.title),
+          ),
         ),
       ),
     ),
@@ -52,6 +58,8 @@ function plot(label: string, across: Axis, up: Axis, series: Series[], diagonal 
     h(
       'figcaption.legend',
       series.map(({ name }) => h('span', { class: name }, name)),
+      series.some(({ points }) => points.some(({ alone }) => alone)) &&
+        h('span.dot.alone', `faint: fewer than ${LEAST_JOINED_ROWS} rows`),
     ),
   );
 }
@@ -65,6 +73,7 @@ export function reliabilityPlot(sets: [name: string, bins: Bin[]][]): Child {
     points: bins.map(({ predicted, observed, rows }) => ({
       x: Math.sqrt(predicted),
       y: Math.sqrt(observed),
+      alone: rows < LEAST_JOINED_ROWS,
       radius: 2.5 + 5 * Math.sqrt(rows / most),
       title: `${name}: foresaw ${percent(predicted)}, and ${percent(observed)} of ${counted(rows, 'row')} happened`,
     })),

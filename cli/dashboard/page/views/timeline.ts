@@ -6,61 +6,72 @@ import { assessmentLink } from '../common/links.ts';
 import { badge, clock, command, counted, dateOf, decisionBadge } from '../common/parts.ts';
 
 const MAX_EFFECTS = 4;
+const MAX_OPENED = 30;
 const LABELS: Record<string, string> = { session: 'start', report: 'stop' };
 
 export function outcomeBadge({ outcome }: Action): Child {
   return outcome !== 'succeeded' && badge(outcome === 'partial' || outcome === 'unknown' ? 'may have run' : outcome);
 }
 
-/** Ordinary writes and reads have nothing to add to their row. */
+/** Ordinary writes and reads have nothing to add to their row, and show only when it is opened. */
 function effects({ actions }: TimelineItem): Child {
   const notable = actions.filter(({ severity }) => severity !== 'info');
-  const shown = notable
-    .slice(0, MAX_EFFECTS)
-    .map((action) =>
+  const effect = (action: Action, folded: boolean): Child =>
+    h(
+      'p.effect',
+      { class: folded && 'folded' },
+      badge(action.severity),
       h(
-        'p.effect',
-        badge(action.severity),
-        h(
-          'span.grow',
-          h('span.mono', action.rule),
-          ' ',
-          action.detail ?? action.target,
-          ' ',
-          h('span.quiet', `· ${action.surface}, ${action.reversibility}`),
-          ' ',
-          outcomeBadge(action),
-        ),
+        'span.grow',
+        h('span.mono', action.rule),
+        ' ',
+        action.detail ?? action.target,
+        ' ',
+        h('span.quiet', `· ${action.surface}, ${action.reversibility}`),
+        ' ',
+        outcomeBadge(action),
       ),
     );
-  return [shown, notable.length > MAX_EFFECTS && h('p.quiet', `and ${notable.length - MAX_EFFECTS} more`)];
+  const all = [...notable, ...actions.filter(({ severity }) => severity === 'info')];
+  return [
+    all.slice(0, MAX_OPENED).map((action, index) => effect(action, index >= Math.min(MAX_EFFECTS, notable.length))),
+    notable.length > MAX_EFFECTS && h('p.quiet.unfolded', `and ${notable.length - MAX_EFFECTS} more`),
+    all.length > MAX_OPENED && h('p.quiet.folded', `and ${all.length - MAX_OPENED} more`),
+  ];
 }
 
-function subject({ kind, text, id, assessed, assessment }: TimelineItem): Child {
+function subject({ kind, text, id, assessed, assessment, rewinds }: TimelineItem): Child {
   if (kind === 'command')
     return h('span.mono.clamp', { tabindex: (text.length > 200 || text.split('\n').length > 4) && 0 }, text);
   if (assessment) return h('a.mono', { href: assessmentLink(assessment.id, assessment.at) }, text);
   if (assessed && id) return h('a', { href: assessmentLink(id), class: kind === 'write' && 'mono' }, text);
-  if (kind === 'checkpoint' && id) return command(`gate rewind ${shortId(id)}`);
+  if (rewinds && id)
+    return [command(`gate rewind ${shortId(id)}`), h('span', `takes back all since, in ${counted(rewinds, 'file')}`)];
   return h(kind === 'write' ? 'span.mono' : 'span', text);
 }
 
-function holdWords({ hold, actions, changed }: TimelineItem): string {
-  if (hold?.observed) return 'would have held';
-  return changed.length > 0 || actions.some(({ outcome }) => outcome === 'succeeded') ? 'asked, and allowed' : 'held';
-}
+const HOLD_WORDS: Record<NonNullable<TimelineItem['hold']>['state'], string> = {
+  waiting: 'waiting for you',
+  approved: 'approved since',
+  rejected: 'rejected',
+  landed: 'landed since',
+  stopped: 'stopped',
+  allowed: 'asked, and allowed',
+  observed: 'would have held',
+};
 
 function row(item: TimelineItem): HTMLElement {
-  const { key, at, kind, assessment, hold, changed, different } = item;
+  const { key, at, kind, assessment, hold, changed, different, actions } = item;
   const plain = assessment?.decision === 'proceed' && !assessment.requires_confirmation;
   const changes = h(
     assessment ? 'a' : 'span',
     { href: assessment && assessmentLink(assessment.id, assessment.at) },
     `changed ${listed(changed)}`,
   );
+  const call = actions.find(({ line }) => line)?.event_index;
   return h(
     'li.moment',
-    { 'data-key': key, 'data-kind': kind, class: hold && 'held' },
+    { 'data-key': key, 'data-kind': kind, class: hold?.state === 'waiting' && 'held' },
     h('span.quiet.when', at && clock(at)),
     h('span.kind', { tabindex: -1, 'data-row': true }, Object.hasOwn(LABELS, kind) ? LABELS[kind] : kind),
     h(
@@ -68,13 +79,14 @@ function row(item: TimelineItem): HTMLElement {
       h(
         'p.subject',
         subject(item),
-        assessment && !plain && decisionBadge(assessment),
+        assessment && !plain && decisionBadge(assessment, hold?.state),
         assessment?.breaks ? badge(`breaks ${counted(assessment.breaks, 'use')}`, 'broken') : null,
         different && badge('other bytes landed', 'broken'),
       ),
-      hold && h('p.effect', badge(holdWords(item), 'held'), h('span.grow', hold.reason)),
+      hold && h('p.effect', badge(HOLD_WORDS[hold.state], hold.state), h('span.grow', hold.reason)),
       effects(item),
       kind === 'command' && changed.length > 0 && h('p.quiet', changes),
+      h('p.quiet.folded', at ? [dateOf(at), ' ', clock(at)] : 'Only the transcript has it', call && ` · call #${call}`),
     ),
   );
 }

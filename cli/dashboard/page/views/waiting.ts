@@ -1,8 +1,8 @@
 import { listed, shortId } from '../../../../gate/base/text/printable.ts';
 import type { Pending } from '../../../../gate/flows/apply/pending.ts';
 import { type Child, h } from '../common/dom.ts';
-import { assessmentLink } from '../common/links.ts';
-import { badge, command, panel, prose } from '../common/parts.ts';
+import { assessmentLink, sessionLink } from '../common/links.ts';
+import { badge, command, panel, prose, when } from '../common/parts.ts';
 
 export const answers = (id: string): Child =>
   ['approve', 'reject'].map((verb) => command(`gate ${verb} ${shortId(id)}`));
@@ -10,7 +10,19 @@ export const answers = (id: string): Child =>
 function what({ id, kind, decision, paths, command: text }: Pending): Child {
   if (kind === 'write' && decision !== 'unassessed')
     return h('a.mono', { href: assessmentLink(id), 'data-row': true }, listed(paths));
-  return h('span.mono.clamp', text === undefined ? listed(paths) : `$ ${text}`);
+  return h('span.mono.clamp', { tabindex: -1, 'data-row': true }, text === undefined ? listed(paths) : `$ ${text}`);
+}
+
+function origin({ session, at, worktree }: Pending): Child {
+  const parts = [
+    session ? h('a', { href: sessionLink(session) }, `session ${session.slice(0, 8)}`) : at && 'from the terminal',
+    at && when(at),
+    worktree && `worktree ${worktree}`,
+  ].filter(Boolean);
+  return h(
+    'p.quiet.origin',
+    parts.map((part, index) => [index > 0 && ' · ', part]),
+  );
 }
 
 export function waitingPanel(pending: Pending[]): Child {
@@ -21,7 +33,7 @@ export function waitingPanel(pending: Pending[]): Child {
         'li',
         { 'data-key': `${hold.worktree} ${hold.id}` },
         badge(hold.decision === 'proceed' ? 'confirm' : hold.decision),
-        h('div.grow', what(hold), h('p.quiet', hold.reason, hold.worktree && ` (worktree ${hold.worktree})`)),
+        h('div.grow', what(hold), h('p.quiet', hold.reason), origin(hold)),
         h('div.actions', answers(hold.id)),
       ),
     );
