@@ -55,7 +55,11 @@ function assessLanded(context: SessionContext, call: CommandCall, steps: OwnStep
   oblige(context, evidence);
   const notes = [...unseen, ...proceedNotes(null, evidence)];
   if (isPlainProceed(assessment) || assessment.rule === 'syntax.new-error') return notes;
-  if (isForPerson(assessment) || assessment.decision === 'revise_safer') {
+  // Stop finds code that is still left out by itself, unless the session wrote that code.
+  const foundAtStop =
+    assessment.rule === 'code.left-out' &&
+    ensureSession(context).changes.some(({ path, steps: [first] }) => path === evidence.leftOut?.path && first?.before);
+  if (isForPerson(assessment) || (assessment.decision === 'revise_safer' && !foundAtStop)) {
     addFindings(context, [
       finding('not approved', `a command made a change that would have been held: ${assessment.reason}`),
     ]);

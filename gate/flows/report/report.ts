@@ -4,6 +4,7 @@ import { statOf } from '../../base/state/disk.ts';
 import type { JudgedClaim } from '../../judge/claims/judge-claims.ts';
 import { readClaims } from '../../judge/claims/read-claims.ts';
 import { requiredFindings } from '../../judge/claims/required-checks.ts';
+import { reviewSession } from '../../judge/review/session.ts';
 import type { Run } from '../../judge/runs/run.ts';
 import { type Verification, verifyScope } from '../../judge/scope/verify.ts';
 import { type Action, type Tier, tierOf } from '../../judge/transcript/actions.ts';
@@ -72,6 +73,7 @@ export function reportOf(facts: SessionFacts, transcript: string | null, turn: S
     ...(here ? policyFindings(context) : []),
     ...turn.findings,
     ...requiredFindings(required, runs, facts.staleness, facts.tree),
+    ...(session ? reviewSession(context, session, files) : []),
     ...progress.lasting,
     ...escapes
       .filter(({ path }) => !inOwnCheckout(session, path))

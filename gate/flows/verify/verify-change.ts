@@ -1,7 +1,9 @@
 import { isSource } from '../../base/repo/file-kind.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { bearsOnTests, weakenedTests } from '../../judge/evidence/weakened.ts';
-import { type Verification, verifyScope } from '../../judge/scope/verify.ts';
+import { findingOf } from '../../judge/review/findings.ts';
+import { reviewChange } from '../../judge/review/review.ts';
+import { isDerived, type Verification, verifyScope } from '../../judge/scope/verify.ts';
 import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
 import type { Bounds } from '../../record/model/policy.ts';
@@ -52,6 +54,7 @@ export function verifyChange(
     );
   const [runs, required] = [report?.runs ?? [], files.length > 0 ? config.checks : []];
   const seen = runs.length + required.length > 0 && changes.isOnDisk() ? seenRuns(project) : [];
+  const written = files.map(({ path }) => path).filter((path) => !isDerived(config, path));
   const others = [
     ...judged.findings,
     ...(claims?.findings ?? []),
@@ -59,6 +62,7 @@ export function verifyChange(
     ...changes.findings,
     ...runClaims(runs, required, seen),
     ...weakened(changes),
+    ...reviewChange(changes.versions(written, false)).map(findingOf),
     ...(bounds === judged.rules
       ? []
       : [finding('other branch', `the editable paths and the budget are for ${bounds?.branch}`)]),

@@ -81,6 +81,12 @@ const breaksSyntax: Rule = (facts) => {
   return once(facts, decided('syntax.new-error', reason));
 };
 
+const leavesCodeOut: Rule = (facts) => {
+  const { leftOut } = facts.evidence;
+  if (!leftOut) return undefined;
+  return once(facts, decided('code.left-out', `in ${oneLine(leftOut.path)}:${leftOut.line}, ${oneLine(leftOut.what)}`));
+};
+
 /** 5 */
 const tooRisky: Rule = ({ evidence, scores, history, maxExpectedLoss }) => {
   const file = evidence.files.find(isCritical);
@@ -170,6 +176,7 @@ export function decide(facts: Facts): Decision {
   return (
     decideByPath(facts.evidence.files) ??
     undoesOwn(facts) ??
+    leavesCodeOut(facts) ??
     breaksSyntax(facts) ??
     tooRisky(facts) ??
     needsLook(facts) ??

@@ -25,6 +25,8 @@ export function wayOut(
   if (decision.decision === 'reject') return 'Take another route, or ask the person to change the bounds.';
   if (isForPerson(decision)) return askPerson(id, prompted);
   if (decision.rule === 'syntax.new-error') return `Fix the syntax. If it is meant, ${again}, and it will land.`;
+  if (decision.rule === 'code.left-out')
+    return `The file gets exactly this text, so that code would be lost. Write it out in full, or edit only the lines that change. If it is meant, ${again}, and it will land.`;
   if (decision.decision === 'revise_safer') return `Make a smaller or backward-compatible change, or ${approve}.`;
   if (decision.decision === 'test_first') return `Run those tests and ${again}, or ${approve}.`;
   return `Check these facts. If it is still right, ${again}, and it will land.`;

@@ -11,6 +11,8 @@ import type { Context } from '../../record/model/context.ts';
 import type { ChangeKind, Evidence, FileEvidence, Impact } from '../../record/model/evidence.ts';
 import { pathFacts, targetOf } from '../../record/policy/path-rules.ts';
 import type { Session } from '../../record/session/session.ts';
+import { placeholders } from '../review/kinds/placeholders.ts';
+import { textsOf } from '../review/read/changed-text.ts';
 import { outOfScope } from '../scope/verify.ts';
 import { differsInCommentsOnly } from './cosmetic.ts';
 import { impactOf } from './impact.ts';
@@ -107,5 +109,6 @@ export function gatherEvidence(context: Context, candidate: Candidate, session: 
     publicBreaks: [...new Set(impacts.flatMap(({ publicBreaks }) => publicBreaks))],
     complexityDelta: impacts.reduce((sum, { complexityDelta }) => sum + complexityDelta, 0),
     weakened: known.some(({ path }) => bearsOnTests(path)) ? weakenedByCandidate(project, session, known) : [],
+    leftOut: placeholders(textsOf(known))[0],
   };
 }

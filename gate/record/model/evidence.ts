@@ -94,6 +94,8 @@ export interface Evidence {
   publicBreaks: string[];
   complexityDelta: number;
   weakened: Weakening[];
+  /** The first comment that stands in place of code which the change removes. */
+  leftOut?: { path: string; line?: number; what: string };
   /** What `--deep` has no compiler for. It is said, and is no worse than not having asked. */
   uncompiled?: string[];
 }

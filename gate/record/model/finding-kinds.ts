@@ -174,6 +174,43 @@ export const FINDINGS = {
     meaning: 'lines are half-written or of an unknown type, named by file and line; or a transcript is missing',
     doc: 'reports.md#the-stop-report',
   },
+  'check loosened': {
+    level: 'WARN',
+    meaning:
+      'a rule, a threshold, a task or a CI step checks less than it did, or a whole file is exempted from a check',
+    doc: 'review.md#findings',
+  },
+  'code left out': {
+    level: 'WARN',
+    meaning: 'a comment such as "… rest unchanged" stands where code was',
+    doc: 'review.md#findings',
+  },
+  'secret in source': {
+    level: 'WARN',
+    meaning: 'a token or a key that looks live was written into a file. The row names its kind, and never shows it',
+    doc: 'review.md#findings',
+  },
+  'migration edited': {
+    level: 'WARN',
+    meaning: 'a committed migration was changed or deleted',
+    doc: 'review.md#findings',
+  },
+  'new package': {
+    level: 'WARN',
+    meaning: 'a package is added',
+    doc: 'review.md#findings',
+  },
+  'major upgrade': {
+    level: 'WARN',
+    meaning: 'a package goes to a higher major version',
+    doc: 'review.md#findings',
+  },
+  'changes not checked': {
+    shownAs: 'not checked',
+    level: 'NOTE',
+    meaning: 'the hook was copied without `review.cjs`, so nothing in this table was looked for',
+    doc: 'review.md#findings',
+  },
   'forbidden area': {
     level: 'BLOCK',
     meaning: 'A path in `forbidden_areas` changed.',

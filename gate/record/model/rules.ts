@@ -53,6 +53,11 @@ export const WRITE_RULES = {
     configurable: true,
   },
   'session.undo': { decides: 'proceed', when: "it only undoes the session's own changes", doc: 'decisions.md#rules' },
+  'code.left-out': {
+    decides: 'revise_safer',
+    when: 'a comment such as "… rest unchanged" takes the place of code',
+    doc: 'decisions.md#rules',
+  },
   'syntax.new-error': { decides: 'revise_safer', when: 'a file that parsed no longer does', doc: 'decisions.md#rules' },
   'risk.over-limit': {
     decides: 'revise_safer',

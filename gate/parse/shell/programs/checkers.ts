@@ -34,6 +34,10 @@ export function kindOfTask(name: string): CheckRun['kind'] | undefined {
   return has('build compile assemble') ? 'build' : undefined;
 }
 
+/** The kind of check that a program is by its name. */
+export const kindOfChecker = (name: string): CheckRun['kind'] | undefined =>
+  among(name, TESTS) ? 'test' : among(name, TYPES) ? 'typecheck' : among(name, LINTS) ? 'lint' : undefined;
+
 export const isServerTask = (name: string): boolean => /^(dev|start|serve|server|watch|preview|bench)(:|$)/.test(name);
 
 export function recordCheck(call: Invocation, kind: CheckRun['kind']): void {
@@ -52,10 +56,7 @@ export const checker: Program = (call) => {
     return;
   if (among(args[0], 'install init --init fmt')) return call.reach('anywhere');
   if (among(name, SERVERS)) return call.reach('incidental');
-  recordCheck(
-    call,
-    among(name, TESTS) ? 'test' : among(name, TYPES) ? 'typecheck' : among(name, LINTS) ? 'lint' : 'build',
-  );
+  recordCheck(call, kindOfChecker(name) ?? 'build');
   if (name === 'rubocop' && args.some((arg) => /^-[aA]$/.test(arg))) call.reach('anywhere');
 };
 

@@ -1,0 +1,1 @@
+export { reviewChange } from '../judge/review/review.ts';

@@ -1,0 +1,51 @@
+import type { CheckRun } from '../../../parse/shell/core/effect.ts';
+import { among } from '../../../parse/shell/core/options.ts';
+import { FORMATTERS, kindOfChecker, kindOfTask } from '../../../parse/shell/programs/checkers.ts';
+import type { TaskScript } from './tasks.ts';
+
+/** One simple command of a task. */
+export interface TaskStep {
+  task: TaskScript;
+  text: string;
+  /** Undefined for a command that is no known check, and may run any. */
+  kind?: Exclude<CheckRun['kind'], 'build'>;
+  /** The checker or the task that it names. */
+  tool: string;
+  canFail: boolean;
+}
+
+const RUNNERS =
+  'npm pnpm yarn bun deno make just task mise turbo nx lerna run-s run-p npm-run-all go cargo mvn mvnw gradle gradlew dotnet mix rake rails composer swift dart flutter hatch pdm poe next ng';
+const IDLE =
+  'echo printf true : exit cd set export sleep mkdir rm cp mv cat tee tail head grep ls fi done if then else';
+const SWALLOWS = /^\s*(\|\|\s*(true|:|exit 0|echo\b[^;&]*)|;\s*(true|exit 0))\s*($|[;)]|&&)/;
+
+function checkIn(words: string[]): Pick<TaskStep, 'kind' | 'tool'> | undefined {
+  if (words.some((word) => among(word, 'install add --version --fix --write'))) return undefined;
+  const runner = words.findIndex((word) => among(word, RUNNERS));
+  for (const [index, word] of words.entries()) {
+    // An action or a hook is named after its tool, as `golangci/golangci-lint-action@v6` is.
+    const tool = word.replace(/(?<=.)@.*|.*\//g, '').replace(/-action$/, '');
+    const asTask = runner !== -1 && index > runner && !/^-|[/=]/.test(word);
+    const kind = among(tool, FORMATTERS) ? 'lint' : (kindOfChecker(tool) ?? (asTask ? kindOfTask(word) : undefined));
+    if (kind && kind !== 'build') return { kind, tool };
+  }
+  return words.includes('--test') ? { kind: 'test', tool: '--test' } : undefined;
+}
+
+/** The commands of a task that do something. They are templates for a service or for make, so no shell parser reads them. */
+export function stepsOf(task: TaskScript): TaskStep[] {
+  const script = task.script.replace(/\\\r?\n/g, ' ').replace(/(^|\s)#.*/g, '');
+  const keepsStatus = /\$\?|PIPESTATUS/.test(script);
+  return [...script.matchAll(/(?:"[^"\n]*"|'[^'\n]*'|[<>]&|[^;&|\n])+/g)].flatMap(({ 0: found, index }) => {
+    const words = found.trim().split(/\s+/);
+    if (among(words[0], IDLE) || words[0] === '') return [];
+    const [head, tail] = [script.slice(0, index), script.slice(index + found.length)];
+    // `a && b || true` hides the failure of both.
+    const swallowed = SWALLOWS.test(tail.replace(/^(\s*(&&|\|(?!\|))(>&|[^;&|\n])+)*/, '').split('\n')[0] ?? '');
+    const unheeded = !keepsStatus && /set \+e(?![\s\S]*set -e)/.test(head) && tail.trim() !== '';
+    const canFail = task.excused === undefined && !swallowed && !unheeded && !/^exit 0$/m.test(head);
+    const check = checkIn(words.map((word) => word.replace(/^\.\/|["'()]/g, '')));
+    return [{ task, text: found.trim(), tool: words[0] ?? '', canFail, ...check }];
+  });
+}
