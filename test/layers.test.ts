@@ -8,7 +8,7 @@ const ORDER = [
   'gate/base',
   ...Object.entries({
     base: 'errors text state loader repo',
-    parse: 'shell languages graph compiler',
+    parse: 'shell languages graph names compiler',
     record: 'model ledger authorship policy approvals session checkpoint',
     judge: 'runs transcript scope review evidence decision command claims',
     flows: 'obligations apply learning guard rewind verify report bounds explore views',

@@ -4,6 +4,7 @@ import { isYaml } from '../../base/repo/file-kind.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { listed } from '../../base/text/printable.ts';
+import { besides } from '../../judge/evidence/leftovers.ts';
 import { weakenedBySession } from '../../judge/evidence/session-tests.ts';
 import { compareSyntax } from '../../judge/evidence/syntax.ts';
 import type { Break } from '../../parse/graph/break.ts';
@@ -14,6 +15,7 @@ import { type Finding, finding } from '../../record/model/finding.ts';
 import { obligeUses } from '../../record/session/obligation-store.ts';
 import { type Obligation, type Session, updateSession } from '../../record/session/session.ts';
 import { stillBroken } from './broken-uses.ts';
+import { noteRemoved, stillMentioned } from './removed-names.ts';
 
 /**
  * Notes what a candidate that is about to land leaves for the agent to mend. An obligation is checked against the disk
@@ -22,6 +24,7 @@ import { stillBroken } from './broken-uses.ts';
 export function oblige(context: Context, evidence: Evidence): void {
   const { project, caller } = context;
   if (!caller) return;
+  noteRemoved(project, caller.session, evidence.leftovers?.names ?? []);
   const broken = evidence.files.filter(({ syntax, operation }) => syntax && operation === 'modify');
   // The edit that mends a file has nothing readable to be compared with, so its uses are checked against the bytes from here.
   const symbols = broken.length > 0 ? [] : [...new Set(evidence.breaks.map(({ symbol }) => symbol))];
@@ -73,12 +76,14 @@ function useFindings(breaks: Break[], strict: boolean): Finding[] {
 export function openObligations({ project, policy }: Context, session: Session): Finding[] {
   const strict = policy.mode === 'strict';
   const { breaks, missing } = stillBroken(project, session);
+  const mentioned = stillMentioned(project, session.id);
   const { weakened, retired } = weakenedBySession(project, session);
   const about = (kind: 'tests weakened' | 'test removed', { path, line, what }: Weakening, suffix = ''): Finding =>
     finding(kind, `${path}:${line} ${what}${suffix}`, { key: `${path} ${what}` });
   return [
     ...syntaxFindings(project, session, strict),
-    ...useFindings(breaks, strict),
+    ...useFindings([...breaks, ...besides(mentioned.places, breaks)], strict),
+    ...mentioned.stopped.map((text) => finding('uses not checked', text)),
     ...(missing.length > 0 ? [finding('uses not checked', `whether the uses of ${listed(missing)} fit again`)] : []),
     ...weakened.map((found) => about('tests weakened', found)),
     ...retired.map((found) => about('test removed', found, ', along with its subject')),

@@ -9,6 +9,7 @@ import { undoesOwnChanges } from '../../record/session/changes.ts';
 import { inOwnCheckout } from '../../record/session/checkouts.ts';
 import { readSession, type Session } from '../../record/session/session.ts';
 import { gatherEvidence } from '../evidence/gather.ts';
+import { besides } from '../evidence/leftovers.ts';
 import { hasSeenUses } from '../evidence/seen-uses.ts';
 import { triedTests } from '../evidence/test-runs.ts';
 import { withPromoted } from './adjust.ts';
@@ -103,14 +104,21 @@ export function assess(
       };
     },
   );
+  const { places = [], stopped = [], unsure = [] } = evidence.leftovers ?? {};
   const assessment: Assessment = {
     id: candidate.id,
     ...decision,
     scores,
     files,
-    breaks: evidence.breaks.slice(0, MAX_LISTED),
+    breaks: [...evidence.breaks, ...besides(places, evidence.breaks)].slice(0, MAX_LISTED),
     affected_tests: evidence.affectedTests.slice(0, MAX_LISTED),
-    missing_evidence: [...evidence.files.flatMap((file) => file.missing), ...(evidence.uncompiled ?? []), ...missing],
+    missing_evidence: [
+      ...evidence.files.flatMap((file) => file.missing),
+      ...stopped,
+      ...unsure,
+      ...(evidence.uncompiled ?? []),
+      ...missing,
+    ],
     public_api_breaks: evidence.publicBreaks.slice(0, MAX_SYMBOLS),
     weakened_tests: evidence.weakened.slice(0, MAX_SYMBOLS),
     complexity_delta: evidence.complexityDelta,

@@ -3,6 +3,7 @@ import type { Break } from '../../parse/graph/break.ts';
 import type { Assessment, Decision } from '../../record/model/assessment.ts';
 import type { Evidence, Weakening } from '../../record/model/evidence.ts';
 import type { Bounds } from '../../record/model/policy.ts';
+import { besides } from '../evidence/leftovers.ts';
 import { isForPerson } from './decide.ts';
 
 const MAX_FACTS = 8;
@@ -84,17 +85,27 @@ export function scopeNote(bounds: Bounds | null, paths: string[]): string[] {
   ];
 }
 
+function leftoverNote(places: Break[]): string[] {
+  if (places.length === 0) return [];
+  const names = listed([...new Set(places.map(({ symbol }) => symbol))]);
+  const head = `gate: this change removes ${names}, and a search of the text still finds the name. The places are approximate: check each before you finish.`;
+  return [[head, ...breakLines(places).map((line) => `  ${line}`)].join('\n')];
+}
+
 /** What the agent is told about a write that proceeds. For ordinary work that is nothing. */
-export function proceedNotes(bounds: Bounds | null, { files, breaks, affectedTests, weakened }: Evidence): string[] {
+export function proceedNotes(bounds: Bounds | null, evidence: Evidence): string[] {
+  const { files, breaks, leftovers, affectedTests, weakened } = evidence;
   const facts = [...breakLines(breaks), ...testLines(affectedTests)].map((fact) => `  ${fact}`);
   // Silence after a change of contract would read as "no dependents".
   const unknown = files.flatMap(({ kind, operation, impact }) =>
     kind === 'contract' || operation === 'delete' ? (impact?.missing ?? []) : [],
   );
+  unknown.push(...(leftovers?.stopped ?? []));
   return [
     ...(breaks.length > 0
       ? [['gate: this change leaves uses that no longer fit. Update them before you finish.', ...facts].join('\n')]
       : []),
+    ...leftoverNote(besides(leftovers?.places ?? [], breaks)),
     ...[...capped(unknown.map((gap) => `missing evidence: ${oneLine(gap, 300)}`)), ...weakenedLines(weakened)].map(
       (line) => `gate: ${line}`,
     ),

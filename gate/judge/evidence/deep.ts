@@ -43,7 +43,10 @@ export function withCompiler(root: string, evidence: Evidence, budgetMs: number)
   const impacts = evidence.files.flatMap(({ impact }) => impact ?? []);
   const gone = new Set(evidence.sources.filter(({ after }) => after === null).map(({ path }) => path));
   const near = impacts.flatMap(({ users, fanIn }) => users.slice(0, fanIn + FURTHER_USERS));
-  const users = [...new Set([...evidence.breaks.map(({ path }) => path), ...near])].filter((path) => !gone.has(path));
+  const mentioning = (evidence.leftovers?.places ?? []).map(({ path }) => path).filter(isTyped);
+  const users = [...new Set([...evidence.breaks.map(({ path }) => path), ...near, ...mentioning])].filter(
+    (path) => !gone.has(path),
+  );
   const { breaks, proven, whole, missing } = checkBreaks(
     root,
     evidence.sources,

@@ -16,6 +16,7 @@ import { textsOf } from '../review/read/changed-text.ts';
 import { outOfScope } from '../scope/verify.ts';
 import { differsInCommentsOnly } from './cosmetic.ts';
 import { impactOf } from './impact.ts';
+import { leftoversOf } from './leftovers.ts';
 import { weakenedByCandidate } from './session-tests.ts';
 import { compareSyntax } from './syntax.ts';
 import { bearsOnTests } from './weakened.ts';
@@ -31,8 +32,12 @@ function whyNotIndexed(path: string, predicted: boolean, inWorktree: boolean): s
   return languageOf(path) ? 'the parser is not installed beside the hook' : 'gate does not index its language';
 }
 
-/** All that one file shows by itself. `indexed` says whether the graph can tell more. */
-function examine(context: Context, change: FileChange, outside: Set<string>): { file: FileEvidence; indexed: boolean } {
+/** All that one file shows by itself. `indexed` and `searched` say whether the graph and a search for its names can tell more. */
+function examine(
+  context: Context,
+  change: FileChange,
+  outside: Set<string>,
+): { file: FileEvidence; indexed: boolean; searched: boolean } {
   timeLeft();
   const { file, before, after } = change;
   const place = placeOf(context, file.path);
@@ -54,6 +59,7 @@ function examine(context: Context, change: FileChange, outside: Set<string>): { 
   ];
   return {
     indexed,
+    searched: predicted && !cosmetic && place.zone === 'project',
     file: {
       ...pathFacts(context, targetOf(change), place),
       operation: file.before === null ? 'create' : file.after === null ? 'delete' : 'modify',
@@ -105,6 +111,11 @@ export function gatherEvidence(context: Context, candidate: Candidate, session: 
         impacts.flatMap(({ breaks }) => breaks).map((found) => [`${found.path}:${found.line}:${found.symbol}`, found]),
       ).values(),
     ],
+    leftovers: leftoversOf(
+      project,
+      changes.filter((_, index) => examined[index]?.searched),
+      impacts,
+    ),
     affectedTests: [...new Set(impacts.flatMap(({ tests }) => tests))],
     publicBreaks: [...new Set(impacts.flatMap(({ publicBreaks }) => publicBreaks))],
     complexityDelta: impacts.reduce((sum, { complexityDelta }) => sum + complexityDelta, 0),

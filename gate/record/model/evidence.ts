@@ -2,6 +2,8 @@ import type { Stage } from '../../../math/criticality.ts';
 import type { Change } from '../../base/repo/change.ts';
 import type { Break } from '../../parse/graph/break.ts';
 import type { SyntaxProblem } from '../../parse/languages/language.ts';
+import type { DefinedName } from '../../parse/names/definitions.ts';
+import type { NameSearch } from '../../parse/names/search.ts';
 import type { Churn } from './churn.ts';
 import type { WriteRuleId } from './rules.ts';
 
@@ -84,11 +86,18 @@ export interface Weakening {
   what: string;
 }
 
+/** What a search of the text finds of the names that a change removes. No score and no rule reads it. */
+export interface Leftovers extends NameSearch {
+  /** Those that have a place, each with the files of its places. */
+  names: (DefinedName & { users: string[] })[];
+}
+
 export interface Evidence {
   files: FileEvidence[];
   /** The changes that the graph was asked about. */
   sources: Change[];
   breaks: Break[];
+  leftovers?: Leftovers;
   affectedTests: string[];
   /** What a published package loses. */
   publicBreaks: string[];

@@ -34,6 +34,19 @@ const shape = () =>
         ),
       }),
     ),
+    /** Names that the session removed, and that a search of the text still found. */
+    removed: z.optional(
+      z.array(
+        z.object({
+          root: z.string(),
+          path: z.string(),
+          symbol: z.string(),
+          /** The files in which it was found. */
+          paths: z.array(z.string()),
+          hidden: z.optional(z.boolean()),
+        }),
+      ),
+    ),
   });
 
 type Stored = z.infer<ReturnType<typeof shape>>;
@@ -65,6 +78,9 @@ export function obligeUses({ project, caller }: SessionContext, sources: Change[
     ].slice(-MAX_OBLIGATIONS);
   });
 }
+
+export const readRemoved = ({ state }: Project, session: string): NonNullable<Stored['removed']> =>
+  readDocument(state, entryOf(session), FORMAT)?.removed ?? [];
 
 /** The stored contents that a session's obligations are checked against. */
 export const owedContents = (project: Project, session: string): (string | null)[] =>

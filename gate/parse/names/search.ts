@@ -1,0 +1,97 @@
+import { lazy } from '../../base/memo.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { count, listed } from '../../base/text/printable.ts';
+import type { Break } from '../graph/break.ts';
+import { type Overlay, worktreeAt } from '../graph/worktree.ts';
+import { type DefinedName, definitionsIn } from './definitions.ts';
+import { likelyUses, type Mentioner } from './likely-uses.ts';
+import { occurrencesIn, spellingsOf } from './occurrences.ts';
+import { scanWorktree } from './scan.ts';
+import { familyOf, isCode, lex } from './text-kind.ts';
+import { isDistinctive } from './words.ts';
+
+const MAX_NAMES = 100;
+/** For each name. */
+const MAX_FILES = 300;
+const MAX_PLACES = 100;
+
+/** What a search of the text found of some names. */
+export interface NameSearch {
+  /** All are approximate. */
+  places: Break[];
+  /** Where the search stopped short. */
+  stopped: string[];
+  /** The names that also stand in places which seem to mean something else. */
+  unsure: string[];
+}
+
+export const symbolOf = ({ name, owner }: DefinedName): string => (owner ? `${owner}.${name}` : name);
+
+interface SearchOptions {
+  /** The names are still defined, and their own definitions are to be passed over. */
+  present?: boolean;
+  /** Whether a file's mentions of a name are of no interest. */
+  skips?(name: DefinedName, path: string): boolean;
+}
+
+/** Searches the worktree's text, with an overlay on it, for the uses of some names. */
+export function searchNames(
+  project: Project,
+  overlay: Overlay,
+  names: DefinedName[],
+  { present, skips }: SearchOptions = {},
+): NameSearch {
+  const ranked = names.toSorted((a, b) => Number(isDistinctive(b.name)) - Number(isDistinctive(a.name)));
+  const searches = ranked.slice(0, MAX_NAMES).map((sought) => ({
+    sought,
+    spellings: spellingsOf(sought.name, sought.path),
+    files: [] as Mentioner[],
+    isCut: false,
+  }));
+  const visit = (path: string, family: string, text: string): void => {
+    const lexed = lazy(() => lex(path, family, text));
+    const defined = lazy(() => (isCode(family) ? definitionsIn(path, family, lexed()) : []));
+    for (const search of searches) {
+      const { sought, spellings, files } = search;
+      if (search.isCut || (sought.hidden && path !== sought.path)) continue;
+      if (!spellings.some((spelling) => text.includes(spelling))) continue;
+      const occurrences = occurrencesIn(lexed(), spellings, family);
+      if (occurrences.length === 0) continue;
+      const all = defined().filter(({ name }) => name === sought.name);
+      const own = present && path === sought.path ? all.filter(({ owner }) => owner === sought.owner) : [];
+      search.isCut = files.length === MAX_FILES;
+      files.push({
+        path,
+        family,
+        text: lexed().uncommented,
+        occurrences: skips?.(sought, path)
+          ? []
+          : occurrences.filter(({ line }) => !own.some((found) => found.line === line)),
+        definitions: all.filter((found) => !own.includes(found)),
+      });
+    }
+  };
+  const { read: readOrNull } = worktreeAt(project.root, overlay);
+  const read = (path: string): string => readOrNull(path) ?? '';
+  const origins = [...new Set(searches.map(({ sought }) => sought.path))];
+  const open = searches.filter(({ sought }) => !sought.hidden).map(({ sought }) => sought.name);
+  const short = open.length > 0 ? scanWorktree(project, overlay, origins, visit) : undefined;
+  for (const path of open.length > 0 ? [] : origins) visit(path, familyOf(path) ?? '', read(path));
+
+  const found: NameSearch = { places: [], stopped: short ? [`uses of ${listed(open)}: ${short}`] : [], unsure: [] };
+  for (const { sought, files, isCut } of searches) {
+    const symbol = symbolOf(sought);
+    const { places, doubtful } = likelyUses(sought, files, read(sought.path));
+    found.places.push(...places.slice(0, MAX_PLACES).map((place) => ({ ...place, symbol, approximate: true })));
+    if (isCut || places.length > MAX_PLACES) {
+      const limit = isCut ? `${MAX_FILES} files` : `${MAX_PLACES} places`;
+      found.stopped.push(`uses of ${symbol}: the name is so common that the search stopped after ${limit}`);
+    } else if (doubtful > 0)
+      found.unsure.push(
+        `uses of ${symbol}: the name also stands in ${count(doubtful, 'file')} where it seems to mean something else`,
+      );
+  }
+  const rest = ranked.slice(MAX_NAMES).map(symbolOf);
+  if (rest.length > 0) found.stopped.push(`uses of ${listed(rest)}: the search stopped after ${MAX_NAMES} names`);
+  return found;
+}
