@@ -7,6 +7,7 @@ import { check } from './commands/check.ts';
 import { checkpoints } from './commands/checkpoints.ts';
 import { dashboard } from './commands/dashboard.ts';
 import { dependents } from './commands/dependents.ts';
+import { diff } from './commands/diff.ts';
 import { doctor } from './commands/doctor.ts';
 import { explain } from './commands/explain.ts';
 import { explore } from './commands/explore.ts';
@@ -35,7 +36,7 @@ import { watcher } from './common/transaction-watcher.ts';
 
 /** Every command, under its heading in the help. Most people need only the first group. */
 export const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  'Daily use:': [pending, approve, reject, tui, report, rewind, explain, off, on],
+  'Daily use:': [pending, approve, reject, tui, report, diff, rewind, explain, off, on],
   'Setting up:': [install, doctor, uninstall],
   'Looking back at sessions:': [sessions, log, checkpoints, dashboard],
   'Keeping a task in scope:': [verify, bounds],

@@ -1,21 +1,21 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../gate/base/errors/errors.ts';
-import { realEntry } from '../../gate/base/repo/paths.ts';
-import { absoluteOf, nameOf } from '../../gate/base/repo/place.ts';
+import { absoluteOf } from '../../gate/base/repo/place.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { count, oneLine } from '../../gate/base/text/printable.ts';
+import { promptsOfSession } from '../../gate/flows/rewind/list.ts';
 import { prepareRewind, type Rewind } from '../../gate/flows/rewind/rewind.ts';
+import type { Context } from '../../gate/record/model/context.ts';
 import { confirm } from '../common/confirm.ts';
 import { recordingContext, writingContext } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
-import { failIf, type JsonOption, print } from '../common/output.ts';
+import { failIf, type JsonOption, print, warn } from '../common/output.ts';
+import { pathOption, patternsOf, type SelectionOptions, turnOption } from '../common/selection.ts';
 import { withWatcher } from '../common/transaction-watcher.ts';
 
-interface Options extends JsonOption {
+interface Options extends JsonOption, SelectionOptions {
   session?: string;
-  path?: string[];
   dryRun?: boolean;
   yes?: boolean;
   undo?: boolean;
@@ -25,29 +25,40 @@ interface Options extends JsonOption {
 const INFERRED =
   "* Inferred to be the agent's: it changed while the agent's program ran. A save of yours just then would look the same.";
 
-const patternOf = (project: Project, path: string): string => nameOf(project, realEntry(resolve(path))) || '**';
+type PlannedFile = { path: string; action: string; inferred?: true; merged?: true };
 
-function filesOf(project: Project, { restore }: Rewind): { path: string; action: string; inferred?: true }[] {
-  return restore.map(({ path, content, inferred }) => ({
+function filesOf(project: Project, { restore }: Rewind): PlannedFile[] {
+  return restore.map(({ path, content, inferred, merged }) => ({
     path,
     action: content === null ? 'delete' : statOf(absoluteOf(project, path)) ? 'restore' : 'recreate',
     inferred: inferred || undefined,
+    merged: (content !== null && merged) || undefined,
   }));
 }
 
-function preview({ target, left, unattributed, lasting }: Rewind, files: ReturnType<typeof filesOf>): string[] {
+function titleOf(context: Context, { target, turn }: Rewind): string {
+  const { id, reason, label, session } = target;
+  if (turn !== null) {
+    const prompt = promptsOfSession(context, session).get(target.turn);
+    return `Take back turn ${turn} of session ${oneLine(session).slice(0, 8)}${prompt ? `: ${oneLine(prompt, 70)}` : ''}`;
+  }
+  const when =
+    reason === 'start' ? 'the start of the session' : `before ${reason === 'command' ? '$' : reason} ${label}`;
+  return `Back to ${id}, ${oneLine(when)}`;
+}
+
+function preview(context: Context, rewind: Rewind, files: PlannedFile[]): string[] {
+  const { target, left, unattributed, lasting } = rewind;
   const section = (title: string, rows: string[]): string[] =>
     rows.length > 0 ? [title, ...rows.map((row) => `  ${oneLine(row, 400)}`)] : [];
-  const when =
-    target.reason === 'start'
-      ? 'the start of the session'
-      : `before ${target.reason === 'command' ? '$' : target.reason} ${target.label}`;
+  const row = ({ path, action, inferred, merged }: PlannedFile): string =>
+    `  ${action.padEnd(8)}  ${oneLine(path)}${inferred ? '  *' : ''}${merged ? '  (keeps later changes)' : ''}`;
   return [
-    `Back to ${target.id}, ${oneLine(when)}`,
-    ...files.map(({ path, action, inferred }) => `  ${action.padEnd(8)}  ${oneLine(path)}${inferred ? '  *' : ''}`),
+    titleOf(context, rewind),
+    ...files.map(row),
     ...(files.some(({ inferred }) => inferred) ? [INFERRED] : []),
     ...section(
-      `Left as they are (to overwrite one: gate rewind ${target.id} --path FILE --force)`,
+      `Left as they are (to overwrite one, later changes and all: gate rewind ${target.id} --path FILE --force)`,
       left.map(({ path, why }) => `${path}: ${why}`),
     ),
     ...section("Not known to be the session's (name one with --path to rewind it)", unattributed),
@@ -57,13 +68,15 @@ function preview({ target, left, unattributed, lasting }: Rewind, files: ReturnT
 
 async function run(id: string | undefined, options: Options): Promise<void> {
   if (options.force && !options.path) throw new InputError('--force needs --path', 'Name the files to overwrite.');
+  if (options.turn !== undefined && (id !== undefined || options.undo))
+    throw new InputError(`--turn cannot go with ${options.undo ? '--undo' : "a checkpoint's id"}`, 'Give one of them.');
   const context = options.dryRun ? recordingContext() : writingContext();
   const { project } = context;
-  const paths = (options.path ?? []).map((path) => patternOf(project, path));
   const rewind = await prepareRewind(context, {
     id,
     session: options.session,
-    paths,
+    turn: options.turn,
+    paths: patternsOf(project, options),
     undo: options.undo === true,
     force: options.force === true,
   });
@@ -73,10 +86,14 @@ async function run(id: string | undefined, options: Options): Promise<void> {
   const agreed =
     due &&
     (!asks ||
-      (await confirm(options, preview(rewind, planned).join('\n'), `Rewind ${count(planned.length, 'file')}?`)));
+      (await confirm(
+        options,
+        preview(context, rewind, planned).join('\n'),
+        `Rewind ${count(planned.length, 'file')}?`,
+      )));
   const outcome = { ...rewind, id: null, ...(agreed && withWatcher(project, rewind.perform)) };
 
-  const { target, left, unattributed, lasting, id: undo } = outcome;
+  const { target, left, unattributed, lasting, detour, id: undo } = outcome;
   const failed = new Set(left.map(({ path }) => path));
   const files = planned.filter(({ path }) => !failed.has(path));
   const done = options.undo
@@ -86,6 +103,7 @@ async function run(id: string | undefined, options: Options): Promise<void> {
   const data = {
     checkpoint: target.id,
     session: target.session,
+    turn: outcome.turn,
     rewound: agreed,
     files,
     left,
@@ -93,20 +111,22 @@ async function run(id: string | undefined, options: Options): Promise<void> {
     not_undone: lasting,
     undo,
   };
-  print(options, data, () => [...(asks && files.length === planned.length ? [] : preview(outcome, files)), ending]);
-  failIf(!options.dryRun && (left.length > 0 || (due && !agreed)));
+  print(options, data, () => [
+    ...(asks && files.length === planned.length ? [] : preview(context, outcome, files)),
+    ending,
+  ]);
+  if (detour) warn(`the rest must wait, since ${detour.cause}. Run \`${detour.command}\`, then rewind again.`);
+  failIf(!options.dryRun && (left.length > 0 || detour !== undefined || (due && !agreed)));
 }
 
 export function rewind(program: Command): void {
   program
     .command('rewind')
     .description('put back the files that a session changed')
-    .argument('[id]', "a checkpoint's id (default: the start of the last turn that changed files)")
+    .argument('[id]', "a checkpoint's id to go back to (default: take back the last turn that changed files)")
     .option('--session <id>', 'look only at this session')
-    .option('--path <path>', 'only this file or folder; can be repeated', (path: string, paths: string[] = []) => [
-      ...paths,
-      path,
-    ])
+    .addOption(turnOption('take back this turn alone, and keep later work'))
+    .addOption(pathOption())
     .option('--force', 'with --path: overwrite what someone else has changed since')
     .option('--dry-run', 'show what would be put back, and change no file')
     .option('-y, --yes', 'do not ask')

@@ -1,5 +1,5 @@
 import { explainError, Refusal } from '../../gate/base/errors/errors.ts';
-import { openProject, type Project } from '../../gate/base/repo/project.ts';
+import { linkedRoots, openProject, type Project } from '../../gate/base/repo/project.ts';
 import { count, listed, shortId } from '../../gate/base/text/printable.ts';
 import { localTime } from '../../gate/base/text/time.ts';
 import { requireAppliable } from '../../gate/flows/apply/apply.ts';
@@ -8,7 +8,6 @@ import { type Question, questionFor } from '../../gate/flows/apply/question.ts';
 import { renderDiff } from '../../gate/record/approvals/render-diff.ts';
 import type { Context } from '../../gate/record/model/context.ts';
 import { mainRoot } from '../../hooks/protocol/installs.ts';
-import { linkedRoots } from '../../install/files/worktrees.ts';
 import { applyWatched } from '../actions/apply.ts';
 import { writingContext } from '../common/context.ts';
 import { diffLines, type Line, lines } from './lines.ts';

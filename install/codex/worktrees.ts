@@ -1,8 +1,7 @@
 import { join } from 'node:path';
-import { openProject, type Project } from '../../gate/base/repo/project.ts';
+import { linkedRoots, openProject, type Project } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { mainRoot } from '../../hooks/protocol/installs.ts';
-import { linkedRoots } from '../files/worktrees.ts';
 
 /** In a linked worktree Codex looks for hooks only if a `.codex` folder is there, although it then reads the main one's. */
 export function missingCodexFolders(project: Project): string[] {

@@ -3,11 +3,11 @@ import { InputError } from '../../gate/base/errors/errors.ts';
 import { withSlashes } from '../../gate/base/repo/paths.ts';
 import { nameOf } from '../../gate/base/repo/place.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
+import { linkedRoots } from '../../gate/base/repo/project.ts';
 import { isRecord } from '../../gate/base/text/json.ts';
 import { canonical, type Level } from '../../hooks/protocol/hook-table.ts';
 import { mainRoot, RUNTIME } from '../../hooks/protocol/installs.ts';
 import { type InstallTarget, installFolderOf } from '../files/targets.ts';
-import { linkedRoots } from '../files/worktrees.ts';
 import type { HostInstaller, Server } from '../protocol/installer.ts';
 import { type Extra, readExtra, UNCHANGED } from './extra.ts';
 

@@ -1,18 +1,8 @@
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readConfig } from '../../gate/base/repo/git/config.ts';
-import { checkoutAt, type Project } from '../../gate/base/repo/project.ts';
-import { listFolder, readText, statOf } from '../../gate/base/state/disk.ts';
+import { checkoutAt, linkedRoots, type Project } from '../../gate/base/repo/project.ts';
+import { statOf } from '../../gate/base/state/disk.ts';
 import { mainRoot } from '../../hooks/protocol/installs.ts';
-
-export function linkedRoots({ git }: Project): string[] {
-  if (!git) return [];
-  const folder = join(git.commonDir, 'worktrees');
-  return listFolder(folder).flatMap((name) => {
-    const pointer = readText(join(folder, name, 'gitdir'))?.trim();
-    const checkout = pointer ? checkoutAt(dirname(resolve(folder, name, pointer))) : null;
-    return checkout?.commonDir === git.commonDir ? [checkout.root] : [];
-  });
-}
 
 /** The main worktree of a submodule is named only in its config. That of `--separate-git-dir` is named nowhere. */
 function configuredRoot(project: Project): string[] {

@@ -1,5 +1,5 @@
-import { basename, join, resolve } from 'node:path';
-import { readText, statOf } from '../state/disk.ts';
+import { basename, dirname, join, resolve } from 'node:path';
+import { listFolder, readText, statOf } from '../state/disk.ts';
 import { fileNameFor } from '../state/file-name.ts';
 import type { State } from '../state/state.ts';
 import { homeFolder } from './home.ts';
@@ -74,6 +74,17 @@ export function openProject(cwd: string, dry = false): Project {
   const root = plainRoot(dir);
   return { root, git: null, worktree: '', state: { dir: userStateDir(root), dry } };
 }
+
+/** The folder of a linked worktree, by git's name for it, if it is still there. */
+export function linkedRoot({ commonDir }: Checkout, name: string): string | undefined {
+  const folder = join(commonDir, 'worktrees', name);
+  const pointer = readText(join(folder, 'gitdir'))?.trim();
+  const checkout = pointer ? checkoutAt(dirname(resolve(folder, pointer))) : null;
+  return checkout?.commonDir === commonDir ? checkout.root : undefined;
+}
+
+export const linkedRoots = ({ git }: Project): string[] =>
+  git ? listFolder(join(git.commonDir, 'worktrees')).flatMap((name) => linkedRoot(git, name) ?? []) : [];
 
 /** The name, in the state folder, of something that each worktree has its own of. */
 export function worktreeEntry(project: Project, name: string): string {

@@ -4,10 +4,11 @@ import { type Format, readDocument, writeDocument } from '../../base/state/docum
 import { discard } from '../../base/state/state.ts';
 import { settleApprovals } from '../../record/approvals/approvals.ts';
 import { addCheckpoint, type Checkpoint } from '../../record/checkpoint/checkpoint-log.ts';
+import { leftAfterMerge } from '../../record/checkpoint/recount.ts';
 import type { LedgerEntry } from '../../record/ledger/entries.ts';
 import { ledgerSize, readLedger, record } from '../../record/ledger/ledger.ts';
 import type { Caller } from '../../record/model/context.ts';
-import { trackSteps } from '../../record/session/changes.ts';
+import { replaceSteps, trackSteps } from '../../record/session/changes.ts';
 
 /** What goes on record if a transaction is kept. It is stored first, so that another process can finish for a killed one. */
 export interface TransactionRecord {
@@ -37,6 +38,7 @@ export function commitRecord(project: Project, pid: number): void {
   if (checkpoint && caller) {
     addCheckpoint(state, checkpoint);
     trackSteps({ project, caller }, checkpoint.steps, checkpoint.reason === 'rewind');
+    replaceSteps({ project, caller }, leftAfterMerge(project, checkpoint));
   }
   let recorded = false;
   readLedger(state, toRecord.ledger, (found) => {

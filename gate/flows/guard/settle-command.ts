@@ -66,8 +66,11 @@ const dirtyIn = ({ dirty, loose }: Snapshot): string[] => [
 /** The steps that a rewind may undo. What git overwrote and does not have is among them: uncommitted work, and ignored files. */
 function undoable(call: CommandCall, owned: Owned[]): SavedStep[] {
   const wasDirty = new Set(call.destructive && call.tree ? dirtyIn(call.tree) : []);
-  return owned.flatMap(({ step: { arrived: _, ...step }, owner }): SavedStep[] => {
-    if (owner === 'baseline') return wasDirty.has(step.path) || step.ignored ? [{ ...step, owner: 'session' }] : [];
+  return owned.flatMap(({ step: { arrived, ...step }, owner }): SavedStep[] => {
+    if (owner === 'baseline')
+      return wasDirty.has(step.path) || step.ignored
+        ? [{ ...step, owner: 'session', arrived: arrived || undefined }]
+        : [];
     if (owner === 'session') return [{ ...step, owner, inferred: answersFor(call, step.path) ? undefined : true }];
     return owner === 'unattributed' ? [{ ...step, owner }] : [];
   });

@@ -60,8 +60,12 @@ export function runOutcomes(run: Recorded<'run'>, landings: Landing[]): [Case, O
   });
 }
 
-export function rewindOutcomes({ session, since, paths }: Recorded<'rewind'>, landings: Landing[]): [Case, Outcome][] {
-  const cases = landedSince(landings, session, since, paths);
+export function rewindOutcomes(
+  { session, since, until, paths }: Recorded<'rewind'>,
+  landings: Landing[],
+): [Case, Outcome][] {
+  const earlier = landings.filter(({ at }) => until === undefined || at < until);
+  const cases = landedSince(earlier, session, since, paths);
   const shared = cases.length > 1 ? true : undefined;
   return cases.map((found) => [found, { source: 'rewind', status: 'rejected', labels: { success: false }, shared }]);
 }

@@ -1,4 +1,4 @@
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { lazy } from '../../base/memo.ts';
 import {
   blobName,
@@ -10,17 +10,19 @@ import {
   withoutTime,
 } from '../../base/repo/content-id.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
-import { readCommitted, readObjects } from '../../base/repo/git/objects.ts';
+import { mergeTexts } from '../../base/repo/git/merge.ts';
+import { readObjects } from '../../base/repo/git/objects.ts';
 import { readHead } from '../../base/repo/head.ts';
-import { inside } from '../../base/repo/paths.ts';
-import { findPattern } from '../../base/repo/patterns.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
-import { checkoutAt, type Project } from '../../base/repo/project.ts';
-import { blobPath, readBlob } from '../../base/state/blobs.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { blobPath } from '../../base/state/blobs.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
 import type { Checkpoint, SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
 import { holdersAmong, lookerIn } from '../../record/checkpoint/contents.ts';
+import { type FileHistory, fileHistories, isAmong, type Stretch } from '../../record/checkpoint/file-history.ts';
+import { isOwn } from '../../record/checkpoint/turns.ts';
+import { isSameVersion, type Missing, Versions } from '../../record/checkpoint/versions.ts';
 import type { NewContent } from '../apply/new-content.ts';
 
 /** A file that a rewind puts back. Null content removes it. */
@@ -30,6 +32,10 @@ export interface Restore {
   mode: number;
   /** Only by inference was it the session that changed it. */
   inferred: boolean;
+  /** Later changes by anyone are kept in it. */
+  merged?: boolean;
+  /** It is removed because it goes back to this name. */
+  returnsTo?: string;
 }
 
 export interface RewindPlan {
@@ -47,140 +53,79 @@ export interface FileSelection {
   force: boolean;
 }
 
-/** The contents before those of the steps that a commit has. Each repository is asked once. */
-function committedBefore({ root }: Project, steps: SavedStep[]): Map<SavedStep, Buffer | null> {
-  const committed = steps.filter(({ commit }) => commit);
-  const found = [...new Set(committed.map(({ repository }) => repository))].flatMap((repository) => {
-    const folder = resolve(root, repository ?? '');
-    const own = checkoutAt(folder) ? committed.filter((step) => step.repository === repository) : [];
-    const objects = readCommitted(
-      folder,
-      own.map(({ commit = '', path }) => [commit, inside(folder, resolve(root, path)) ?? path]),
-    );
-    return own.map((step, index) => [step, objects[index] ?? null] as const);
-  });
-  return new Map(found);
-}
-
-/** The content before a step, from the store or from git. */
-function storedBefore(
-  { state }: Project,
-  { before: id }: SavedStep,
-  inGit: () => Buffer | null | undefined,
-): NewContent | null | undefined {
-  if (id === null) return null;
-  if (formOf(id) === 'large') {
-    const file = blobPath(state, blobName(id));
-    const stat = statOf(file);
-    return stat && withoutTime(largeId(file, stat)) === withoutTime(id) ? { id, file } : undefined;
-  }
-  const bytes = readBlob(state, id) ?? inGit();
-  return bytes && hashOf(bytes) === id ? bytes : undefined;
-}
+const CLASH = 'a later change conflicts with taking this one back';
+const MISSING: Record<Missing, string> = {
+  pruned: 'its saved copy has been pruned',
+  unsaved: 'it was past the caps, and was not saved',
+};
 
 function isAt(project: Project, path: string, id: string | null, mode: number): boolean {
   const stat = lookerIn(project.root)(path);
   return stat ? stat.mode === mode && hasContent(absoluteOf(project, path), id) : id === null;
 }
 
-/** The steps of each file, from the first of the checkpoints on. A starting checkpoint also knows files that have none. */
-function stepsByPath(checkpoints: Checkpoint[], { paths, force }: FileSelection): Map<string, SavedStep[]> {
-  const known = force ? (checkpoints[0]?.files ?? []) : [];
-  const steps = [
-    ...known.map(
-      ([path, id, mode]): SavedStep => ({ path, before: id, after: id, modes: [mode, mode], owner: 'session' }),
-    ),
-    ...checkpoints.flatMap((checkpoint) => checkpoint.steps),
-  ];
-  const byPath = new Map<string, SavedStep[]>();
-  for (const step of steps.filter(({ path }) => paths.length === 0 || findPattern(paths, path))) {
-    byPath.set(step.path, [...(byPath.get(step.path) ?? []), step]);
-  }
-  return new Map([...byPath].sort(([a], [b]) => (a < b ? -1 : 1)));
+/** The files that the checkpoints' calls changed, and with `force` those that a starting checkpoint knows too. */
+function historiesOf(project: Project, checkpoints: Checkpoint[], { paths, force }: FileSelection): FileHistory[] {
+  const known = (force ? (checkpoints[0]?.files ?? []) : []).map(
+    ([path, id, mode]): SavedStep => ({ path, before: id, after: id, modes: [mode, mode], owner: 'session' }),
+  );
+  const calls = [known, ...checkpoints.map(({ steps }) => (paths.length > 0 ? steps : steps.filter(isOwn)))];
+  const look = lookerIn(project.root);
+  return fileHistories(calls, (path) => force || look(path) !== null).filter((history) => isAmong(paths, history));
 }
 
-/**
- * Whether each step starts from a content that the ones before it had. Calls that overlap see the same change twice. Ids of
- * different forms cannot be compared, and are taken to agree.
- */
-function isUnbroken(steps: SavedStep[]): boolean {
-  const seen = new Set([steps[0]?.before]);
-  return steps.every(({ before, after }, index) => {
-    const last = steps[index - 1]?.after;
-    const follows = seen.has(before) || Boolean(before && last && formOf(before) !== formOf(last));
-    seen.add(after);
-    return follows;
-  });
-}
-
-/** What it takes to undo these checkpoints' steps. It changes nothing. */
-export function planRewind(project: Project, checkpoints: Checkpoint[], selection: FileSelection): RewindPlan {
-  const { root } = project;
-  const plan: RewindPlan = { restore: [], left: [], unattributed: [] };
+/** Makes the test of whether a file holds nobody's work but that of its one stretch. */
+function untouchedTest(project: Project, head: string | null | undefined): (path: string, only: Stretch) => boolean {
   const dirty = lazy(() => new Set(dirtyPaths(project)));
-  /** A file that is as the checkpoint's own HEAD has it holds nobody's work. */
-  const isPristine = (path: string): boolean => {
-    const head = checkpoints[0]?.head;
-    if (!head || isAbsolute(path) || readHead(project).commit !== head) return false;
-    return !dirty().has(path) && readObjects(root, [`${head}:${path}`])[0] !== null;
-  };
-
-  const due: { first: SavedStep; inferred: boolean }[] = [];
-  for (const [path, all] of stepsByPath(checkpoints, selection)) {
-    const steps = selection.paths.length > 0 ? all : all.filter(({ owner }) => owner === 'session');
-    const [first = all[0], last] = [steps[0], steps.at(-1)];
-    if (!first || isAt(project, path, first.before, first.modes[0])) continue;
-    if (!last) {
-      plan.unattributed.push(path);
-      continue;
-    }
-    const unbroken = isUnbroken(steps);
-    if (unbroken && first.before === last.after && first.modes[0] === last.modes[1] && !selection.force) continue;
+  const isPristine = (path: string): boolean =>
+    Boolean(head) &&
+    !isAbsolute(path) &&
+    readHead(project).commit === head &&
+    !dirty().has(path) &&
+    readObjects(project.root, [`${head}:${path}`])[0] !== null;
+  return (path, { steps, ignored }) =>
+    steps.findLast(
+      ({ after, modes }, index) =>
+        (after !== null || index === steps.length - 1) && isAt(project, path, after, modes[1]),
+    ) !== undefined ||
     // A switch back to the first branch removes the tracked file that had taken an ignored one's place.
-    const untouched =
-      steps.some(
-        ({ after, modes }, index) =>
-          (after !== null || index === steps.length - 1) && isAt(project, path, after, modes[1]),
-      ) ||
-      (first.ignored && isAt(project, path, null, 0)) ||
-      isPristine(path);
-    if (selection.force || (unbroken && untouched)) due.push({ first, inferred: steps.every((step) => step.inferred) });
-    else plan.left.push({ path, why: `someone else changed it ${unbroken ? 'since' : "between the session's edits"}` });
-  }
+    (ignored === true && isAt(project, path, null, 0)) ||
+    isPristine(path);
+}
 
-  const holders = lazy(() =>
-    holdersAmong(
-      project,
-      due.map(({ first }) => first.path),
-    ),
-  );
-  const committed = lazy(() =>
-    committedBefore(
-      project,
-      due.map(({ first }) => first),
-    ),
-  );
-  const lost: SavedStep[] = [];
-  for (const { first, inferred } of due) {
-    const { path, before: id, modes } = first;
-    const holder = id !== null && formOf(id) !== 'hash' ? holders().get(id) : undefined;
-    const content =
-      id && holder
-        ? { id, file: absoluteOf(project, holder), moves: true }
-        : storedBefore(project, first, () => committed().get(first));
-    if (content !== undefined) plan.restore.push({ path, content, mode: modes[0], inferred });
-    else {
-      lost.push(first);
-      const why =
-        formOf(id ?? '') === 'hash' ? 'its saved copy has been pruned' : 'it was past the caps, and was not saved';
-      plan.left.push({ path, why });
-    }
-  }
-  if (selection.force) return plan;
-  // A file that has a lost content under another name must stay.
+const isInferred = ({ stretches }: FileHistory): boolean =>
+  stretches.every(({ steps }) => steps.every(({ inferred }) => inferred));
+
+/** What takes a history out of a file that has moved or that others have changed too, or else why that cannot be done. */
+function mergeBack(versions: Versions, history: FileHistory): Restore[] | string {
+  const { path, origin, stretches } = history;
+  const now = versions.onDisk(path);
+  if (typeof now === 'string') return 'it has changed since, and is too large to merge';
+  const result = versions.takeBack(now, history, mergeTexts);
+  if (typeof result === 'string') return MISSING[result];
+  const wasThere = stretches.at(-1)?.after !== null && stretches[0]?.before !== null;
+  if (now.bytes === null && wasThere && (result.clash || origin !== path)) return 'it has been moved or deleted since';
+  if (result.clash) return CLASH;
+  const first = stretches[0];
+  const common = { inferred: isInferred(history), merged: hashOf(result.bytes) !== first?.before };
+  const restored = { ...common, path: origin, content: result.bytes, mode: result.mode };
+  if (origin === path) return isSameVersion(now, result) ? [] : [restored];
+  const removed = { ...common, path, content: null, mode: 0, returnsTo: origin };
+  return [...(result.bytes ? [restored] : []), ...(now.bytes ? [removed] : [])];
+}
+
+/** A large file's saved copy, if it is whole. */
+function largeCopy({ state }: Project, id: string): NewContent | Missing {
+  const file = blobPath(state, blobName(id));
+  const stat = statOf(file);
+  return stat && withoutTime(largeId(file, stat)) === withoutTime(id) ? { id, file } : 'unsaved';
+}
+
+/** The plan without the files that hold, under another name, a content that could not be put back. */
+function keepingOnlyCopies(project: Project, plan: RewindPlan, lost: SavedStep[]): RewindPlan {
   const originals = new Map(lost.map(({ path, before }) => [withoutTime(before ?? ''), path]));
   return leaving(plan, ({ path }) => {
-    const stat = originals.size > 0 && lookerIn(root)(path);
+    const stat = originals.size > 0 && lookerIn(project.root)(path);
     if (!stat) return undefined;
     const absolute = absoluteOf(project, path);
     const id = stat.size > LARGE_BYTES ? withoutTime(largeId(absolute, stat)) : hashOf(entryBytes(absolute));
@@ -189,12 +134,76 @@ export function planRewind(project: Project, checkpoints: Checkpoint[], selectio
   });
 }
 
-/** The plan without the files for which `why` gives a reason. */
+/** The files that changed during these calls without being the session's, and are still changed. */
+function unattributedIn(project: Project, checkpoints: Checkpoint[]): string[] {
+  const steps = checkpoints.flatMap((checkpoint) => checkpoint.steps);
+  const own = new Set(steps.filter(isOwn).map(({ path }) => path));
+  const firsts = new Map(
+    steps.toReversed().flatMap((step) => (own.has(step.path) ? [] : [[step.path, step] as const])),
+  );
+  return [...firsts].flatMap(([path, { before, modes }]) => (isAt(project, path, before, modes[0]) ? [] : path)).sort();
+}
+
+/** What it takes to undo these checkpoints' steps. It changes nothing. */
+export function planRewind(project: Project, checkpoints: Checkpoint[], selection: FileSelection): RewindPlan {
+  const unattributed = selection.paths.length > 0 ? [] : unattributedIn(project, checkpoints);
+  const plan: RewindPlan = { restore: [], left: [], unattributed };
+  const histories = historiesOf(project, checkpoints, selection);
+  const versions = new Versions(project, histories);
+  const isUntouched = untouchedTest(project, checkpoints[0]?.head);
+  const holders = lazy(() =>
+    holdersAmong(
+      project,
+      whole.map(({ path }) => path),
+    ),
+  );
+  /** The files that go back to exactly what they were. */
+  const whole: (Stretch & { history: FileHistory })[] = [];
+  const lost: SavedStep[] = [];
+  for (const history of histories) {
+    const { path, origin } = history;
+    const [first, second] = history.stretches;
+    const stayed = origin === path;
+    if (!first || (stayed && isAt(project, path, first.before, first.modes[0]))) continue;
+    const changesNothing = first.before === first.after && first.modes[0] === first.modes[1];
+    if (stayed && !second && changesNothing && !selection.force) continue;
+    if (selection.force || (stayed && !second && isUntouched(path, first))) {
+      whole.push({ ...first, path, history });
+      continue;
+    }
+    const merged = mergeBack(versions, history);
+    if (typeof merged === 'string') plan.left.push({ path, why: merged });
+    else plan.restore.push(...merged);
+  }
+
+  for (const first of whole) {
+    const { path, before: id, modes, history } = first;
+    const holder = id !== null && formOf(id) !== 'hash' ? holders().get(id) : undefined;
+    const content =
+      id && holder
+        ? { id, file: absoluteOf(project, holder), moves: true }
+        : id && formOf(id) === 'large'
+          ? largeCopy(project, id)
+          : versions.stored(id);
+    if (typeof content !== 'string')
+      plan.restore.push({ path, content, mode: modes[0], inferred: isInferred(history) });
+    else {
+      lost.push(first);
+      plan.left.push({ path, why: MISSING[content] });
+    }
+  }
+  plan.restore.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return selection.force ? plan : keepingOnlyCopies(project, plan, lost);
+}
+
+/** The plan without the files for which `why` gives a reason. A file that cannot get its old name back keeps its new one. */
 export function leaving(plan: RewindPlan, why: (file: Restore) => string | false | undefined): RewindPlan {
-  const reasons = plan.restore.map((file) => ({ file, why: why(file) }));
+  const reasons = new Map(plan.restore.map((file) => [file.path, why(file)]));
+  for (const { path, returnsTo } of plan.restore)
+    if (returnsTo && reasons.get(returnsTo)) reasons.set(path, `it cannot go back to ${returnsTo}`);
   return {
     ...plan,
-    restore: reasons.flatMap((entry) => (entry.why ? [] : entry.file)),
-    left: [...plan.left, ...reasons.flatMap((entry) => (entry.why ? { path: entry.file.path, why: entry.why } : []))],
+    restore: plan.restore.filter(({ path }) => !reasons.get(path)),
+    left: [...plan.left, ...[...reasons].flatMap(([path, reason]) => (reason ? { path, why: reason } : []))],
   };
 }

@@ -28,6 +28,10 @@ export interface SavedStep {
   ignored?: true;
   /** It changed while a program ran that did not name it, so someone else may have changed it just then. */
   inferred?: true;
+  /** git put another commit's version in its place, as a forced switch or a reset does. */
+  arrived?: true;
+  /** A rewind made this content by a merge, so it may hold anyone's lines. */
+  merged?: true;
   /** `session` steps are rewound. `unattributed` ones are rewound only when they are named. */
   owner: 'session' | 'unattributed';
 }
@@ -55,6 +59,8 @@ export interface Checkpoint {
   files?: SnapshotFile[];
   /** For `rewind`: the checkpoint that it went back to, if for every file. For `undo`: the rewind that it undid. */
   target?: string;
+  /** For `rewind` and `undo`: the checkpoints whose steps it took back, in the files of its own steps. */
+  covers?: string[];
 }
 
 export const checkpointId = (session: string, call: string, at: number): string =>
@@ -66,6 +72,15 @@ export function addCheckpoint(state: State, checkpoint: Checkpoint): void {
   appendSealed(state, sessionEntry(checkpoint.session, NAME), { v: VERSION, ...checkpoint });
 }
 
+/** A rewind with no list of its own went back over everything since its target. */
+function withCovers(checkpoint: Checkpoint, index: number, all: Checkpoint[]): Checkpoint {
+  const { reason, target, covers, session, worktree } = checkpoint;
+  if (target === undefined || covers) return checkpoint;
+  const start = all.findIndex(({ id }) => id === target);
+  const since = all.slice(start, index).filter((other) => other.session === session && other.worktree === worktree);
+  return { ...checkpoint, covers: reason === 'undo' ? [target] : since.map(({ id }) => id) };
+}
+
 /** Oldest first. A call that was settled again after a kill is there twice, and the first record saw more of it. */
 function checkpointsIn(state: State, folders: string[]): Checkpoint[] {
   const all = new Map<unknown, Checkpoint>();
@@ -74,7 +89,7 @@ function checkpointsIn(state: State, folders: string[]): Checkpoint[] {
       if (v === VERSION && !all.has(checkpoint.id)) all.set(checkpoint.id, checkpoint as unknown as Checkpoint);
     });
   }
-  return [...all.values()].sort((a, b) => a.at - b.at);
+  return [...all.values()].sort((a, b) => a.at - b.at).map(withCovers);
 }
 
 /** Every session's checkpoints, the session with the latest first. None is read until it is asked for. */

@@ -19,7 +19,7 @@ import { lookerIn, saveFile, stampOf } from './contents.ts';
 import { looseFiles } from './loose-files.ts';
 import { freeRoom } from './prune.ts';
 
-export interface SnapshotStep extends Omit<SavedStep, 'owner'> {
+export interface SnapshotStep extends Omit<SavedStep, 'owner' | 'arrived'> {
   /** The file is now what a pull, switch, merge, rebase or reset brought. */
   arrived: boolean;
 }

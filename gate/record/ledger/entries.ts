@@ -33,7 +33,7 @@ export type LedgerEntry =
   | { type: 'command-end'; call: string; ran: boolean; changed: string[]; hashes?: (string | null)[][] }
   | { type: 'checkpoint'; id: string; reason: string }
   /** `since` is the time of the checkpoint that it went back to. */
-  | { type: 'rewind'; id: string; reason: string; to: string; since: number; paths: string[] }
+  | { type: 'rewind'; id: string; reason: string; to: string; since: number; until?: number; paths: string[] }
   /**
    * A run of tests or of a type check. `changed` has the source files that differ from when the command last ran, at `since`, and
    * `baseline` says that it passed then. `blamed` has the files that a type check's errors name.

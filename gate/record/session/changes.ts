@@ -94,6 +94,18 @@ export function trackSteps(context: InSession, steps: FileStep[], takesBack: boo
   );
 }
 
+/** Makes each step all that the session has done to its file. */
+export function replaceSteps(context: InSession, steps: FileStep[]): void {
+  if (steps.length === 0) return;
+  updateSession(context, (session) => {
+    const changes = changesIn(context.project, session);
+    for (const { path, before, after } of steps) {
+      const change = changes.get(path);
+      if (change) Object.assign(change, { steps: before === after ? [] : [{ before, after }], passed: [] });
+    }
+  });
+}
+
 /** Rule 3: every file is as the session left it, and goes back to what it started from or to a version that passed. */
 export function undoesOwnChanges(project: Project, session: Session, candidate: Candidate): boolean {
   const changes = changesIn(project, session);

@@ -49,23 +49,33 @@ export const cleanFiles = (app) =>
     })
     .stdout.split('\0');
 
+export const headOf = (app) => app.run('git', ['rev-parse', 'HEAD', '--abbrev-ref', 'HEAD']).stdout.split('\n');
+
+function wayBack(app, [commit, branch]) {
+  const now = headOf(app);
+  return now[1] !== branch ? `switch ${branch}` : now[0] !== commit && `reset --keep ${commit}`;
+}
+
 /** Rewinds and undoes that. `faults` has a line for each file that is wrong after either. */
-export function judge(app, start, unreadableRan, wasClean) {
+export function judge(app, start, unreadableRan, wasClean, head) {
   const admitted = unreadableRan ? admittedLosses(app) : [];
   const { later, said } = rewind(app);
-  const rewound = snapshot(app);
-  const missing = notIn(rewound, start);
-  const inGit = missing.length > 0 ? heldByGit(app) : [];
-  // When the person switches back, as the rewind told them to, git writes its files with the line ends that its config says.
-  if (missing.length > 0 && said.length > 1) inGit.push(...cleanFiles(app).filter((path) => wasClean.includes(path)));
-  // The branch of a worktree that was removed still has its unchanged files.
-  if (!app.exists('../side/.git')) inGit.push(...wasClean.filter((path) => path.startsWith('../side/')));
-  const lost = missing.filter((path) => !inGit.includes(path) && !admitted.some((text) => names(text, path)));
-
   const undo = app.gate('rewind --undo --yes');
   const undone = snapshot(app);
   const notUndone = [...new Set([...notIn(undone, later), ...notIn(later, undone)])];
   if (notUndone.length > 0) said.push(`gate rewind --undo (exit ${undo.status}): ${undo.stdout}${undo.stderr}`);
+  // A rewind changes only files. It is the person who goes back to the commit that they were at.
+  if (undo.status === 0) app.gate('rewind --yes');
+  const back = wayBack(app, head);
+  if (back) said.push(`git ${back}: ${app.run('git', back.split(' ')).stderr}`);
+  const rewound = snapshot(app);
+  const missing = notIn(rewound, start);
+  const inGit = missing.length > 0 ? heldByGit(app) : [];
+  // When the person switches back, git writes its files with the line ends that its config says.
+  if (missing.length > 0 && said.length > 1) inGit.push(...cleanFiles(app).filter((path) => wasClean.includes(path)));
+  // The branch of a worktree that was removed still has its unchanged files.
+  if (!app.exists('../side/.git')) inGit.push(...wasClean.filter((path) => path.startsWith('../side/')));
+  const lost = missing.filter((path) => !inGit.includes(path) && !admitted.some((text) => names(text, path)));
 
   const line = (label, wanted, found) => (path) =>
     `${label} ${quoted(path)}: wanted ${wanted.get(path) ?? 'no file'}, found ${found.get(path) ?? 'no file'}`;

@@ -2,7 +2,7 @@ import { agent } from '../../support/agent.ts';
 import { generateFiles } from './files.ts';
 import { endTurn, projectAtHome } from './home.ts';
 import { generateSettings, LAYOUTS, layOut } from './layouts.ts';
-import { cleanFiles, judge } from './oracle.ts';
+import { cleanFiles, headOf, judge } from './oracle.ts';
 import { bytesOf, fence, quoted } from './paths.ts';
 import { choices } from './random.ts';
 import { snapshot } from './snapshot.ts';
@@ -57,6 +57,7 @@ export function play(sequence, { breakStore = false } = {}) {
   const start = snapshot(app);
   const beside = app.exists('../side/.git') ? cleanFiles(app.at(app.path('../side'))) : [];
   const wasClean = [...cleanFiles(app), ...beside.map((path) => `../side/${path}`)];
+  const head = headOf(app);
   const who = agent(app);
   const replies = sequence.steps.map((step) => take(who, step));
   endTurn(who);
@@ -67,6 +68,7 @@ export function play(sequence, { breakStore = false } = {}) {
     start,
     ran.some(({ unreadable }) => unreadable),
     wasClean,
+    head,
   );
   return {
     steps: replies.length,

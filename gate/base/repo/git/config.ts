@@ -95,3 +95,6 @@ export const linkedWorktrees = (cwd: string): string[] =>
   query(cwd, 'worktree', 'list', '--porcelain')
     .flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? [])
     .slice(1);
+
+/** The shell command that git shows long output with. */
+export const pagerOf = (cwd: string): string | undefined => query(cwd, 'var', 'GIT_PAGER')[0];

@@ -4,7 +4,7 @@ import { native } from '../../text/byte-names.ts';
 import { type GitOptions, gitEnvironment, gitFailed, gitNotFound, outputLines } from './process.ts';
 
 interface RunOptions extends GitOptions {
-  input?: string;
+  input?: string | Buffer;
   variables?: Record<string, string>;
 }
 
@@ -16,7 +16,7 @@ export function git(cwd: string, args: string[], options: RunOptions = {}): Buff
   const left = timeLeft();
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd,
-    input: input && native(input),
+    input: typeof input === 'string' ? native(input) : input,
     env: { ...gitEnvironment(cwd, index), ...variables },
     maxBuffer: 2 ** 30,
     timeout: Number.isFinite(left) ? left : undefined,

@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fields } from './process.ts';
 import { git } from './run.ts';
+import { inEmptyRepository } from './scratch.ts';
 
 // What `git add` and `git commit` would take. Even `git add --dry-run` locks the index, so these only list.
 
@@ -9,19 +10,6 @@ import { git } from './run.ts';
 export interface Tree {
   root: string;
   fresh: boolean;
-}
-
-/** Lends a folder of its own to a question that git answers only inside a repository. */
-function inEmptyRepository<T>(work: (gitDir: string) => T): T {
-  const { tmpdir } = require('node:os') as typeof import('node:os');
-  const gitDir = mkdtempSync(join(tmpdir(), 'gate-git-'));
-  try {
-    for (const name of ['objects', 'refs']) mkdirSync(join(gitDir, name));
-    writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/main\n');
-    return work(gitDir);
-  } finally {
-    rmSync(gitDir, { recursive: true, force: true });
-  }
 }
 
 /** git refuses a path outside the repository with 128, and then so will the command. */

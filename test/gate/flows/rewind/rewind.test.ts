@@ -154,7 +154,7 @@ test('commits and pushes stay, and are listed', () => {
 });
 
 test.each([
-  ['git switch -qc other', 'the branch changed', 'git switch main'],
+  ['git switch -q --discard-changes -c other HEAD~', 'the branch changed', 'git switch main'],
   ['git reset -q --hard HEAD~', 'commits were dropped', 'git reset --keep'],
   [
     'GIT_SEQUENCE_EDITOR="sed -i s/pick/edit/" git rebase -q -i --autostash HEAD~',
@@ -218,9 +218,11 @@ test('a rewind leaves a new file that is too large to save, and does the rest', 
   expect(app.sh('git status --short')).toBe('?? new.bin\n');
 });
 
-test('a rewind leaves a renamed file whose saved copy has gone', () => {
+test('a rewind leaves the only copy of a file whose saved one has gone', () => {
   const app = repo(FILES).write({ 'notes.md': 'mine\n' });
-  agent(app).bash('mv notes.md moved.md');
+  const who = agent(app);
+  who.bash('cp notes.md moved.md');
+  who.bash('rm notes.md', { yes: true });
   app.sh('rm .git/gate/blobs/*');
   expect(app.json('rewind --yes').left).toContainEqual({
     path: 'moved.md',

@@ -1,0 +1,179 @@
+import { expect, test } from 'vitest';
+import { agent } from '../../../support/agent.ts';
+import { diskOf, gitStateOf } from '../../../support/disk.ts';
+import { repo } from '../../../support/repo.ts';
+import { numbered, playTurn } from '../../../support/turns.ts';
+
+const a = (replaced?) => numbered('a', 40, replaced);
+
+/** Turn 1 changes a.txt, a turn that only talks follows, and turn 2 changes a.txt again and adds two.txt. */
+function twoTurns() {
+  const app = repo({ 'a.txt': a(), 'b.txt': 'b\n' });
+  const who = agent(app);
+  playTurn(who, 'Shout the second line', () => who.bash('sed -i "2s/.*/ONE/" a.txt && echo one > b.txt'));
+  playTurn(who, 'What did you do?', () => who.bash('cat a.txt'));
+  playTurn(who, 'Now the tenth', () => {
+    who.write('a.txt', a({ 2: 'ONE', 10: 'TWO' }));
+    who.write('two.txt', 'two\n');
+  });
+  return { app, who };
+}
+
+test('turns that changed files are numbered, and listed with their prompts', () => {
+  const { app, who } = twoTurns();
+  expect(app.json('checkpoints').turns).toMatchObject([
+    { number: 2, prompt: 'Now the tenth', changed: ['a.txt', 'two.txt'], rewound: [] },
+    { number: 1, prompt: 'Shout the second line', changed: ['a.txt', 'b.txt'], rewound: [] },
+  ]);
+  app.gate('rewind --turn 1 --yes');
+  const session = who.session.slice(0, 8);
+  expect(app.gate('checkpoints').stdout.match(/^Turn.*/gm)).toEqual([
+    `Turn 2 of ${session}: Now the tenth  (2 files)`,
+    `Turn 1 of ${session}: Shout the second line  (2 files, rewound)`,
+  ]);
+});
+
+test("one turn goes back alone, and the next turn's work and the person's stay", () => {
+  const { app } = twoTurns();
+  app.write({ 'a.txt': a({ 2: 'ONE', 10: 'TWO', 30: 'MINE' }) });
+  const later = diskOf(app.root);
+  const { status, stdout } = app.gate('rewind --turn 1 --yes');
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/turn 1 .*: Shout the.*\n.*a.txt {2}\(keeps later/)]);
+  expect(['a.txt', 'b.txt', 'two.txt'].map((path) => app.read(path))).toEqual([
+    a({ 10: 'TWO', 30: 'MINE' }),
+    'b\n',
+    'two\n',
+  ]);
+  const counted = () => app.gate('report').stdout.match(/\d+ files? \+\d+ -\d+/)[0];
+  expect([counted(), app.gate('diff --stat').stdout]).toEqual([
+    '2 files +2 -1',
+    expect.stringContaining('2 files +2 -1'),
+  ]);
+  expect(app.gate('rewind --turn 1 --yes')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('rewound already'),
+  });
+
+  app.gate('rewind --undo --yes');
+  expect([diskOf(app.root), counted()]).toEqual([later, '3 files +4 -3']);
+  app.gate('rewind --turn 1 --yes');
+  app.gate('rewind --yes');
+  expect(app.sh('git status --short; git diff --shortstat')).toMatch(/^ M a.txt\n 1 file changed, 1 insertion/);
+  expect(app.gate('rewind --yes').stderr).toContain('there is nothing to rewind');
+});
+
+test('a real conflict leaves that file alone and says so, and --force overwrites it', () => {
+  const { app } = twoTurns();
+  const mine = a({ 2: 'ONE, and mine', 10: 'TWO' });
+  app.write({ 'a.txt': mine });
+  expect(app.json('rewind --turn 1 --yes')).toMatchObject({
+    status: 1,
+    files: [{ path: 'b.txt' }],
+    left: [{ path: 'a.txt', why: expect.stringContaining('conflicts') }],
+  });
+  expect(app.read('a.txt')).toBe(mine);
+  expect([app.gate('rewind --turn 1 --path a.txt --force --yes').status, app.read('a.txt')]).toEqual([0, a()]);
+});
+
+test('--path takes back the last turn that changed the file, and then the one before', () => {
+  const { app } = twoTurns();
+  expect([app.json('rewind --path b.txt --yes').turn, app.read('b.txt')]).toEqual([1, 'b\n']);
+  expect([app.json('rewind --path a.txt --yes').turn, app.read('a.txt')]).toEqual([2, a({ 2: 'ONE' })]);
+  expect([app.json('rewind --path a.txt --yes').turn, app.read('a.txt')]).toEqual([1, a()]);
+  expect(app.exists('two.txt')).toBe(true);
+  expect(app.gate('rewind --path a.txt --yes')).toMatchObject({ status: 2, stderr: expect.stringContaining('a.txt') });
+});
+
+test('a turn, a path or a session that is not there is an error that names it', () => {
+  const { app } = twoTurns();
+  const later = diskOf(app.root);
+  for (const [flags, cause] of [
+    ['--turn 3', 'has no turn 3: it has 2 turns'],
+    ['--turn two', 'Give the number of a turn'],
+    ['--turn 1 --path two.txt', 'two.txt has no change to take back in turn 1'],
+    ['--path nope.txt', 'nope.txt'],
+    ['--turn 1 --undo', '--turn cannot go with --undo'],
+    ['--turn 1 --session zzz', '"zzz"'],
+  ])
+    expect(app.gate(`rewind --yes ${flags}`), flags).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(cause),
+    });
+  expect(diskOf(app.root)).toEqual(later);
+});
+
+test.each([
+  ['a new branch and a commit', ['git checkout -qb feat', 'echo new > b.txt', 'rm a.txt', 'git commit -qam work']],
+  [
+    'all of that in one command',
+    ['git checkout -qb feat && echo new > b.txt && git rm -q a.txt && git commit -qam work'],
+  ],
+  ['an amended commit', ['echo new > b.txt', 'rm a.txt', 'git commit -qa --amend -m work']],
+])('%s is no obstacle', (_, commands) => {
+  const app = repo({ 'a.txt': a(), 'b.txt': 'first\n' }).commit({ 'b.txt': 'b\n' });
+  const start = diskOf(app.root);
+  const who = agent(app);
+  for (const command of commands) who.bash(command, { yes: true });
+  const git = gitStateOf(app);
+  expect(app.json('rewind --yes')).toMatchObject({
+    status: 0,
+    not_undone: expect.arrayContaining([expect.any(String)]),
+  });
+  expect([diskOf(app.root), gitStateOf(app)]).toEqual([start, git]);
+});
+
+test('work on the branch that a forced switch led to goes back first, so that git can switch back', () => {
+  const app = repo({ 'a.txt': 'old\n' });
+  app.sh('git branch old');
+  app.commit({ 'a.txt': 'new\n', 'b.txt': 'b\n' }).write({ 'a.txt': 'mine\n' });
+  const start = diskOf(app.root);
+  const who = agent(app);
+  who.bash('git checkout -qf old', { yes: true });
+  who.write('b.txt', 'in the way\n');
+  expect(app.gate('rewind --yes')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Run `git switch main`'),
+  });
+  app.sh('git switch -q main');
+  expect([app.gate('rewind --yes').status, diskOf(app.root)]).toEqual([0, start]);
+});
+
+test('a moved file goes back with what was done to it since', () => {
+  const app = repo({ 'a.txt': a() });
+  const who = agent(app);
+  playTurn(who, 'Move it', () => {
+    who.bash('mkdir d && mv a.txt d/b.txt');
+    who.write('d/b.txt', a({ 2: 'ONE' }));
+  });
+  app.write({ 'd/b.txt': a({ 2: 'ONE', 30: 'MINE' }) });
+  const later = diskOf(app.root);
+  expect(app.gate('rewind --yes').status).toBe(0);
+  expect([app.read('a.txt'), app.exists('d')]).toEqual([a({ 30: 'MINE' }), false]);
+  expect([app.gate('rewind --undo --yes').status, diskOf(app.root)]).toEqual([0, later]);
+});
+
+test("a turn that worked in a subagent's worktree is not passed over", () => {
+  const app = repo({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  app.sh('git worktree add -q ../side');
+  const side = app.at(app.path('../side'));
+  const who = agent(app);
+  playTurn(who, 'Here', () => who.write('a.txt', 'one\n'));
+  playTurn(who, 'There', () => {
+    who.cwd = side.root;
+    who.write('b.txt', 'two\n');
+    who.cwd = app.root;
+  });
+  const { status, stderr } = app.gate('rewind --yes');
+  expect([status, stderr, app.read('a.txt')]).toEqual([
+    1,
+    expect.stringContaining(`1 file in the worktree ${side.root}`),
+    'one\n',
+  ]);
+  expect(app.gate('diff').stdout).toContain(`# 1 file in the worktree ${side.root}`);
+  expect(app.gate('checkpoints').stdout).toMatch(/^Turn 2 .*There {2}\(1 file in the worktree side\)/m);
+  expect([side.gate(`${/`gate (rewind [^`]+)`/.exec(stderr)[1]} --yes`).status, side.read('b.txt')]).toEqual([
+    0,
+    'b\n',
+  ]);
+  expect([app.gate('rewind --yes').status, app.read('a.txt')]).toEqual([0, 'a\n']);
+});
