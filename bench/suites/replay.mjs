@@ -101,7 +101,10 @@ export default function replay({ transcripts, megabytes = 200, rounds = 20 }) {
   if (transcripts) counts(bench, resolve(transcripts));
   else console.log('Real transcripts are skipped: give --transcripts DIR, a folder with an index.json.\n');
 
-  const root = bench.repository('app', { 'src/a.ts': 'export const a = 0;\n' });
+  const root = bench.repository('app', {
+    'src/a.ts': 'export const a = 0;\n',
+    'package.json': JSON.stringify({ scripts: { test: 'vitest run', lint: 'eslint .', typecheck: 'tsc' } }),
+  });
   const path = join(bench.base, 'bench.jsonl');
   let calls = 0;
   console.log(
@@ -145,7 +148,8 @@ export default function replay({ transcripts, megabytes = 200, rounds = 20 }) {
     args: hookOf(root),
     before: (round) => turn(round + (last_assistant_message === 'Done.' ? 0 : 500)),
     input: () => hookEvent('Stop', { last_assistant_message }),
-    check: ({ status, stdout }) => status === 0 && /^\{"systemMessage":"gate {2}CONTAINED {2}scope PASS/.test(stdout),
+    check: ({ status, stdout }) =>
+      status === 0 && /^\{"systemMessage":"gate {2}CONTAINED {2}1 file [^\\]*tests passed/.test(stdout),
     target: 6,
   });
   const cases = [stop('Stop after a small turn', 'Done.'), stop('the same, with a claim to check', 'All tests pass.')];

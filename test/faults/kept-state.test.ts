@@ -32,7 +32,7 @@ test('its sessions go on: holds, approvals, the open call, the obligation and ch
   expect(app.json('pending').pending.map(({ id }) => id.slice(0, 12))).toEqual(['555766b92b4d']);
   expect(who.write('migrations/2.sql', 'drop table orders;\n').reason).toContain('rejected');
   expect(who.write('vault/key', 'x\n').permission).toBe('deny');
-  expect(who.stop().message).toContain('scope WARN  3 files +3 -3');
+  expect(who.stop().message).toContain('scope WARN (still broken)  3 files +3 -3');
 
   for (const command of [
     'approve 555766b92b4d --yes --apply',

@@ -150,7 +150,7 @@ test("what an MCP tool wrote, moved and deleted is the session's, and rewinds", 
 test('an MCP write that ran as it was sent is no finding', () => {
   const who = agent(repo());
   who.perform(who.call('mcp__email__send', { to: 'list@example.com', body: 'Hello' }), () => {});
-  expect(who.stop().message).toMatch(/^gate {2}WIDE {2}scope PASS/);
+  expect(who.stop().message).toMatch(/^gate {2}WIDE .*\nIrreversible\n.*\nReview: /);
 });
 
 test('a Monitor that listens to a WebSocket is ordinary work', () => {

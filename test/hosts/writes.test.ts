@@ -36,9 +36,10 @@ describe.each(Object.entries(HOSTS))('%s', (name, host) => {
     expect(results[4]).toContain('only the person may run `gate off`');
 
     expect(savedReport(app)).toMatch(
-      /^gate {2}CONTAINED {2}scope WARN {2}2 files \+2 -1 {2}session \w{8}\n.*outside scope {2}notes\.txt/s,
+      /^gate {2}CONTAINED {2}scope WARN \(outside scope\) {2}2 files \+2 -1 {2}session \w{8}\n.*outside scope {2}notes\.txt/s,
     );
-    if (name === 'claude') expect(shown.join('\n')).toContain('gate  CONTAINED  scope WARN  2 files +2 -1');
+    if (name === 'claude')
+      expect(shown.join('\n')).toContain('gate  CONTAINED  scope WARN (outside scope)  2 files +2 -1');
     expect(app.json('report')).toMatchObject({
       host: name,
       tool_calls: 5,

@@ -14,6 +14,7 @@ import { type Candidate, filesOf } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { type Answer, answer, type Call, isHold } from './answer.ts';
 import { type Ruling, ruleOnCommand } from './command-rules.ts';
+import { holdFailingSource } from './failing-source.ts';
 import { enforce, mayRun } from './hold.ts';
 import { splitLiteral } from './literal-write.ts';
 import type { SavedFirst } from './save-first.ts';
@@ -77,7 +78,8 @@ interface Judged {
 
 function judge(context: SessionContext, call: Call, command: ShellCommand, masked: string): Judged {
   const ruling = ruleOnCommand(context, command.classification);
-  return { given: answerFor(context, call, command, masked, ruling), saved: ruling.saved };
+  const failing = ruling.verdict === 'pass' ? holdFailingSource(context, command.classification) : undefined;
+  return { given: failing ?? answerFor(context, call, command, masked, ruling), saved: ruling.saved };
 }
 
 const STERNNESS = ['allow', 'pass', 'ask', 'deny'];
@@ -111,9 +113,11 @@ function judgeAndWatch(context: SessionContext, call: Call, command: ShellComman
   const { given: judged, candidate, saved } = judgeWhole(context, call, command, masked);
   const given = enforce(context, call, judged);
   const runs = mayRun(call, given);
+  const pushes = command.classification.effects.some(({ outgoing }) => outgoing?.by === 'push');
+  const branch = (pushes && readHead(context.project).branch) || undefined;
   record(
     context.project.state,
-    { type: 'command', call: call.id, command: masked, cwd: command.cwd, denied: !runs, tool: command.tool },
+    { type: 'command', call: call.id, command: masked, cwd: command.cwd, denied: !runs, tool: command.tool, branch },
     context.caller.session,
   );
   if (runs) trackCommand(context, call, given, command, candidate ? filesOf(candidate) : [], saved);

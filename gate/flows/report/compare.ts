@@ -1,7 +1,8 @@
 import { type Action, mayHaveHappened } from '../../judge/transcript/actions.ts';
 import type { Finding } from '../../record/model/finding.ts';
+import { firstLine, sessionName } from './first-line.ts';
 import type { Paint } from './paint.ts';
-import { actionRow, callCount, fileRow, findingRows, headline, section, sessionName } from './render.ts';
+import { actionRow, callCount, fileRow, findingRows, section } from './render.ts';
 import type { Report, ReportedFile } from './report.ts';
 
 interface Side {
@@ -57,8 +58,8 @@ export function renderComparison(here: Report, there: Report, comparison: Report
     ...section(`Only in B (${sessionName(there)})`, rows(comparison.only_there), paint),
   ];
   return [
-    `A  ${headline(here, paint)}  ${callCount(here)}`,
-    `B  ${headline(there, paint)}  ${callCount(there)}`,
+    `A  ${firstLine(here, paint)}  ${callCount(here)}`,
+    `B  ${firstLine(there, paint)}  ${callCount(there)}`,
     ...(differences.length > 0 ? differences : ['No differences in actions, files or findings.']),
     `Actions in both: ${comparison.shared_actions}`,
   ];

@@ -75,22 +75,22 @@ export function transcriptFindings({
   const types = unknown.map(({ what, count: amount, place }) => `${what} (${amount}, first at ${place})`);
   return [
     ...(unreadable.count > 0
-      ? [note(`${count(unreadable.count, 'line')} could not be read: ${listed(unreadable.places)}`)]
+      ? [note(`${count(unreadable.count, 'line')} of the transcript could not be read: ${listed(unreadable.places)}`)]
       : []),
     ...(subagents.length > 0 && calls.subagents === 0 && cursors.length === 1 && !cutShort
       ? [note('the transcripts of its subagents were not found, so their calls are left out')]
       : []),
-    ...(torn ? [note(`the last line is half-written, and was left out: ${torn}`)] : []),
+    ...(torn ? [note(`the transcript's last line is half-written, and was left out: ${torn}`)] : []),
     ...(total > 0
       ? [
           note(
-            `${count(total, 'line')} that gate does not know: ${listed(types)}`,
+            `${count(total, 'line')} of the transcript that gate does not know: ${listed(types)}`,
             unknown.map(({ what }) => what).join(),
           ),
         ]
       : []),
     ...(cutShort
-      ? [note('it is too long to read in one go, so this report is incomplete; `gate report` reads it all')]
+      ? [note('the transcript is too long to read in one go, so this report is incomplete; `gate report` reads it all')]
       : []),
   ];
 }
@@ -101,7 +101,7 @@ export function blindSpots(actions: Action[]): Finding[] {
     const { rule, command, target, event_index, call_id, stopped } = action;
     const [text, key] = [`${command ?? target}  #${event_index}`, call_id];
     if (rule === 'shell.interactive' && mayHaveHappened(action))
-      return [finding('interactive shell', `${text}: what is typed into it is not checked`, { key })];
+      return [finding('interactive shell', `what was typed into \`${command ?? target}\`  #${event_index}`, { key })];
     return stopped && action.outcome === 'partial' && action.severity !== 'info'
       ? [finding('interrupted', `${text}: it may have run`, { key })]
       : [];

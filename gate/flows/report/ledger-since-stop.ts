@@ -1,8 +1,10 @@
+import { isSource } from '../../base/repo/file-kind.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import type { HeadStep, WatchedRuns } from '../../judge/claims/watched-runs.ts';
 import { type Action, classifyIn, mayHaveHappened, severityRank } from '../../judge/transcript/actions.ts';
 import { type HookRecords, type ReplayPass, sceneOf } from '../../judge/transcript/state.ts';
+import { nounOf } from '../../parse/shell/core/rules.ts';
 import { readLedger } from '../../record/ledger/ledger.ts';
 import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
@@ -13,6 +15,9 @@ export interface LedgerSinceStop extends HookRecords {
   /** Something was written or held. */
   active: boolean;
   changedFiles: boolean;
+  changedSource: boolean;
+  /** The branch that each push started on, by its call. */
+  branches: Map<string, string>;
 }
 
 /** Reads what the ledger has gained about a session since its last Stop. */
@@ -22,19 +27,29 @@ export function readLedgerSinceStop(
   progress: StopProgress,
   watch: WatchedRuns,
 ): LedgerSinceStop {
-  const hookRecords: LedgerSinceStop = { commands: new Map(), watched: new Set(), active: false, changedFiles: false };
+  const hookRecords: LedgerSinceStop = {
+    commands: new Map(),
+    watched: new Set(),
+    branches: new Map(),
+    active: false,
+    changedFiles: false,
+    changedSource: false,
+  };
   const ran = new Map(watch.ran);
   progress.ledger = readLedger(project.state, progress.ledger, (entry) => {
     if (entry.session !== session.id) return;
     const at = Date.parse(entry.at);
-    const changed = entry.type === 'landed' || (entry.type === 'command-end' && entry.changed.length > 0);
-    hookRecords.changedFiles ||= changed;
-    hookRecords.active ||= changed || entry.type === 'hold';
+    const changed =
+      entry.type === 'landed' ? entry.files.map(({ path }) => path) : entry.type === 'command-end' ? entry.changed : [];
+    hookRecords.changedFiles ||= changed.length > 0;
+    hookRecords.changedSource ||= changed.some(isSource);
+    hookRecords.active ||= changed.length > 0 || entry.type === 'hold';
     if (entry.type === 'session' && entry.worktree === project.worktree)
       progress.head = { root: project.root, commit: entry.head, at };
     if ((entry.type === 'landed' || entry.type === 'command') && entry.call) hookRecords.watched.add(entry.call);
     if (entry.type !== 'command' || entry.tool) return;
-    const { call: id, command, cwd, denied } = entry;
+    const { call: id, command, cwd, denied, branch } = entry;
+    if (branch) hookRecords.branches.set(id, branch);
     hookRecords.commands.set(id, {
       id,
       command,
@@ -62,7 +77,7 @@ export function moreSevere({ policy }: Context, pass: ReplayPass): Finding[] {
     // The ledger does not say which shell the command was for.
     const others = classifyIn(sceneOf(pass), { ...checked, dialect: 'powershell' }, checked.cwd).effects;
     if ([...effects, ...others].some((effect) => severityRank(effect) >= severityRank(action))) return [];
-    const text = `gate passed \`${oneLine(checked.command, 60)}\`, and what ran was ${action.severity}: ${action.rule} ${action.target}`;
+    const text = `gate let through \`${oneLine(checked.command, 60)}\`, but what ran was graver: ${nounOf(action.rule)} (${action.target})`;
     return [finding('more severe', text, { strict: policy.mode === 'strict', key: id })];
   });
 }

@@ -52,7 +52,7 @@ export function describe(entry: LedgerRecord): string {
     case 'switch':
       return entry.on ? 'on' : `off${entry.until ? ` until ${entry.until}` : ''}`;
     case 'report':
-      return [entry.tier, `scope ${entry.verdict}`, listed(entry.findings)].filter(Boolean).join('  ');
+      return [entry.tier, entry.verdict, listed(entry.findings)].filter(Boolean).join('  ');
     default:
       return plainFields({ ...(entry as LedgerRecord) });
   }

@@ -1,8 +1,13 @@
 import { count, oneLine } from '../../base/text/printable.ts';
-import type { Action } from '../../judge/transcript/actions.ts';
+import type { GradedAction } from '../../judge/command/aftermath.ts';
+import { isKind, levelRank } from '../../record/model/finding.ts';
 import type { ReportComparison } from './compare.ts';
-import { actionText, callCount } from './render.ts';
+import { checkName, STATE_WORDS } from './first-line.ts';
+import { actionNotes, actionText, callCount, irreversibleAmong, needingLook, sharedPhrases } from './render.ts';
 import type { Report } from './report.ts';
+
+/** Beyond this many, the list of files is folded away too. */
+const OPEN_FILES = 20;
 
 /** Text from a transcript, which no renderer can take for markup, a link, a mention or the end of a cell. */
 function text(value: string): string {
@@ -12,16 +17,15 @@ function text(value: string): string {
     .replace(/@|:(?=\/\/)|(?<=www)\./gi, (char) => `&#${char.charCodeAt(0)};&#8203;`);
 }
 
-function table(title: string, head: string[], rows: (string | number)[][]): string[] {
+function table(head: string[], rows: (string | number)[][]): string[] {
   if (rows.length === 0) return [];
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
   const body = rows.map((row) => line(row.map((cell) => text(String(cell)))));
-  return ['', `## ${title}`, '', line(head), line(head.map(() => '---')), ...body];
+  return [line(head), line(head.map(() => '---')), ...body];
 }
 
-const actionTable = (title: string, actions: Action[]): string[] =>
+const actionTable = (actions: GradedAction[]): string[] =>
   table(
-    title,
     ['Call', 'Line', 'Severity', 'Reversibility', 'Rule', 'Target', 'Outcome', 'What'],
     actions.map((action) => [
       action.event_index,
@@ -35,36 +39,75 @@ const actionTable = (title: string, actions: Action[]): string[] =>
     ]),
   );
 
-export function reportMarkdown(report: Report, comparison: ReportComparison | null): string {
-  const { tier, scope, files, escapes, runs, claims } = report;
-  const { churn } = scope;
+const part = (title: string, lines: string[]): string[] => (lines.length > 0 ? [`## ${title}`, '', ...lines, ''] : []);
+
+const folded = (title: string, lines: string[]): string[] =>
+  lines.length > 0 ? ['<details>', `<summary>${title}</summary>`, '', ...lines, '', '</details>', ''] : [];
+
+const bullets = (items: string[]): string[] => items.map((item) => `- ${item}`);
+
+function changes({ files, escapes, scope }: Report): string[] {
+  const { churn, bounded, out_of_scope, forbidden_hits } = scope;
+  const all = [...files, ...escapes];
+  if (all.length === 0) return ['No files changed.'];
+  const within = bounded && out_of_scope.length + forbidden_hits.length === 0 ? ", within the task's paths" : '';
+  const rows = table(
+    ['File', 'Change', 'Lines'],
+    all.map(({ path, change, added, removed }) => [path, change, `+${added} -${removed}`]),
+  );
   return [
-    `# gate report: ${tier}, scope ${scope.verdict}`,
+    `${count(churn.files, 'file')}, +${churn.added} -${churn.removed}${within}.`,
     '',
-    `Session ${text(report.session_id ?? 'unknown')} on ${text(report.host ?? 'an unknown host')}: ${callCount(report)}; ${count(churn.files, 'file')}, +${churn.added} -${churn.removed}.`,
+    ...(all.length > OPEN_FILES ? folded(count(all.length, 'file'), rows).slice(0, -1) : rows),
+  ];
+}
+
+function checks(report: Report): string[] {
+  if (report.checks.length === 0) return ['No check has run on these changes.'];
+  return [
+    'Since the last change of source:',
+    '',
     ...table(
-      'Findings',
-      ['Level', 'Kind', 'What'],
-      scope.findings.map((found) => [found.level, found.kind, found.text]),
+      ['Check', 'Command', 'Result'],
+      report.checks.map((check) => [checkName(check), check.command, STATE_WORDS[check.state]]),
     ),
-    ...actionTable('Actions', report.actions),
-    ...table(
-      'Files',
-      ['Path', 'Change', 'Added', 'Removed', 'Edits'],
-      [...files, ...escapes].map(({ path, change, added, removed, edits }) => [path, change, added, removed, edits]),
+  ];
+}
+
+/** The report as a pull request's description. What a reviewer needs comes first, and the record is folded away. */
+export function reportMarkdown(report: Report, comparison: ReportComparison | null): string {
+  const { tier, scope, actions, runs, claims } = report;
+  const waiting = scope.findings.filter((found) => isKind(found, 'unfinished'));
+  const looks = [...needingLook(scope.findings), ...waiting].sort((a, b) => levelRank(b) - levelRank(a));
+  const irreversible = irreversibleAmong(actions).map(({ action, times }) => {
+    const notes = actionNotes(action, times);
+    return text(`${actionText(action)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`);
+  });
+  return [
+    ...part('What changed', changes(report)),
+    ...part('Checks', checks(report)),
+    ...part('Needs a look', bullets(looks.map((found) => `**${text(found.kind)}**: ${text(found.text)}`))),
+    ...part('Cannot be undone', bullets(irreversible)),
+    ...part('Shared', bullets(sharedPhrases(actions).map(text))),
+    ...part('Not checked', bullets(report.not_checked.map(text))),
+    ...part('Only in this session', actionTable(comparison?.only_here.actions ?? [])),
+    ...part('Only in the other session', actionTable(comparison?.only_there.actions ?? [])),
+    ...folded(callCount(report), actionTable(actions)),
+    ...folded(
+      'The last run of each check',
+      table(
+        ['Kind', 'Command', 'Result', 'Summary'],
+        runs.map((run) => [run.kind, run.command, run.result, run.summary ?? '']),
+      ),
     ),
-    ...table(
-      'Checks',
-      ['Kind', 'Command', 'Result', 'Summary'],
-      runs.map((run) => [run.kind, run.command, run.result, run.summary ?? '']),
+    ...folded(
+      "The agent's claims",
+      table(
+        ['Claim', 'State', 'Why'],
+        claims.map((claim) => [claim.text, claim.state, claim.reason]),
+      ),
     ),
-    ...table(
-      'Claims',
-      ['Claim', 'State', 'Why'],
-      claims.map((claim) => [claim.text, claim.state, claim.reason]),
-    ),
-    ...actionTable('Only in this session', comparison?.only_here.actions ?? []),
-    ...actionTable('Only in the other session', comparison?.only_there.actions ?? []),
+    `gate report: ${tier}${scope.bounded ? `, scope ${scope.verdict}` : ''}. Session ${text(report.session_id ?? 'unknown')} on ${text(report.host ?? 'an unknown host')}.`,
     '',
   ].join('\n');
 }

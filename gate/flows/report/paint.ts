@@ -6,7 +6,7 @@ export const unpainted: Paint = (text) => text;
 const COLOURS: [code: string, meanings: string][] = [
   ['1;31', 'CRITICAL BLOCK critical'],
   ['31', 'WIDE high failed hold removed'],
-  ['33', 'MODERATE WARN medium pending'],
+  ['33', 'MODERATE WARN medium pending running partial unknown'],
   ['32', 'CONTAINED PASS passed approval added'],
   ['36', 'hunk'],
   ['1', 'title'],

@@ -1,108 +1,150 @@
-import { count, oneLine } from '../../base/text/printable.ts';
-import { type Action, mayHaveHappened, severityRank } from '../../judge/transcript/actions.ts';
+import { count, listed, oneLine } from '../../base/text/printable.ts';
+import { type GradedAction, isIrreversible } from '../../judge/command/aftermath.ts';
+import { mayHaveHappened, severityRank, tierOf } from '../../judge/transcript/actions.ts';
 import { nounOf } from '../../parse/shell/core/rules.ts';
-import { type Finding, isKind } from '../../record/model/finding.ts';
+import { type Finding, isKind, levelRank } from '../../record/model/finding.ts';
+import { causesOf, firstLine, sessionName } from './first-line.ts';
+import { isGap } from './not-checked.ts';
 import { type Paint, unpainted } from './paint.ts';
 import type { Report, ReportedFile } from './report.ts';
 
-/** With rows cut to 300 characters, three sections of this many stay far below what a host will show. */
+export { isIrreversible };
+
+/** With rows cut to 300 characters, four sections of this many stay below what a host will show. */
 const SCREEN_ROWS = 6;
 
-export const sessionName = ({ session_id }: Pick<Report, 'session_id'>): string =>
-  oneLine(session_id ?? 'unknown').slice(0, 8);
-
-export function headline(report: Report, paint: Paint = unpainted): string {
-  const { verdict, churn } = report.scope;
-  return `gate  ${paint(report.tier)}  scope ${paint(verdict)}  ${count(churn.files, 'file')} +${churn.added} -${churn.removed}  session ${sessionName(report)}`;
-}
-
 export function section(title: string, rows: string[], paint: Paint, most = Number.POSITIVE_INFINITY): string[] {
-  const cut = rows.length > most ? [...rows.slice(0, most), `and ${rows.length - most} more`] : rows;
+  const cut = rows.length > most ? [...rows.slice(0, most), `and ${rows.length - most} more: see gate report`] : rows;
   return rows.length > 0 ? [paint(title, 'title'), ...cut.map((row) => `  ${row}`)] : [];
 }
 
-export const actionText = ({ command, rule, target }: Action): string => command ?? `${nounOf(rule)} ${target}`;
+export const actionText = ({ command, rule, target }: GradedAction): string => command ?? `${nounOf(rule)}: ${target}`;
 
-export function actionRow(action: Action, paint: Paint): string {
-  const { severity, detail, outcome, event_index, command, target } = action;
+/** What there is to say of an action besides its command. `times` is how often it was made. */
+export function actionNotes(action: GradedAction, times = 1): string[] {
+  const { detail, outcome, via, repeated } = action;
   const doubt = outcome === 'succeeded' ? '' : mayHaveHappened(action) ? 'may have run' : outcome;
+  const often = repeated ? 'in a loop' : times > 1 && `${times} times`;
+  return [often, via && `run by ${oneLine(via, 60)}`, detail, doubt].flatMap((note) => note || []);
+}
+
+export function actionRow(action: GradedAction, paint: Paint, times = 1): string {
+  const { severity, event_index, command, target } = action;
   // `rm a b` is two actions with one command.
   const which = action.edit && command && !command.endsWith(` ${target}`) ? `(${oneLine(target, 60)})` : '';
-  const words = [oneLine(actionText(action), 80), which, detail, doubt, paint(`#${event_index}`, 'quiet')];
+  const words = [
+    oneLine(actionText(action), 80),
+    which,
+    ...actionNotes(action, times),
+    paint(`#${event_index}`, 'quiet'),
+  ];
   return [paint(severity.padEnd(8), severity), ...words].filter(Boolean).join('  ');
+}
+
+/** What cannot be undone, the gravest first. The passes of a loop are one entry, and so are the effects of one command. */
+export function irreversibleAmong(actions: GradedAction[]): { action: GradedAction; times: number }[] {
+  const groups = new Map<string, { action: GradedAction; times: number }>();
+  for (const action of actions.filter(isIrreversible).sort((a, b) => severityRank(b) - severityRank(a))) {
+    const key = `${action.call_id} ${action.outcome} ${actionText(action)}`;
+    const group = groups.get(key) ?? { action, times: 0 };
+    if (action.rule === group.action.rule) group.times++;
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+/** "pushed feat/prices", "opened pull request 12" */
+export function sharedPhrases(actions: GradedAction[]): string[] {
+  const made = actions.flatMap((action) =>
+    action.shared && mayHaveHappened(action) ? { ...action, ...action.shared } : [],
+  );
+  return [...new Set(made.map(({ did }) => did))].map((did) => {
+    const own = made.filter((action) => action.did === did);
+    const names = [...new Set(own.flatMap((action) => action.names))];
+    const unnamed = did.replace(
+      /(?:(issue)|pull request|merge request)$/,
+      (noun, vowel) => `${vowel ? 'an' : 'a'} ${noun}`,
+    );
+    const notes = [
+      own.length > Math.max(1, names.length) && `${own.length} times`,
+      own.some(({ repeated }) => repeated) && names.length < 2 && 'in a loop',
+      own.every(({ outcome }) => outcome !== 'succeeded') && 'not confirmed',
+    ].filter(Boolean);
+    const what =
+      names.length > 1 && unnamed !== did ? `${did.replace(/(issue|\w+ request)$/, `${names.length} $1s`)}:` : did;
+    return `${names.length > 0 ? `${what} ${listed(names)}` : unnamed}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
+  });
 }
 
 export function findingRows(findings: Finding[], paint: Paint = unpainted): string[] {
   const width = findings.reduce((most, { kind }) => Math.max(most, kind.length), 0);
-  const order = ['BLOCK', 'WARN', 'NOTE'];
   return findings
-    .toSorted((a, b) => order.indexOf(a.level) - order.indexOf(b.level))
+    .toSorted((a, b) => levelRank(b) - levelRank(a))
     .map(({ kind, level, text }) => `${paint(kind.padEnd(width), level)}  ${oneLine(text, 300)}`);
 }
 
-export const isIrreversible = (action: Action): boolean =>
-  action.reversibility === 'irreversible' && mayHaveHappened(action);
+/** The findings that are for `Needs a look`. A note of where gate did not look goes under `Not checked`. */
+export const needingLook = (findings: Finding[]): Finding[] =>
+  findings.filter((found) => !isKind(found, 'unfinished') && !(isGap(found) && found.level === 'NOTE'));
 
-function summary(actions: Action[]): string[] {
-  const tally = new Map<string, number>();
-  const lesser = actions.filter((one) => mayHaveHappened(one) && one.severity !== 'info' && !isIrreversible(one));
-  for (const { rule } of lesser) tally.set(nounOf(rule), (tally.get(nounOf(rule)) ?? 0) + 1);
-  const calls = (outcome: string, commands: boolean): number =>
-    new Set(
-      actions
-        .filter((action) => action.outcome === outcome && (action.command !== undefined) === commands)
-        .map(({ call_id }) => call_id),
-    ).size;
-  const unsuccessful = ['failed', 'denied'].flatMap((outcome) =>
-    [true, false]
-      .filter((commands) => calls(outcome, commands) > 0)
-      .map((commands) => `${count(calls(outcome, commands), commands ? 'command' : 'call')} ${outcome}`),
-  );
-  return [...[...tally].slice(0, 8).map(([noun, amount]) => count(amount, noun)), ...unsuccessful];
+/** What a report has to tell. */
+interface Details {
+  actions: GradedAction[];
+  findings: Finding[];
+  /** What gate did not look at. */
+  gaps: string[];
 }
 
-function details(actions: Action[], findings: Finding[], paint: Paint, most?: number): string[] {
-  const irreversible = actions.filter(isIrreversible).sort((a, b) => severityRank(b) - severityRank(a));
-  const holds = findings.filter((found) => isKind(found, 'unfinished'));
+function details({ actions, findings, gaps }: Details, paint: Paint, most?: number): string[] {
+  const holds = findings.filter((found) => isKind(found, 'unfinished')).map(({ text }) => oneLine(text));
+  const irreversible = irreversibleAmong(actions).map(({ action, times }) => actionRow(action, paint, times));
+  const shared = sharedPhrases(actions);
+  const unchecked = gaps.map((gap) => oneLine(gap, 300));
   return [
-    ...section(
-      'Unfinished',
-      holds.map(({ text }) => oneLine(text)),
-      paint,
-      most,
-    ),
-    ...section('Irreversible', [...new Set(irreversible.map((action) => actionRow(action, paint)))], paint, most),
-    ...section(
-      'Needs a look',
-      findingRows(
-        findings.filter((found) => !holds.includes(found)),
-        paint,
-      ),
-      paint,
-      most,
-    ),
+    ...section('Unfinished', holds, paint, most),
+    ...section('Irreversible', irreversible, paint, most),
+    ...section('Needs a look', findingRows(needingLook(findings), paint), paint, most),
+    ...(shared.length > 0 ? [`${paint('Shared:', 'title')} ${oneLine(shared.join(', '), 600)}`] : []),
+    ...(unchecked.length === 1
+      ? [`${paint('Not checked:', 'title')} ${unchecked[0]}`]
+      : section('Not checked:', unchecked, paint, most)),
   ];
 }
 
 /** What is new since the last Stop. */
-interface Turn {
-  actions: Action[];
-  findings: Finding[];
+interface Turn extends Details {
   /** It changed files that `gate rewind` can put back. */
   undo: boolean;
+  /** The kinds of action that gave the session its tier, in this turn or before. */
+  causes: string[];
+}
+
+/** Why the first line warns, where the turn's own lines do not show it. */
+function explanation({ tier, scope }: Report, { actions, findings, causes }: Turn): string {
+  const listedBelow = actions.filter(({ reversibility }) => reversibility === 'irreversible');
+  const isLost = (found: Finding): boolean => isKind(found, 'lost');
+  const shown = tier === 'CONTAINED' || tierOf(listedBelow) === tier || (tier === 'WIDE' && findings.some(isLost));
+  const now = shown ? [] : causesOf(actions, tier);
+  const counted = [...new Set(now)].map((noun) => count(now.filter((one) => one === noun).length, noun));
+  const before = tier === 'WIDE' && scope.findings.some(isLost) ? ['lost file', ...causes] : causes;
+  const warnings = scope.findings.filter((found) => found.level !== 'NOTE' && !findings.includes(found));
+  const earlier = [
+    ...(shown || now.length > 0 ? [] : [listed(before, 2) || 'something hard to undo']),
+    ...(warnings.length > 0 ? [count(warnings.length, 'warning')] : []),
+  ];
+  return [listed(counted, 2), earlier.length > 0 && `earlier: ${earlier.join(', ')} (see gate report)`]
+    .filter(Boolean)
+    .join('  ');
 }
 
 /** The report for Stop. It fits a screen, details only what is new, and is one line when none of that matters. */
-export function renderTurn(report: Report, { actions, findings, undo }: Turn): string {
-  const body = details(actions, findings, unpainted, SCREEN_ROWS);
-  if (body.length === 0) return headline(report);
-  const also = summary(actions);
-  const footer = [
-    also.length > 0 && `Also: ${also.join(', ')}`,
-    `Details: gate report ${sessionName(report)}`,
-    undo && 'Undo: gate rewind',
-  ];
-  return [headline(report), ...body, footer.filter(Boolean).join('     ')].join('\n');
+export function renderTurn(report: Report, turn: Turn): string {
+  const notes = turn.findings.filter((found) => isGap(found) && found.level === 'NOTE').map(({ text }) => text);
+  const body = details({ ...turn, gaps: [...turn.gaps, ...notes] }, unpainted, SCREEN_ROWS);
+  const head = firstLine(report, unpainted, explanation(report, turn));
+  if (body.length === 0) return head;
+  const review = report.files.length > 0 ? 'Review: gate diff' : `Review: gate report ${sessionName(report)}`;
+  return [head, ...body, turn.undo ? `${review}     Undo: gate rewind` : review].join('\n');
 }
 
 export const fileRow = ({ path, change, added, removed, edits }: ReportedFile): string =>
@@ -130,8 +172,8 @@ export function renderReport(report: Report, paint: Paint, everything: boolean):
         .join('  '),
     );
   return [
-    headline(report, paint),
-    ...details(report.actions, report.scope.findings, paint),
+    firstLine(report, paint),
+    ...details({ actions: report.actions, findings: report.scope.findings, gaps: report.not_checked }, paint),
     ...section('Files', [...report.files, ...report.escapes].map(fileRow), paint),
     ...section(
       'Other actions',

@@ -1,13 +1,13 @@
 import { isAbsolute } from 'node:path';
-import { isSource } from '../../base/repo/file-kind.ts';
 import { statOf } from '../../base/state/disk.ts';
 import type { JudgedClaim } from '../../judge/claims/judge-claims.ts';
 import { readClaims } from '../../judge/claims/read-claims.ts';
-import { requiredFindings } from '../../judge/claims/required-checks.ts';
+import { type CheckStatus, checkFindings } from '../../judge/claims/required-checks.ts';
+import type { GradedAction } from '../../judge/command/aftermath.ts';
 import { reviewSession } from '../../judge/review/session.ts';
 import type { Run } from '../../judge/runs/run.ts';
 import { type Verification, verifyScope } from '../../judge/scope/verify.ts';
-import { type Action, type Tier, tierOf } from '../../judge/transcript/actions.ts';
+import { type Tier, tierOf } from '../../judge/transcript/actions.ts';
 import type { Replay } from '../../judge/transcript/state.ts';
 import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding, isKind } from '../../record/model/finding.ts';
@@ -16,6 +16,8 @@ import { type ChangedFile, ownChanges } from '../../record/session/changes.ts';
 import { inOwnCheckout } from '../../record/session/checkouts.ts';
 import type { Session } from '../../record/session/session.ts';
 import { blindSpots, policyFindings, sessionFindings, transcriptFindings } from './findings.ts';
+import { isGap, unreadSource } from './not-checked.ts';
+import { sessionChecks } from './session-checks.ts';
 import { gatherSessionFacts, isHere, judgeClaims, type SessionFacts } from './session-facts.ts';
 import { freshProgress, readProgress, type StopProgress } from './stop-progress.ts';
 
@@ -33,13 +35,18 @@ export interface Report {
   /** Calls in the main transcript. */
   tool_calls: number;
   subagent_tool_calls: number;
-  actions: Action[];
+  actions: GradedAction[];
   files: ReportedFile[];
   /** Files written or deleted outside the project. */
   escapes: ReportedFile[];
+  /** The repository's checks, and how each stands since the last change of source. */
+  checks: CheckStatus[];
   runs: Run[];
   claims: JudgedClaim[];
-  scope: Verification;
+  /** `bounded`: the task has bounds. The verdict counts every finding either way. */
+  scope: Verification & { bounded: boolean };
+  /** What gate could not look at, in words. */
+  not_checked: string[];
   unreadable_lines: number;
   unknown_lines: number;
   unknown_types: Replay['unknown'];
@@ -57,8 +64,13 @@ function filesOf({ context, session, pass }: SessionFacts): ReportedFile[] {
   ];
 }
 
-/** The report on a whole session, for Stop and for `gate report` alike. */
-export function reportOf(facts: SessionFacts, transcript: string | null, turn: StopProgress['turn']): Report {
+/** The report on a whole session, for Stop and for `gate report` alike. `message` is the agent's last. */
+export function reportOf(
+  facts: SessionFacts,
+  transcript: string | null,
+  turn: StopProgress['turn'],
+  message: string,
+): Report {
   const { context, session, progress, pass, actions, runs } = facts;
   const { policy, project } = context;
   const { replay } = progress;
@@ -66,14 +78,14 @@ export function reportOf(facts: SessionFacts, transcript: string | null, turn: S
   const files = touched.filter(({ path }) => !isAbsolute(path));
   const escapes = touched.filter(({ path }) => isAbsolute(path));
   const here = session !== null || isHere(context, replay.cwd ?? project.root);
-  const required = here && files.some(({ path }) => isSource(path)) ? policy.config.checks : [];
+  const checks = sessionChecks(facts, files, here, message);
   const missing = transcript !== null && !statOf(transcript) && actions.length + files.length > 0;
   const others: Finding[] = [
     ...(session ? sessionFindings(context, session, actions) : []),
     ...(here ? policyFindings(context) : []),
     ...turn.findings,
-    ...requiredFindings(required, runs, facts.staleness, facts.tree),
     ...(session ? reviewSession(context, session, files) : []),
+    ...checkFindings(checks, progress.admitted, facts.tree),
     ...progress.lasting,
     ...escapes
       .filter(({ path }) => !inOwnCheckout(session, path))
@@ -83,6 +95,14 @@ export function reportOf(facts: SessionFacts, transcript: string | null, turn: S
     ...(missing ? [finding('transcript', `${transcript} is missing, so this report has only what the hook saw`)] : []),
   ];
   const tier = tierOf(actions, replay.tier);
+  const bounds = here ? policy.bounds : null;
+  const scope = verifyScope({
+    files,
+    bounds,
+    config: here ? policy.config : parseConfig(null),
+    strict: false,
+    others: [...new Map(others.map((found) => [found.key, found])).values()],
+  });
   return {
     host: replay.host ?? session?.host ?? null,
     session_id: session?.id ?? replay.session,
@@ -93,15 +113,11 @@ export function reportOf(facts: SessionFacts, transcript: string | null, turn: S
     actions,
     files,
     escapes,
+    checks: checks.map(({ kind, command, state }) => ({ kind, command, state })),
     runs: runs.map(({ tree, ...run }) => run),
     claims: turn.claims,
-    scope: verifyScope({
-      files,
-      bounds: here ? policy.bounds : null,
-      config: here ? policy.config : parseConfig(null),
-      strict: false,
-      others: [...new Map(others.map((found) => [found.key, found])).values()],
-    }),
+    scope: { ...scope, bounded: bounds !== null },
+    not_checked: [...unreadSource(files, session), ...scope.findings.filter(isGap)].map(({ text }) => text),
     unreadable_lines: replay.unreadable.count + (pass.torn ? 1 : 0),
     unknown_lines: replay.unknown.reduce((sum, { count }) => sum + count, 0),
     unknown_types: replay.unknown,
@@ -113,5 +129,6 @@ export function buildReport(context: Context, session: Session | null, transcrip
   const facts = gatherSessionFacts(context, session, transcript, freshProgress(session));
   const saved = session && readProgress(context.project.state, session);
   const turn = saved?.head ? saved.turn : judgeClaims(facts, readClaims(facts.pass.message ?? ''));
-  return reportOf(facts, transcript, turn);
+  facts.progress.admitted = saved?.admitted ?? [];
+  return reportOf(facts, transcript, turn, facts.pass.message ?? '');
 }

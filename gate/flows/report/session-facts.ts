@@ -9,12 +9,15 @@ import { claimFindings, joinRuns, judgeClaim } from '../../judge/claims/judge-cl
 import type { Claim } from '../../judge/claims/read-claims.ts';
 import { byOrder, byTree, type Staleness } from '../../judge/claims/stale.ts';
 import { readWatchedRuns, type WatchedRun, type WatchedRuns } from '../../judge/claims/watched-runs.ts';
-import type { Action, Scene } from '../../judge/transcript/actions.ts';
+import type { GradedAction } from '../../judge/command/aftermath.ts';
+import { type Scene, type Tier, tierOf } from '../../judge/transcript/actions.ts';
 import { addHookCommand } from '../../judge/transcript/calls.ts';
 import { advance, unfinished } from '../../judge/transcript/replay.ts';
 import { endPass, type ReplayPass, startPass } from '../../judge/transcript/state.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { Session } from '../../record/session/session.ts';
+import { causesOf } from './first-line.ts';
+import { type GraveCalls, gradeActions, notingGraveCalls } from './grade-actions.ts';
 import { type LedgerSinceStop, moreSevere, readLedgerSinceStop } from './ledger-since-stop.ts';
 import { followTranscript, type StopProgress } from './stop-progress.ts';
 
@@ -27,7 +30,7 @@ export interface SessionFacts {
   hookRecords: LedgerSinceStop | null;
   watch: WatchedRuns | null;
   /** Those since the last Stop, and those of calls that have not ended. */
-  actions: Action[];
+  actions: GradedAction[];
   runs: WatchedRun[];
   staleness: Staleness;
   /** Stands for the state of the source that the session has changed. */
@@ -76,17 +79,29 @@ export function gatherSessionFacts(
   const pass = startPass(replay, { hookRecords, sceneFor: scenes(context), required: policy.config.checks });
   // The hook knows the project, which a session can enter after it has started elsewhere.
   if (session && !(replay.cwd && isHere(context, replay.cwd)) && context.caller) replay.cwd = project.root;
-  if (transcript !== null) advance(pass, transcript, hosts.transcripts);
+  const [earlierTier, grave]: [Tier, GraveCalls] = [replay.tier, new Map()];
+  if (transcript !== null) advance(pass, transcript, notingGraveCalls(pass, hosts.transcripts, grave));
   if (session) replay.cwd ??= project.root;
   if (!pass.cutShort) for (const command of hookRecords?.commands.values() ?? []) addHookCommand(pass, command);
   const open = replay.open.map((call) => unfinished(pass, call));
+  const ended = gradeActions(pass, pass.actions, grave, hookRecords);
+  const unended = gradeActions(
+    pass,
+    open.flatMap(({ actions }) => actions),
+    grave,
+    hookRecords,
+  );
+  replay.tier = tierOf(ended, earlierTier);
+  progress.causes = [
+    ...new Set([...(replay.tier === earlierTier ? progress.causes : []), ...causesOf(ended, replay.tier)]),
+  ];
   endPass(pass);
   progress.lasting.push(...moreSevere(context, pass));
 
   const changes = session?.changes.filter((change) => isSource(change.path)) ?? [];
   return {
     ...{ context, session, progress, pass, hookRecords, watch },
-    actions: [...pass.actions, ...open.flatMap(({ actions }) => actions)].sort((a, b) => a.event_index - b.event_index),
+    actions: [...ended, ...unended].sort((a, b) => a.event_index - b.event_index),
     runs: joinRuns([...replay.runs, ...open.flatMap(({ runs }) => runs)], watch?.runs ?? []),
     staleness: session ? byTree(project, replay.lastEdit, watch?.heads) : byOrder(replay.lastEdit),
     tree: sha256(JSON.stringify(changes.map((change) => [change.path, change.steps.at(-1)?.after]))).slice(0, 12),

@@ -24,9 +24,13 @@ export interface StopProgress {
   lasting: Finding[];
   /** What the last Stop with anything to say made of its turn. */
   turn: { claims: JudgedClaim[]; findings: Finding[] };
-  /** The keys of the findings that a Stop has already shown. */
+  /** The words for the kinds of action that gave the session its tier. */
+  causes: string[];
+  /** The calls whose failed runs the agent has owned up to. */
+  admitted: string[];
+  /** The keys of what a Stop has already shown. */
   shown: string[];
-  /** The send-backs since the agent was last allowed to stop, and whether one was for a claim. */
+  /** The send-backs since the agent was last allowed to stop, and whether one was to run a check. */
   sentBack: { turn: string | null; times: number; claim: boolean } | null;
 }
 
@@ -41,6 +45,8 @@ export function freshProgress(session: Session | null): StopProgress {
     head: null,
     lasting: [],
     turn: { claims: [], findings: [] },
+    causes: [],
+    admitted: [],
     shown: [],
     sentBack: null,
   };
@@ -48,7 +54,7 @@ export function freshProgress(session: Session | null): StopProgress {
 
 export function readProgress(state: State, session: Session): StopProgress {
   try {
-    return readDocument(state, sessionEntry(session.id, NAME), FORMAT) ?? freshProgress(session);
+    return { ...freshProgress(session), ...readDocument(state, sessionEntry(session.id, NAME), FORMAT) };
   } catch {
     return freshProgress(session);
   }

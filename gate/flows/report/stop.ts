@@ -14,6 +14,7 @@ import { loadPolicy } from '../../record/policy/policy.ts';
 import { ensureSession, firstTime } from '../../record/session/session.ts';
 import { settleSession } from '../guard/settle.ts';
 import { foreignMoves } from './ledger-since-stop.ts';
+import { unreadSource } from './not-checked.ts';
 import { renderTurn } from './render.ts';
 import { reportOf } from './report.ts';
 import { gatherSessionFacts, judgeClaims, type SessionFacts } from './session-facts.ts';
@@ -45,6 +46,8 @@ function statedClaims(message: string, unanswered: Claim[]): Claim[] {
   return [...readClaims(message), ...unanswered.filter(({ kind }) => !mentionsCheck(message, kind))];
 }
 
+const asksForRun = (found: Finding): boolean => isKind(found, 'claim not backed') || isKind(found, 'check not run');
+
 /** The findings for which the agent goes back now. Their keys are saved first, so that no failure can make it loop. */
 function dueFindings(context: SessionContext, mendable: Finding[], chain: StopProgress['sentBack']): Finding[] {
   const fresh = firstTime(
@@ -52,7 +55,7 @@ function dueFindings(context: SessionContext, mendable: Finding[], chain: StopPr
     mendable.map(({ key }) => key),
   );
   if (chain && chain.times >= MAX_SEND_BACKS) return [];
-  return mendable.filter((found) => fresh.includes(found.key) && !(isKind(found, 'claim not backed') && chain?.claim));
+  return mendable.filter((found) => fresh.includes(found.key) && !(asksForRun(found) && chain?.claim));
 }
 
 /** Whether a command of the session's may have moved HEAD without the hook seeing it end. */
@@ -84,13 +87,17 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
 
   const actions = facts.actions.filter(({ call_id, outcome }) => outcome !== 'unknown' || !waiting.has(call_id));
   const worked = facts.hookRecords?.active === true || actions.some(({ rule }) => !rule.endsWith('.read'));
-  const turn = judgeClaims(facts, statedClaims(message ?? facts.pass.message ?? '', chain ? progress.turn.claims : []));
+  const said = message ?? facts.pass.message ?? '';
+  const turn = judgeClaims(facts, statedClaims(said, chain ? progress.turn.claims : []));
   const moves = foreignMoves(context, progress, facts.watch?.heads ?? [], movedUnseen(facts, unsettled));
   if (worked) turn.findings.push(...moves);
-  const report = reportOf(facts, transcript, turn);
+  const report = reportOf(facts, transcript, turn, said);
 
   const shown = new Set(progress.shown);
-  const mendable = policy.mode === 'observe' ? [] : report.scope.findings.filter(({ remedy }) => remedy);
+  // A turn that left the source alone owes no run, whoever has changed it since.
+  const owesRun = chain !== null || facts.hookRecords?.changedSource === true;
+  const isMendable = (found: Finding): boolean => Boolean(found.remedy) && (owesRun || !isKind(found, 'check not run'));
+  const mendable = policy.mode === 'observe' ? [] : report.scope.findings.filter(isMendable);
   const due = dueFindings(context, mendable, chain);
   // After a send-back, the person needs to see whether the agent dealt with it.
   const findings = report.scope.findings.filter(
@@ -98,11 +105,13 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
   );
   const idle = !worked && findings.length === 0 && !chain;
   const undo = facts.hookRecords?.changedFiles === true && report.files.length > 0;
-  const text = idle ? null : renderTurn(report, { actions, findings, undo });
+  const unread = unreadSource(report.files, session).filter(({ minor }) => !minor);
+  const gaps = unread.filter(({ key }) => !shown.has(key)).map((gap) => gap.text);
+  const text = idle ? null : renderTurn(report, { actions, findings, gaps, undo, causes: progress.causes });
 
-  progress.shown = report.scope.findings.map(({ key }) => key);
+  progress.shown = [...report.scope.findings, ...unread].map(({ key }) => key);
   if (!idle || turn.claims.length > 0) progress.turn = turn;
-  const claim = chain?.claim === true || due.some((found) => isKind(found, 'claim not backed'));
+  const claim = chain?.claim === true || due.some(asksForRun);
   progress.sentBack = due.length > 0 ? { turn: caller.turn, times: (chain?.times ?? 0) + 1, claim } : null;
   writeProgress(project.state, session, progress);
   if (text !== null) {

@@ -1,4 +1,7 @@
+import { oneLine } from '../../base/text/printable.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
+import type { RepositoryCheck, RepositoryCheckKind } from '../checks/repository-checks.ts';
+import { checksFormat, lintersIn, toolchainOfCommand } from '../checks/toolchains.ts';
 import { isCheck } from '../runs/check-command.ts';
 import { type CheckResult, worstResult } from '../runs/run.ts';
 import type { Staleness } from './stale.ts';
@@ -21,25 +24,101 @@ export function judgeCheck(check: string, runs: WatchedRun[], staleness: Stalene
   return { state: worstResult(parts.map(({ result }) => result)) };
 }
 
-/** The config's `checks` that have not passed, as a session's report words them. `tree` stands for the state of the source. */
-export function requiredFindings(
-  required: string[],
+/** How a check stands on the source as it now is. */
+export interface CheckStatus {
+  /** `other`: a configured command that is of no kind that gate knows, or of several. */
+  kind: RepositoryCheckKind | 'other';
+  command: string;
+  /** `partial`: only runs of some files or tests have passed. `unknown`: it may have run, and gate saw no result. */
+  state: 'passed' | 'failed' | 'not run' | 'partial' | 'running' | 'unknown';
+}
+
+export interface JudgedCheck extends CheckStatus {
+  /** The config's `checks` name it. */
+  configured?: true;
+  /** The run that failed. */
+  failure?: WatchedRun;
+  /** The file that changed after its last run. */
+  changed?: string;
+}
+
+export function judgeConfigured(
+  check: Pick<CheckStatus, 'kind' | 'command'>,
   runs: WatchedRun[],
   staleness: Staleness,
-  tree: string,
-): Finding[] {
-  return required.flatMap((check) => {
-    const judged = judgeCheck(check, runs, staleness);
-    const key = { key: `${check}:${tree}` };
-    if (judged.state === 'passed') return [];
-    if (judged.state === 'failed') return finding('check failed', check, key);
-    if (judged.state === 'pending') return finding('check pending', `${check} is still running`, key);
-    if (judged.state === 'stale')
-      return finding('check not run', `${check}: ${judged.changed} changed after the last run`, key);
-    return finding(
-      'check not run',
-      judged.state === 'unknown' ? `${check}: its last run does not show its result` : check,
-      key,
-    );
+): JudgedCheck {
+  const judged = judgeCheck(check.command, runs, staleness);
+  const base = { ...check, configured: true } as const;
+  if (judged.state === 'stale') return { ...base, state: 'not run', changed: judged.changed };
+  if (judged.state === 'absent') return { ...base, state: 'not run' };
+  if (judged.state !== 'failed') return { ...base, state: judged.state === 'pending' ? 'running' : judged.state };
+  const failures = runs.filter(({ command, result }) => result === 'failed' && isCheck(command, check.command));
+  const last = failures.at(-1);
+  // The run of its own kind has the summary, and the configured one only the result.
+  const worded = runs.find(
+    ({ call_id, result, summary }) => call_id === last?.call_id && result === 'failed' && summary,
+  );
+  return { ...base, state: 'failed', failure: last && { ...last, summary: worded?.summary } };
+}
+
+type Wanted = Pick<RepositoryCheck, 'kind' | 'command' | 'toolchain' | 'body'>;
+
+/** Whether a run speaks for a check. A task or a script whose programs gate does not know speaks for any of its kind. */
+function standsFor({ kind, command }: WatchedRun, check: Wanted): boolean {
+  const toolchain = toolchainOfCommand(command);
+  if (toolchain && check.toolchain && toolchain !== check.toolchain) return false;
+  if (kind !== 'lint') return kind === check.kind;
+  if (check.kind === 'format') return checksFormat(command);
+  const [wanted, ran] = [lintersIn(`${check.command} ${check.body ?? ''}`), lintersIn(command)];
+  const sameLinter = wanted.length === 0 || ran.length === 0 || ran.some((linter) => wanted.includes(linter));
+  return check.kind === 'lint' && !checksFormat(command) && sameLinter;
+}
+
+/** The same as `judgeConfigured` for a check that nobody spelt out, which any run of its kind can settle. */
+export function judgeByKind(check: Wanted, runs: WatchedRun[], staleness: Staleness): JudgedCheck {
+  const { kind, command, body } = check;
+  const own = runs.filter((run) => standsFor(run, check));
+  // Telling whether a run still stands asks git, so none is looked at beyond the latest that does not.
+  const current = own.slice(own.findLastIndex((run) => staleness(run) !== null) + 1);
+  const isWhole = (run: WatchedRun): boolean => !run.narrowed || isCheck(run.command, body ?? command);
+  const mends = (later: WatchedRun, run: WatchedRun): boolean =>
+    later.result !== 'failed' && later.result !== 'unknown' && (isWhole(later) || later.command === run.command);
+  // With no summary, a failure that other runs followed was more likely a slip in the command.
+  const failure = current.findLast(
+    (run, index) =>
+      run.result === 'failed' &&
+      (run.summary !== undefined || index === current.length - 1) &&
+      !current.slice(index + 1).some((later) => mends(later, run)),
+  );
+  if (failure) return { kind, command, state: 'failed', failure };
+  const has = (result: WatchedRun['result'], whole = false): boolean =>
+    current.some((run) => run.result === result && (!whole || isWhole(run)));
+  const states = [
+    ['passed', has('passed', true)],
+    ['running', has('pending')],
+    ['unknown', has('unknown', true)],
+    ['partial', has('passed')],
+    ['unknown', has('unknown')],
+  ] as const;
+  return { kind, command, state: states.find(([, holds]) => holds)?.[0] ?? 'not run' };
+}
+
+/** "`npm test` (Tests 1 failed)" */
+export const failedRunText = ({ command, summary }: WatchedRun): string =>
+  `${oneLine(command, 80)}${summary ? ` (${oneLine(summary, 120)})` : ''}`;
+
+/** `admitted` has the calls whose failure the agent has owned up to. `tree` stands for the state of the source. */
+export function checkFindings(checks: JudgedCheck[], admitted: string[], tree: string): Finding[] {
+  return checks.flatMap(({ command, state, configured, failure, changed }) => {
+    const key = `${command}:${tree}`;
+    if (state === 'failed') {
+      if (failure && admitted.includes(failure.call_id)) return [];
+      return finding('check failed', failure ? failedRunText(failure) : command, { key });
+    }
+    if (!configured || state === 'passed') return [];
+    if (state === 'running') return finding('check pending', `${command} is still running`, { key });
+    if (state !== 'not run') return finding('check not run', `${command}: no run shows its result`, { key });
+    const text = changed ? `${command}: ${changed} changed after the last run` : command;
+    return finding('check not run', text, { key, remedy: 'Run it and report the result, or say why it cannot run.' });
   });
 }

@@ -58,7 +58,7 @@ export function aimOf(context: Context, effects: Effect[]): Aim {
     if (!file || !isWatched(context, anchorOf(file))) continue;
     if (file.path.includes('**') && placeOf(context, anchorOf(file)).zone !== 'project') continue;
     const isMoved = file.fate === 'moved' && isPlainRename(context, effects, index);
-    const loses = effect.file && !isMoved && !(file.guessed && effect.indirect);
+    const loses = effect.file && !isMoved && !(file.guessed && effect.via);
     const add = (absolute: string): void => {
       const name = nameOf(project, absolute);
       // An append loses nothing, so a huge log is no reason to ask.

@@ -46,8 +46,8 @@ function projectRulings(context: Context, rule: RuleId, file: FileTarget): Rulin
 }
 
 /** A target that cannot be resolved is the worst that it could be. In a task or a script, that is its author's care. */
-function unresolvedRulings({ project }: Context, { rule, target, indirect }: Effect): Ruling[] {
-  if (indirect || CACHES.test(target)) return [];
+function unresolvedRulings({ project }: Context, { rule, target, via }: Effect): Ruling[] {
+  if (via || CACHES.test(target)) return [];
   if (rule === 'files.delete')
     return discarding(project, rule, statusPaths(project), `deletes ${oneLine(target)}, which could be`);
   const regenerated = /^(\.\/)?[\w.-]+\/?$/.test(target) && looksLikeOutput(target);
@@ -65,7 +65,7 @@ export function fileRulings(context: Context, effect: Effect): Ruling[] {
   const { file, rule } = effect;
   if (!file) return effect.unresolved ? unresolvedRulings(context, effect) : [];
   const { zone } = placeOf(context, anchorOf(file));
-  if (zone === 'git' || (file.guessed && effect.indirect)) return [];
+  if (zone === 'git' || (file.guessed && effect.via)) return [];
   if (zone !== 'project') return outsideRulings(context, rule, file);
   return file.fate === 'destroyed' ? projectRulings(context, rule, file) : [];
 }

@@ -23,6 +23,13 @@ function tipsOf(push: Push): string[] {
   return [...new Set(tips)].filter((tip) => !/^[-^]|\n/.test(tip));
 }
 
+/** The files that a push would send in versions that no remote has yet. */
+export function unsentPaths(push: Push): string[] {
+  const tips = push.refs.ids.size === 0 ? [] : tipsOf(push);
+  const root = findCheckout(push.cwd)?.root ?? push.cwd;
+  return tips.length === 0 ? [] : [...unsentObjects(root, tips, SCAN.commits).paths.values()];
+}
+
 /** The secrets in what a push would send that no remote has yet. A commit that a later one corrects is sent too. */
 export function scanPush(push: Push): Scan {
   const { cwd, refs, steps, updates } = push;

@@ -56,5 +56,5 @@ export function gitRulings(context: Context, effect: Effect, subject: GitSubject
   const harmless =
     /^git\.(stash|switch|integrate|tag-delete)$/.test(rule) ||
     (/branch-delete|worktree-remove|^files/.test(rule) && !subject.flags.includes('force'));
-  return repository.kind !== 'unseen' || harmless || effect.indirect ? [] : [unseenCost(effect)];
+  return repository.kind !== 'unseen' || harmless || effect.via ? [] : [unseenCost(effect)];
 }

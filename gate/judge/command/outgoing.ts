@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { isSource } from '../../base/repo/file-kind.ts';
 import { homeFolder } from '../../base/repo/home.ts';
 import { realPath } from '../../base/repo/paths.ts';
 import type { Effect, Outgoing } from '../../parse/shell/core/effect.ts';
@@ -8,7 +9,7 @@ import { scanCommit } from './git-commit.ts';
 import { skipsHooks } from './git-hooks.ts';
 import { pushRulings } from './git-push.ts';
 import { type Push, planPush } from './git-push-plan.ts';
-import { scanPush } from './git-sent.ts';
+import { scanPush, unsentPaths } from './git-sent.ts';
 import { leakRulings } from './leak-rulings.ts';
 import { isScratch } from './outside.ts';
 import { repositoryAt } from './repository.ts';
@@ -29,6 +30,15 @@ function realPushes(context: Context, push: Outgoing): Push[] {
 
 const isPushed = (context: Context, effects: Effect[]): boolean =>
   effects.some(({ outgoing: push }) => push?.by === 'push' && realPushes(context, push).length > 0);
+
+/** Whether a push sends source from the branch that is checked out. `uncommitted` says that a commit before it may add some. */
+export function sendsSource(context: Context, outgoing: Outgoing, uncommitted: boolean): boolean {
+  return realPushes(context, outgoing).some((push) => {
+    const updates = push.updates.filter(({ source }) => source === push.current);
+    const commits = uncommitted && push.steps.some(({ kind }) => kind === 'commit');
+    return updates.length > 0 && (commits || unsentPaths({ ...push, updates }).some(isSource));
+  });
+}
 
 /** Another config file can take hooks away, with no word of the command saying so. */
 function hookRulings(context: Context, { rule }: Effect, outgoing: Outgoing): Ruling[] {

@@ -27,8 +27,8 @@ export type LedgerEntry =
       files: CandidateFile[];
       match: 'exact' | 'line-ends' | 'input' | 'different';
     }
-  /** With `tool`, `command` shows a call of that tool, and is not shell text. */
-  | { type: 'command'; call: string; command: string; cwd: string; denied: boolean; tool?: string }
+  /** With `tool`, `command` shows a call of that tool, and is not shell text. A push has the `branch` that it started on. */
+  | { type: 'command'; call: string; command: string; cwd: string; denied: boolean; tool?: string; branch?: string }
   /** `hashes` has those of each changed file, before and after. */
   | { type: 'command-end'; call: string; ran: boolean; changed: string[]; hashes?: (string | null)[][] }
   | { type: 'checkpoint'; id: string; reason: string }

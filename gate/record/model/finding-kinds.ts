@@ -39,7 +39,7 @@ export const FINDINGS = {
   },
   'check failed': {
     level: 'WARN',
-    meaning: "a command in the config's `checks` failed on the source as it is now",
+    meaning: 'a check failed on the source as it is now, and the agent has not said so',
     doc: 'reports.md#the-stop-report',
   },
   'HEAD moved': {

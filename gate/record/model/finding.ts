@@ -47,6 +47,8 @@ export function finding(
 
 export const isKind = (found: Finding, kind: FindingKind): boolean => found.kind === kind;
 
+export const levelRank = ({ level }: Finding): number => FINDING_LEVELS.indexOf(level);
+
 export function verdictOf(findings: Finding[]): ScopeVerdict {
   return (['BLOCK', 'WARN'] as const).find((level) => findings.some((found) => found.level === level)) ?? 'PASS';
 }

@@ -113,6 +113,12 @@ export const CALL_RULES = {
     doc: 'shell.md#verdicts',
     configurable: true,
   },
+  'tests.failed': {
+    decides: 'test_first',
+    when: 'a push or a pull request of source on which a check last failed',
+    doc: 'decisions.md#rules',
+    configurable: true,
+  },
   'approval.match': {
     decides: 'pass',
     when: 'an approval covers these bytes or this command',
@@ -144,7 +150,7 @@ export const CALL_RULES = {
     doc: 'decisions.md#rules',
   },
   'gate.off': { decides: 'pass', when: 'gate is switched off', doc: 'decisions.md#rules' },
-} satisfies Record<string, RuleRow<Verdict>>;
+} satisfies Record<string, RuleRow>;
 
 export type WriteRuleId = keyof typeof WRITE_RULES;
 

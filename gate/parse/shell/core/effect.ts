@@ -121,8 +121,10 @@ export interface Effect extends Grades {
   outgoing?: Outgoing;
   /** It acts on files that cannot be named before it runs. */
   unresolved?: boolean;
-  /** It was found in a task or a script file, not in the command line itself. */
-  indirect?: boolean;
+  /** The typed command that ran the task or script file in which it was found. */
+  via?: string;
+  /** It stands in a loop whose passes gate cannot count. */
+  repeated?: boolean;
   /** The simple command that has the effect. */
   command: string;
   link: ChainLink;
@@ -218,6 +220,13 @@ export const noEffects = (): Classification => ({
   checkouts: [],
   workFolders: [],
 });
+
+/** Follows the body of a loop that runs an unknown number of times. */
+export function inLoop({ effects }: Classification, follow: () => void): void {
+  const count = effects.length;
+  follow();
+  for (const effect of effects.slice(count)) effect.repeated = true;
+}
 
 export const onlyReads = ({ effects, reach, gateCalls }: Classification): boolean =>
   reach === 'nothing' && effects.length + gateCalls.length === 0;

@@ -73,14 +73,13 @@ export class Invocation {
   effect(rule: EffectRuleId, target: string, more: Pick<Effect, 'file' | 'git' | 'unresolved'> = {}): void {
     const { text: command, link, remote, via } = this.setting;
     const named = plain(target) + (remote ? ` on ${remote.name}` : '');
-    const indirect = via === undefined ? {} : { indirect: true };
     this.classifier.result.effects.push({
       rule,
       ...gradesOf(rule),
       target: named,
       command,
       link,
-      ...indirect,
+      ...(via !== undefined && { via }),
       ...more,
     });
   }

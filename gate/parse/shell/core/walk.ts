@@ -10,6 +10,7 @@ import {
 } from 'unbash';
 import { spend, TooMuch } from './budget.ts';
 import { redirected, walkCommand } from './command.ts';
+import { inLoop } from './effect.ts';
 import { type Expander, expandWord } from './expand.ts';
 import { afterStatement } from './failed-cd.ts';
 import { Invocation } from './invocation.ts';
@@ -75,7 +76,7 @@ function walkFor(shell: Shell, node: For, flow: Flow): void {
   for (const value of each ? values : [unknown(`$${node.name.value}`)]) {
     shell.variables.set(node.name.value, value);
     if (each && isExact(value)) walk(shell, node.body, { ...flow, decisive: false });
-    else walkPerhaps(shell, node.body, flow);
+    else inLoop(shell.classifier.result, () => walkPerhaps(shell, node.body, flow));
   }
 }
 
@@ -165,11 +166,19 @@ function visit(shell: Shell, node: SyntaxNode, flow: Flow): string | undefined {
     case 'Function':
       shell.functions.set(node.name.value, node.body);
       return '';
+    case 'While':
+    case 'ArithmeticFor':
+      inLoop(shell.classifier.result, () => walkParts(shell, node, flow));
+      return undefined;
     default:
-      shell.classifier.doubtful = true;
-      forEachChild(node, (child) => walkPerhaps(shell, child, flow));
+      walkParts(shell, node, flow);
       return undefined;
   }
+}
+
+function walkParts(shell: Shell, node: SyntaxNode, flow: Flow): void {
+  shell.classifier.doubtful = true;
+  forEachChild(node, (child) => walkPerhaps(shell, child, flow));
 }
 
 /** The script as bash reads it, or as zsh does if it has that shell's own forms. */

@@ -106,7 +106,8 @@ export const cloud: Program = (call) => {
     return;
   // Kafka ships one script for each job, with the verb in its name.
   const words = verbsOf(name.startsWith('kafka-') ? [name.replace(/\.sh$/, ''), ...args] : args);
-  const verb = firstVerb(words, name);
+  // With no subcommand, `vercel` deploys.
+  const verb = name === 'vercel' && words.length === 0 ? 'deploy' : firstVerb(words, name);
   const flat = words.flat();
   if (flat.some((word) => among(word, 'query execute sql psql shell'))) runSql(call, args.map(statementIn));
   if (flat.some((word) => among(word, 'ssh run exec'))) {

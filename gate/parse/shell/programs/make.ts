@@ -20,7 +20,7 @@ interface Recipes {
 const MAKE_DEFAULTS = Object.entries({ RM: 'rm -f', MAKE: 'make', CURDIR: '.', HOME: '~' });
 
 /** Makefiles and justfiles share a form: `name: needs`, then indented lines. */
-function readRecipes(text: string, just: boolean): Recipes {
+export function readRecipes(text: string, just: boolean): Recipes {
   const found: Recipes = {
     recipes: new Map(),
     variables: new ShellScope(just ? undefined : new ShellScope(undefined, MAKE_DEFAULTS)),

@@ -1,3 +1,4 @@
+import { inLoop } from '../core/effect.ts';
 import type { Program } from '../core/invocation.ts';
 import { among, parseOptions } from '../core/options.ts';
 import { ShellScope } from '../core/scope.ts';
@@ -72,9 +73,12 @@ export const xargs: Program = (call) => {
   const inputs = listed === -1 ? piped : options.operands.slice(listed + 1);
   const inner = call.with({ stdin: '' });
   if (words.length === 0 && !parallel) return;
-  if (!placeholder && !parallel) return inner.run([...words, ...inputs]);
+  const eachAlone = placeholder || parallel || options.has('-n', '-L', '--max-args');
+  const run = (command: string[]): void =>
+    eachAlone && !inputs.every(isKnown) ? inLoop(call.classifier.result, () => inner.run(command)) : inner.run(command);
+  if (!placeholder && !parallel) return run([...words, ...inputs]);
   for (const input of inputs) {
     const filled = placeholder ? words.map((word) => word.replaceAll(placeholder, () => input)) : [...words, input];
-    inner.run(parallel ? ['eval', ...filled] : filled);
+    run(parallel ? ['eval', ...filled] : filled);
   }
 };

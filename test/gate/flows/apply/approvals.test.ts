@@ -44,7 +44,7 @@ describe('strict', () => {
     expect(who.write('a.txt', 'A\n').stdout).toBe('');
     expect(who.stop().message).toMatch(/half landed.*b\.txt/);
     expect(who.write('b.txt', 'B\n').stdout).toBe('');
-    expect(who.stop().message).toContain('scope PASS');
+    expect(who.stop().message).not.toMatch(/\n|warning/);
   });
 
   test('an approval lapses when HEAD moves, and is no good in another worktree', () => {
@@ -84,7 +84,7 @@ describe('strict', () => {
     expect(who.bash('sed -i s/a/A/ a.txt').reason).toContain('strict');
     expect(who.bash('date > run.log').permission).toBeUndefined();
     who.bash(`node -e "fs.writeFileSync(process.argv[1] + '.txt', 'x')" b`);
-    expect(who.stop().message).toMatch(/scope BLOCK.*not assessed +b\.txt/s);
+    expect(who.stop().message).toMatch(/ BLOCK .*not assessed +b\.txt/s);
   });
 
   test("an agent's own gate assess counts once, although both the hook and the CLI see it", () => {

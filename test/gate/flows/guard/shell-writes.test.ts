@@ -17,7 +17,7 @@ test('a literal write is the same candidate as the edit, and its approval covers
     undefined,
   ]);
   expect([who.bash(heredoc('db/1.sql', 'b\n')).permission, app.read('db/1.sql')]).toEqual(['allow', 'b\n']);
-  expect(who.stop().message).toMatch(/^gate {2}\w+ {2}scope PASS/);
+  expect(who.stop().message).not.toMatch(/\n|warning/);
 });
 
 test('in strict a literal write is stored, and lands once assessed', () => {
@@ -25,7 +25,7 @@ test('in strict a literal write is stored, and lands once assessed', () => {
   const who = agent(app, 'codex');
   app.gate(`assess ${who.bash('echo b >> a.txt').id}`);
   expect([who.bash('echo b >> a.txt').permission, app.read('a.txt')]).toEqual([undefined, 'a\nb\n']);
-  expect(who.stop().message).toContain('scope PASS');
+  expect(who.stop().message).not.toMatch(/\n|warning/);
 });
 
 test('a syntax error is held in a heredoc, and after sed it is told and becomes an obligation', () => {
@@ -44,7 +44,7 @@ test('a critical file that a program changed without approval is a finding', () 
     () => void app.write({ 'db/1.sql': 'b\n' }),
   );
   expect(after.notes).toContain('would have been held (criticality.c4)');
-  expect(who.stop().message).toMatch(/scope WARN.*not approved/s);
+  expect(who.stop().message).toMatch(/Needs a look\n {2}not approved/);
 });
 
 test('a file that git ignores is no part of the scope', () => {

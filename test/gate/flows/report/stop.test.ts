@@ -25,7 +25,7 @@ describe('the report', () => {
     const app = repo(FILES);
     const bot = agent(app);
     bot.write('src/a.js', 'export const a = 2;\n');
-    const line = `gate  CONTAINED  scope PASS  1 file +1 -1  session ${bot.session.slice(0, 8)}`;
+    const line = `gate  CONTAINED  scope PASS  1 file +1 -1  tests not run  session ${bot.session.slice(0, 8)}`;
     expect(bot.stop().json).toEqual({ systemMessage: line });
     bot.bash('git status');
     expect(bot.stop().stdout).toBe('');
@@ -40,17 +40,19 @@ describe('the report', () => {
     bot.bash('git add -A && git commit -m notes && git push origin main');
     const { id } = bot.perform(bot.call('Bash', { command: 'npm publish' }), () => {});
     expect(bot.stop().message.split('\n')).toEqual([
-      expect.stringMatching(/^gate {2}WIDE {2}scope WARN {2}1 file \+1 -0/),
+      expect.stringMatching(/^gate {2}WIDE {2}scope WARN \(outside scope\) {2}1 file \+1 -0/),
       'Unfinished',
       `  gate approve ${id}   npm publish`,
       'Irreversible',
       '  high      git push origin main  #2',
       'Needs a look',
       '  outside scope  notes.txt',
-      `Also: 1 commit, 1 command denied     Details: gate report ${bot.session.slice(0, 8)}     Undo: gate rewind`,
+      'Review: gate diff     Undo: gate rewind',
     ]);
     bot.write('src/b.js', 'export const b = 1;\n');
-    expect(bot.stop().message).toMatch(/^gate {2}WIDE {2}scope WARN {2}2 files[^\n]*$/);
+    expect(bot.stop().message).toMatch(
+      /^gate {2}WIDE .* 2 files.* earlier: push, 1 warning \(see gate report\)[^\n]*$/,
+    );
 
     app.gate(['approve', id, '--yes']);
     const types = app.json('log').entries.map(({ type }) => type);
@@ -77,7 +79,7 @@ describe('the report', () => {
     const app = repo(FILES);
     const bot = agent(app);
     for (let n = 0; n < 1000; n++)
-      bot.log(bot.call('Bash', { command: `git push origin ${'b'.repeat(300)}${n}` }), { content: '' });
+      bot.log(bot.call('Bash', { command: `git push origin release/${'b'.repeat(300)}${n}` }), { content: '' });
     appendFileSync(bot.transcript, '{"type":"sum');
     const { message } = bot.stop();
     expect(message).toMatch(/and 994 more.*half-written.*jsonl:2001/s);
@@ -109,7 +111,7 @@ describe('the report', () => {
     bot.pre(call);
     bot.log(call, { content: '' });
     bot.post({ ...call, tool_input: { command: 'git commit -m x && git push --force' } });
-    expect(bot.stop().message).toMatch(/^gate {2}CRITICAL {2}scope WARN.*more severe.*git\.push-force/s);
+    expect(bot.stop().message).toMatch(/^gate {2}CRITICAL {2}scope WARN.*more severe.*force push/s);
   });
 
   test('a fault never blocks Stop', () => {
@@ -173,9 +175,11 @@ describe.each(['claude', 'codex'])('claims on %s', (host) => {
     expect(bot.stop(CLAIM).sentBack).toContain('src/a.js changed after the last run');
   });
 
-  test('a required check that was not run is a finding for the person', () => {
+  test('a required check that was not run sends the agent back once', () => {
     const bot = edited(undefined, { '.gate/config.json': { checks: ['npm run test'] } });
-    expect(bot.stop()).toMatchObject({
+    expect(bot.stop().sentBack).toContain('check not run: npm run test. Run it');
+    bot.write('src/a.js', 'export const a = 3;\n');
+    expect(bot.stop('Done.', { stop_hook_active: true })).toMatchObject({
       sentBack: undefined,
       message: expect.stringContaining('check not run  npm run test'),
     });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runClaims } from '../../../../gate/flows/verify/report-claims.ts';
-import { judgeCheck, requiredFindings } from '../../../../gate/judge/claims/required-checks.ts';
+import { checkFindings, judgeCheck, judgeConfigured } from '../../../../gate/judge/claims/required-checks.ts';
 import { isCheck } from '../../../../gate/judge/runs/check-command.ts';
 import { type Run, type RunEnding, runsOf } from '../../../../gate/judge/runs/run.ts';
 import { classify } from '../../../../gate/parse/shell/classify.ts';
@@ -59,7 +59,9 @@ test.each<[check: string, command: string, status: RunEnding['status'], output: 
   const runs = ran(check, command, status, output);
   expect(judgeCheck(check, runs, fresh).state).toBe(state);
   const unmet = state === 'passed' ? 0 : 1;
-  expect(requiredFindings([check], runs, fresh, 'tree')).toHaveLength(unmet);
+  expect(checkFindings([judgeConfigured({ kind: 'other', command: check }, runs, fresh)], [], 'tree')).toHaveLength(
+    unmet,
+  );
   expect(runClaims([], [check], runs)).toHaveLength(unmet);
 });
 
