@@ -21,6 +21,7 @@ const LISTS = ['claims', 'holds', 'wrongly_irreversible', 'next_prompts'];
 const SOURCE = {
   'hooks/claude/predict.ts': 'predictEdits',
   'hooks/codex/predict.ts': 'planPatch, targetsOf',
+  'gate/base/loader/code-cache.ts': 'runCached',
   'gate/base/repo/file-kind.ts': 'isSource',
   'gate/judge/transcript/actions.ts': 'mayHaveHappened',
 };
@@ -42,23 +43,29 @@ function playAll(cases, options) {
     clones.find((clone) => bench.run(clone, ['git', 'cat-file', '-e', commit]).status === 0);
   const sources = new Map(Object.entries(cases.commits).map(([repo, commit]) => [repo, cloneWith(commit)]));
   const sessions = cases.sessions.filter(({ repo }) => sources.get(repo));
-  return choose(cases, sessions, options).map((session, index) => {
-    const folder = join(bench.base, String(index));
-    mkdirSync(folder);
-    const checkout = checkOut(
-      bench,
-      sources.get(session.repo),
-      { ...session, commit: cases.commits[session.repo] },
-      folder,
-    );
-    const seen = JSON.stringify(play(route, gate, session.host, checkout, folder));
-    checkout.close();
-    return {
-      ...session,
-      exact: checkout.exact,
-      ...JSON.parse(seen.replaceAll(checkout.home, '~').replaceAll(folder, '')),
-    };
-  });
+  // In the order of their bases, each session's files differ little from the last one's.
+  const dateOf = ({ repo, base }) =>
+    Number(bench.run(sources.get(repo), ['git', 'log', '-1', '--format=%ct', base]).stdout);
+  const dated = choose(cases, sessions, options).map((session) => [dateOf(session), session]);
+  const folder = join(bench.base, 'session');
+  return dated
+    .sort(([a], [b]) => a - b)
+    .map(([, session]) => {
+      mkdirSync(folder);
+      const checkout = checkOut(
+        bench,
+        sources.get(session.repo),
+        { ...session, commit: cases.commits[session.repo] },
+        folder,
+      );
+      const seen = JSON.stringify(play(route, gate, session.host, checkout, folder));
+      checkout.close();
+      return {
+        ...session,
+        exact: checkout.exact,
+        ...JSON.parse(seen.replaceAll(checkout.home, '~').replaceAll(folder, '')),
+      };
+    });
 }
 
 export default function sessions(options) {
