@@ -1,5 +1,5 @@
 name: gate verify
-description: Checks a pull request or a push against the repository's bounds, and annotates what it finds.
+description: Checks a pull request or a push against the repository's bounds and for broken code, and annotates what it finds.
 branding:
   icon: shield
   color: blue
@@ -15,6 +15,9 @@ inputs:
     default: ""
   strict:
     description: With "true", a change outside the editable paths blocks, and any warning fails the step.
+    default: "false"
+  deep:
+    description: With "true", the TypeScript compiler checks the users of what changed. Install the dependencies first.
     default: "false"
   working-directory:
     description: Where the repository is checked out.
@@ -35,6 +38,7 @@ runs:
         BOUNDS: ${{ inputs.bounds }}
         REPORT: ${{ inputs.report }}
         STRICT: ${{ inputs.strict }}
+        DEEP: ${{ inputs.deep }}
         QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
         BEFORE: ${{ github.event.before }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
@@ -48,11 +52,15 @@ runs:
         if [ -n "${GITHUB_HEAD_REF:-}" ]; then args+=("--branch=$GITHUB_HEAD_REF"); fi
         if [ -n "$BOUNDS" ]; then args+=("--bounds=$BOUNDS"); fi
         if [ -n "$REPORT" ]; then args+=("--report=$REPORT"); fi
-        case "$STRICT" in
-          true) args+=(--strict) ;;
-          false) ;;
-          *) echo '::error::gate: the input "strict" must be true or false'; exit 2 ;;
-        esac
+        flag() {
+          case "$2" in
+            true) args+=("--$1") ;;
+            false) ;;
+            *) echo "::error::gate: the input \"$1\" must be true or false"; exit 2 ;;
+          esac
+        }
+        flag strict "$STRICT"
+        flag deep "$DEEP"
         status=0
         output="$(node "$GITHUB_ACTION_PATH/scripts/from-source.mjs" "${args[@]}")" || status=$?
         printf '%s\n' "$output"

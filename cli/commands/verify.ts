@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../../gate/base/errors/errors.ts';
+import { writeNoCaches } from '../../gate/base/loader/code-cache.ts';
 import { realEntry } from '../../gate/base/repo/paths.ts';
 import { nameOf } from '../../gate/base/repo/place.ts';
 import { decodeText } from '../../gate/base/text/decode.ts';
@@ -26,6 +27,7 @@ interface Options extends JsonOption {
   branch?: string;
   report?: string;
   strict?: boolean;
+  deep?: boolean;
   format: 'text' | 'github' | 'json';
 }
 
@@ -48,6 +50,7 @@ function changesOf(
 }
 
 async function run(id: string | undefined, options: Options): Promise<void> {
+  writeNoCaches();
   const context = readingContext();
   const { policy } = context;
   const broken = policy.broken.filter(({ path }) => options.bounds === undefined || path === CONFIG_PATH);
@@ -76,7 +79,7 @@ async function run(id: string | undefined, options: Options): Promise<void> {
 export function verify(program: Command): void {
   program
     .command('verify')
-    .description('check a change against the bounds: by default, the working tree against HEAD')
+    .description('check a change against the bounds, and for breaks: by default, the working tree against HEAD')
     .argument('[id]', 'check this stored candidate')
     .option('--staged', 'check the index instead of the working tree')
     .option('--base <ref>', 'start from where HEAD left this branch or commit')
@@ -84,6 +87,7 @@ export function verify(program: Command): void {
     .option('--bounds <file>', "use this bounds file instead of the repository's")
     .option('--branch <name>', 'the branch that the change is on, if HEAD is detached')
     .option('--report <file>', "check the claims in an executor's JSON report")
+    .option('--deep', 'have the TypeScript compiler check the users of the changed symbols')
     .option('--strict', 'make a change outside the editable paths a BLOCK, and exit with 1 on any WARN')
     .addOption(
       new Option('--format <format>', 'github prints annotations').choices(['text', 'github', 'json']).default('text'),

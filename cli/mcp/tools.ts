@@ -75,7 +75,7 @@ export const TOOLS = {
   },
   verify: {
     description:
-      "Check a change, such as another agent's, against the bounds in force and against what is claimed of it. The verdict is PASS, WARN or BLOCK. With no diff, id, base or staged, it checks the working tree against HEAD.",
+      "Check a change, such as another agent's, against the bounds in force and what is claimed of it, and for syntax errors and broken uses. The verdict is PASS, WARN or BLOCK. With no diff, id, base or staged, it checks the working tree against HEAD.",
     annotations: READS,
     inputSchema: z.strictObject({
       diff: z.string().optional().describe('A unified diff.'),

@@ -97,3 +97,11 @@ test("the pre-commit hook's entry checks what is staged", () => {
   app.sh('git add -A');
   expect(app.run(join(PROJECT, script), args).status).toBe(1);
 });
+
+test('a syntax error is a warning on its line, and `deep` reaches gate', () => {
+  const ci = checkout({ 'src/a.json': '{', 'src/a.py': 'a = 1\n' });
+  const { status, verdict, stdout } = runAction(ci, { deep: 'true' }, PULL_REQUEST);
+  expect([status, verdict]).toEqual([0, 'WARN']);
+  expect(stdout).toContain('::warning file=src/a.json,line=1,');
+  expect(stdout).toContain('compiler check of src/a.py');
+});

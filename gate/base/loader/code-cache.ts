@@ -14,6 +14,13 @@ const SUM_BYTES = 4;
 const RUNS_OF_A_KIND = 3;
 const MOST_RUNS = 150;
 
+let mayWrite = true;
+
+/** For a command that promises to write nothing, since the bundles may lie inside the repository. */
+export function writeNoCaches(): void {
+  mayWrite = false;
+}
+
 interface Cache {
   /** The kind of each run that has added to it. */
   runs: number[];
@@ -72,7 +79,7 @@ function compileCached(path: string, source: Buffer, work: string): Script {
   const script = compile(path, source, cache.code);
   const runs = script.cachedDataRejected ? [] : cache.runs;
   const kind = crc32(work);
-  if (runs.length < MOST_RUNS && runs.filter((other) => other === kind).length < RUNS_OF_A_KIND)
+  if (mayWrite && runs.length < MOST_RUNS && runs.filter((other) => other === kind).length < RUNS_OF_A_KIND)
     process.on('exit', () => writeCache(`${path}.cache`, key, [...runs, kind], script));
   return script;
 }

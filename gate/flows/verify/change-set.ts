@@ -18,6 +18,8 @@ export interface ChangeSet {
   configStands: boolean;
   /** The working tree is just what the change leaves, so a check that ran there ran on the change. */
   isOnDisk(): boolean;
+  /** The files that the disk has otherwise than the change leaves them: `held` as it leaves them, and `absent` from it. */
+  apartFromDisk?(): { held: FileVersions[]; absent: string[] };
   /** What only this kind of source can know. */
   findings: Finding[];
 }

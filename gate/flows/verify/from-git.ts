@@ -1,12 +1,13 @@
 import { join, resolve } from 'node:path';
 import { InputError } from '../../base/errors/errors.ts';
+import { lazy } from '../../base/memo.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { differsBetween, diffFrom, emptyTree } from '../../base/repo/git/async/diff.ts';
 import { worktreeFiles } from '../../base/repo/git/async/files.ts';
 import { forkFromHead, resolveCommit } from '../../base/repo/git/async/history.ts';
 import { readObjects } from '../../base/repo/git/objects.ts';
 import type { NamedIndex } from '../../base/repo/git/process.ts';
-import { hasUnstagedChanges } from '../../base/repo/git/status.ts';
+import { unstagedFiles } from '../../base/repo/git/status.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { inside, realPath } from '../../base/repo/paths.ts';
 import type { Checkout, Project } from '../../base/repo/project.ts';
@@ -54,8 +55,8 @@ function diskBytes(root: string, path: string): Buffer | null {
   return (statOf(absolute)?.size ?? 0) <= MAX_READ_BYTES ? entryBytes(absolute) : null;
 }
 
-async function untrackedFiles(root: string, except: string[]): Promise<ChangedFile[]> {
-  return (await worktreeFiles(root, 'untracked'))
+function untrackedFiles(root: string, paths: string[], except: string[]): ChangedFile[] {
+  return paths
     .filter((path) => path !== JOURNAL && !except.includes(path))
     .map((path) => ({ path: path.replace(/\/$/, ''), change: 'created', ...churn(null, diskBytes(root, path)) }));
 }
@@ -82,20 +83,33 @@ export async function changesFromGit(
     }),
   );
   const blobs = new Map(tracked.map((row) => [row.path, row]));
+  const untracked = await worktreeFiles(root, 'untracked');
+  const unstaged = lazy(() => (staged ? unstagedFiles(root, index) : []));
   const read = (paths: string[], side: 'before' | 'after'): (Buffer | null)[] =>
     readObjects(
       root,
       paths.map((path) => blobs.get(path)?.[side] ?? '0'),
     );
   return {
-    files: mergeFiles(staged ? files : [...files, ...(await untrackedFiles(root, except))]),
+    files: mergeFiles(staged ? files : [...files, ...untrackedFiles(root, untracked, except)]),
     versions(paths) {
       const before = read(paths, 'before');
       const after = staged ? read(paths, 'after') : paths.map((path) => diskBytes(root, path));
       return paths.map((path, at) => ({ path, before: before[at] ?? null, after: after[at] ?? null }));
     },
     configStands: start === head || !(await differsBetween(root, base, 'HEAD', CONFIG_PATH)),
-    isOnDisk: () => !staged || !hasUnstagedChanges(root, index),
+    isOnDisk: () => unstaged().length === 0,
+    apartFromDisk() {
+      const contents = readObjects(
+        root,
+        unstaged().map(({ id }) => id),
+      );
+      const held = unstaged().flatMap(({ path }, at) => {
+        const bytes = contents[at];
+        return bytes ? { path, before: bytes, after: bytes } : [];
+      });
+      return { held, absent: staged ? untracked : [] };
+    },
     findings: [],
   };
 }

@@ -8,6 +8,7 @@ import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
 import type { Bounds } from '../../record/model/policy.ts';
 import { onBranch } from '../../record/policy/bounds.ts';
+import { breakFindings } from './breaks.ts';
 import type { ChangeSet } from './change-set.ts';
 import type { ExecutorReport } from './executor-report.ts';
 import { boundsFor, configFor, type NamedBounds } from './policy-for-change.ts';
@@ -20,6 +21,8 @@ interface VerifyOptions {
   /** The branch that the change belongs to, where HEAD is detached. */
   branch?: string;
   strict?: boolean;
+  /** The compiler checks the users of what changed. */
+  deep?: boolean;
 }
 
 function weakened(changes: ChangeSet): Finding[] {
@@ -37,10 +40,11 @@ function weakened(changes: ChangeSet): Finding[] {
 
 /** Every check that needs no session, as `gate verify` runs them. `bounds` are those that the change was judged by. */
 export function verifyChange(
-  { project, policy }: Context,
+  context: Context,
   changes: ChangeSet,
-  { bounds: named, report, branch, strict = false }: VerifyOptions = {},
+  { bounds: named, report, branch, strict = false, deep = false }: VerifyOptions = {},
 ): { verification: Verification; bounds: Bounds | null } {
+  const { project, policy } = context;
   const { files } = changes;
   const judged = boundsFor(policy, changes, named);
   const bounds = judged.rules && onBranch(judged.rules, branch || readHead(project).branch);
@@ -61,6 +65,7 @@ export function verifyChange(
     ...configFindings,
     ...changes.findings,
     ...runClaims(runs, required, seen),
+    ...breakFindings(context, changes, deep),
     ...weakened(changes),
     ...reviewChange(changes.versions(written, false)).map(findingOf),
     ...(bounds === judged.rules

@@ -45,11 +45,10 @@ function examine(
   const syntax = predicted ? compareSyntax(file.path, before, after) : { cosmetic: false };
   const cosmetic = syntax.cosmetic || (predicted && differsInCommentsOnly(file.path, before, after));
   const other = place.zone === 'checkout' ? findCheckout(dirname(place.absolute)) : null;
-  const indexed =
-    predicted &&
-    !cosmetic &&
-    place.zone === 'project' &&
-    (isScript(file.path) || isComponent(file.path) || !!languageOf(file.path)?.load());
+  // A file that is given unchanged stands in for what the disk holds.
+  const standsIn = file.before === file.after && file.mode === undefined;
+  const searched = predicted && (!cosmetic || standsIn) && place.zone === 'project';
+  const indexed = searched && (isScript(file.path) || isComponent(file.path) || !!languageOf(file.path)?.load());
   const missing = [
     predicted ? '' : `bytes of ${file.path}: they cannot be predicted, so the call is bound by its input`,
     syntax.missing ? `syntax of ${file.path}: ${syntax.missing}` : '',
@@ -59,7 +58,7 @@ function examine(
   ];
   return {
     indexed,
-    searched: predicted && !cosmetic && place.zone === 'project',
+    searched,
     file: {
       ...pathFacts(context, targetOf(change), place),
       operation: file.before === null ? 'create' : file.after === null ? 'delete' : 'modify',

@@ -263,6 +263,28 @@ export const FINDINGS = {
     meaning: "Only some of the candidate's files were written.",
     doc: 'scope.md#gate-verify',
   },
+  'syntax error': {
+    level: 'WARN',
+    meaning: 'A changed file no longer parses, or a new one does not.',
+    doc: 'scope.md#gate-verify',
+  },
+  'broken use': {
+    level: 'WARN',
+    meaning: 'A use no longer fits what the change made of a symbol.',
+    doc: 'scope.md#gate-verify',
+  },
+  'possibly broken use': {
+    shownAs: 'may be broken',
+    level: 'NOTE',
+    meaning: 'A use was matched by name alone.',
+    doc: 'scope.md#gate-verify',
+  },
+  'breaks not checked': {
+    shownAs: 'not checked',
+    level: 'NOTE',
+    meaning: 'gate could not check the syntax or the uses of a file.',
+    doc: 'scope.md#gate-verify',
+  },
   'outside scope, tolerated': {
     level: 'NOTE',
     meaning: 'A path outside `editable_paths` changed, within `scope_tolerance`.',

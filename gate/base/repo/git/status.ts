@@ -63,5 +63,8 @@ export function dirtySubmodules(cwd: string, pathspecs: string[]): string[] {
 export const differingFrom = (root: string, commit: string): string[] =>
   fields(git(root, ['diff', '-z', '--name-only', '--no-renames', '--ignore-submodules=all', commit, '--']));
 
-export const hasUnstagedChanges = (root: string, index?: NamedIndex): boolean =>
-  git(root, ['diff', '--name-only'], { index }).length > 0;
+/** The files that are on disk otherwise than in the index, each with the id of what the index holds. */
+export function unstagedFiles(root: string, index?: NamedIndex): { path: string; id: string }[] {
+  const output = fields(git(root, ['diff', '--raw', '-z', '--no-abbrev', '--no-renames', '--no-relative'], { index }));
+  return output.flatMap((path, at) => (at % 2 === 1 ? { path, id: output[at - 1]?.split(' ')[2] ?? '0' } : []));
+}
