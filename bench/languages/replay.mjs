@@ -5,7 +5,7 @@ import { assessChange, outcomeOf } from '../breakage/replay.mjs';
 const MOST_PER_COMMIT = 6;
 
 /** Modified files, the newest first, chosen by path alone. A sweeping commit gives only a few, evenly spread. */
-function pastChanges(bench, root, wanted) {
+export function pastChanges(bench, root, wanted) {
   const options = ['--no-merges', '--no-renames', '--diff-filter=M', '--name-only', '--max-count=2000'];
   const log = bench.must(root, ['git', '-c', 'core.quotePath=false', 'log', ...options, '--format=%x00%H %P']);
   return log.split('\0').flatMap((entry) => {

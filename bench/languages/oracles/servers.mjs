@@ -9,7 +9,7 @@ import { rustProject } from './rust-project.mjs';
 
 const TOOLS = fileURLToPath(new URL('..', import.meta.url));
 /** Numbers from the protocol's SymbolKind. rust-analyzer calls an `impl` block an object. */
-const KIND = { module: 2, method: 6, function: 12, object: 19 };
+const KIND = { module: 2, class: 5, method: 6, function: 12, variable: 13, object: 19 };
 
 async function connect(root, [program, ...args], initializationOptions) {
   installTools(TOOLS);
@@ -54,7 +54,7 @@ function flatten(path, { name, kind, selectionRange, children = [] }) {
 
 async function oracleOf(tool, { connection, close }, { root, files }, languageId) {
   const document = (path) => ({ uri: pathToFileURL(join(root, path)).href });
-  const symbols = [];
+  const [symbols, fields] = [[], []];
   for (const path of languageId ? files : []) {
     const text = readFileSync(join(root, path), 'utf8');
     connection.sendNotification('textDocument/didOpen', {
@@ -64,6 +64,9 @@ async function oracleOf(tool, { connection, close }, { root, files }, languageId
   for (const path of files) {
     const found = await connection.sendRequest('textDocument/documentSymbol', { textDocument: document(path) });
     symbols.push(...(found ?? []).flatMap((symbol) => flatten(path, symbol)));
+    for (const { children = [] } of (found ?? []).filter(({ kind }) => kind === KIND.class))
+      for (const { kind, name, selectionRange } of children)
+        if (kind === KIND.variable) fields.push({ path, name, position: selectionRange.start });
   }
   async function usersOf({ path, position }) {
     const found = await connection.sendRequest('textDocument/references', {
@@ -76,7 +79,7 @@ async function oracleOf(tool, { connection, close }, { root, files }, languageId
       line: range.start.line + 1,
     }));
   }
-  return { tool, seen: files, symbols, usersOf, close };
+  return { tool, seen: files, symbols, fields, usersOf, close };
 }
 
 export async function pythonOracle(repository) {
