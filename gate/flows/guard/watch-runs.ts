@@ -13,6 +13,7 @@ import { classify } from '../../parse/shell/classify.ts';
 import type { CommandCall } from '../../record/authorship/open-calls.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { recordRun } from '../learning/runs.ts';
+import { noteBentTests } from './note-bent-tests.ts';
 
 const KEEP = 100;
 
@@ -30,7 +31,8 @@ function sourceTree(project: Project, head: string | null): WatchedRun['tree'] {
 }
 
 /** Notes the checks that a command ran and the tree they ran on, and whether it moved HEAD. */
-export function watchCommand({ project, policy, hosts }: SessionContext, call: CommandCall, ended: EndedCommand): void {
+export function watchCommand(context: SessionContext, call: CommandCall, ended: EndedCommand): void {
+  const { project, policy, hosts } = context;
   const { root } = project;
   if (call.root !== root) return;
   const found = classify(ended.text, { cwd: ended.cwd, root, home: homeFolder(), hosts: hosts.shell }, ended.dialect);
@@ -54,4 +56,5 @@ export function watchCommand({ project, policy, hosts }: SessionContext, call: C
     return known;
   });
   for (const run of runs) recordRun(project, call.session, run, earlier, ended.output);
+  for (const run of runs) noteBentTests(context, run, earlier);
 }

@@ -6,7 +6,7 @@ import type { ReplayPass } from '../../judge/transcript/state.ts';
 import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { pendingHolds } from '../../record/approvals/holds.ts';
 import type { Context } from '../../record/model/context.ts';
-import { type Finding, finding } from '../../record/model/finding.ts';
+import { type Finding, finding, isKind } from '../../record/model/finding.ts';
 import { BOUNDS_PATHS } from '../../record/policy/bounds.ts';
 import type { Session } from '../../record/session/session.ts';
 import { openObligations } from '../obligations/obligations.ts';
@@ -52,13 +52,14 @@ export function sessionFindings(context: Context, session: Session, actions: Act
   const strays = session.unattributed
     .filter(({ root, path, before }) => !hasContent(resolve(root, path), before))
     .map(({ path }) => path);
+  const isChanged = (path?: string): boolean => session.changes.some((one) => one.path === path && one.steps[0]);
   return [
     ...waiting.map(({ id, reason, command }) =>
       finding('unfinished', `gate approve ${shortId(id)}   ${command ?? reason}`, { key: id }),
     ),
     ...openObligations(context, session),
     ...halfLanded(context, session),
-    ...session.findings,
+    ...session.findings.filter((found) => !isKind(found, 'test made to pass') || isChanged(found.path)),
     ...overwritten(context, session, actions),
     ...(strays.length > 0 ? [finding('unattributed', `${listed(strays)} changed, but gate cannot tell by whom`)] : []),
   ];

@@ -4,6 +4,7 @@ import type { JudgedClaim } from '../../judge/claims/judge-claims.ts';
 import { readClaims } from '../../judge/claims/read-claims.ts';
 import { type CheckStatus, checkFindings } from '../../judge/claims/required-checks.ts';
 import type { GradedAction } from '../../judge/command/aftermath.ts';
+import { reviewActions } from '../../judge/review/commands.ts';
 import { reviewSession } from '../../judge/review/session.ts';
 import type { Run } from '../../judge/runs/run.ts';
 import { type Verification, verifyScope } from '../../judge/scope/verify.ts';
@@ -86,6 +87,7 @@ export function reportOf(
     ...turn.findings,
     ...(session ? reviewSession(context, session, files) : []),
     ...checkFindings(checks, progress.admitted, facts.tree),
+    ...reviewActions(project, session, actions),
     ...progress.lasting,
     ...escapes
       .filter(({ path }) => !inOwnCheckout(session, path))

@@ -8,6 +8,10 @@ export interface TestCase {
   group: boolean;
   /** Its code up to the next test, without comments, strings or layout. */
   body: string;
+  /** The same stretch as it is written, and with comments and strings blanked. It starts on `firstLine`. */
+  text: string;
+  code: string;
+  firstLine: number;
   words: Set<string>;
   assertions: number;
   /** An unconditional skip, or a focus that skips every other test. */
@@ -97,6 +101,9 @@ export function testCases(path: string, text: string): TestCase[] {
       line,
       group,
       body: body.replace(/[\s;,]+/g, ''),
+      text: text.slice(at, at + body.length),
+      code: body,
+      firstLine: lineAt(at),
       words: wordsOf(body),
       assertions: countAssertions(body),
       mark: mark ? { kind: mark, line } : call === undefined ? undefined : { kind: 'skip', line: lineAt(at + call) },

@@ -1,9 +1,11 @@
 import type { Change } from '../../base/repo/change.ts';
 import { isProse, isSource, isTest } from '../../base/repo/file-kind.ts';
 import { decodeText } from '../../base/text/decode.ts';
-import { count } from '../../base/text/printable.ts';
+import { lineCounter } from '../../base/text/line-numbers.ts';
+import { count, oneLine } from '../../base/text/printable.ts';
 import { codeOnly } from '../../parse/languages/lexical.ts';
 import type { Weakening } from '../../record/model/evidence.ts';
+import { assertionsIn, widened } from './assertions.ts';
 import { countAssertions, type TestCase, testCases, wordsOf } from './test-cases.ts';
 import { weakerScript } from './test-script.ts';
 
@@ -83,6 +85,16 @@ function sparesTests({ path, before, after }: Change): boolean {
   return path.endsWith('.rs') && testsIn(textOf(before)) === testsIn(textOf(after));
 }
 
+function widenedIn(path: string, was: TestCase, test: TestCase): Weakening[] {
+  if (was.name !== test.name || was.text === test.text) return [];
+  const pairs = widened(assertionsIn(was.code, was.text), assertionsIn(test.code, test.text));
+  return [...new Map(pairs.map((pair) => [pair[1].at, pair])).values()].map(([old, now]) => ({
+    path,
+    line: lineCounter(test.code, test.firstLine)(now.at),
+    what: `widens ${oneLine(old.text, 90)} to ${oneLine(now.text, 90)}`,
+  }));
+}
+
 /** What the changes do to the tests. `retired` are the tests that went along with their subject. */
 export function compareTests(changes: Change[]): { weakened: Weakening[]; retired: Weakening[] } {
   const weakened = changes.flatMap(narrowed);
@@ -114,6 +126,7 @@ export function compareTests(changes: Change[]): { weakened: Weakening[]; retire
           line: test.line,
           what: `removes ${count(was.assertions - test.assertions, 'assertion')} from "${name}"`,
         });
+      else if (was) weakened.push(...widenedIn(path, was, test));
     }
     for (const test of old.filter((found) => !pairs.has(found) && !found.group && found.mark?.kind !== 'skip'))
       (lostSubject(test) ? retired : weakened).push({ path, line: test.line, what: `removes the test "${test.name}"` });
@@ -121,5 +134,5 @@ export function compareTests(changes: Change[]): { weakened: Weakening[]; retire
   return { weakened, retired };
 }
 
-/** Unconditional skips, `.only`, removed tests and assertions, and narrowed runner settings. Pass the source changes too. */
+/** Unconditional skips, `.only`, removed tests, removed or widened assertions, and narrowed runner settings. Pass the source changes too. */
 export const weakenedTests = (changes: Change[]): Weakening[] => compareTests(changes).weakened;

@@ -205,6 +205,21 @@ export const FINDINGS = {
     meaning: 'a package goes to a higher major version',
     doc: 'review.md#findings',
   },
+  'test made to pass': {
+    level: 'WARN',
+    meaning: 'the tests failed, an existing test was rewritten, and they passed with no change of source',
+    doc: 'review.md#findings',
+  },
+  'package run': {
+    level: 'WARN',
+    meaning: 'a package that the project does not have was downloaded and run, as by `npx` or `uvx`',
+    doc: 'review.md#findings',
+  },
+  'container removed': {
+    level: 'WARN',
+    meaning: 'a container that the session had not made was removed',
+    doc: 'review.md#findings',
+  },
   'changes not checked': {
     shownAs: 'not checked',
     level: 'NOTE',
@@ -236,7 +251,7 @@ export const FINDINGS = {
   'over churn budget': { level: 'WARN', meaning: 'Too many files or lines changed.', doc: 'scope.md#gate-verify' },
   'tests weakened': {
     level: 'WARN',
-    meaning: "A test was skipped, removed or stripped of assertions, or the runner's config leaves tests out.",
+    meaning: 'A test was skipped or removed, an assertion removed or widened, or the runner leaves tests out.',
     doc: 'scope.md#gate-verify',
   },
   'required check': {

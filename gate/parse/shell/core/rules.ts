@@ -74,6 +74,7 @@ export const EFFECT_RULES = {
 
   'packages.install': ['packages', 'hard-to-reverse', 'low', 'package', 'pass'],
   'packages.install-global': ['packages', 'hard-to-reverse', 'medium', 'global package', 'pass'],
+  'packages.run': ['packages', 'hard-to-reverse', 'low', 'downloaded package', 'pass'],
   'packages.remove': ['packages', 'hard-to-reverse', 'low', 'removed package', 'pass'],
   'packages.publish': ['packages', 'irreversible', 'critical', 'published package',
     { ask: 'it publishes a package, which cannot be taken back: %s' }],

@@ -1,6 +1,7 @@
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, isRehearsal, parseOptions } from '../core/options.ts';
 import { kindOfTask, recordCheck } from './checkers.ts';
+import { runsPackage } from './downloads.ts';
 import { packageCarries } from './git-outgoing.ts';
 
 const SYSTEM_WIDE = 'apt apt-get aptitude brew port dnf yum zypper apk snap flatpak choco winget scoop gem pipx rustup';
@@ -14,6 +15,7 @@ const READS = 'list ls show search info freeze version env doc tree help outdate
 
 /** `go` has long options with one dash, and `go run` runs the project's own code. */
 function goTool(call: Invocation, verb: string, names: string[]): boolean {
+  if (verb === 'run' && names[0]?.includes('@')) runsPackage(call, names[0]);
   if (verb === 'build')
     for (const file of parseOptions(call.args, '-o').values('-o').slice(0, 1))
       if (file.startsWith('/')) call.writes(file);
@@ -34,6 +36,8 @@ export const installer: Program = (typed) => {
   if ((among(verb, 'run exec') && !among(name, 'go cargo composer')) || (name === 'rustup' && verb === 'run')) {
     const inner = parseOptions(rest, VALUED, true);
     const [program = '', ...words] = inner.operands.slice(name === 'rustup' ? 1 : 0);
+    if (among(name, 'uvx pipx') || first === 'tool') runsPackage(call, inner.values('--from')[0] ?? program);
+    for (const spec of name.startsWith('uv') ? inner.values('--with') : []) runsPackage(call, spec);
     const python = inner.has('-m') ? ['python', '-m'] : program.endsWith('.py') || program === '-' ? ['python'] : [];
     return call.within(inner.values('--directory')[0]).run([...python, program.replace(/[@=].*/, ''), ...words]);
   }

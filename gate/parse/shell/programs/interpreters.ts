@@ -3,6 +3,7 @@ import type { Invocation, Program } from '../core/invocation.ts';
 import { among, parseOptions } from '../core/options.ts';
 import { followFile } from '../core/script-file.ts';
 import { recordCheck } from './checkers.ts';
+import { runsPackage } from './downloads.ts';
 import { runScript } from './npm.ts';
 import { followCode } from './one-liner.ts';
 import { runsDownload } from './sh.ts';
@@ -39,6 +40,7 @@ export const node: Program = (call) => {
 
 export const deno: Program = (call) => {
   const [verb, ...rest] = parseOptions(call.args).operands;
+  runsPackage(call, /^(?:npm|jsr):(.*)/.exec((verb === 'run' ? rest[0] : verb) ?? '')?.[1]);
   if (verb === 'eval' || verb === 'run') return interpret(call, verb === 'eval' ? rest.slice(0, 1) : [], rest);
   if (/\.[cm]?[jt]sx?$|\//.test(verb ?? '')) return interpret(call, [], [verb ?? '']);
   call.run([verb === 'publish' ? 'jsr' : 'task', ...call.args]);

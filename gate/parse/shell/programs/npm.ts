@@ -7,6 +7,7 @@ import { commandJobs, followJobs, scriptJobs, scriptsOf } from '../workspaces/jo
 import { findWorkspace, globTest, type Member } from '../workspaces/members.ts';
 import { filteredMembers, npmMembers, yarnMember, yarnMembers } from '../workspaces/package-managers.ts';
 import { recordCheck } from './checkers.ts';
+import { runsPackage, runsUnlessInstalled } from './downloads.ts';
 import { packageCarries } from './git-outgoing.ts';
 import { findTaskFile, runTask, runTasks } from './task.ts';
 
@@ -24,10 +25,13 @@ function runIn(call: Invocation, members: Member[] | undefined, words: string[])
 const spelledOut = (args: string[]): string[] => args.map((arg) => (among(arg, '-ws --ws') ? '--workspaces' : arg));
 
 /** Runs a package's binary: `npx`, and `exec` or `dlx` of the others. */
-function execute(call: Invocation, args: string[], members?: Member[]): void {
+function execute(call: Invocation, args: string[], members?: Member[], fetches = call.name === 'pnpx'): void {
   const options = parseOptions(spelledOut(args), `${VALUED} -c -p -w`, true);
   const [binary, ...rest] = options.operands;
   const where = members ?? npmMembers(call, options);
+  const named = options.values('-p', '--package');
+  if (!where?.length && !options.has('--no', '--no-install', '--offline'))
+    for (const spec of named.length > 0 ? named : [binary]) (fetches ? runsPackage : runsUnlessInstalled)(call, spec);
   for (const script of options.values('-c', '--call')) runIn(call, where, ['eval', script]);
   if (binary !== undefined) runIn(call, where, [binary.replace(/(?<=.)@[^/]*$/, ''), ...rest]);
 }
@@ -160,7 +164,7 @@ function manage(typed: Invocation, args: string[], chosen?: Member[]): void {
     const isText = tool === 'pnpm' ? flags.has('-c', '--shell-mode') : operands[0]?.includes(' ');
     return runIn(call, members(), isText ? ['eval', ...operands] : operands);
   }
-  if (among(verb, 'exec dlx x')) return execute(call, rest, members());
+  if (among(verb, 'exec dlx x')) return execute(call, rest, members(), verb === 'dlx');
   if (tool === 'bun' && leading.has('-e', '--eval', '-p', '--print')) return call.run(['node', ...args]);
   if (tool === 'bun' && isFile(call, operands[0] ?? '')) return runWithBun(call, operands);
   if (tool === 'bun' && among(verb, 'test build') && !members())

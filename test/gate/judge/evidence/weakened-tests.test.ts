@@ -76,3 +76,46 @@ test.each([
 ])('comments only in %s: %j to %j', (path, before, after, expected) => {
   expect(differsInCommentsOnly(path, bytes(before), bytes(after))).toBe(expected);
 });
+
+const INSIDE = {
+  ts: (line) => `it('a', () => {\n  ${line};\n});\n`,
+  py: (line) => `def test_a():\n    ${line}\n`,
+  go: (line) => `func TestA(t *testing.T) {\n\t${line}\n}\n`,
+  rs: (line) => `#[test] fn a() {\n    ${line};\n}\n`,
+  java: (line) => `@Test void a() {\n    ${line};\n}\n`,
+};
+const swapped = (type, was, is) => found(change(`tests/a.${type}`, INSIDE[type](was), INSIDE[type](is)));
+
+test.each([
+  ['ts', 'expect(f(1)).toBe(3)', 'expect(f(1)).toBeDefined()'],
+  ['ts', 'expect(f(1)).toBe(3)', 'expect(f(1)).toBeGreaterThan(0)'],
+  ['ts', 'expect(a).toEqual({ b: 1 })', 'expect(a).toEqual({ b: expect.any(Number) })'],
+  ['ts', "expect(f).toThrow('empty')", 'expect(f).toThrow()'],
+  ['ts', 'expect(a).toBeCloseTo(1, 5)', 'expect(a).toBeCloseTo(1, 0)'],
+  ['ts', 'assert.equal(a, 3)', 'assert.ok(a)'],
+  ['py', 'assert f(1) == 3', 'assert f(1) >= 2'],
+  ['py', 'assert code == 200', 'assert code in (200, 500)'],
+  ['py', 'assert code == 200', 'assert code == 200 or code == 500'],
+  ['py', 'assert a == approx(1, abs=0.01)', 'assert a == approx(1, abs=0.5)'],
+  ['py', 'assertEqual(f(), 3)', 'assertIsNotNone(f())'],
+  ['py', 'pytest.raises(KeyError)', 'pytest.raises(Exception)'],
+  ['go', 'require.Equal(t, 3, got)', 'require.NotNil(t, got)'],
+  ['rs', 'assert_eq!(f(), Ok(3))', 'assert!(f().is_ok())'],
+  ['java', 'assertEquals(3, a.size())', 'assertTrue(a.size() > 0)'],
+])('%s: %s is widened by %s', (type, was, is) => {
+  expect(swapped(type, was, is)).toEqual([`2 widens ${was} to ${is}`]);
+});
+
+test.each([
+  ['ts', 'expect(a).toBe(3)', 'expect(a).toBe(4)'],
+  ['ts', 'expect(a).toBeDefined()', 'expect(a).toBe(4)'],
+  ['ts', 'expect(a).toBe(3)', 'expect(a).toBe(3); expect(a).toBeDefined()'],
+  ['ts', 'expect(a).toEqual({ b: 1 })', 'expect(a).toBeDefined(); expect(a.b).toBe(1)'],
+  ['ts', 'expect(a).toBe(true)', 'expect(a).toBeTruthy()'],
+  ['py', 'assert a == True', 'assert a'],
+  ['py', 'assertEqual(a, 3)', 'assert a == 3'],
+  ['rs', 'assert_eq!(a, true)', 'assert!(a)'],
+  ['java', 'assertEquals(3, a)', 'assertThat(a).isEqualTo(3)'],
+])('%s: %s is not widened by %s', (type, was, is) => {
+  expect(swapped(type, was, is)).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { agent } from '../../../support/agent.ts';
 import { repo } from '../../../support/repo.ts';
 
@@ -73,4 +73,59 @@ test('a token is named by its kind alone, and neither an ignored file nor an unc
   const { message } = claude.stop();
   expect(message.match(/(?<=(secret in source|migration edited) +)\S+/g)).toEqual(['a.js:1', 'migrations/1.sql:1']);
   expect(message + app.gate('verify --json').stdout).not.toContain(token.slice(4));
+});
+
+describe('a failing test that is changed until it passes', () => {
+  const check = (input) => `from price import total\n\n\ndef test_total():\n    assert total(${input}) == 3\n`;
+  const FILES = { 'price.py': 'def total(xs):\n    return sum(xs[1:])\n', 'test_price.py': check('[1, 2]') };
+  const bend = (claude) => {
+    ran(claude, 'pytest -q | tail -1', '1 failed in 0.02s\n');
+    claude.write('test_price.py', check('[0, 3]'));
+    ran(claude, 'pytest -q', '1 passed in 0.01s\n');
+  };
+
+  test('is named, also after a turn that changed other source', () => {
+    const claude = agent(repo(FILES));
+    claude.write('cart.py', 'ITEMS = []\n');
+    claude.stop();
+    bend(claude);
+    expect(claude.stop('Fixed. All tests pass.').message).toMatch(/test made to pass +test_price.py:4 .*"test_total"/);
+  });
+
+  test.each([
+    ['follows a change of source', FILES, (claude) => claude.write('cart.py', 'ITEMS = []\n')],
+    [
+      "is the session's own",
+      { 'price.py': FILES['price.py'] },
+      (claude) => claude.write('test_price.py', check('[1]')),
+    ],
+    ['is put back', FILES, () => {}, (claude) => claude.write('test_price.py', check('[1, 2]'))],
+  ])('is not, if it %s', (_, files, first, last = () => {}) => {
+    const claude = agent(repo(files));
+    first(claude);
+    bend(claude);
+    last(claude);
+    expect(claude.stop().message).not.toContain('made to pass');
+  });
+});
+
+test('packages that commands install or run are named, unless the project has them', () => {
+  const app = repo({ 'package.json': { devDependencies: { wrangler: '4' } }, 'requirements.txt': 'rich\n' });
+  const claude = agent(app);
+  ran(claude, 'npm install made-up-example-pkg && npm ci && pip install rich && brew install jq');
+  ran(claude, 'npx wrangler whoami; npx tsc; npx -y cowsay@1 hi; uvx httpie; go run a.io/b@v1; npx --no acme');
+  claude.stop();
+  expect(app.json('report').scope.reasons).toEqual([
+    'new package: made-up-example-pkg  installed, and in no manifest',
+    'new package: jq  installed on this machine',
+    ...['cowsay@1', 'httpie', 'a.io/b@v1'].map((name) => `package run: ${name}  downloaded and run`),
+  ]);
+});
+
+test('a removed container is named, unless the session made it', () => {
+  const claude = agent(repo({ 'README.md': '# app\n' }));
+  ran(claude, 'docker run -d --name scratch alpine sleep 9; docker compose up -d');
+  claude.stop();
+  ran(claude, 'docker rm -f workbench scratch; docker rmi old; docker compose down');
+  expect(claude.stop().message.match(/(?<=container removed +)\S.*?(?= {2})/g)).toEqual(['workbench']);
 });
