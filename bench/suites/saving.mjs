@@ -1,5 +1,6 @@
 // What saving costs beside much ignored data, and whether a rewind slows as sessions pile up. Options: --against (a built
-// checkout of gate to compare with), --modules, --data-mb, --data-files, --untracked, --sessions, --rounds, --only (data or sessions).
+// checkout of gate to compare with), --modules, --data-mb, --data-files, --untracked, --sessions, --deleted, --rounds,
+// --only (data, sessions or delete).
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -174,6 +175,24 @@ function overSessions(bench, { untracked, sessions, rounds }) {
   console.log(`Each further session adds ${(((many.mb - few.mb) * 1024) / (many.count - few.count)).toFixed(1)} KiB.`);
 }
 
+function largeDelete(bench, { deleted }) {
+  const root = project(bench, 'delete', PROJECT);
+  fill(root, deleted, (index) => `old/part${index % 300}/file${index}.txt`);
+  bench.must(root, ['sh', '-c', 'git add -A && git commit -q -m old']);
+  settle(bench, root);
+  const call = { tool_name: 'Bash', tool_input: { command: 'rm -rf old' }, tool_use_id: 'delete' };
+  const before = hook(bench, root, 'PreToolUse', call);
+  bench.must(root, ['rm', '-rf', 'old']);
+  const after = hook(bench, root, 'PostToolUse', call);
+  const start = performance.now();
+  bench.gate(root, ['rewind', '--yes']);
+  const rewind = performance.now() - start;
+  if (bench.must(root, ['git', 'status', '--short']) !== '') throw new Error(`The rewind in ${root} left files out.`);
+  const inTime = ({ ms }) => judged(millis(ms), ms < MOST.ms);
+  console.log(`\n\`rm -rf\` of ${deleted} committed files. Each call of the hook has half of its deadline.\n`);
+  table(['Before', 'After', 'Rewind'], [[inTime(before), inTime(after), millis(rewind)]]);
+}
+
 export default function saving({ against, only, ...options }) {
   const number = (name, usual) => Number(options[name] ?? usual);
   const sizes = {
@@ -182,9 +201,11 @@ export default function saving({ against, only, ...options }) {
     dataFiles: number('data-files', 400),
     untracked: number('untracked', 30_000),
     sessions: Math.max(number('sessions', 400), FEW_SESSIONS + 1),
+    deleted: number('deleted', 20_000),
     rounds: number('rounds', 15),
   };
   const bench = workbench();
-  if (only !== 'sessions') besideData(bench, against, sizes);
-  if (only !== 'data') overSessions(bench, sizes);
+  if (!only || only === 'data') besideData(bench, against, sizes);
+  if (!only || only === 'sessions') overSessions(bench, sizes);
+  if (!only || only === 'delete') largeDelete(bench, sizes);
 }

@@ -8,6 +8,7 @@ import { salvageEnvelope } from '../protocol/salvage.ts';
 import { planIfPatch } from './predict.ts';
 import { replyToCodex } from './reply.ts';
 import { codexRollout } from './rollout.ts';
+import { rootTurnOf } from './rollout-files.ts';
 import { requireSandboxAllows, SANDBOX_META } from './sandbox.ts';
 import {
   CODEX_SETTINGS,
@@ -55,7 +56,9 @@ export const codex: Host<'codex'> = {
     const started = envelope.tool_name === 'Bash' ? process.cwd() : null;
     const fields = commonFields('codex', envelope, [envelope.workspace_cwd, folderOf(envelope), started]);
     // A subagent's events name its own rollout, which is not the session's.
-    if (envelope.agent_id) fields.caller.transcript = null;
+    const { transcript, turn } = fields.caller;
+    if (envelope.agent_id)
+      Object.assign(fields.caller, { transcript: null, turn: (transcript && rootTurnOf(transcript)) ?? turn });
     return { ...fields, ...detailsOf(envelope) };
   },
   salvage: salvageEnvelope,

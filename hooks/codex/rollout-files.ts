@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { listFolder } from '../../gate/base/state/disk.ts';
-import { startOf } from '../../gate/judge/transcript/tail.ts';
+import { startOf, tailOf } from '../../gate/judge/transcript/tail.ts';
 import { codexHome } from './settings.ts';
 
 const entriesOf = (folder: string, pattern: RegExp): string[] =>
@@ -26,6 +26,10 @@ export function subagentRollouts(transcript: string, ids: string[]): string[] {
   };
   return rolloutsIn(folders).filter(isOf);
 }
+
+/** The session's turn that a subagent works for. Its events give only a turn of its own, and its rollout names both. */
+export const rootTurnOf = (rollout: string): string | undefined =>
+  [...tailOf(rollout, 2 ** 20).matchAll(/"root_turn_id":"([\w-]+)"/g)].at(-1)?.[1];
 
 export const storedRollouts = (): string[] =>
   rolloutsIn([...dayFolders(join(codexHome(), 'sessions')), join(codexHome(), 'archived_sessions')]);

@@ -27,7 +27,7 @@ const CHANGES: Record<string, FilePatch['change']> = { A: 'created', D: 'deleted
 const PLAIN_GIT = {
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_ATTR_NOSYSTEM: '1',
-  GIT_CONFIG_PARAMETERS: "'core.ignorecase=false' 'core.quotepath=false' 'core.compression=1'",
+  GIT_CONFIG_PARAMETERS: "'core.ignorecase=false' 'core.quotepath=false' 'core.compression=0'",
   GIT_DIFF_OPTS: '',
 };
 
