@@ -8,20 +8,25 @@ import { type Dependents, dependentsOf } from '../../gate/parse/graph/dependents
 
 export function describeDependents({
   dependents,
+  own_uses = [],
   affected_tests,
   blast_radius,
   missing_evidence,
 }: Dependents): string[] {
   const files = new Set(dependents.map(({ path }) => path)).size;
-  const none =
-    missing_evidence.length > 0 ? 'No use was found, but evidence is missing.' : 'Nothing in this worktree uses it.';
+  const [known, unknown] =
+    own_uses.length > 0
+      ? ['Only its own file uses it.', 'No use was found in another file, but evidence is missing.']
+      : ['Nothing in this worktree uses it.', 'No use was found, but evidence is missing.'];
+  const none = missing_evidence.length > 0 ? unknown : known;
+  const own = own_uses.length > 0 ? `, and ${own_uses.length} in its own` : '';
   return [
-    ...dependents.map(
+    ...[...own_uses, ...dependents].map(
       ({ path, line, symbol, approximate }) =>
         `${oneLine(path)}:${line}  ${oneLine(symbol)}${approximate ? '  (approximate)' : ''}`,
     ),
     files > 0
-      ? `${count(dependents.length, 'use')} in ${count(files, 'file')}; the blast radius is ${count(blast_radius, 'file')}.`
+      ? `${count(dependents.length, 'use')} in ${count(files, 'file')}${own}; the blast radius is ${count(blast_radius, 'file')}.`
       : none,
     ...(affected_tests.length > 0 ? [`tests to run: ${listed(affected_tests, 20)}`] : []),
     ...missing_evidence.map((missing) => `missing evidence: ${oneLine(missing, 400)}`),

@@ -102,7 +102,9 @@ const tooRisky: Rule = ({ evidence, scores, history, maxExpectedLoss }) => {
   return history.tries < SAFER_TRIES ? held : { ...held, decision: 'ask_human' };
 };
 
-export const certainBreaks = ({ breaks }: Evidence): Break[] => breaks.filter(({ approximate }) => !approximate);
+/** Those in the edited file itself are left out, since an edit in several steps passes through them. */
+export const certainBreaks = ({ breaks }: Evidence): Break[] =>
+  breaks.filter(({ approximate, own }) => !approximate && !own);
 
 /** "12 uses in 10 files", or null if they are few. */
 export function manyBreaks(evidence: Evidence): string | null {

@@ -102,7 +102,8 @@ export function proceedNotes(bounds: Bounds | null, evidence: Evidence): string[
   );
   unknown.push(...(leftovers?.stopped ?? []));
   return [
-    ...(breaks.length > 0
+    // Uses in the edited file alone wait for Stop, as the next edit usually mends them.
+    ...(breaks.some(({ own }) => !own)
       ? [['gate: this change leaves uses that no longer fit. Update them before you finish.', ...facts].join('\n')]
       : []),
     ...leftoverNote(besides(leftovers?.places ?? [], breaks)),

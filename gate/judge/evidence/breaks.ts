@@ -3,7 +3,7 @@ import { accessesOf } from '../../parse/graph/members.ts';
 import type { Use, Users } from '../../parse/graph/users.ts';
 import type { Definition, Resolution, SourceView } from '../../parse/graph/view.ts';
 import { languageOf } from '../../parse/languages/index.ts';
-import { ALL } from '../../parse/languages/outline.ts';
+import { ALL, type Site } from '../../parse/languages/outline.ts';
 import { newMisfit } from './misfit.ts';
 import type { SymbolChange, ViewPair } from './symbols.ts';
 
@@ -39,7 +39,10 @@ export function brokenUses(
       return everyLine(use, use.symbol || ALL, `imports ${path}, which is gone`);
     if (!symbol?.old || symbol.differences.length === 0) return [];
     const [old, now] = [symbol.old, reachedBy(after, use, symbol)];
-    if (!now) return everyLine(use, symbol.name, 'is no longer exported');
+    if (!now) {
+      const isLost = (site: Site): boolean => !use.link.loose || !after.isBuiltIn(use.link.from, use.name, site);
+      return everyLine({ ...use, sites: use.sites.filter(isLost) }, symbol.name, 'is no longer exported');
+    }
     if (old === 'opaque' || now === 'opaque') return [];
     const reaches = (privacy: number): boolean =>
       language?.reaches?.(privacy, now.path, use.link.from, after.files(path)) ?? true;

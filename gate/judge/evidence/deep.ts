@@ -8,6 +8,17 @@ import { confirmByTypes } from './confirm.ts';
 /** Past the direct users, errors are rare, so the compiler is given only so many of the files further out. */
 const FURTHER_USERS = 60;
 
+const place = ({ path, line }: Break): string => `${path}:${line}`;
+const lastName = ({ symbol }: Break): string => symbol.slice(symbol.lastIndexOf('.') + 1);
+
+/** A file that is compiled only for its uses of its own symbols has other new errors too, which are no broken uses. */
+function amongOwn(error: Break, suspected: Break[]): Break[] {
+  const here = suspected.filter(({ path }) => path === error.path);
+  if (here.length === 0 || here.some(({ own }) => !own)) return [error];
+  const cause = here.find(({ line }) => line === error.line) ?? here.find((own) => lastName(own) === lastName(error));
+  return cause ? [{ ...cause, line: error.line }] : [];
+}
+
 /** The compiler's breaks, and the suspected ones in files that it could not judge, which JavaScript files always are. */
 export function checkBreaks(
   root: string,
@@ -16,8 +27,8 @@ export function checkBreaks(
   suspected: Break[],
   budgetMs: number,
 ): { breaks: Break[]; proven: string[]; whole: boolean; missing?: string } {
-  const { breaks, unchecked, missing } = compilerBreaks(root, changes, users.filter(isTyped), budgetMs);
-  const place = ({ path, line }: Break): string => `${path}:${line}`;
+  const { unchecked, missing, ...compiled } = compilerBreaks(root, changes, users.filter(isTyped), budgetMs);
+  const breaks = compiled.breaks.flatMap((error) => amongOwn(error, suspected));
   const reasons = new Map(suspected.map((found) => [place(found), found]));
   const confirmed = new Set(breaks.map(place));
   const others = suspected.filter(({ path }) => hasGrammar(path));
@@ -32,7 +43,7 @@ export function checkBreaks(
       ...breaks.map((found) => ({ ...reasons.get(place(found)), ...found, approximate: undefined })),
       ...unjudged,
     ],
-    proven: breaks.map(({ path }) => path),
+    proven: breaks.flatMap(({ path, own }) => (own ? [] : path)),
     whole: unchecked.length === 0 && users.every(isTyped),
     missing,
   };
@@ -54,7 +65,7 @@ export function withCompiler(root: string, evidence: Evidence, budgetMs: number)
     evidence.breaks,
     budgetMs,
   );
-  const broken = new Set(breaks.filter(({ approximate }) => !approximate).map(({ path }) => path));
+  const broken = new Set(breaks.filter(({ approximate, own }) => !approximate && !own).map(({ path }) => path));
   const first = evidence.files.find(({ path, impact }) => impact && !hasGrammar(path));
   const files = evidence.files.map((file): FileEvidence => {
     if (!file.impact) return file;

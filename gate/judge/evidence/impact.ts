@@ -14,6 +14,7 @@ import { TOP_LEVEL_CODE } from '../../record/model/evidence.ts';
 import { brokenMembers, brokenUses } from './breaks.ts';
 import { fitOf } from './fit.ts';
 import { brokenImplementers } from './implementers.ts';
+import { ownBreaks } from './own-breaks.ts';
 import { publicBreaks } from './public-breaks.ts';
 import { changedNames, changedSymbols, changesContract, type SymbolChange, type ViewPair } from './symbols.ts';
 
@@ -116,7 +117,7 @@ function measure(versions: ViewPair, opened: Opened, { path, old, now, unread, c
     users: [...new Set([...direct, ...users.outlets.map((outlet) => outlet.path), ...radius.files.keys()])].filter(
       (file) => file !== path,
     ),
-    breaks,
+    breaks: old && now ? inOrder([...ownBreaks(after, path, old, now, changed), ...breaks]) : breaks,
     publicBreaks: publicBreaks(versions, path, byName, users),
     tests: [...new Set([...(now?.tested ? [path] : []), ...radius.tests])],
     complexityDelta: changed.reduce((sum, name) => sum + addedComplexity(name), 0),

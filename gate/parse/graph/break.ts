@@ -6,4 +6,6 @@ export interface Break {
   why?: string;
   /** It was found by a member's name alone. */
   approximate?: boolean;
+  /** It lies in the file that declares the symbol, where the next edit usually mends it. */
+  own?: boolean;
 }

@@ -3,7 +3,7 @@ import type { Project } from '../../base/repo/project.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
 import { languageOf } from '../languages/index.ts';
 import { ALL, TOP_LEVEL } from '../languages/outline.ts';
-import { memberUses } from './members.ts';
+import { accessesOf, memberUses } from './members.ts';
 import { type Opened, withIndex } from './open.ts';
 import { radiusOf } from './radius.ts';
 import { type Use, usersOf } from './users.ts';
@@ -19,6 +19,8 @@ interface Dependent {
 
 export interface Dependents {
   dependents: Dependent[];
+  /** The uses of a symbol in the file that declares it. */
+  own_uses?: Dependent[];
   affected_tests: string[];
   /** How many files depend on it, directly or not. */
   blast_radius: number;
@@ -99,10 +101,29 @@ export function targetOf(
   });
   if (owners.length > 0) return { names: owners, member: given };
   if (!outline || outline.open) return { names: [given], member };
+  if (outline.declarations.has(given) && !outline.declarations.get(given)?.imported) return { names: [given], member };
   throw new InputError(
     `${oneLine(path)} does not export ${oneLine(given)}`,
     `It exports ${listed(exported, 8) || 'nothing'}.`,
   );
+}
+
+/** The uses of these names, or of one member of them, in the file that declares them. */
+function ownEntries(view: SourceView, path: string, names: string[], member: string | undefined): Dependent[] {
+  const outline = view.reading(path)?.outline;
+  const locals = names.map((name) => outline?.exports.get(name)?.local ?? name);
+  const entries = locals.flatMap((local) => {
+    const symbol = member === undefined ? local : `${local}.${member}`;
+    const sites = (outline?.ownUses(local) ?? []).filter((site) =>
+      member === undefined ? !site.via : site.member === member,
+    );
+    const byName = member === undefined ? [] : accessesOf(view, [path], member);
+    return [
+      ...sites.map(({ line, approximate }) => ({ path, line, symbol, approximate })),
+      ...byName.map(({ site }) => ({ path, line: site.line, symbol, approximate: true })),
+    ];
+  });
+  return inOrder(entries);
 }
 
 /** Who uses a file, one export of it, or one `Export.member`. */
@@ -136,6 +157,7 @@ export function dependentsOf(project: Project, path: string, symbol?: string): D
       member === undefined
         ? { dependents: uses.flatMap(entriesOf), unlisted: 0 }
         : memberEntries(view, path, owner, member, uses, [...files.keys()]);
+    const own = symbol === undefined ? [] : ownEntries(view, path, names, member);
     const blind = unread ? [gap(`it ${unread}, so uses through re-exports may be missed`)] : [];
     if (unlisted > 0)
       blind.push(
@@ -145,6 +167,7 @@ export function dependentsOf(project: Project, path: string, symbol?: string): D
       );
     return {
       dependents: inOrder(dependents),
+      own_uses: own.length > 0 ? own : undefined,
       affected_tests: [...new Set([...tests, ...(outline?.tested ? [path] : [])])].sort(),
       blast_radius: files.size,
       missing_evidence: [...blind, ...gapsIn(opened, view, path, uses)],

@@ -1,4 +1,3 @@
-import { languageOf } from '../languages/index.ts';
 import { ALL, type Receiver, type Reference } from '../languages/outline.ts';
 import type { Shape } from '../languages/shape.ts';
 import type { Definition, SourceView } from './view.ts';
@@ -20,7 +19,7 @@ function declared(view: SourceView, from: string, { specifier, name, loose }: Re
   const outline = view.reading(from)?.outline;
   const own = specifier === undefined ? outline?.declarations.get(name) : undefined;
   if (specifier === undefined) return outline && own && { path: from, outline, declaration: own, name };
-  const keys = languageOf(from)?.load()?.keysFor(view.files(from).layout, from, specifier) ?? [];
+  const keys = view.keysFor(from, specifier);
   if (view.resolve({ from, keys, loose }).length === 0) return 'foreign';
   const found = view.reached({ from, keys, loose }, name);
   if (typeof found !== 'object') return undefined;

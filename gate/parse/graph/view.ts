@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { cached, remembered } from '../../base/memo.ts';
 import { type LanguageEntry, languageOf } from '../languages/index.ts';
 import type { Files, Language, ReadFile } from '../languages/language.ts';
-import { ALL, type Declaration, type Outline, type OutlineResult } from '../languages/outline.ts';
+import { ALL, type Declaration, type Outline, type OutlineResult, type Site } from '../languages/outline.ts';
 import { type ImportLink, linksOf, readSafely } from './links.ts';
 import type { Store } from './store.ts';
 import { layoutIn } from './update.ts';
@@ -112,11 +112,19 @@ export class SourceView {
     });
   }
 
+  keysFor(from: string, specifier: string): string[] {
+    return languageOf(from)?.load()?.keysFor(this.files(from).layout, from, specifier) ?? [];
+  }
+
+  /** Whether the language has a name of its own for this use, once nothing declares it. */
+  isBuiltIn(path: string, name: string, site: Site): boolean {
+    return languageOf(path)?.load()?.isBuiltIn(name, site, path, this.files(path)) ?? false;
+  }
+
   /** The file that a specifier in `from` stands for. */
   target(from: string, specifier: string): string | 'opaque' | undefined {
-    const language = languageOf(from)?.load();
-    if (!language) return 'opaque';
-    const [path] = this.resolve({ from, keys: language.keysFor(this.files(from).layout, from, specifier) });
+    if (!languageOf(from)?.load()) return 'opaque';
+    const [path] = this.resolve({ from, keys: this.keysFor(from, specifier) });
     return path ?? (specifier.startsWith('.') ? undefined : 'opaque');
   }
 

@@ -66,6 +66,8 @@ export interface Language {
   compare?(path: string, before: string | null, after: string): Compared;
   /** Whether so many things have a member of this name that a match by name says nothing. JavaScript's are the default. */
   isCommon?(member: string): boolean;
+  /** Whether the language itself has something of this name for a use in `path`, if nothing declares it. */
+  isBuiltIn(name: string, site: Site, path: string, files: Files): boolean;
   /** Whether `user` may use something of this `Shape.privacy` that is declared in `path`. */
   reaches?(privacy: number, path: string, user: string, files: Files): boolean;
   /** Whether some other file gives this member to a type of `path`: a supertype's, or one with more of its methods. */

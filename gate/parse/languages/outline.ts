@@ -8,6 +8,9 @@ export const TOP_LEVEL = '';
 /** The name of what a file declares for other modules or for all of them. */
 export const AMBIENT = 'declare global';
 
+/** The specifier of a name that a file uses with no import, and that a build tool may import for it. */
+export const AUTO_IMPORT = '#auto-import';
+
 /** What is known of a value from its text: `string`, `number`, `boolean`, `"word"`, `{key,key}`, `...` for a spread, or ''. */
 export type Literal = string;
 
@@ -29,6 +32,12 @@ export interface Site {
   via?: 'value' | 'result';
   /** A type here extends or implements the symbol. */
   implementer?: Implementer;
+}
+
+/** A use in the file that declares the symbol. */
+export interface OwnSite extends Site {
+  /** It stands where gate reads only words, as in a template or a macro's arguments. */
+  approximate?: boolean;
 }
 
 export interface Implementer {
@@ -76,6 +85,8 @@ export interface Declaration {
   /** Its complexity less that of another version, where that is quicker to find than both. */
   complexityOver?(old: Declaration): number;
   shape(): Shape;
+  /** With the members that only its own file can use, where it may have some. */
+  innerShape?(): Shape;
 }
 
 /** The local name of an import. It changes only by coming to stand for something else. */
@@ -132,6 +143,8 @@ export interface Outline {
   /** The exports that only add members to a type of another file, and the imports that may lead to that type. */
   extended?: { local: string; specifier: string; name: string }[];
   imports(): Import[];
+  /** The file's own uses of a top-level name and of its members, whether or not it still declares that name. */
+  ownUses(name: string): OwnSite[];
   receivers?(member: string): Receiver[];
   refer?(chain: string[], binding?: Receiver['binding']): Reference[];
 }

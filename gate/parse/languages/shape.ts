@@ -45,6 +45,8 @@ export interface Shape {
   open?: boolean;
   /** Other files of its package may give it more members. */
   partial?: boolean;
+  /** It only adds members to a type that the file does not declare. */
+  extension?: boolean;
   /** How far it is hidden, from 0 or absent for public. `Language.reaches` says who may use it. */
   privacy?: number;
   /** Users can write values of it themselves, so a new member is a new demand on them. */

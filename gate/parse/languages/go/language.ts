@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { languageFrom } from '../grammar/language.ts';
+import { isBuiltIn } from './built-in.ts';
 import { implementers } from './implementers.ts';
 import { moduleOf } from './module.ts';
 import { filesFor, gap, keysFor, keysOf, readLayout, skim, supplies } from './packages.ts';
@@ -24,5 +25,6 @@ export const language = languageFrom({
   implementers,
   supplies,
   gap,
+  isBuiltIn,
   isCommon: (member) => /^(String|Error|Len|Name|Close|Read|Write|Get|Set|Add|Done|Err|Lock|Unlock)$/.test(member),
 });

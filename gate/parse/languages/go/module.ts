@@ -2,13 +2,11 @@ import type { GrammarModule, ImportedUse } from '../grammar/dialect.ts';
 import type { Node } from '../grammar/node.ts';
 import { type NameMention, siteOf } from '../grammar/walk.ts';
 import { ALL, type Export, TOP_LEVEL } from '../outline.ts';
+import { BUILT_IN } from './built-in.ts';
 import { methodLink } from './implementers.ts';
 import { OWN, OWN_TESTS } from './packages.ts';
 import { shapeOf } from './shapes.ts';
 import { receiverOf, specsOf } from './types.ts';
-
-const BUILT_IN =
-  /^(_|any|append|bool|byte|cap|close|comparable|complex(64|128)?|copy|delete|error|float(32|64)|imag|u?int(8|16|32|64|ptr)?|len|make|new|panic|print(ln)?|real|recover|rune|string)$/;
 
 /** What a package is called by convention. Only its own files can say for certain. */
 const likelyName = (specifier: string): string =>

@@ -80,6 +80,7 @@ export function shapeOf(name: string, parts: Node[]): Shape {
   for (const part of parts)
     if (part.type === 'method_declaration') whole.members.set(required(part.get('name')).text, callable(part, true));
     else addType(whole, part);
+  whole.extension = whole.form === 'methods';
   for (const [member, own] of whole.members) if (/^[a-z_]/.test(member)) own.privacy = 1;
   return whole;
 }

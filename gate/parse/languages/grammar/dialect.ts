@@ -30,6 +30,8 @@ export interface GrammarModule {
   /** For a language whose chains `resolve` does not tell apart name by name. */
   refer?: Outline['refer'];
   shape(name: string, parts: Node[]): Shape;
+  /** For a language whose `shape` leaves private members out. */
+  innerShape?(name: string, parts: Node[]): Shape;
 }
 
 /** Finds the mentions in one type of node. A type without a rule has its children visited. */

@@ -10,7 +10,7 @@ import {
   type Reference,
   TOP_LEVEL,
 } from '../outline.ts';
-import { shape } from '../shape.ts';
+import { type Shape, shape } from '../shape.ts';
 import type { GrammarModule, GrammarRules, ImportedUse } from './dialect.ts';
 import { Node } from './node.ts';
 import { differingNodes, sameNodes } from './tokens.ts';
@@ -94,13 +94,13 @@ export function outlineOf(dialect: GrammarRules, module: GrammarModule): Outline
         return walkOf(now).branches - walkOf(old).branches;
       },
       shape: lazy(() => (name === TOP_LEVEL ? shape() : module.shape(name, parts))),
+      innerShape: module.innerShape && lazy(() => module.innerShape?.(name, parts) as Shape),
     });
   }
-  const receivers = remembered((member): Receiver[] => {
-    const walk = new Walk(dialect, module, member);
-    for (const part of new Set([...module.parts.values()].flat())) if (part.text.includes(member)) walk.visit(part);
-    return walk.receivers;
-  });
+  function search(word: string, walk: Walk): Walk {
+    for (const part of new Set([...module.parts.values()].flat())) if (part.text.includes(word)) walk.visit(part);
+    return walk;
+  }
   return {
     declarations,
     exports: module.exports,
@@ -110,7 +110,8 @@ export function outlineOf(dialect: GrammarRules, module: GrammarModule): Outline
     ambient: false,
     tested: (module.tests?.size ?? 0) > 0,
     extended: module.extended,
-    receivers,
+    receivers: remembered((member) => search(member, new Walk(dialect, module, member)).receivers),
+    ownUses: (name) => search(name, new Walk(dialect, module, undefined, name)).own,
     refer: (chain, binding) => refer(module, chain, binding),
     imports: lazy(() => importsOf(module, walks)),
   };

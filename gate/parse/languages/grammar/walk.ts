@@ -1,4 +1,4 @@
-import type { Receiver, Site } from '../outline.ts';
+import type { OwnSite, Receiver, Site } from '../outline.ts';
 import type { GrammarModule, GrammarRules, ImportedUse } from './dialect.ts';
 import type { Node } from './node.ts';
 
@@ -46,6 +46,8 @@ export class Walk {
   readonly taken: ImportedUse[] = [];
   /** The uses of the member that was asked for. */
   readonly receivers: Receiver[] = [];
+  /** The uses of the top-level name that is watched. */
+  readonly own: OwnSite[] = [];
   branches = 0;
   /** The innermost is the last. A language whose scopes do not simply nest may swap them. */
   scopes: Map<string, LocalName>[] = [];
@@ -54,6 +56,7 @@ export class Walk {
     private readonly dialect: Pick<GrammarRules, 'rules' | 'branches'>,
     readonly module: GrammarModule,
     readonly wanted?: string,
+    readonly watched?: string,
   ) {}
 
   visit(node: Node | undefined): void {
@@ -105,7 +108,7 @@ export class Walk {
     const [head, member, further] = chain;
     if (!head) return;
     const local = this.local(head.text);
-    if (!local || local.binding) this.mentions.push({ chain, how, binding: local?.binding });
+    if (!local || local.binding) this.mention({ chain, how, binding: local?.binding });
     else if (member) this.member(local.type, member, further ? {} : how);
     for (let at = local && !local.binding ? 2 : 1; this.wanted !== undefined && at < chain.length; at++)
       this.member(this.rooted({ chain: chain.slice(0, at), via: 'value', steps: [] }), chain[at] as Node);
@@ -114,6 +117,9 @@ export class Walk {
   /** Notes the use of a member on a value of this type. */
   member(type: LocalName['type'], member: Node, how: How = {}): void {
     if (type && !type.steps) this.through(type, { line: member.line, member: member.text }, how);
+    // The type of `self` or `this` is given as a value with no steps.
+    else if (type?.steps?.length === 0 && type.chain.length === 1 && type.chain[0]?.text === this.watched)
+      this.own.push({ line: member.line, member: member.text, via: type.via, ...how });
     if (!type || member.text !== this.wanted) return;
     const [chain = [], steps = []] = [type.chain, type.steps].map((nodes) => nodes?.map(({ text }) => text));
     this.receivers.push({ line: member.line, chain, steps, binding: this.local(chain[0] ?? '')?.binding });
@@ -122,6 +128,12 @@ export class Walk {
   /** Notes a use of a type in a place that does not spell its name. */
   through({ chain, via }: NonNullable<LocalName['type']>, place: Pick<Site, 'line' | 'member'>, how: How): void {
     const binding = this.local(chain[0]?.text ?? '')?.binding;
-    this.mentions.push({ chain, how, through: { ...place, via }, binding });
+    this.mention({ chain, how, through: { ...place, via }, binding });
+  }
+
+  private mention(mention: NameMention): void {
+    this.mentions.push(mention);
+    const site = mention.chain[0]?.text === this.watched && !mention.binding && siteOf(mention, 0);
+    if (site) this.own.push(site);
   }
 }

@@ -1,5 +1,5 @@
 import type { Node } from '../grammar/node.ts';
-import type { LocalName, Walk } from '../grammar/walk.ts';
+import type { How, LocalName, Walk } from '../grammar/walk.ts';
 import type { Implementer } from '../outline.ts';
 import { isField, isTypeDeclaration, membersIn, modifiersOf, nameOf, parametersOf, typeChain } from './types.ts';
 
@@ -20,6 +20,27 @@ export function inherited({ scopes }: Walk, innermost = false): NonNullable<Loca
     for (let index = 0; scope.has(supertypeKey(index)); index++) types.push(scope.get(supertypeKey(index))?.type ?? []);
     return types.flat();
   });
+}
+
+/**
+ * Notes names that start at a member of a class around them. If no class has the first, it may have been any one's.
+ * With `onThis` only the innermost is meant, and no names at all stand for its constructor.
+ */
+export function useOwn(chain: Node[], line: number, walk: Walk, how: How | undefined, onThis = false): void {
+  if (walk.watched === undefined) return;
+  const names = chain.map(({ text }) => text);
+  const [head = ''] = names;
+  const key = chain[0]?.parent?.type === 'method_invocation' && chain[0].field === 'name' ? methodKey(head) : head;
+  const classes = walk.scopes.filter((scope) => scope.has('this'));
+  const holder = onThis ? classes.at(-1) : walk.scopes.findLast((scope) => scope.has(key));
+  if (!holder && walk.module.bindings.has(head)) return;
+  const path: (string | undefined)[] = [];
+  for (const scope of classes) {
+    path.push(scope.get('this')?.type?.chain[0]?.text);
+    if (path[0] !== walk.watched || path.includes(undefined) || (holder && holder !== scope)) continue;
+    const [, member, inner, further] = [...path, ...names];
+    walk.own.push({ line, member, inner, ...(further ? {} : how) });
+  }
 }
 
 export function declareVariables(node: Node, walk: Walk, typeOf: (value: Node | undefined) => LocalName['type']): void {

@@ -1,7 +1,7 @@
 import { languageFrom } from '../grammar/language.ts';
 import { skim } from './imports.ts';
 import { mend } from './mend.ts';
-import { moduleOf } from './module.ts';
+import { BUILT_IN, moduleOf } from './module.ts';
 import { filesFor, keysFor, keysOf, means, reaches, readLayout, supplies } from './packages.ts';
 import { rules } from './uses.ts';
 
@@ -27,5 +27,6 @@ export const language = languageFrom({
   supplies,
   // No file passes names on.
   starPattern: /(?!)/,
+  isBuiltIn: (name) => BUILT_IN.test(name),
   isCommon: (member) => COMMON.test(member),
 });

@@ -7,7 +7,7 @@ import { headerOf, isTypeName, type JavaImport, splitName } from './imports.ts';
 import { shapeOf } from './shapes.ts';
 import { isTypeDeclaration, nameOf, privacyOf } from './types.ts';
 
-const BUILT_IN =
+export const BUILT_IN =
   /^(var|String(Builder)?|Object|Class|System|Math|Integer|Long|Double|Float|Boolean|Character|Override|Deprecated|SuppressWarnings|Throwable|(Runtime|Illegal(Argument|State))?Exception)$/;
 
 /** The use of a type in a package, or of what lies within it. `via` is set where the line does not spell the type. */
@@ -83,6 +83,7 @@ export function moduleOf(root: Node): GrammarModule {
     return bindings.has(head) || BUILT_IN.test(head) ? references : [...references, { index: 0, name: head }];
   }
 
+  const generated = imports.some(({ specifier }) => /^lombok\b/.test(specifier));
   return {
     refer,
     parts,
@@ -90,10 +91,7 @@ export function moduleOf(root: Node): GrammarModule {
     bindings,
     imports: () => imports.flatMap((found) => take(found, { line: found.line })),
     resolve,
-    shape: (_, [node]) =>
-      shapeOf(
-        required(node),
-        imports.some(({ specifier }) => /^lombok\b/.test(specifier)),
-      ),
+    shape: (_, [node]) => shapeOf(required(node), generated),
+    innerShape: (_, [node]) => shapeOf(required(node), generated, true),
   };
 }

@@ -71,22 +71,24 @@ function inOrder(signatures: Signature[]): Signature[] {
   return signatures.sort((a, b) => (key(a) < key(b) ? -1 : 1));
 }
 
-function constructorsOf(node: Node, members: Node[]): Signature[] {
+function constructorsOf(node: Node, members: Node[], inner: boolean): Signature[] {
   const written = members.filter(({ type }) => type === 'constructor_declaration');
-  const shown = written.filter((member) => privacyOf(member) < PRIVACY.private).map((member) => signatureOf(member));
+  const shown = written
+    .filter((member) => inner || privacyOf(member) < PRIVACY.private)
+    .map((member) => signatureOf(member));
   const isImplied = node.type === 'record_declaration' || (node.type === 'class_declaration' && written.length === 0);
   return inOrder(isImplied ? [signatureOf(node), ...shown] : shown);
 }
 
-/** Lombok writes constructors and methods that the source does not show, so a class that uses it is `generated`. */
-export function shapeOf(node: Node, generated: boolean): Shape {
+/** Lombok writes constructors and methods that the source does not show, so a class that uses it is `generated`. `inner` adds what is private. */
+export function shapeOf(node: Node, generated: boolean, inner = false): Shape {
   const members = membersIn(node.get('body'));
   const supertypes = supertypesOf(node);
   const modifiers = modifiersOf(node).filter((word) => /^(abstract|final|static|sealed)$/.test(word));
   const whole = shape({
     form: [node.type, ...modifiers.sort(), ...supertypes.map(fingerprint)].join(' '),
     generics: (node.get('type_parameters')?.items ?? []).map((own) => ({ text: fingerprint(own), optional: false })),
-    signatures: generated ? [] : constructorsOf(node, members),
+    signatures: generated ? [] : constructorsOf(node, members, inner),
     names: namesIn(...supertypes),
     bases: supertypes.map((type) => textsOf(typeChain(type)) ?? []),
     privacy: privacyOf(node),
@@ -97,8 +99,8 @@ export function shapeOf(node: Node, generated: boolean): Shape {
       add(whole, name, shape({ signatures: [{ parameters: [], returns: ofType(type) }] }));
   for (const member of members) {
     const privacy = privacyOf(member);
-    if (privacy === PRIVACY.private) continue;
-    if (isTypeDeclaration(member)) add(whole, nameOf(member), shapeOf(member, generated));
+    if (privacy === PRIVACY.private && !inner) continue;
+    if (isTypeDeclaration(member)) add(whole, nameOf(member), shapeOf(member, generated, inner));
     else if (member.type === 'enum_constant') add(whole, nameOf(member), shape({ form: member.type }));
     else if (isField(member))
       for (const declarator of member.all('declarator'))

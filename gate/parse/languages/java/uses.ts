@@ -11,6 +11,7 @@ import {
   inherited,
   methodKey,
   ofType,
+  useOwn,
   visitBody,
 } from './classes.ts';
 import { nameOf, supertypesOf, typeChain } from './types.ts';
@@ -26,6 +27,7 @@ const callOf = (node: Node): How => ({ args: (node.get('arguments')?.items ?? []
 function name(chain: Node[], walk: Walk, how?: How): void {
   const [head, member] = [required(chain[0]), chain[1]];
   walk.use(chain, how);
+  useOwn(chain, head.line, walk, how);
   if (walk.local(head.text) || !isInherited(head, walk)) return;
   for (const type of inherited(walk)) walk.member(type, head, member ? {} : how);
   if (member) walk.member(typeOf(head, walk), member);
@@ -33,6 +35,7 @@ function name(chain: Node[], walk: Walk, how?: How): void {
 
 function member(object: Node | undefined, own: Node | undefined, walk: Walk, how?: How): void {
   const chain = chainOf(object);
+  if (own && object?.type === 'this') useOwn([own], own.line, walk, how, true);
   if (own?.type !== 'identifier') walk.visit(object);
   else if (chain) name([...chain, own], walk, how);
   else if (object?.type === 'super' || (object?.type === 'this' && !walk.local(how ? methodKey(own.text) : own.text)))
@@ -50,6 +53,7 @@ function type(node: Node | undefined, walk: Walk, how: How = {}): void {
     return;
   }
   const given = node?.find('type_arguments')?.items.length;
+  useOwn(chain, required(chain[0]).line, walk, how);
   // A variable does not hide a type or a package of the same name.
   if (!walk.local(chain[0]?.text ?? '')?.type) walk.use(chain, given ? { ...how, typeArgs: given } : how);
   else walk.mentions.push({ chain, how });
@@ -110,6 +114,7 @@ export const rules: Record<string, Rule> = {
   field_access: (node, walk) => member(node.get('object'), node.get('field'), walk),
   method_invocation: (node, walk) => {
     const [object, own] = [node.get('object'), required(node.get('name'))];
+    if (!object) useOwn([own], own.line, walk, callOf(node));
     if (object) member(object, own, walk, callOf(node));
     else if (!walk.local(methodKey(own.text))) {
       walk.mentions.push({ chain: [own], how: callOf(node) });
@@ -129,6 +134,7 @@ export const rules: Record<string, Rule> = {
   explicit_constructor_invocation: (node, walk) => {
     const [parent] = node.get('constructor')?.type === 'super' ? inherited(walk, true) : [];
     if (parent) walk.through(parent, { line: node.line }, callOf(node));
+    if (node.get('constructor')?.type === 'this') useOwn([], node.line, walk, callOf(node), true);
     walk.inside(node);
   },
   class_declaration: declaration,
@@ -161,7 +167,10 @@ export const rules: Record<string, Rule> = {
   },
   variable_declarator: unnamed,
   formal_parameter: unnamed,
-  enum_constant: unnamed,
+  enum_constant: (node, walk) => {
+    useOwn([], node.line, walk, callOf(node), true);
+    unnamed(node, walk);
+  },
   annotation_type_element_declaration: unnamed,
   labeled_statement: (node, walk) => walk.visit(node.items.at(-1)),
   block: scope,

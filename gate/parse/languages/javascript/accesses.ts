@@ -45,7 +45,7 @@ const isInCommentOrString = (lineSoFar: string): boolean =>
  */
 export function accesses(text: string, member: string): Site[] {
   const sites: Site[] = [];
-  const destructured = /(?:[,:][\w$\s,:]{0,200})?\s*\} = /y;
+  const destructured = /(?:(?:[,:]| =)[\w$\s,:=.'"[\]]{0,300})?\s*\}(?: = |: [A-Z])/y;
   const callAt = callReader(text, (inside) => ({ args: argumentsIn(inside) }));
   let inherits: boolean | undefined;
   const lineAt = lineCounter(text);

@@ -12,6 +12,8 @@ export interface ScriptModule {
   exports: Map<string, Export>;
   /** Imports with no local name: re-exports, and modules that are only run. */
   passed: (Binding & { as?: string })[];
+  /** The names that it exports apart from their declarations. */
+  listed: Node[];
   open: boolean;
   bundled: boolean;
   ambient: boolean;
@@ -56,7 +58,8 @@ function exportValue(module: ScriptModule, name: string, node: Node, text: strin
     return;
   }
   const local = node.type === 'Identifier' ? node.name : `export ${name}`;
-  if (node.type !== 'Identifier') add(module, local, { node, text });
+  if (node.type === 'Identifier') module.listed.push(node);
+  else add(module, local, { node, text });
   module.exports.set(name, { local });
 }
 
@@ -138,7 +141,10 @@ function place(module: ScriptModule, { node, text }: Statement): void {
       for (const item of node.specifiers) {
         const [as = '', name = ALL] = [nameOf(item.exported), nameOf(fieldsOf(item).local as Node)];
         if (node.source) pass(module, { specifier: node.source.value, name, line: lineOf(item) }, as);
-        else exportLocal(as, name);
+        else {
+          exportLocal(as, name);
+          module.listed.push(fieldsOf(item).local as Node);
+        }
       }
       break;
     case 'ExportDefaultDeclaration':
@@ -158,7 +164,14 @@ function place(module: ScriptModule, { node, text }: Statement): void {
 
 export function moduleOf(path: string, statements: Statement[]): ScriptModule {
   const flags = { open: false, bundled: false, ambient: false };
-  const module: ScriptModule = { parts: new Map(), bindings: new Map(), exports: new Map(), passed: [], ...flags };
+  const module: ScriptModule = {
+    parts: new Map(),
+    bindings: new Map(),
+    exports: new Map(),
+    passed: [],
+    listed: [],
+    ...flags,
+  };
   for (const statement of statements) place(module, statement);
   for (const [as, { local }] of [...module.exports]) {
     const binding = local === undefined ? undefined : module.bindings.get(local);

@@ -69,6 +69,7 @@ export function eachChild(node: Node, visit: (child: Node, key: string) => void)
 /** The name that a key, a property or a specifier spells, unless it is computed. */
 export function nameOf(node: Node | null | undefined, computed = false): string | undefined {
   if (node?.type === 'StringLiteral' || node?.type === 'NumericLiteral') return String(node.value);
+  if (node?.type === 'PrivateName') return `#${node.id.name}`;
   return !computed && (node?.type === 'Identifier' || node?.type === 'JSXIdentifier') ? node.name : undefined;
 }
 

@@ -1,9 +1,17 @@
 import { lazy } from '../../../base/memo.ts';
-import { ALL, type Declaration, type Import, importedDeclaration, type Outline, TOP_LEVEL } from '../outline.ts';
+import {
+  ALL,
+  type Declaration,
+  type Import,
+  importedDeclaration,
+  type Outline,
+  type OwnSite,
+  TOP_LEVEL,
+} from '../outline.ts';
 import { shape } from '../shape.ts';
 import { branchesIn } from './complexity.ts';
 import { moduleOf, type ScriptModule } from './module.ts';
-import { sameTree } from './nodes.ts';
+import { lineOf, nameOf, sameTree } from './nodes.ts';
 import { type ImportedName, type LexicalScope, type References, referencesOf } from './references.ts';
 import { type Script, sourceOf } from './script.ts';
 import { shapeOf } from './shapes.ts';
@@ -52,6 +60,18 @@ function importsOf(module: ScriptModule, references: Map<string, () => Reference
   });
 }
 
+function ownUses(path: string, module: ScriptModule, top: LexicalScope, name: string): OwnSite[] {
+  const parts = [...new Set([...module.parts.values()].flat())].filter((part) => sourceOf(part).includes(name));
+  const sites = parts.flatMap(({ node }) => referencesOf(node, top, name).own);
+  // Without types, to assign a member is to declare it.
+  const isAssigned = (member?: string): boolean =>
+    !/\.[cm]?tsx?$/i.test(path) && parts.some((part) => sourceOf(part).includes(`.${member} = `));
+  return [
+    ...sites.filter(({ member }) => member === undefined || member.startsWith('#') || !isAssigned(member)),
+    ...module.listed.filter((node) => nameOf(node) === name).map((node) => ({ line: lineOf(node) })),
+  ];
+}
+
 export function outlineOf({ path, statements }: Script): Outline {
   const module = moduleOf(path, statements);
   const top = lazy(
@@ -62,14 +82,16 @@ export function outlineOf({ path, statements }: Script): Outline {
   for (const [name, parts] of module.parts) {
     const found = lazy(() => parts.map(({ node }) => referencesOf(node, top())));
     const tree = parts.map(({ node }) => node);
+    const source = parts.map(sourceOf).join('\n');
     references.set(name, found);
     declarations.set(name, {
-      source: parts.map(sourceOf).join('\n'),
+      source,
       tree,
       sameAs: (other) => sameTree(tree, other.tree),
       refersTo: (other) => found().some(({ names }) => names.has(other)),
       complexity: () => tree.reduce((sum, node) => sum + branchesIn(node), 0),
       shape: lazy(() => (name === TOP_LEVEL ? shape() : shapeOf(path, parts))),
+      innerShape: /\bprivate\s|#\w/.test(source) ? lazy(() => shapeOf(path, parts, true)) : undefined,
     });
   }
   for (const [local, binding] of module.bindings) declarations.set(local, importedDeclaration(binding));
@@ -81,6 +103,7 @@ export function outlineOf({ path, statements }: Script): Outline {
     open,
     bundled,
     ambient,
+    ownUses: (name) => ownUses(path, module, top(), name),
     imports: lazy(() => importsOf(module, references)),
   };
 }

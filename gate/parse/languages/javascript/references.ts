@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { ALL, type Site, TOP_LEVEL } from '../outline.ts';
 import { type Binding, bindLoad, bindPattern } from './bindings.ts';
-import { boundBy, eachChild, fieldsOf, isTransparent, lineOf, loadedBy, memberRead, nameOf } from './nodes.ts';
+import { boundBy, child, eachChild, fieldsOf, isTransparent, lineOf, loadedBy, memberRead, nameOf } from './nodes.ts';
 import { siteAt } from './sites.ts';
 
 /** Null stands for a name that is declared in the file itself. */
@@ -18,6 +18,8 @@ export interface References {
   /** The top-level names that the code uses. */
   names: Set<string>;
   taken: ImportedName[];
+  /** The uses of the name that is watched. */
+  own: Site[];
 }
 
 /** Whether the child under this key only spells a name, and refers to nothing. */
@@ -29,6 +31,7 @@ function isSpelling(node: Node, key: string): boolean {
     key === 'label' ||
     key === 'closingElement' ||
     key === 'qualifier' ||
+    key === 'meta' ||
     (key === 'name' && node.type === 'JSXAttribute')
   );
 }
@@ -39,9 +42,29 @@ function thenOf(call: Node | undefined): string | undefined {
   return nameOf(call.callee.property) === 'then' ? loadedBy(call.callee.object) : undefined;
 }
 
+/** Whether `this`, at the end of the stack, is the class or object that the declaration at its start declares. */
+function isOwnThis(stack: Node[]): boolean {
+  const at = stack.findLastIndex(({ type }) => /^(Function|Class(?!Body)|ObjectMethod|StaticBlock)/.test(type));
+  const between = stack.slice(1, at);
+  return (
+    /Method|Property|StaticBlock/.test(stack[at]?.type ?? '') &&
+    between.every(({ type }) => /^(Class(Body|Expression)|ObjectExpression|TS(As|Satisfies)Expression)$/.test(type))
+  );
+}
+
+/** The names that a node has for itself alone: its type parameters, and the name of an expression. */
+function namesWithin(node: Node): string[] {
+  const { id, typeParameters, typeParameter } = node as { id?: Node; typeParameters?: Node; typeParameter?: Node };
+  const generics = typeParameters?.type === 'TSTypeParameterDeclaration' ? typeParameters.params : [];
+  const names = generics.map(({ name }) => name);
+  if (node.type === 'TSMappedType' && typeParameter?.type === 'TSTypeParameter') names.push(typeParameter.name);
+  return id && node.type.endsWith('Expression') ? [...names, ...boundBy(id)] : names;
+}
+
 /** Finds what a piece of code refers to. A local name hides a top-level one, as it does when the code runs. */
-export function referencesOf(root: Node, top: LexicalScope): References {
-  const found: References = { names: new Set(), taken: [] };
+export function referencesOf(root: Node, top: LexicalScope, watched?: string): References {
+  const found: References = { names: new Set(), taken: [], own: [] };
+  const isWatched = watched !== undefined && nameOf(child(root, 'id')) === watched;
   const stack: Node[] = [];
   const scopes: LexicalScope[] = [];
   /** Loads whose result has a name, and is followed by it. */
@@ -62,8 +85,9 @@ export function referencesOf(root: Node, top: LexicalScope): References {
   }
 
   function declare(scope: LexicalScope, statement: Node | null | undefined): void {
-    if (statement?.type === 'FunctionDeclaration' || statement?.type === 'ClassDeclaration')
-      scope.set(statement.id?.name ?? '', null);
+    if (statement?.type === 'ExportNamedDeclaration') declare(scope, statement.declaration);
+    const id = child(statement, 'id');
+    if (id) scope.set(nameOf(id) ?? '', null);
     if (statement?.type !== 'VariableDeclaration') return;
     for (const declarator of statement.declarations) {
       const bindings = bindLoad(declarator);
@@ -80,17 +104,18 @@ export function referencesOf(root: Node, top: LexicalScope): References {
   }
 
   function scopeOf(node: Node): LexicalScope | undefined {
-    if (node.type === 'BlockStatement') return blockScope(node.body);
+    if (node.type === 'BlockStatement' || node.type === 'TSModuleBlock') return blockScope(node.body);
     if (node.type === 'SwitchCase') return blockScope(node.consequent);
     if (node.type === 'ForStatement') return blockScope([node.init]);
     if (node.type === 'ForInStatement' || node.type === 'ForOfStatement') return blockScope([node.left]);
     const { params, parameters, param } = fieldsOf(node) as Record<string, Node[] & Node>;
     const patterns = params ?? parameters ?? (param && [param]);
-    if (!patterns?.length) return undefined;
-    const scope: LexicalScope = new Map();
-    for (const pattern of patterns) for (const name of boundBy(pattern)) scope.set(name, null);
+    const within = namesWithin(node);
+    if (!patterns?.length && within.length === 0) return undefined;
+    const scope: LexicalScope = new Map(within.map((name) => [name, null]));
+    for (const pattern of patterns ?? []) for (const name of boundBy(pattern)) scope.set(name, null);
     const specifier = thenOf(stack.at(-2));
-    if (specifier !== undefined && patterns[0]) {
+    if (specifier !== undefined && patterns?.[0]) {
       bind(scope, bindPattern(patterns[0], specifier) ?? []);
       bound.add(patterns[0]);
     }
@@ -102,6 +127,7 @@ export function referencesOf(root: Node, top: LexicalScope): References {
     while (at >= 0 && !scopes[at]?.has(name)) at--;
     const binding = (at < 0 ? top : scopes[at])?.get(name);
     if (at < 0 && binding !== undefined) found.names.add(name);
+    if (at < 0 && name === watched) found.own.push(siteAt(stack, stack.length - 1));
     if (binding) take(binding, stack.length - 1);
   }
 
@@ -139,9 +165,12 @@ export function referencesOf(root: Node, top: LexicalScope): References {
   /** Most nodes are of the types named here, whose children are reached far faster by name. */
   function visit(node: Node): void {
     const { type } = node;
-    if (type === 'StringLiteral' || type === 'NumericLiteral' || type === 'ThisExpression') return;
+    if (type === 'StringLiteral' || type === 'NumericLiteral' || type === 'PrivateName') return;
     stack.push(node);
-    if (type === 'Identifier') {
+    if (type === 'ThisExpression') {
+      const site = isWatched && isOwnThis(stack) && siteAt(stack, stack.length - 1);
+      if (site && site.member !== undefined) found.own.push({ ...site, via: 'value' });
+    } else if (type === 'Identifier') {
       refer(node.name);
       if (node.typeAnnotation || node.decorators) eachChild(node, visitChild);
     } else if (type === 'MemberExpression') {

@@ -25,6 +25,7 @@ class Reader {
   constructor(
     private readonly typed: boolean,
     private readonly text: string,
+    private readonly withPrivate = false,
   ) {}
 
   private generics(shape: Shape, node: Node): void {
@@ -77,12 +78,12 @@ class Reader {
 
   private member(shape: Shape, node: Node): void {
     const { key, computed, kind, optional, accessibility, readonly, value, static: isStatic } = fieldsOf(node);
-    if (accessibility === 'private' && kind !== 'constructor') return;
-    if (/Private|StaticBlock/.test(node.type)) return;
+    const isPrivate = (accessibility === 'private' && kind !== 'constructor') || node.type.includes('Private');
+    if ((isPrivate && !this.withPrivate) || node.type === 'StaticBlock') return;
     if (kind === 'constructor' || /SignatureDeclaration$/.test(node.type)) {
       this.callable(shape, node);
       for (const item of children(node, 'params')) {
-        if (item.type !== 'TSParameterProperty' || item.accessibility === 'private') continue;
+        if (item.type !== 'TSParameterProperty' || (item.accessibility === 'private' && !this.withPrivate)) continue;
         shape.members.set(boundBy(item)[0] ?? '', this.parameter(item, null).shape);
       }
       return;
@@ -100,6 +101,7 @@ class Reader {
       shape.members.get(name) ?? blankShape({ form: [accessibility === 'protected', !!readonly, !!isStatic].join() });
     shape.members.set(name, member);
     member.optional = optional === true;
+    if (isPrivate) member.privacy = 1;
     member.abstract = fieldsOf(node).abstract === true;
     const annotation = child(node, kind === 'get' && child(node, 'returnType') ? 'returnType' : 'typeAnnotation');
     if (/Method/.test(node.type) && kind !== 'get') this.callable(member, node);
@@ -190,9 +192,10 @@ class Reader {
 }
 
 /** What users can rely on in the declarations of one name. */
-export function shapeOf(path: string, parts: Statement[]): Shape {
+export function shapeOf(path: string, parts: Statement[], withPrivate = false): Shape {
   const shape = blankShape();
   shape.typeOnly = parts.every(({ node }) => /^TS(Interface|TypeAlias)/.test(node.type));
-  for (const { node, text } of parts) new Reader(/\.[cm]?tsx?$/i.test(path), text).declaration(shape, node);
+  for (const { node, text } of parts)
+    new Reader(/\.[cm]?tsx?$/i.test(path), text, withPrivate).declaration(shape, node);
   return shape;
 }

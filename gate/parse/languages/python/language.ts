@@ -8,6 +8,9 @@ import { rules } from './uses.ts';
 const COMMON =
   /^(__\w+__|add|append|clear|close|copy|count|decode|encode|extend|find|format|get|index|insert|items|join|keys|name|pop|read|remove|replace|setdefault|sort|split|strip|update|values?|write)$/;
 
+const BUILT_IN =
+  /^(abs|a?iter|all|a?next|any|ascii|bin|bool|breakpoint|byte(s|array)|callable|chr|(class|static)method|compile|complex|(del|get|has|set)attr|dict|dir|divmod|enumerate|eval|exec|exit|filter|float|format|(frozen)?set|globals|hash|help|hex|id|input|int|isinstance|issubclass|len|list|locals|map|max|memoryview|min|object|oct|open|ord|pow|print|property|range|repr|reversed|round|slice|sorted|str|sum|super|tuple|type|vars|zip|__(doc|file|name|package|path|spec)__|(Base)?ExceptionGroup|Stop(Async)?Iteration|(Encoding|Resource)Warning|(BlockingIO|BrokenPipe|ChildProcess|Connection(Aborted|Refused|Reset)?|File(Exists|NotFound)|Interrupted|(Is|Not)ADirectory|ModuleNotFound|Permission|ProcessLookup|Recursion|Timeout)Error)$/;
+
 export const language = languageFrom({
   grammar: 'python',
   extension: 'py',
@@ -28,6 +31,7 @@ export const language = languageFrom({
   keysFor,
   keysOf,
   filesFor,
+  isBuiltIn: (name) => BUILT_IN.test(name),
   isCommon: (member) => COMMON.test(member),
   starPattern: /import\s*\*|__getattr__/,
 });

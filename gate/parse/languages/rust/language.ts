@@ -10,6 +10,9 @@ import { rules } from './uses.ts';
 const COMMON =
   /^(len|is_(empty|some|none|ok|err)|(get|iter|as|last|first)(_mut)?|(as|to|into)_(str|ref|bytes|slice|string|vec|owned|iter|inner)|into|clone|fmt|next|push|pop|insert|remove|contains|extend|clear|map|find|take|count|min|max|cmp|eq|read|write|flush|join|split|parse|unwrap|start|end)$/;
 
+const PRELUDE =
+  /^(drop|(size|align)_of(_val)?|Option|Result|Box|Vec|String|Clone|Copy|Default|Drop|Send|Sync|Sized|Fn(Mut|Once)?|As(Ref|Mut)|(Try)?(From|Into)|(From|Into)?Iterator|Extend|To(Owned|String)|(Partial)?(Eq|Ord)|(Into)?Future)$/;
+
 export const language = languageFrom({
   grammar: 'rust',
   extension: 'rs',
@@ -33,5 +36,6 @@ export const language = languageFrom({
   reaches,
   supplies,
   starPattern: /::\s*\*|[{,]\s*\*\s*[,}]|\b(macro_rules|include)!/,
+  isBuiltIn: (name) => PRELUDE.test(name),
   isCommon: (member) => COMMON.test(member),
 });

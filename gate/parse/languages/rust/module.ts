@@ -134,6 +134,7 @@ export function moduleOf(root: Node): RustModule {
     // The rules resolve each path as they meet it, while its scope is at hand.
     resolve: () => [],
     refer: (path) => referencesOf(names, path),
+    innerShape: (name, nodes) => shapeOf(name, itemsOf(nodes), PRIVACY.own),
     shape(name, nodes) {
       const whole = shapeOf(name, itemsOf(nodes), shown);
       // An inline module that stands for the names passed on from it says nothing certain of them.

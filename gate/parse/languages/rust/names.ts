@@ -65,6 +65,19 @@ export function targetsOf(names: Names, path: Path, hops = 0, globbed = true): N
   return isType(head) || (rest.length === 0 && hops === 0) ? guesses : [{ path }, ...guesses];
 }
 
+/** The rest of a path, if its first name is looked for at the top of the file. An inline module must import from there. */
+export function fromTop(names: Names, path: Path): Path | undefined {
+  const [head = '', ...rest] = path;
+  if (head === 'self') return fromTop(moduleAround(names, names.depth), rest);
+  if (head === 'super') return names.depth > 0 ? fromTop(moduleAround(names, names.depth - 1), rest) : undefined;
+  if (!names.outer) return path;
+  const bound = names.bindings.get(head);
+  if (bound) return bound[0] === 'super' ? fromTop(names, [...bound, ...rest]) : undefined;
+  if (names.declared.has(head) || names.modules.has(head)) return undefined;
+  if (names.globs.some((glob) => glob.join() === 'super')) return fromTop(names, ['super', ...path]);
+  return names.outer.depth === names.depth ? fromTop(names.outer, path) : undefined;
+}
+
 /** What the names of a path in a file may stand for. One that leads nowhere known may be a type parameter. */
 export function referencesOf(names: Names, path: Path): Reference[] {
   const [head = ''] = path;

@@ -2,10 +2,18 @@ import type { Node } from '../grammar/node.ts';
 import type { How, LocalName, Walk } from '../grammar/walk.ts';
 import { plainName } from './imports.ts';
 import type { RustModule } from './module.ts';
-import { type Names, takenAt, takenByMacro, targetsOf, type Usage } from './names.ts';
+import { fromTop, type Names, takenAt, takenByMacro, targetsOf, type Usage } from './names.ts';
 
 export const namesAt = (walk: Walk): Names => (walk.module as RustModule).names;
 const pathOf = (chain: Node[]): string[] => chain.map(({ text }) => plainName(text));
+
+function noteOwn(walk: Walk, chain: Node[], { line, how, through }: Usage): void {
+  const [name, member = through?.member, inner, further] = fromTop(namesAt(walk), pathOf(chain)) ?? [];
+  if (name !== walk.watched || (through && chain.length > 1)) return;
+  // Among a macro's tokens, a bare word may be a variable that the macro declares.
+  const approximate = (!how && member === undefined && chain[0]?.parent?.type.startsWith('token_')) || undefined;
+  walk.own.push({ line, member, inner, via: through?.via, approximate, ...(further ? {} : how) });
+}
 
 function note(walk: Walk, given: Node[], usage: Usage): void {
   const own = given[0]?.text === 'Self' ? walk.local('Self')?.type?.chain : undefined;
@@ -14,6 +22,7 @@ function note(walk: Walk, given: Node[], usage: Usage): void {
   // A variable hides only a path of one name, and a type parameter any that starts with it.
   if (!head || (head === chain[0] && walk.local(head.text) && (chain.length === 1 || /^[A-Z]/.test(head.text)))) return;
   walk.mentions.push({ chain: [head], how: {} });
+  if (walk.watched !== undefined) noteOwn(walk, chain, usage);
   for (const target of targetsOf(namesAt(walk), pathOf(chain))) walk.taken.push(...takenAt(target, usage));
 }
 
@@ -39,5 +48,6 @@ export function referToMacro(walk: Walk, chain: Node[] | undefined): void {
   const last = chain?.at(-1);
   if (!chain || !last) return;
   walk.mentions.push({ chain: [last], how: {} });
+  if (chain.length === 1 && last.text === walk.watched) walk.own.push({ line: last.line, approximate: true });
   walk.taken.push(...takenByMacro(namesAt(walk), pathOf(chain), last.line));
 }

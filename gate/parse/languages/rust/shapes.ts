@@ -189,7 +189,7 @@ export function shapeOf(name: string, items: Item[], shown: number): Shape {
   const [first, ...others] = own.some(({ node }) => node.type !== 'mod_item')
     ? own.filter(({ node }) => node.type !== 'mod_item')
     : own;
-  const whole = first ? declared(first, shown) : shape({ form: 'impl', partial: true });
+  const whole = first ? declared(first, shown) : shape({ form: 'impl', partial: true, extension: true });
   if (first && !first.node.type.startsWith('macro_')) whole.privacy = privacyOf(first.node);
   // The others are for other platforms or features, and a use may be meant for any of them.
   for (const other of others.map((item) => declared(item, shown))) {
