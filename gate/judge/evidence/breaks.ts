@@ -2,7 +2,7 @@ import type { Break } from '../../parse/graph/break.ts';
 import { accessesOf } from '../../parse/graph/members.ts';
 import type { Use, Users } from '../../parse/graph/users.ts';
 import type { Definition, Resolution, SourceView } from '../../parse/graph/view.ts';
-import { languageOf } from '../../parse/languages/index.ts';
+import { isTyped, languageOf } from '../../parse/languages/index.ts';
 import { ALL, type Site } from '../../parse/languages/outline.ts';
 import { newMisfit } from './misfit.ts';
 import type { SymbolChange, ViewPair } from './symbols.ts';
@@ -41,7 +41,8 @@ export function brokenUses(
     const [old, now] = [symbol.old, reachedBy(after, use, symbol)];
     if (!now) {
       const isLost = (site: Site): boolean => !use.link.loose || !after.isBuiltIn(use.link.from, use.name, site);
-      return everyLine({ ...use, sites: use.sites.filter(isLost) }, symbol.name, 'is no longer exported');
+      const lost = everyLine({ ...use, sites: use.sites.filter(isLost) }, symbol.name, 'is no longer exported');
+      return use.link.loose && isTyped(use.link.from) ? lost.map((found) => ({ ...found, unimported: true })) : lost;
     }
     if (old === 'opaque' || now === 'opaque') return [];
     const reaches = (privacy: number): boolean =>

@@ -36,7 +36,8 @@ export function checkBreaks(
   const followed =
     others.some(({ approximate }) => approximate) && hasParsers() && confirmByTypes(root, changes, others, budgetMs);
   const unjudged = [...scripts, ...(followed || others)].filter(
-    (found) => (!isTyped(found.path) || unchecked.includes(found.path)) && !confirmed.has(place(found)),
+    (found) =>
+      (!isTyped(found.path) || found.unimported || unchecked.includes(found.path)) && !confirmed.has(place(found)),
   );
   return {
     breaks: [

@@ -48,7 +48,8 @@ function examine(
   // A file that is given unchanged stands in for what the disk holds.
   const standsIn = file.before === file.after && file.mode === undefined;
   const searched = predicted && (!cosmetic || standsIn) && place.zone === 'project';
-  const indexed = searched && (isScript(file.path) || isComponent(file.path) || !!languageOf(file.path)?.load());
+  const indexed =
+    searched && !isProse(file.path) && (isScript(file.path) || isComponent(file.path) || !!languageOf(file.path)?.load());
   const missing = [
     predicted ? '' : `bytes of ${file.path}: they cannot be predicted, so the call is bound by its input`,
     syntax.missing ? `syntax of ${file.path}: ${syntax.missing}` : '',

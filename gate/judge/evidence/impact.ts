@@ -101,7 +101,12 @@ function measure(versions: ViewPair, opened: Opened, { path, old, now, unread, c
     const [was, is] = [old?.declarations.get(name), now?.declarations.get(name)];
     return (was && is?.complexityOver?.(was)) ?? (is?.complexity() ?? 0) - (was?.complexity() ?? 0);
   };
-  const gaps = old || unread ? gapsIn(opened, after, path, users.uses) : [];
+  // A use that gate cannot find is worth a word only where it could break.
+  const atRisk = users.outlets.filter(({ route }) => {
+    const symbol = byName.get(route.symbol);
+    return deleted || (symbol && changesContract(symbol));
+  });
+  const gaps = old || unread ? gapsIn(opened, after, path, { ...users, outlets: atRisk }) : [];
   const global = changed.includes(AMBIENT) || (old?.ambient === true && old.exports.size === 0);
   const blind = !opened.store || (unread !== undefined && direct.size > 0) || global;
   return {

@@ -12,7 +12,7 @@ function foundElsewhere(after: SourceView, from: string, outline: Outline, name:
   const imported = outline.declarations.get(name)?.imported;
   if (imported) return after.follow(from, imported) ?? 'opaque';
   let result: Resolution | 'unseen';
-  for (const { specifier, loose } of outline.imports().filter((taken) => taken.name === name)) {
+  for (const { specifier, loose } of outline.imports(true).filter((taken) => taken.name === name)) {
     const link = { from, keys: after.keysFor(from, specifier), loose };
     const found = after.reached(link, name);
     if (found && (found === 'opaque' || found.path !== from)) return found;

@@ -8,4 +8,6 @@ export interface Break {
   approximate?: boolean;
   /** It lies in the file that declares the symbol, where the next edit usually mends it. */
   own?: boolean;
+  /** It has lost an auto-import. The compiler cannot see that until the project's declarations are generated again. */
+  unimported?: boolean;
 }

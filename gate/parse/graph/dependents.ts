@@ -6,7 +6,8 @@ import { ALL, TOP_LEVEL } from '../languages/outline.ts';
 import { accessesOf, memberUses } from './members.ts';
 import { type Opened, withIndex } from './open.ts';
 import { radiusOf } from './radius.ts';
-import { type Use, usersOf } from './users.ts';
+import { unresolvedAmong } from './unresolved.ts';
+import { type Use, type Users, usersOf } from './users.ts';
 import { SourceView } from './view.ts';
 
 interface Dependent {
@@ -35,7 +36,8 @@ export function inOrder<T extends Dependent>(found: T[]): T[] {
 }
 
 /** Why the uses found for a file may not be all of them. */
-export function gapsIn({ store, missing }: Opened, view: SourceView, path: string, uses: Use[]): string[] {
+export function gapsIn({ store, missing }: Opened, view: SourceView, path: string, { uses, outlets }: Users): string[] {
+  const names = outlets.flatMap(({ route }) => (route.name === ALL ? 'default' : route.name));
   const unread = new Set(uses.flatMap(({ link }) => (link.unread ? [`${link.from} ${link.unread}`] : [])));
   // Any package of a workspace may import this file, but a damaged fixture is no part of the project.
   const own = store?.summary.problems[0] && languageOf(path)?.load() ? view.files(path).layout().problems : [];
@@ -51,7 +53,8 @@ export function gapsIn({ store, missing }: Opened, view: SourceView, path: strin
         2,
       )}, so some imports may be missed`,
     unread.size > 0 && `${listed([...unread], 2)}, so some uses are unknown`,
-    store && languageOf(path)?.load()?.gap?.(path, view.files(path)),
+    store && languageOf(path)?.load()?.gap?.(path, view.files(path), names),
+    unresolvedAmong(view, outlets),
     view.reading(path)?.outline?.ambient && 'it has globals or exports that no import names',
   ].flatMap((gap) => (gap ? [`dependents of ${path}: ${gap}`] : []));
 }
@@ -143,11 +146,11 @@ export function dependentsOf(project: Project, path: string, symbol?: string): D
     view.use(opened.store);
     const { outline, unread } = view.reading(path) ?? {};
     const { names, member } = targetOf(view, path, symbol);
-    const all = usersOf(view, path, names, {
+    const { uses: all, outlets } = usersOf(view, path, names, {
       bundled: outline?.bundled,
       implied: true,
       extended: outline?.extended,
-    }).uses;
+    });
     // That a file also runs the module is no news once it uses something of it.
     const named = new Set(all.flatMap(({ symbol: used, link }) => (used === TOP_LEVEL ? [] : link.from)));
     const uses = all.filter(({ symbol: used, link }) => used !== TOP_LEVEL || !named.has(link.from));
@@ -170,7 +173,7 @@ export function dependentsOf(project: Project, path: string, symbol?: string): D
       own_uses: own.length > 0 ? own : undefined,
       affected_tests: [...new Set([...tests, ...(outline?.tested ? [path] : [])])].sort(),
       blast_radius: files.size,
-      missing_evidence: [...blind, ...gapsIn(opened, view, path, uses)],
+      missing_evidence: [...blind, ...gapsIn(opened, view, path, { uses, outlets })],
     };
   });
 }

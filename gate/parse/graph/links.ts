@@ -1,5 +1,5 @@
 import { remembered } from '../../base/memo.ts';
-import type { Language, Layout } from '../languages/language.ts';
+import type { Files, Language } from '../languages/language.ts';
 import { ALL, type Import, type OutlineResult, type Site } from '../languages/outline.ts';
 
 /** An import, as it is stored under each key that its specifier may stand for. */
@@ -7,7 +7,12 @@ export interface ImportLink extends Omit<Import, 'specifier'> {
   from: string;
   /** All of those keys, the best first. */
   keys: string[];
+  /** Set in the copy that is stored under UNRESOLVED. */
+  specifier?: string;
 }
+
+/** The key of the imports that looked local and led to no file when they were indexed. */
+export const UNRESOLVED = '?';
 
 /** Sites that differ only in their line are stored as one, since reading them is much of what a lookup costs. */
 type StoredSite = Site & { also?: number[] };
@@ -51,18 +56,22 @@ export function unlessTooDeep<T>(action: () => T): T | undefined {
 export const readSafely = (language: Language, path: string, text: string, withLines = true): OutlineResult =>
   unlessTooDeep(() => language.read(path, text, withLines)) ?? { unread: 'is nested too deeply' };
 
-/** A file that cannot be read still counts as a user of every module that it names. */
-export function linksOf(
+/** Each import of a file, with its specifier. A file that cannot be read still counts as a user of every module that it names. */
+export function importsIn(
   language: Language,
-  layout: () => Layout,
+  files: Files,
   from: string,
   text: string,
   reading: OutlineResult,
-): ImportLink[] {
+): Import[] {
   const { outline, unread = 'is nested too deeply' } = reading;
-  const imports =
-    unlessTooDeep(() => outline?.imports()) ??
-    language.skim(text).map((found): Import => ({ ...found, name: ALL, sites: [], unread }));
+  return (
+    unlessTooDeep(() => outline?.imports(language.hasAutoImports?.(from, files))) ??
+    language.skim(text).map((found): Import => ({ ...found, name: ALL, sites: [], unread }))
+  );
+}
+
+export function linksOf(language: Language, { layout }: Files, from: string, imports: Import[]): ImportLink[] {
   const keysFor = remembered((specifier) => language.keysFor(layout, from, specifier));
   return imports.flatMap(({ specifier, ...rest }) => {
     const keys = keysFor(specifier);

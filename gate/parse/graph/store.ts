@@ -10,7 +10,7 @@ import type { Layout } from '../languages/language.ts';
 import type { ImportLink } from './links.ts';
 
 // The index is a cache, so a file of it that is damaged or has another version is never repaired, only rebuilt.
-const VERSION = 4;
+const VERSION = 5;
 /** Holds a writer's pid while it replaces shards. If that process has gone, the tables no longer agree with each other. */
 const SAVING = 'saving';
 
@@ -49,6 +49,8 @@ export interface IndexSummary {
   problems: Layout['problems'];
   /** The keys whose links are spread over slots, each after a slash. */
   hubs: Record<string, true>;
+  /** Some link has been stored under UNRESOLVED. Without one, no call reads that shard. */
+  unresolved?: boolean;
 }
 
 export class DamagedIndex extends Error {}

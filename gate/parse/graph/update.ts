@@ -5,12 +5,14 @@ import { readHead } from '../../base/repo/head.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { LANGUAGES, type LanguageEntry, languageOf } from '../languages/index.ts';
-import type { Language, Layout } from '../languages/language.ts';
+import type { Files, Language, Layout } from '../languages/language.ts';
 import { ALL, TOP_LEVEL } from '../languages/outline.ts';
 import { bucketOf, slotOf, spreadHubs } from './buckets.ts';
 import { type FileListing, isConfig, listFiles, stampOf, statIn, textIn } from './files.ts';
-import { type ImportLink, linksOf, readSafely } from './links.ts';
+import { type ImportLink, importsIn, linksOf, readSafely, UNRESOLVED } from './links.ts';
 import { DamagedIndex, type IndexSummary, Store } from './store.ts';
+import { unresolvedLinks } from './unresolved.ts';
+import { worktreeAt } from './worktree.ts';
 
 export type IndexProgress = (done: number, total: number) => void;
 
@@ -41,6 +43,13 @@ export function reindex(store: Store, paths: string[], dropped: string[] = [], o
     buckets.set(key, links);
     return links;
   };
+  const [worktree, found] = [worktreeAt(root, new Map()), new Map<string, boolean>()];
+  function linksIn(language: Language, files: Files, path: string, text: string): ImportLink[] {
+    const imports = importsIn(language, files, path, text, readSafely(language, path, text));
+    const unresolved = unresolvedLinks(language, files, path, imports, found);
+    store.summary.unresolved ||= unresolved.length > 0;
+    return [...linksOf(language, files, path, imports), ...unresolved];
+  }
   for (const [done, path] of [...paths, ...dropped].entries()) {
     timeLeft();
     const entry = languageOf(path);
@@ -51,7 +60,7 @@ export function reindex(store: Store, paths: string[], dropped: string[] = [], o
     const language = entry && text !== null ? load(entry) : null;
     const links =
       entry && language && text
-        ? linksOf(language, () => layoutIn(store, entry), path, text, readSafely(language, path, text))
+        ? linksIn(language, { layout: () => layoutIn(store, entry), ...worktree }, path, text)
         : [];
     const slots = new Set<string>();
     for (const link of links) {
@@ -82,7 +91,7 @@ function readLayouts(store: Store, configs: string[]): boolean {
     const own = configs.filter((path) => entry.configs.test(path) && statIn(root, path));
     const layout = load(entry).layout(own, (path) => textIn(root, path));
     const old = store.get('layouts', entry.name);
-    for (const path of old?.sources ?? []) store.set('stamps', path, undefined);
+    for (const path of old?.sources ?? []) if (!store.get('keys', path)) store.set('stamps', path, undefined);
     for (const path of layout.sources) store.set('stamps', path, stampOf(statIn(root, path)));
     store.set('layouts', entry.name, layout);
     store.summary.problems.push(...layout.problems);
@@ -96,7 +105,8 @@ function countFanIn(store: Store): IndexSummary['fanIn'] {
   for (const [key, links] of store.all('links')) {
     const users = new Map<string, number>();
     for (const { name, keys } of links)
-      if (keys[0] === key && name !== ALL && name !== TOP_LEVEL) users.set(name, (users.get(name) ?? 0) + 1);
+      if (keys[0] === key && key !== UNRESOLVED && name !== ALL && name !== TOP_LEVEL)
+        users.set(name, (users.get(name) ?? 0) + 1);
     for (const count of users.values()) symbols.set(count, (symbols.get(count) ?? 0) + 1);
   }
   return [...symbols];
@@ -146,8 +156,11 @@ export function sweep(store: Store): Sweep {
   const restaged = marks.staged !== summary.staged || marks.head !== summary.head;
   Object.assign(summary, marks);
   result.changed ||= restaged;
-  // setup.py is both a source and a configuration.
-  if (result.stale.length === moved.length && !result.stale.some(isConfig)) return result;
+  // setup.py is both a source and a configuration, and so is a file that declares auto-imports.
+  const isRead = (path: string): boolean =>
+    isConfig(path) ||
+    (path.endsWith('.d.ts') && store.all('layouts').some(([, { sources }]) => sources.includes(path)));
+  if (result.stale.length === moved.length && !result.stale.some(isRead)) return result;
 
   const listing = listFiles(project);
   // git still lists a tracked file after it is deleted.
@@ -158,7 +171,7 @@ export function sweep(store: Store): Sweep {
   for (const folder of listing.folders)
     if (!stamps.has(folder)) store.set('stamps', folder, stampOf(statIn(project.root, folder)));
   const reconfigured =
-    moved.some(([path]) => !path.endsWith('/') && (isConfig(path) || !languageOf(path))) ||
+    moved.some(([path]) => !path.endsWith('/') && (isRead(path) || !languageOf(path))) ||
     listing.configs.some((path) => !stamps.has(path));
   const outgrown = listing.sources.length > 4 * summary.sized + 100;
   return {
@@ -166,7 +179,9 @@ export function sweep(store: Store): Sweep {
       ...result.stale.filter((path) => listed.has(path)),
       ...listing.sources.filter((path) => !stamps.has(path) && statIn(project.root, path)),
     ],
-    dropped: [...stamps.keys()].filter((path) => !path.endsWith('/') && languageOf(path) && !listed.has(path)),
+    dropped: [...stamps.keys()].filter(
+      (path) => languageOf(path) && !listed.has(path) && (!isRead(path) || store.get('keys', path)),
+    ),
     outdated: outgrown || (reconfigured && readLayouts(store, listing.configs)) ? listing : undefined,
     changed: true,
   };

@@ -3,7 +3,7 @@ import { cached, remembered } from '../../base/memo.ts';
 import { type LanguageEntry, languageOf } from '../languages/index.ts';
 import type { Files, Language, ReadFile } from '../languages/language.ts';
 import { ALL, type Declaration, type Outline, type OutlineResult, type Site } from '../languages/outline.ts';
-import { type ImportLink, linksOf, readSafely } from './links.ts';
+import { type ImportLink, importsIn, linksOf, readSafely } from './links.ts';
 import type { Store } from './store.ts';
 import { layoutIn } from './update.ts';
 import { type Overlay, type Worktree, worktreeAt } from './worktree.ts';
@@ -106,9 +106,9 @@ export class SourceView {
   linksFrom(path: string): ImportLink[] {
     return cached(this.links, path, () => {
       const [language, reading] = [languageOf(path)?.load(), this.reading(path)];
-      return language && reading
-        ? linksOf(language, this.files(path).layout, path, this.text(path) ?? '', reading)
-        : [];
+      if (!language || !reading) return [];
+      const files = this.files(path);
+      return linksOf(language, files, path, importsIn(language, files, path, this.text(path) ?? '', reading));
     });
   }
 

@@ -38,9 +38,9 @@ function withGrammar(name: string, sources: RegExp, configs: RegExp): LanguageEn
 export const LANGUAGES: LanguageEntry[] = [
   {
     name: 'javascript',
-    sources: /\.([cm]?[jt]sx?|vue|svelte|astro)$/i,
+    sources: /\.([cm]?[jt]sx?|vue|svelte|astro|mdx)$/i,
     typed: /\.[cm]?tsx?$/i,
-    configs: /(^|\/)(package|[tj]sconfig[^/]*)\.json$/,
+    configs: /(^|\/)((package|[tj]sconfig[^/]*)\.json|(auto-imports?|components)\.d\.ts)$/,
     load: () => loadJavaScript()?.language ?? null,
   },
   withGrammar(

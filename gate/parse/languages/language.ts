@@ -79,10 +79,14 @@ export interface Language {
     change: { path: string; name: string; old: Shape; now: Shape; users: string[] },
     search: Search,
   ): { path: string; line: number; why: string; approximate?: boolean }[];
-  /** Why some users of a file cannot be found. */
-  gap?(path: string, files: Files): string | undefined;
+  /** Why some users of these exports of a file cannot be found. */
+  gap?(path: string, files: Files, names: string[]): string | undefined;
+  /** Whether a specifier seems to mean a file of the worktree. */
+  looksLocal?(specifier: string, from: string, files: Files): boolean;
   /** It matches a file that may pass on names which it does not spell. JavaScript's is the default. */
   starPattern?: RegExp;
+  /** Whether a build tool imports names for this file. */
+  hasAutoImports?(path: string, files: Files): boolean;
   layout(configs: string[], read: ReadFile): Layout;
   /** The keys that a specifier may stand for, the best first. None for a package from elsewhere. */
   keysFor(layout: () => Layout, from: string, specifier: string): string[];

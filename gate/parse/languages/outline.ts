@@ -142,7 +142,8 @@ export interface Outline {
   tested?: boolean;
   /** The exports that only add members to a type of another file, and the imports that may lead to that type. */
   extended?: { local: string; specifier: string; name: string }[];
-  imports(): Import[];
+  /** With `automatic`, a name that nothing in the file declares is taken from AUTO_IMPORT, in a language that has such a thing. */
+  imports(automatic?: boolean): Import[];
   /** The file's own uses of a top-level name and of its members, whether or not it still declares that name. */
   ownUses(name: string): OwnSite[];
   receivers?(member: string): Receiver[];

@@ -13,7 +13,7 @@ function literalOf(text: string): Literal {
 }
 
 /** The arguments in a text that starts just inside a call's parenthesis. What cannot be counted stands as a spread. */
-function argumentsIn(text: string): Literal[] {
+export function argumentsIn(text: string): Literal[] {
   const args: Literal[] = [];
   if (text[0] === ')') return args;
   let [depth, start] = [0, 0];

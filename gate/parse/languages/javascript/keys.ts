@@ -9,14 +9,24 @@ export type Mapping = [pattern: string, targets: string[]];
 
 export const stemOf = (path: string): string => path.replace(/(\.d)?\.[cm]?[jt]sx?$|\/$/i, '');
 
-export function keysOf(path: string): string[] {
+/** React Native's bundler picks among such files by itself. */
+const PLATFORMS = ['ios', 'android', 'native', 'web'];
+
+/** The keys that a file has by its path alone. */
+export function stemsOf(path: string): string[] {
   const stem = stemOf(path);
-  return posix.basename(stem) === 'index' ? [stem, posix.dirname(stem)] : [stem];
+  const extension = posix.extname(stem);
+  const stems = PLATFORMS.includes(extension.slice(1)) ? [stem.slice(0, -extension.length), stem] : [stem];
+  return posix.basename(stems[0] ?? '') === 'index' ? [...stems, posix.dirname(stem)] : stems;
 }
 
-export function filesFor(key: string): string[][] {
-  if (/\.(vue|svelte|astro|json)$/.test(key)) return [[key], EXTENSIONS.map((extension) => `${key}.${extension}`)];
-  return [key, posix.join(key, 'index')].map((stem) => EXTENSIONS.map((extension) => `${stem}.${extension}`));
+/** The files that such a key can stand for. */
+export function groupsFor(key: string): string[][] {
+  const files = (stem: string): string[] => EXTENSIONS.map((extension) => `${stem}.${extension}`);
+  if (/\.(vue|svelte|astro|mdx|json)$/.test(key)) return [[key], files(key)];
+  const stems = [key, posix.join(key, 'index')];
+  const variants = stems.flatMap((stem) => PLATFORMS.flatMap((platform) => files(`${stem}.${platform}`).slice(0, 5)));
+  return [...stems.map(files), variants];
 }
 
 /** The targets of every pattern that matches: exact ones first, and then by the length of the prefix. */

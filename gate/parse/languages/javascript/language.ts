@@ -2,10 +2,12 @@ import { lineCounter } from '../../../base/text/line-numbers.ts';
 import type { Language, SyntaxComparison } from '../language.ts';
 import type { OutlineResult } from '../outline.ts';
 import { accesses } from './accesses.ts';
-import { filesFor, keysOf } from './keys.ts';
-import { keysFor, readLayout } from './layout.ts';
+import { isFromPackage } from './auto-imports.ts';
+import { splitComponent, withMarkup } from './components.ts';
+import { readLayout } from './layout.ts';
 import { outlineOf } from './outline.ts';
 import { publishedAs } from './packages.ts';
+import { autoImportsAt, filesFor, gap, keysFor, keysOf, looksLocal } from './resolve.ts';
 import { readScript, readVersions, sameMeaning } from './script.ts';
 
 const MAX_LENGTH = 2 ** 20;
@@ -18,22 +20,16 @@ export function compareScripts(path: string, before: string | null, after: strin
   return { before: old?.problem, after: now.problem, same };
 }
 
-/** The code in a component file, on the lines where it stands. */
-function embedded(text: string): string {
-  return text.replace(
-    /(<script\b[^>]*>)([\s\S]*?)<\/script>|^(---)(\r?\n[\s\S]*?\n)---|[^<\n]+|</g,
-    (_, tag = '', code = '', _fence, matter = '') => tag.replace(/[^\n]/g, '') + code + matter,
-  );
-}
-
 function read(path: string, text: string, withLines = true): OutlineResult {
   if (text.length > MAX_LENGTH) return { unread: 'is larger than 1 MiB' };
   if (text.length > 10 * MINIFIED_LINE && text.split('\n').length * MINIFIED_LINE < text.length)
     return { unread: 'is minified' };
-  const script = /\.(vue|svelte|astro)$/i.test(path)
-    ? readScript(`${path}.ts`, embedded(text))
+  const component = /\.(vue|svelte|astro|mdx)$/i.test(path) ? splitComponent(path, text) : undefined;
+  const script = component
+    ? readScript(`${path}.${component.extension}`, component.script)
     : readScript(path, text, withLines);
-  return script.problem ? { unread: 'does not parse' } : { outline: outlineOf(script) };
+  if (script.problem) return { unread: 'does not parse' };
+  return { outline: component ? withMarkup(path, text, component, outlineOf(script)) : outlineOf(script) };
 }
 
 function skim(text: string): { specifier: string; line: number }[] {
@@ -50,7 +46,13 @@ export const language: Language = {
   read,
   skim,
   accesses,
-  isBuiltIn: (name) => Object.hasOwn(globalThis, name) || GLOBALS.test(name),
+  isBuiltIn(name, _, path, files) {
+    const auto = autoImportsAt(path, files);
+    return Object.hasOwn(globalThis, name) || GLOBALS.test(name) || (!!auto && isFromPackage(auto, name, files.read));
+  },
+  hasAutoImports: (path, files) => !!autoImportsAt(path, files)?.exporters[0],
+  looksLocal,
+  gap,
   layout: readLayout,
   keysFor,
   keysOf,

@@ -1,6 +1,7 @@
 import { lazy } from '../../../base/memo.ts';
 import {
   ALL,
+  AUTO_IMPORT,
   type Declaration,
   type Import,
   importedDeclaration,
@@ -13,7 +14,8 @@ import { branchesIn } from './complexity.ts';
 import { moduleOf, type ScriptModule } from './module.ts';
 import { lineOf, nameOf, sameTree } from './nodes.ts';
 import { type ImportedName, type LexicalScope, type References, referencesOf } from './references.ts';
-import { type Script, sourceOf } from './script.ts';
+import { ALL_AUTO_IMPORTS } from './resolve.ts';
+import { type Script, type Statement, sourceOf } from './script.ts';
 import { shapeOf } from './shapes.ts';
 
 const MAX_SITES = 200;
@@ -36,6 +38,7 @@ function importsOf(module: ScriptModule, references: Map<string, () => Reference
     const entry = imports.get(key) ?? { made: { specifier, name, sites: [] } as Import, users: new Set<string>() };
     imports.set(key, entry);
     entry.made.line ??= line;
+    if (specifier === AUTO_IMPORT || specifier === ALL_AUTO_IMPORTS) entry.made.loose = true;
     if (site && entry.made.sites.length < MAX_SITES) entry.made.sites.push(site);
     if (user !== undefined) entry.users.add(user);
     return entry.made;
@@ -96,6 +99,11 @@ export function outlineOf({ path, statements }: Script): Outline {
   }
   for (const [local, binding] of module.bindings) declarations.set(local, importedDeclaration(binding));
   const { exports, open, bundled, ambient } = module;
+  const written = lazy(() => importsOf(module, references));
+  const withAutomatic = lazy(() => {
+    const search = (parts: Statement[]) => (): References[] => parts.map(({ node }) => referencesOf(node, top(), ALL));
+    return importsOf(module, new Map([...module.parts].map(([name, parts]) => [name, search(parts)])));
+  });
   return {
     declarations,
     exports,
@@ -104,6 +112,6 @@ export function outlineOf({ path, statements }: Script): Outline {
     bundled,
     ambient,
     ownUses: (name) => ownUses(path, module, top(), name),
-    imports: lazy(() => importsOf(module, references)),
+    imports: (automatic) => (automatic ? withAutomatic() : written()),
   };
 }

@@ -1,13 +1,17 @@
 import { posix } from 'node:path';
-import { isRecord, MAX_NESTING, tryJson } from '../../../base/text/json.ts';
+import { isRecord, MAX_NESTING, recordOf, tryJson } from '../../../base/text/json.ts';
 import type { Published, ReadFile } from '../language.ts';
-import { keysOf, type Mapping, stemOf, substitute } from './keys.ts';
+import { type Mapping, stemOf, stemsOf, substitute } from './keys.ts';
 
 export interface Package {
   folder: string;
   name?: string;
   /** From `.` and `./sub/*`, or from `#alias`, to keys. */
   entries: Mapping[];
+  /** From `#alias` to another package. */
+  forwards?: Mapping[];
+  /** The dependencies that are a folder, or a package of another name. */
+  links?: [alias: string, target: { name?: string; folder?: string }][];
 }
 
 const BUILT = /^(?:(?:dist|lib|build|out|output|esm?|cjs|mjs|umd|commonjs|types|typings|dts)(?:[-_.]\w+)?\/)+/;
@@ -41,11 +45,30 @@ function declaredEntries(manifest: Record<string, unknown>): [string, string[]][
   return files.length > 0 ? [['.', files]] : [];
 }
 
+/** `file:../a`, `link:../a`, `workspace:../a` and `workspace:other@*`. */
+function linksOf(folder: string, manifest: Record<string, unknown>): NonNullable<Package['links']> {
+  const fields = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+  return fields
+    .flatMap((field) => Object.entries(recordOf(manifest[field])))
+    .flatMap(([alias, range]): NonNullable<Package['links']> => {
+      const path = /^(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?\/))(.+?)\/?$/.exec(String(range))?.[1];
+      const name = /^workspace:(@?[^@]+)@/.exec(String(range))?.[1];
+      if (path) return [[alias, { folder: posix.join(folder, path) }]];
+      return name ? [[alias, { name }]] : [];
+    });
+}
+
 export function packageOf(folder: string, manifest: Record<string, unknown>, read: ReadFile): Package {
-  const aliases = Object.entries(isRecord(manifest.imports) ? manifest.imports : {});
+  const aliases = (isFile: boolean): Mapping[] =>
+    Object.entries(recordOf(manifest.imports))
+      .map(
+        ([pattern, value]): Mapping => [pattern, leaves(value).filter((target) => target.startsWith('.') === isFile)],
+      )
+      .filter(([, targets]) => targets.length > 0);
+  const [forwards, links] = [aliases(false), linksOf(folder, manifest)];
   const entries: [string, string[]][] = [
     ...declaredEntries(manifest),
-    ...aliases.map(([pattern, value]): [string, string[]] => [pattern, leaves(value)]),
+    ...aliases(true),
     // A bundler can name its output anything, and without `exports` any file can be imported.
     ['.', ['index']],
     ['./*', ['*']],
@@ -54,6 +77,8 @@ export function packageOf(folder: string, manifest: Record<string, unknown>, rea
     folder,
     name: typeof manifest.name === 'string' ? manifest.name : undefined,
     entries: entries.map(([pattern, files]) => [pattern, sourcesOf(folder, files, read)]),
+    forwards: forwards[0] && forwards,
+    links: links[0] && links,
   };
 }
 
@@ -63,7 +88,7 @@ export function publishedAs(path: string, read: ReadFile): Published | undefined
   while (folder !== '.' && read(`${folder}/package.json`) === null) folder = posix.dirname(folder);
   const manifest = tryJson(read(posix.join(folder, 'package.json')) ?? '');
   if (!isRecord(manifest) || typeof manifest.name !== 'string' || manifest.private) return undefined;
-  const keys = keysOf(path);
+  const keys = stemsOf(path);
   const isEntry = declaredEntries(manifest).some(([, files]) =>
     sourcesOf(folder, files, read).some((source) => keys.some((key) => substitute([[source, ['']]], key).length > 0)),
   );

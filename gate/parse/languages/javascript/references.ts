@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { ALL, type Site, TOP_LEVEL } from '../outline.ts';
+import { ALL, AUTO_IMPORT, type Site, TOP_LEVEL } from '../outline.ts';
 import { type Binding, bindLoad, bindPattern } from './bindings.ts';
 import { boundBy, child, eachChild, fieldsOf, isTransparent, lineOf, loadedBy, memberRead, nameOf } from './nodes.ts';
 import { siteAt } from './sites.ts';
@@ -18,7 +18,7 @@ export interface References {
   /** The top-level names that the code uses. */
   names: Set<string>;
   taken: ImportedName[];
-  /** The uses of the name that is watched. */
+  /** The uses of the name that is watched. With ALL for that, each name that nothing declares is taken by auto-import. */
   own: Site[];
 }
 
@@ -51,6 +51,9 @@ function isOwnThis(stack: Node[]): boolean {
     between.every(({ type }) => /^(Class(Body|Expression)|ObjectExpression|TS(As|Satisfies)Expression)$/.test(type))
   );
 }
+
+const isDeclaring = ([root, part]: Node[], name: string): boolean =>
+  root?.type === 'VariableDeclarator' && part === root.id && boundBy(part).includes(name);
 
 /** The names that a node has for itself alone: its type parameters, and the name of an expression. */
 function namesWithin(node: Node): string[] {
@@ -127,7 +130,9 @@ export function referencesOf(root: Node, top: LexicalScope, watched?: string): R
     while (at >= 0 && !scopes[at]?.has(name)) at--;
     const binding = (at < 0 ? top : scopes[at])?.get(name);
     if (at < 0 && binding !== undefined) found.names.add(name);
-    if (at < 0 && name === watched) found.own.push(siteAt(stack, stack.length - 1));
+    if (at < 0 && name === watched && !isDeclaring(stack, name)) found.own.push(siteAt(stack, stack.length - 1));
+    if (watched === ALL && binding === undefined && !Object.hasOwn(globalThis, name))
+      found.taken.push({ specifier: AUTO_IMPORT, name, site: siteAt(stack, stack.length - 1) });
     if (binding) take(binding, stack.length - 1);
   }
 

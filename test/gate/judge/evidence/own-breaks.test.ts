@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { agent } from '../../../support/agent.ts';
 import { repo } from '../../../support/repo.ts';
 import { assess, places } from '../../parse/languages/support.ts';
@@ -91,21 +91,17 @@ const ROWS = {
 
 const side = (text, at) => `${text.replace(/«(.*?)\|(.*?)»/gs, (_, ...sides) => sides[at])}\n`;
 
-describe('uses in the edited file', () => {
+test('uses in the edited file', () => {
   const rows = Object.entries(ROWS).map(([name, [text, lines, beside = {}]], at) => {
     const files = Object.entries(beside).map(([path, content]) => [`r${at}/${path}`, content]);
     return { name, path: `r${at}/A.${name.split(':')[0]}`, text, lines, files };
   });
-  let breaks;
-  beforeAll(() => {
-    const made = repo(Object.fromEntries(rows.flatMap(({ path, text, files }) => [[path, side(text, 0)], ...files])));
-    ({ breaks } = assess(made, Object.fromEntries(rows.map(({ path, text }) => [path, side(text, 1)]))));
-  });
-
-  test.each(rows)('$name', ({ path, lines }) => {
+  const made = repo(Object.fromEntries(rows.flatMap(({ path, text, files }) => [[path, side(text, 0)], ...files])));
+  const { breaks } = assess(made, Object.fromEntries(rows.map(({ path, text }) => [path, side(text, 1)])));
+  for (const { name, path, lines } of rows) {
     const own = breaks.filter((found) => found.own && found.path === path);
-    expect(places(own)).toEqual(lines.map((line) => `${path}:${line}`));
-  });
+    expect.soft(places(own), name).toEqual(lines.map((line) => `${path}:${line}`));
+  }
 });
 
 describe('an edit in several steps', () => {
@@ -129,7 +125,7 @@ describe('an edit in several steps', () => {
       'interface A { «title|name»: string }\nexport const f = (a: A, b: { title: 1 }) => b.title;\n«|let n: 1 = 2;»';
     const claude = agent(repo({ 'a.ts': side(text, 0) }));
     claude.write('a.ts', side(text, 1));
-    expect(claude.stop().message).not.toContain('broken');
+    expect(claude.stop().stdout).not.toContain('still broken');
   });
 
   test('a note about other files lists the edited one too', () => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { linksOf } from '../../../../gate/parse/graph/links.ts';
+import { importsIn, linksOf } from '../../../../gate/parse/graph/links.ts';
 import { language as go } from '../../../../gate/parse/languages/go/language.ts';
 import { Engine } from '../../../../gate/parse/languages/grammar/engine.ts';
 import { Node } from '../../../../gate/parse/languages/grammar/node.ts';
@@ -20,7 +20,8 @@ afterEach(() => vi.restoreAllMocks());
 test('a file with a damaged tree still counts as a user of what it imports', () => {
   const text = 'use crate::a::S;\npub fn f(s: S) {\n    if s.x {\n}\n';
   const layout = rust.layout(['Cargo.toml'], () => '[package]\nname = "app"\n');
-  const links = linksOf(rust, () => layout, 'src/b.rs', text, rust.read('src/b.rs', text));
+  const files = { layout: () => layout };
+  const links = linksOf(rust, files, 'src/b.rs', importsIn(rust, files, 'src/b.rs', text, rust.read('src/b.rs', text)));
   expect(links).toContainEqual(expect.objectContaining({ name: '*', unread: 'does not parse' }));
 });
 
