@@ -100,13 +100,15 @@ export function proceedNotes(bounds: Bounds | null, evidence: Evidence): string[
   const unknown = files.flatMap(({ kind, operation, impact }) =>
     kind === 'contract' || operation === 'delete' ? (impact?.missing ?? []) : [],
   );
+  const places = besides(leftovers?.places ?? [], breaks);
+  const isElsewhere = ({ path }: Break): boolean => !files.some((file) => file.impact && file.path === path);
   unknown.push(...(leftovers?.stopped ?? []));
   return [
     // Uses in the edited file alone wait for Stop, as the next edit usually mends them.
     ...(breaks.some(({ own }) => !own)
       ? [['gate: this change leaves uses that no longer fit. Update them before you finish.', ...facts].join('\n')]
       : []),
-    ...leftoverNote(besides(leftovers?.places ?? [], breaks)),
+    ...leftoverNote(places.some(isElsewhere) ? places : []),
     ...[...capped(unknown.map((gap) => `missing evidence: ${oneLine(gap, 300)}`)), ...weakenedLines(weakened)].map(
       (line) => `gate: ${line}`,
     ),

@@ -49,7 +49,9 @@ function examine(
   const standsIn = file.before === file.after && file.mode === undefined;
   const searched = predicted && (!cosmetic || standsIn) && place.zone === 'project';
   const indexed =
-    searched && !isProse(file.path) && (isScript(file.path) || isComponent(file.path) || !!languageOf(file.path)?.load());
+    searched &&
+    !isProse(file.path) &&
+    (isScript(file.path) || isComponent(file.path) || !!languageOf(file.path)?.load());
   const missing = [
     predicted ? '' : `bytes of ${file.path}: they cannot be predicted, so the call is bound by its input`,
     syntax.missing ? `syntax of ${file.path}: ${syntax.missing}` : '',

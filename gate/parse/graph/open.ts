@@ -4,7 +4,7 @@ import type { Project } from '../../base/repo/project.ts';
 import { languageOf } from '../languages/index.ts';
 import { type FileListing, isConfig, isVendored, listFiles, stampOf, statIn } from './files.ts';
 import { DamagedIndex, Store } from './store.ts';
-import { gitMarks, rebuild, reindex, sweep } from './update.ts';
+import { decidesImports, gitMarks, rebuild, reindex, sweep } from './update.ts';
 import { asWriter, indexInBackground, isBeingWritten } from './writer.ts';
 
 /** The most that a hook call parses itself. More is left to a background build. */
@@ -71,7 +71,7 @@ function staleAmong(store: Store, paths: string[]): string[] | null {
     if (stat && stat.ctimeMs < summary.swept - CLOCK_SLACK_MS && !summary.skipped.includes(path)) return false;
     return stampOf(stat) !== (store.get('stamps', path) ?? '');
   });
-  return stale.some((path) => isConfig(path) || !statIn(project.root, path)) ? null : stale;
+  return stale.some((path) => decidesImports(store, path) || !statIn(project.root, path)) ? null : stale;
 }
 
 function refresh(store: Store, { touched, supplied, thorough }: Freshness): Opened {

@@ -44,16 +44,24 @@ export function unresolvedLinks(
 const titleOf = (path: string): string =>
   posix.basename(path.replace(/(\/index)?(\.\w+)*(\?.*)?$/, '')).replace(/^\W+/, '');
 
+/** Whether a file has the start and the extension of a specifier with a `*` in it. */
+function fitsPattern(view: SourceView, from: string, pattern: string, path: string): boolean {
+  const extension = /\.(?![cm]?js$)\w+$/.exec(pattern)?.[0] ?? '';
+  const starts = view.keysFor(from, pattern.replace(/[*{].*/, '*')).map((key) => key.replace(/\*.*/, ''));
+  return path.endsWith(extension) && starts.some((start) => path.startsWith(start));
+}
+
 /** Says which of those imports may mean one of these symbols, where they are declared or passed on. */
 export function unresolvedAmong(view: SourceView, outlets: Users['outlets']): string | undefined {
   if (!view.store?.summary.unresolved || outlets.length === 0) return undefined;
   const names = new Set(outlets.map(({ route }) => route.name));
   const titles = new Set(outlets.map(({ path }) => titleOf(path)));
-  // These names say nothing by themselves, so the module's own name has to fit.
-  const mayMean = ({ name, specifier = '' }: ImportLink): boolean =>
-    [ALL, TOP_LEVEL, 'default'].includes(name)
-      ? (name === ALL || names.has(name) || names.has(ALL)) && titles.has(titleOf(specifier))
-      : names.has(name);
+  function mayMean({ from, name, specifier = '' }: ImportLink): boolean {
+    if (specifier.includes('*')) return outlets.some(({ path }) => fitsPattern(view, from, specifier, path));
+    // These names say nothing by themselves, so the module's own name has to fit.
+    if (name !== ALL && name !== TOP_LEVEL && name !== 'default') return names.has(name);
+    return (name === ALL || names.has(name) || names.has(ALL)) && titles.has(titleOf(specifier));
+  }
   const places = linksTo(view.store, UNRESOLVED, [...names])
     .filter((link) => mayMean(link) && !view.overlay.has(link.from))
     .filter(({ from, specifier = '' }) => view.resolve({ from, keys: view.keysFor(from, specifier) }).length === 0)

@@ -28,6 +28,10 @@ export function layoutIn(store: Store, { name }: LanguageEntry): Layout {
   return layout;
 }
 
+/** Some sources are configuration too: setup.py, and a file that declares auto-imports. */
+export const decidesImports = (store: Store, path: string): boolean =>
+  isConfig(path) || (path.endsWith('.d.ts') && store.all('layouts').some(([, { sources }]) => sources.includes(path)));
+
 /** Where git stands. If either has moved, files may have changed that no call of the session touched. */
 export function gitMarks(project: Project): Pick<IndexSummary, 'head' | 'staged'> {
   return { head: readHead(project).commit, staged: project.git && stampOf(statOf(join(project.git.gitDir, 'index'))) };
@@ -156,10 +160,7 @@ export function sweep(store: Store): Sweep {
   const restaged = marks.staged !== summary.staged || marks.head !== summary.head;
   Object.assign(summary, marks);
   result.changed ||= restaged;
-  // setup.py is both a source and a configuration, and so is a file that declares auto-imports.
-  const isRead = (path: string): boolean =>
-    isConfig(path) ||
-    (path.endsWith('.d.ts') && store.all('layouts').some(([, { sources }]) => sources.includes(path)));
+  const isRead = (path: string): boolean => decidesImports(store, path);
   if (result.stale.length === moved.length && !result.stale.some(isRead)) return result;
 
   const listing = listFiles(project);

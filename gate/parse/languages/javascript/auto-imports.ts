@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { ReadFile } from '../language.ts';
+import type { Files, ReadFile } from '../language.ts';
 import { inNodeModules } from './tsconfig.ts';
 
 // Nuxt and unplugin-auto-import let a file use the exports of some folders with no import, and write declarations that tell the
@@ -19,7 +19,12 @@ const MAX_DECLARATION_FILES = 100;
 const GLOBAL = /^ *const [\w$]+: typeof import\(['"](\.[^'"]*)['"]\)/gm;
 
 /** What these declaration files, and those that they refer to, make global. */
-export function readAutoImports(folder: string, paths: string[], read: ReadFile): AutoImports | undefined {
+export function readAutoImports(
+  folder: string,
+  paths: string[],
+  read: ReadFile,
+  exists: Files['exists'],
+): AutoImports | undefined {
   const [files, exporters, declarations] = [new Set(paths), new Set<string>(), [] as string[]];
   let components = false;
   for (const path of files) {
@@ -33,7 +38,7 @@ export function readAutoImports(folder: string, paths: string[], read: ReadFile)
     components ||= text.includes('GlobalComponents') && local(/typeof import\(['"](\.[^'"]*\.vue)['"]\)/g).length > 0;
     const modules = text.includes('declare global') ? new Set(local(GLOBAL)) : [];
     for (const module of modules) {
-      const isFolder = ['ts', 'js'].some((extension) => read(`${module}/index.${extension}`) !== null);
+      const isFolder = ['ts', 'js'].some((extension) => exists(`${module}/index.${extension}`));
       exporters.add(isFolder ? module : posix.dirname(module));
       if (!declarations.includes(path)) declarations.push(path);
     }

@@ -25,7 +25,9 @@ export function groupsFor(key: string): string[][] {
   const files = (stem: string): string[] => EXTENSIONS.map((extension) => `${stem}.${extension}`);
   if (/\.(vue|svelte|astro|mdx|json)$/.test(key)) return [[key], files(key)];
   const stems = [key, posix.join(key, 'index')];
-  const variants = stems.flatMap((stem) => PLATFORMS.flatMap((platform) => files(`${stem}.${platform}`).slice(0, 5)));
+  const variants = stems.flatMap((stem) =>
+    PLATFORMS.flatMap((platform) => ['ts', 'tsx', 'js'].map((extension) => `${stem}.${platform}.${extension}`)),
+  );
   return [...stems.map(files), variants];
 }
 

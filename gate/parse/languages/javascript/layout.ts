@@ -28,7 +28,7 @@ export function readLayout(configs: string[], read: ReadFile): Layout {
   const sources = new Set(configs);
   const problems: Layout['problems'] = [];
   const watched: ReadFile = (path) => {
-    if (!/\/index\.[tj]s$/.test(path)) sources.add(path);
+    sources.add(path);
     return read(path);
   };
   const reader: ConfigReader = {
@@ -79,6 +79,8 @@ export function readLayout(configs: string[], read: ReadFile): Layout {
     for (const folder of new Set([owner, ...included.filter((file) => !file.endsWith('.d.ts')).map(folderOf)]))
       settings.scopes[`${folder}/`] = [...(settings.scopes[`${folder}/`] ?? []), index];
   }
-  settings.autoImports = [...declarations].flatMap(([folder, files]) => readAutoImports(folder, files, watched) ?? []);
+  settings.autoImports = [...declarations].flatMap(
+    ([folder, files]) => readAutoImports(folder, files, watched, (path) => read(path) !== null) ?? [],
+  );
   return { settings, sources: [...sources], problems };
 }

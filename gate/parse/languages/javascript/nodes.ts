@@ -1,4 +1,4 @@
-import type { Node } from '@babel/types';
+import type { CallExpression, Node } from '@babel/types';
 
 export const fieldsOf = (node: Node): Record<string, unknown> => node as unknown as Record<string, unknown>;
 export type Maybe = Node | null | undefined;
@@ -118,6 +118,22 @@ export function loadedBy(node: Node | null | undefined): string | undefined {
   const [first] = args;
   if (first?.type === 'TemplateLiteral' && first.quasis.length === 1) return first.quasis[0]?.value.raw;
   return first?.type === 'StringLiteral' ? first.value : undefined;
+}
+
+/** The modules that a call picks from as it runs, each with a `*`: by a computed path, `import.meta.glob` or `require.context`. */
+export function patternsLoadedBy({ callee, arguments: [first] }: CallExpression): string[] {
+  if (callee.type === 'Import' || nameOf(callee) === 'require') {
+    const parts = first?.type === 'TemplateLiteral' ? first.quasis.map(({ value }) => value.raw) : [];
+    if (first?.type === 'BinaryExpression' && first.left.type === 'StringLiteral') parts.push(first.left.value, '');
+    return parts.length > 1 && parts[0] ? [parts.join('*')] : [];
+  }
+  if (callee.type !== 'MemberExpression') return [];
+  const method = nameOf(callee.property);
+  const isGlob = method === 'glob' && callee.object.type === 'MetaProperty';
+  if (!isGlob && !(method === 'context' && nameOf(callee.object) === 'require')) return [];
+  return (first?.type === 'ArrayExpression' ? first.elements : [first]).flatMap((item) =>
+    item?.type === 'StringLiteral' ? item.value + (isGlob ? '' : '/*') : [],
+  );
 }
 
 /** Whether `parent` gives the same value as the expression inside it. */

@@ -1,7 +1,18 @@
 import type { Node } from '@babel/types';
 import { ALL, AUTO_IMPORT, type Site, TOP_LEVEL } from '../outline.ts';
 import { type Binding, bindLoad, bindPattern } from './bindings.ts';
-import { boundBy, child, eachChild, fieldsOf, isTransparent, lineOf, loadedBy, memberRead, nameOf } from './nodes.ts';
+import {
+  boundBy,
+  child,
+  eachChild,
+  fieldsOf,
+  isTransparent,
+  lineOf,
+  loadedBy,
+  memberRead,
+  nameOf,
+  patternsLoadedBy,
+} from './nodes.ts';
 import { siteAt } from './sites.ts';
 
 /** Null stands for a name that is declared in the file itself. */
@@ -184,6 +195,8 @@ export function referencesOf(root: Node, top: LexicalScope, watched?: string): R
     } else if (type === 'CallExpression') {
       const specifier = loadedBy(node);
       if (specifier !== undefined) load(specifier, node);
+      for (const pattern of patternsLoadedBy(node))
+        found.taken.push({ specifier: pattern, name: ALL, site: { line: lineOf(node) } });
       visit(node.callee);
       for (const argument of node.arguments) visit(argument);
       if (node.typeParameters) visit(node.typeParameters);

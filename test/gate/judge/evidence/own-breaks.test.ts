@@ -108,6 +108,7 @@ describe('an edit in several steps', () => {
   const STEPS = {
     'a.ts': `function «load|fetchAll»(): void {}\nexport function run(): void {\n${'  load();\n'.repeat(45)}}`,
     'a.py': 'def «load|fetch_all»(): pass\ndef run():\n  load()',
+    'A.java': 'class A {\n  private void «load|fetchAll»() {}\n  void run() { load(); }\n}',
   };
 
   test.each(Object.entries(STEPS))('in %s is left alone, and checked at Stop', (path, text) => {
@@ -115,7 +116,7 @@ describe('an edit in several steps', () => {
     const claude = agent(made);
     const first = claude.write(path, side(text, 1));
     expect([first.permission, first.notes, first.after.notes]).toEqual([undefined, undefined, undefined]);
-    expect(claude.stop().sentBack).toContain(`${path}:3 no longer fits load`);
+    expect(claude.stop().sentBack).toMatch(new RegExp(`${path}:3 no longer fits (A.)?load`));
     claude.write(path, side(text, 1).replaceAll('load', /\|(\w+)/.exec(text)[1]));
     expect(claude.stop().message).not.toContain('broken');
   });

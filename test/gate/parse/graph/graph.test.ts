@@ -231,7 +231,8 @@ describe('a fault gives missing evidence or a rebuild, and never "no dependents"
     ['extends it in turn', { 'tsconfig.json': { extends: './tsconfig.json' } }],
   ])('%s', (gap, files) => {
     const made = repo({ 'price.ts': PRICE, ...files });
-    expect(assess(made)).toMatchObject({ decision: 'proceed', missing_evidence: [expect.stringContaining(gap)] });
+    const { decision, missing_evidence } = assess(made);
+    expect([decision, missing_evidence[0]]).toEqual(['proceed', expect.stringContaining(gap)]);
     expect(made.gate('dependents price.ts').stdout).toContain(gap);
   });
 

@@ -178,6 +178,9 @@ describe('an import that does not resolve', () => {
     'a relative path': ["import { NAME } from './generated/all';", true],
     'a default import of a module of that name': ["import x from 'lib/NAME';", true, 'default'],
     'a default import of another module': ["import x from 'lib/other';", false, 'default'],
+    'a glob': ["import.meta.glob('./src/NAME*.ts');", true],
+    'a glob of other files': ["import.meta.glob(['./src/*.vue', './lib/*.ts']);", false],
+    'a computed path': ['import(`./src/NAME${part}.js`);', true],
     'another name': ["import { other } from '$lib/other';", false],
     'a dependency': ["import { NAME } from 'left-pad/more';", false],
     "Node's own module": ["import { NAME } from 'path';", false],
@@ -187,7 +190,7 @@ describe('an import that does not resolve', () => {
     text,
     missing,
     symbol,
-    name: `n${at}`,
+    name: `n${at}x`,
   }));
   function project() {
     const files = rows.flatMap(({ name, text }) => [
@@ -200,16 +203,18 @@ describe('an import that does not resolve', () => {
   test('is missing evidence for the symbols that it may mean', () => {
     const made = project();
     for (const { title, name, symbol = name, missing } of rows) {
-      const said = missing ? `missing evidence: dependents of src/${name}.ts: use-${name}.ts:` : 'Nothing in this worktree uses it';
+      const said = missing
+        ? `missing evidence: dependents of src/${name}.ts: use-${name}.ts:`
+        : 'Nothing in this worktree uses it';
       expect.soft(made.gate(`dependents src/${name}.ts#${symbol}`).stdout, title).toContain(said);
     }
   });
 
   test('is said of a change that could break it, and of no other', () => {
     const made = project();
-    const missing = (text) => assess(made, { 'src/n0.ts': `${text}\nexport default 1;\n` }).missing_evidence;
-    expect(missing('export const renamed = 1;').join()).toContain('use-n0.ts:1 imports $lib/other');
-    expect(missing('export const n0 = 2;')).toEqual([]);
+    const missing = (text) => assess(made, { 'src/n0x.ts': `${text}\nexport default 1;\n` }).missing_evidence;
+    expect(missing('export const renamed = 1;').join()).toContain('use-n0x.ts:1 imports $lib/other');
+    expect(missing('export const n0x = 2;')).toEqual([]);
   });
 });
 
