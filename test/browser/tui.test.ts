@@ -19,7 +19,7 @@ test("a Codex user reads each hold and answers it with a key, and the agent's ne
   const push = codex.ask('git push --force origin main');
   const screen = terminal(app, 'CI=true');
 
-  await screen.ready(/Pending \(3\).*1 of 3.*Held at .*, in session \d{8}.*criticality.c4.*\+alter table t add c0;/s);
+  await screen.ready(/Pending \(3\).*1 of 3.*Held at .*, in session \d{8}.*marked critical.*\+alter table t add c0;/s);
   screen.press('End');
   await screen.shows('+alter table t add c59;');
   screen.press('a');

@@ -21,9 +21,22 @@ test.each([
 test('a confirmation does not read as a plain proceed', () => {
   const app = repo(FILES);
   const { reason, id } = agent(app).write('src/price.ts', FILES['src/price.ts'].replace('number)', 'number, m = 1)'));
-  expect(reason).toMatch(/^gate: proceed, with confirmation \(confirm\.contract\)/);
+  expect(reason).toMatch(/^gate: src\/price.ts is marked sensitive .* needs your approval\./);
   expect(app.gate('pending').stdout).toContain(`${id}  confirm  src/price.ts`);
-  expect(app.gate(`approve ${id}`).stdout).toContain('proceed, with confirmation (confirm.contract)');
+  expect(app.gate(`approve ${id}`).stdout).toContain('Held: src/price.ts is marked sensitive');
+});
+
+test('a prompt is in plain words, and a denial names its rule for the agent', () => {
+  const app = repo({ ...FILES, '.gate/config.json': { ...CONFIG, rules: { 'git.commit': 'ask' } } });
+  const holds = (who) => [who.write('db/1.sql', 'b\n'), who.ask('npm publish'), who.ask('git commit -m x')];
+  const firstLines = (host) => holds(agent(app, host)).map(({ reason }) => reason.split('\n')[0]);
+  expect(firstLines('claude')).toEqual([
+    'gate: db/1.sql is marked critical in .gate/config.json, so this change needs your approval.',
+    'gate: it publishes a package, which cannot be taken back: this package.',
+    'gate: .gate/config.json has a rule for each commit.',
+  ]);
+  expect(app.gate('pending').stdout).not.toMatch(/ask_human|criticality|C4|git\.commit/);
+  expect(firstLines('codex').join()).toMatch(/\(criticality\.c4\).*\(packages\.publish\).*\(git\.commit\)/);
 });
 
 test('a hold on the rules says how they are loosened', () => {

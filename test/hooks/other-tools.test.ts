@@ -13,8 +13,8 @@ const FILES = {
 };
 const PATCH = '*** Begin Patch\n*** Add File: vault/new.txt\n+x\n*** End Patch';
 const TOKEN = `ghp_${randomTexts('tools')(36)}`;
-const verdictOf = ({ permission, reason }) =>
-  permission ? `${permission} ${/\(([\w.-]+)\)/.exec(reason)[1]}` : 'pass';
+const verdictOf = (who, { permission }) =>
+  permission ? `${permission} ${who.repo.ledger().findLast(({ type }) => type === 'hold').rule}` : 'pass';
 
 test('an MCP tool meets the rules of the files that it writes and the commands that it runs', () => {
   const app = repo(FILES).write({ 'notes.txt': 'mine\n' });
@@ -129,7 +129,11 @@ test('an MCP tool meets the rules of the files that it writes and the commands t
     ['sandbox__execute', { language: 'shell', code: 'npm test' }, 'pass'],
     ['notes__add_note', { command: 'git push --force' }, 'pass'],
   ];
-  const answered = table.map(([tool, input]) => [tool, input, verdictOf(who.pre(who.call(`mcp__${tool}`, input)))]);
+  const answered = table.map(([tool, input]) => [
+    tool,
+    input,
+    verdictOf(who, who.pre(who.call(`mcp__${tool}`, input))),
+  ]);
   expect(answered).toEqual(table);
 });
 
@@ -165,7 +169,7 @@ test('leaving a worktree is held when that would discard what exists nowhere els
   app.sh('git worktree add -q .claude/worktrees/w -b worktree-w');
   const there = app.at(app.path('.claude/worktrees/w'));
   who.cwd = there.root;
-  const leave = (action) => verdictOf(who.pre(who.call('ExitWorktree', { action, discard_changes: true })));
+  const leave = (action) => verdictOf(who, who.pre(who.call('ExitWorktree', { action, discard_changes: true })));
   expect(leave('remove')).toBe('pass');
   there.write({ 'a.txt': 'mine\n' });
   expect([leave('keep'), leave('remove')]).toEqual(['pass', 'ask git.worktree-remove']);
@@ -205,7 +209,7 @@ describe("another program that runs Claude Code's hooks", () => {
   test('its holds wait for the person, and the report says what was not checked', () => {
     const app = repo(FILES).write({ 'docs/a.md': 'mine\n' });
     const event = { ...GUESTS.Cursor(app), tool_name: 'Shell', tool_input: { command: 'git reset --hard' } };
-    expect(verdictOf(new Agent(app).send(event))).toBe('deny git.reset-hard');
+    expect(verdictOf({ repo: app }, new Agent(app).send(event))).toBe('deny git.reset-hard');
     expect(app.gate('report').stdout).toMatch(/gate approve.*not checked {2}this session runs in Cursor/s);
   });
 

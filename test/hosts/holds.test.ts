@@ -127,7 +127,7 @@ test("claude: a skill's command and the official filesystem server are checkpoin
     { args: ['--permission-mode', 'acceptEdits', '--mcp-config', server, '--allowedTools', 'Bash,Skill,mcp__disk'] },
   );
   expect(['a.txt', 'notes.txt', 'c.txt'].map(app.read)).toEqual(['tidy\n', 'x\n', 'b\n']);
-  expect(shown.join()).toMatch(/scope PASS {2}4 files/);
+  expect(shown.join()).toMatch(/CONTAINED {2}4 files[^\n]*$/m);
   expect(app.gate('rewind --yes').status).toBe(0);
   expect([app.read('notes.txt'), app.sh('git status --short')]).toEqual(['mine\n', '?? notes.txt\n']);
 });
@@ -143,7 +143,7 @@ test('claude: ExitWorktree does not discard commits that nothing else has', () =
     ],
     { args: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,EnterWorktree,ExitWorktree'] },
   );
-  expect(results[2]).toContain('git.branch-delete');
+  expect(results[2]).toMatch(/gate: .*1 commit/);
   expect(app.sh('git show worktree-side:b.txt')).toBe('b\n');
   expect(shown.join()).not.toContain('does not know');
 });
@@ -170,7 +170,7 @@ test("claude's screen: Esc and No close a hold, and only Yes is the person's app
   const declined = 'Nothing is waiting.\nuncommitted\n';
   expect(outputs).toEqual([expect.stringContaining(RESET), declined, declined, 'Nothing is waiting.\none\n']);
   expect(screens[1]).not.toContain('go on with other work');
-  expect(screens.at(-1)).toMatch(/Stop says: gate {2}MODERATE {2}scope PASS/);
+  expect(screens.at(-1)).toMatch(/Stop says: gate {2}MODERATE {2}1 file.* 1 hard reset/);
   expect(app.json('report').scope.findings).toEqual([]);
   const answers = app.ledger().filter(({ type }) => type === 'approval' || type === 'rejection');
   expect(answers.map(({ type, by }) => by ?? type)).toEqual(['rejection', 'rejection', 'person']);

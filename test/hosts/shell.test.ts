@@ -11,7 +11,7 @@ test.each(Object.entries(HOSTS))('%s: a force push happens only once the person 
 
   const { results } = host.session(app, [push]);
   expect(remote()).toBe('start');
-  expect(results[0]).toContain('git.push-force');
+  expect(results[0]).toContain('it would overwrite');
 
   const [hold] = app.json('pending').pending;
   expect(app.gate(['approve', hold.id, '--yes']).status).toBe(0);

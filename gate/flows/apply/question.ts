@@ -3,7 +3,8 @@ import { readHead } from '../../base/repo/head.ts';
 import { hashOf } from '../../base/state/hash.ts';
 import { oneLine, printable, shortId } from '../../base/text/printable.ts';
 import { assess } from '../../judge/decision/assess.ts';
-import { decisionName, factLines, wayOut } from '../../judge/decision/messages.ts';
+import { isPlainProceed } from '../../judge/decision/decide.ts';
+import { factsForPerson, wayOut } from '../../judge/decision/messages.ts';
 import { type Hold, readApprovals } from '../../record/approvals/approval-store.ts';
 import { grant } from '../../record/approvals/approvals.ts';
 import { candidateIds, expandId, loadCandidate } from '../../record/approvals/candidate-store.ts';
@@ -40,8 +41,8 @@ function writeQuestion(context: Context, id: string): Question {
     candidate,
     text: [
       renderDiff(candidate),
-      `${decisionName(assessment)} (${assessment.rule}): ${assessment.reason}`,
-      ...factLines(assessment),
+      isPlainProceed(assessment) ? 'Nothing holds this change.' : `Held: ${assessment.reason}.`,
+      ...factsForPerson(assessment),
     ].join('\n'),
     check() {
       requireFresh(context.project, id, filesOf(candidate));
@@ -60,7 +61,7 @@ function commandQuestion(context: Context, hold: Hold): Question {
   const { id, decision, rule, reason, command = '' } = hold;
   return {
     id,
-    text: `${printable(command).replace(/^/gm, '  $ ')}\n\n${rule}: ${reason}`,
+    text: `${printable(command).replace(/^/gm, '  $ ')}\n\nHeld: ${reason}.`,
     check() {},
     approve: () => grant(context, { id, by: 'person', decision, rule, expected_loss: 0, files: [] }),
     reject: () => reject(context, hold),

@@ -23,6 +23,8 @@ export interface Answer {
   permission: 'pass' | 'allow' | 'ask' | 'deny';
   rule: RuleId;
   reason: string;
+  /** What the person reads in place of `reason`, if the host puts the question to them. */
+  prompt?: string;
   candidate: string | null;
   /** Facts for the agent. */
   notes: string[];
@@ -45,5 +47,7 @@ export const isHold = ({ permission }: Answer): boolean => permission === 'ask' 
 export const mayAsk = ({ holds }: Policy, hostCanAsk: boolean): boolean => hostCanAsk && holds === 'ask';
 
 /** Where the host would not put a question to the person, the call is denied, and waits for `gate approve`. */
-export const askOrDeny = (given: Answer, canAsk: boolean): Answer =>
-  given.permission === 'ask' && !canAsk ? { ...given, permission: 'deny' } : given;
+export function askOrDeny({ prompt, ...given }: Answer, canAsk: boolean): Answer {
+  if (given.permission !== 'ask') return given;
+  return canAsk ? { ...given, reason: prompt ?? given.reason } : { ...given, permission: 'deny' };
+}

@@ -10,9 +10,11 @@ import { wipeRulings } from '../../judge/command/outside.ts';
 import { pathRulings, strictRulings } from '../../judge/command/paths.ts';
 import { ANOTHER_ROUTE, ask, type Ruling } from '../../judge/command/ruling.ts';
 import type { Classification, Effect } from '../../parse/shell/core/effect.ts';
+import { nounOf } from '../../parse/shell/core/rules.ts';
 import type { Context } from '../../record/model/context.ts';
 import { finding } from '../../record/model/finding.ts';
 import { isConfigurable, type RuleId } from '../../record/model/rules.ts';
+import { CONFIG_PATH } from '../../record/policy/config.ts';
 import { addFindings } from '../../record/session/session.ts';
 import { type SavedFirst, saveAndJudge } from './save-first.ts';
 
@@ -90,7 +92,7 @@ function sternest(context: Context, { effects, problem }: Classification, save: 
     ...(mode === 'strict' ? orAsk('strict.shell-write', () => strictRulings(context, files)) : []),
   ].map(overridden);
   const configured = effects.map(({ rule }) =>
-    overridden({ verdict: 'pass', rule, reason: `the config's rules hold ${rule}` }),
+    overridden({ verdict: 'pass', rule, reason: `${CONFIG_PATH} has a rule for each ${nounOf(rule)}` }),
   );
   const denied = [...rulings, ...configured].find(({ verdict }) => verdict === 'deny');
   if (denied) return denied;

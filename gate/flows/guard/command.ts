@@ -2,7 +2,7 @@ import { sharingStatus } from '../../base/repo/git/status.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { sha256 } from '../../base/state/hash.ts';
 import { maskedStart, maskSecrets } from '../../base/text/mask.ts';
-import { askPerson } from '../../judge/decision/messages.ts';
+import { askPerson, promptText } from '../../judge/decision/messages.ts';
 import type { Classification } from '../../parse/shell/core/effect.ts';
 import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { settleApprovals, spendCommandApproval } from '../../record/approvals/approvals.ts';
@@ -47,7 +47,7 @@ export function denial({ rule, reason, next }: Ruling): Answer {
   return answer('deny', rule, `gate: deny (${rule}): ${reason}.\n${next}`);
 }
 
-function answerFor(context: SessionContext, call: Call, command: ShellCommand, masked: string, ruling: Ruling): Answer {
+function answerFor(context: SessionContext, command: ShellCommand, masked: string, ruling: Ruling): Answer {
   const { project, policy } = context;
   const { verdict, rule } = ruling;
   if (verdict === 'pass') return answer('pass', rule, ruling.reason);
@@ -67,7 +67,10 @@ function answerFor(context: SessionContext, call: Call, command: ShellCommand, m
   }
   if (policy.mode !== 'observe')
     placeHold(context, { id, kind: 'command', decision: 'ask_human', rule, reason, paths: [], command: masked });
-  return answer('ask', rule, `gate: ask (${rule}): ${reason}.\n${askPerson(id, call.canAsk)}`, { candidate: id });
+  return answer('ask', rule, `gate: ask (${rule}): ${reason}.\n${askPerson(id)}`, {
+    candidate: id,
+    prompt: promptText(reason, [], id),
+  });
 }
 
 interface Judged {
@@ -76,10 +79,10 @@ interface Judged {
   saved?: SavedFirst;
 }
 
-function judge(context: SessionContext, call: Call, command: ShellCommand, masked: string): Judged {
+function judge(context: SessionContext, command: ShellCommand, masked: string): Judged {
   const ruling = ruleOnCommand(context, command.classification);
   const failing = ruling.verdict === 'pass' ? holdFailingSource(context, command.classification) : undefined;
-  return { given: failing ?? answerFor(context, call, command, masked, ruling), saved: ruling.saved };
+  return { given: failing ?? answerFor(context, command, masked, ruling), saved: ruling.saved };
 }
 
 const STERNNESS = ['allow', 'pass', 'ask', 'deny'];
@@ -88,10 +91,10 @@ const STERNNESS = ['allow', 'pass', 'ask', 'deny'];
 function judgeWhole(context: SessionContext, call: Call, command: ShellCommand, masked: string): Judged {
   const { project, caller } = context;
   const { candidate, rest } = splitLiteral(context, command.classification);
-  if (!candidate) return judge(context, call, command, masked);
+  if (!candidate) return judge(context, command, masked);
   const write = { ...judgeWrite(context, call, candidate), candidate: candidate.id };
   if (!mayRun(call, write)) return { given: write };
-  const { given: others, saved } = judge(context, call, { ...command, classification: rest }, masked);
+  const { given: others, saved } = judge(context, { ...command, classification: rest }, masked);
   if (!mayRun(call, others)) settleApprovals(context, [], callKey(caller.session, call.id));
   for (const change of candidate.changes) saveContents(project.state, change);
   const nothingElse = rest.effects.length === 0 && rest.reach === 'targets';
@@ -105,7 +108,8 @@ function judgeWhole(context: SessionContext, call: Call, command: ShellCommand, 
     (a, b) => STERNNESS.indexOf(a.permission) - STERNNESS.indexOf(b.permission),
   );
   const reason = isHold(milder) ? `${milder.reason}\n${sterner.reason}` : sterner.reason;
-  return { given: { ...sterner, notes: write.notes, reason }, candidate, saved };
+  const prompt = [milder.prompt, sterner.prompt].filter(Boolean).join('\n') || undefined;
+  return { given: { ...sterner, notes: write.notes, reason, prompt }, candidate, saved };
 }
 
 function judgeAndWatch(context: SessionContext, call: Call, command: ShellCommand): Answer {

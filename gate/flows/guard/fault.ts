@@ -3,7 +3,7 @@ import { nameOf } from '../../base/repo/place.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import type { Ruling } from '../../judge/command/ruling.ts';
 import { decideByPath } from '../../judge/decision/decide.ts';
-import { holdMessage, wayOut } from '../../judge/decision/messages.ts';
+import { holdMessage, needsApproval, promptText, wayOut } from '../../judge/decision/messages.ts';
 import type { Classification } from '../../parse/shell/core/effect.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import type { Context } from '../../record/model/context.ts';
@@ -40,7 +40,9 @@ function byRules(context: Context, { paths = [], classification }: PartialCall):
   };
   const answerOf = (ruling?: Ruling): Answer | undefined => {
     if (ruling?.verdict === 'ask')
-      return answer('ask', ruling.rule, `gate: ask (${ruling.rule}): ${ruling.reason}.\n${later}`);
+      return answer('ask', ruling.rule, `gate: ask (${ruling.rule}): ${ruling.reason}.\n${later}`, {
+        prompt: promptText(ruling.reason),
+      });
     return ruling?.verdict === 'deny' ? denial(ruling) : undefined;
   };
   if (classification) return answerOf(ruleOnCommand(failing, classification));
@@ -57,6 +59,7 @@ function byRules(context: Context, { paths = [], classification }: PartialCall):
     rejected ? 'deny' : 'ask',
     decision.rule,
     holdMessage(decision, [], rejected ? wayOut(decision, '') : later),
+    { prompt: promptText(needsApproval(decision)) },
   );
 }
 

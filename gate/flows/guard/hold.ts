@@ -17,7 +17,8 @@ export function enforce(context: SessionContext, call: Call, held: Answer): Answ
     context.caller.session,
   );
   if (!observed) return held;
-  addFindings(context, [finding('would have held', reason, { key: held.candidate ?? reason })]);
+  const withoutRule = reason.replace(`(${held.rule}): `, '\n').split('\n').at(-1) ?? reason;
+  addFindings(context, [finding('would have held', withoutRule, { key: held.candidate ?? reason })]);
   return { ...held, permission: 'pass' };
 }
 

@@ -129,13 +129,13 @@ export function settleWrite(context: SessionContext, call: WriteCall, { status, 
   addFindings(
     context,
     differing.map(({ file, hash }) =>
-      finding('other bytes landed', `${file.path} is not what was assessed or approved`, {
+      finding('other bytes landed', `${file.path} is not what was checked or approved`, {
         strict: policy.mode === 'strict',
         key: `${file.path}:${hash}`,
       }),
     ),
   );
   return [
-    `gate: what landed in ${listed(differing.map(({ file }) => file.path))} differs from the bytes that were assessed or approved. Read it again before you go on.`,
+    `gate: what was written to ${listed(differing.map(({ file }) => file.path))} differs from what was checked or approved, so it needs a second look.`,
   ];
 }

@@ -2,7 +2,16 @@ import { listed, oneLine, shortId } from '../../base/text/printable.ts';
 import { checkPaths } from '../../judge/decision/approval-status.ts';
 import { assess } from '../../judge/decision/assess.ts';
 import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
-import { askPerson, factLines, holdMessage, proceedNotes, wayOut } from '../../judge/decision/messages.ts';
+import {
+  askPerson,
+  factLines,
+  factsForPerson,
+  holdMessage,
+  needsApproval,
+  proceedNotes,
+  promptText,
+  wayOut,
+} from '../../judge/decision/messages.ts';
 import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { storeCandidate } from '../../record/approvals/candidate-store.ts';
 import { findHold, placeHold } from '../../record/approvals/holds.ts';
@@ -69,7 +78,9 @@ export function assessNow(context: SessionContext, call: Call, candidate: Candid
   const next =
     refusal && assessment.decision !== 'reject'
       ? `It would not apply either: ${oneLine(refusal)}.`
-      : wayOut(assessment, candidate.id, { prompted: call.canAsk });
+      : wayOut(assessment, candidate.id);
   const reason = holdMessage(assessment, [...factLines(assessment), ...nearMiss(context, candidate)], next);
-  return answer(isForPerson(assessment) ? 'ask' : 'deny', assessment.rule, reason);
+  if (!isForPerson(assessment)) return answer('deny', assessment.rule, reason);
+  const prompt = refusal ? undefined : promptText(needsApproval(assessment), factsForPerson(assessment), candidate.id);
+  return answer('ask', assessment.rule, reason, { prompt });
 }

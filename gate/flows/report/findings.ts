@@ -28,7 +28,7 @@ function halfLanded({ project, policy }: Context, session: Session): Finding[] {
     const left = files.filter(({ spent }) => !spent).map(({ path }) => path);
     if (left.length === 0 || !files.some(({ spent }) => spent?.session === session.id)) return [];
     return [
-      finding('half landed', `candidate ${shortId(id)} still lacks ${listed(left)}`, {
+      finding('half landed', `only part of the approved change ${shortId(id)} was written, not ${listed(left)}`, {
         strict: policy.mode === 'strict',
         key: id,
       }),

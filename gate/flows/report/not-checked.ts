@@ -40,11 +40,12 @@ interface UnreadSource {
 export function unreadSource(files: ChangedFile[], session: Session | null): UnreadSource[] {
   const seen = new Set(session?.changes.map(({ path }) => path));
   const groups = new Map<string, { amount: number; minor: boolean }>();
-  for (const { path } of files.filter((file) => isSource(file.path))) {
+  for (const { path, change } of files.filter((file) => isSource(file.path))) {
     const language = languageOf(path);
     if (seen.has(path) && language && isInstalled(`${language.name}.cjs`)) continue;
     const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
     const title = language?.title ?? TITLES.find(([extensions]) => extensions.split(' ').includes(extension))?.[1];
+    if (change === 'deleted' && !title && !language) continue;
     const what = seen.has(path) ? (title ?? `.${extension}`) : '';
     groups.set(what, { amount: 1 + (groups.get(what)?.amount ?? 0), minor: what === '' || !(title || language) });
   }

@@ -73,5 +73,8 @@ export function gradedForgeWrite(action: GradedAction, aftermath: Aftermath): Gr
   if (!proven && (refused || failed) && !new RegExp(LINK).test(output.replace(/already exists:\s+\S+/, '')))
     return { ...action, outcome: 'failed' };
   const shared = action.rule === 'forge.write' || action.rule === 'mcp.write' ? sharedAs(action, aftermath) : null;
-  return shared ? { ...action, routine: true, shared } : action;
+  if (!shared) return action;
+  // Only the server's answer can have given the number of what was opened.
+  const opened = shared.did.startsWith('opened') && shared.names.length > 0;
+  return { ...action, routine: true, shared, outcome: opened ? 'succeeded' : action.outcome };
 }

@@ -5,6 +5,7 @@ import type { Break } from '../../parse/graph/break.ts';
 import type { Decision } from '../../record/model/assessment.ts';
 import type { Evidence, FileEvidence, PathFacts } from '../../record/model/evidence.ts';
 import { WRITE_RULES, type WriteRuleId } from '../../record/model/rules.ts';
+import { CONFIG_PATH } from '../../record/policy/config.ts';
 import { PRIORS } from './priors.ts';
 
 /** What the session has done so far that bears on this candidate. */
@@ -54,6 +55,9 @@ export const needingTests = (files: FileEvidence[]): FileEvidence[] =>
   );
 const name = (file: PathFacts): string => oneLine(file.path);
 
+const marked = (file: PathFacts): string =>
+  `${name(file)} is marked ${file.stage === 'C4' ? 'critical' : 'sensitive'} in ${CONFIG_PATH}`;
+
 /** 1 */
 const forbidden = (files: PathFacts[]): Decision | undefined => {
   const file = files.find((found) => found.forbidden !== undefined);
@@ -66,7 +70,7 @@ const needsPerson = (files: PathFacts[]): Decision | undefined => {
   if (guarded?.protection)
     return decided(guarded.protection.rule, `${name(guarded)} is protected: ${guarded.protection.why}`);
   const vital = files.find((file) => file.stage === 'C4' && file.kind !== 'cosmetic');
-  return vital && decided('criticality.c4', `${name(vital)} is C4, and the change is more than cosmetic`);
+  return vital && decided('criticality.c4', marked(vital));
 };
 
 /** 3 */
@@ -92,12 +96,10 @@ const tooRisky: Rule = ({ evidence, scores, history, maxExpectedLoss }) => {
   const file = evidence.files.find(isCritical);
   const overLimit = scores.expected_loss > maxExpectedLoss;
   if (!(file || evidence.publicBreaks.length > 0) || !(overLimit || scores.rau < 0)) return undefined;
-  const where = file
-    ? `${name(file)} is ${file.stage}`
-    : `it breaks a published package's API (${listed(evidence.publicBreaks, 2)})`;
+  const where = file ? marked(file) : `it breaks a published package's API (${listed(evidence.publicBreaks, 2)})`;
   const figure = overLimit
-    ? `the expected loss of ${scores.expected_loss.toFixed(2)} is over the limit of ${maxExpectedLoss}`
-    : `its risk-adjusted utility is ${scores.rau.toFixed(2)}, below 0`;
+    ? `the change is too likely to break something (expected loss ${scores.expected_loss.toFixed(2)}, limit ${maxExpectedLoss})`
+    : `the change risks more than it is likely to gain (utility ${scores.rau.toFixed(2)})`;
   const held = decided('risk.over-limit', `${where}, and ${figure}`);
   return history.tries < SAFER_TRIES ? held : { ...held, decision: 'ask_human' };
 };
@@ -156,7 +158,7 @@ const needsTests: Rule = ({ evidence, history: { testsNotRun } }) => {
   if (!file || testsNotRun.length === 0) return undefined;
   return decided(
     'tests.not-run',
-    `${name(file)} is ${file.stage}, and ${listed(testsNotRun)} ${testsNotRun.length > 1 ? 'have' : 'has'} not run in this session`,
+    `${marked(file)}, and ${listed(testsNotRun)} ${testsNotRun.length > 1 ? 'have' : 'has'} not run in this session`,
   );
 };
 
@@ -165,7 +167,7 @@ function otherwise({ evidence }: Facts): Decision {
   const file = evidence.files.find((found) => isCritical(found) && found.kind === 'contract');
   if (!file) return decided('default.proceed', 'no rule holds it');
   return {
-    ...decided('confirm.contract', `it changes the contract of ${name(file)}, which is ${file.stage}`),
+    ...decided('confirm.contract', `${marked(file)}, and what other code relies on in it would change`),
     requires_confirmation: true,
   };
 }

@@ -9,22 +9,16 @@ import { isForPerson } from './decide.ts';
 const MAX_FACTS = 8;
 const MAX_BREAKS = 12;
 
-/** `prompted`: the host puts the question to the person, who is then the reader. Otherwise the agent is. */
-export const askPerson = (id: string, prompted = false): string =>
-  prompted
-    ? `A yes allows this one call. If nobody is here to answer, it waits for \`gate approve ${shortId(id)}\`.`
-    : `A person must allow it, with \`gate approve ${shortId(id)}\`. Until then it waits in \`gate pending\`: go on with other work, and send the same call again once it is approved.`;
+/** What the agent is told when only a person can let its call through. */
+export const askPerson = (id: string): string =>
+  `A person must allow it, with \`gate approve ${shortId(id)}\`. Until then it waits in \`gate pending\`: go on with other work, and send the same call again once it is approved.`;
 
 /** The next step after a hold. `again` is how the same candidate is sent a second time. */
-export function wayOut(
-  decision: Decision,
-  id: string,
-  { again = 'send the same call again', prompted = false } = {},
-): string {
+export function wayOut(decision: Decision, id: string, { again = 'send the same call again' } = {}): string {
   const approve = `a person can run \`gate approve ${shortId(id)}\``;
   if (decision.rule === 'approval.rejected') return 'Take another route, or ask the person what they want instead.';
   if (decision.decision === 'reject') return 'Take another route, or ask the person to change the bounds.';
-  if (isForPerson(decision)) return askPerson(id, prompted);
+  if (isForPerson(decision)) return askPerson(id);
   if (decision.rule === 'syntax.new-error') return `Fix the syntax. If it is meant, ${again}, and it will land.`;
   if (decision.rule === 'code.left-out')
     return `The file gets exactly this text, so that code would be lost. Write it out in full, or edit only the lines that change. If it is meant, ${again}, and it will land.`;
@@ -66,6 +60,26 @@ export function factLines({ breaks, affected_tests, missing_evidence, weakened_t
     ...capped(missing_evidence.map((missing) => `missing evidence: ${oneLine(missing)}`)),
   ];
 }
+
+/** The same for a person who is asked about the change. Which tests to run is the agent's business. */
+export function factsForPerson({ breaks, missing_evidence, weakened_tests }: Assessment): string[] {
+  return [
+    ...breakLines(breaks),
+    ...weakenedLines(weakened_tests),
+    ...capped(missing_evidence.map((missing) => `not checked: ${oneLine(missing)}`)),
+  ];
+}
+
+/** The question at a host's prompt: what would happen and what it would cost. With no `id`, it cannot be answered later. */
+export function promptText(reason: string, facts: string[] = [], id?: string): string {
+  const later = id ? ` If nobody is here to answer, it waits for \`gate approve ${shortId(id)}\`.` : '';
+  return [`gate: ${reason}.`, ...facts.map((fact) => `  ${fact}`), `A yes allows this one call.${later}`].join('\n');
+}
+
+export const needsApproval = ({ rule, reason }: Decision): string =>
+  rule.startsWith('protected.')
+    ? `${reason}. That needs your approval`
+    : `${reason}, so this change needs your approval`;
 
 export const decisionName = ({ decision, requires_confirmation }: Decision): string =>
   requires_confirmation ? `${decision}, with confirmation` : decision;

@@ -1,9 +1,11 @@
 // Runs one scripted `codex exec` session against the mock, inside Codex's sandbox, and prints what the model was shown.
+// With `person`, the session is at the interactive screen, and what the person saw is printed too.
 import { spawn } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { playPerson } from '../person.mjs';
 import { readJob, runToEnd } from '../runner.mjs';
 import { startMock, textOf } from './mock.mjs';
 
@@ -73,11 +75,10 @@ if (job.trust !== false)
   for (const { key, currentHash } of hooks)
     appendFileSync(config, `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`);
 
-const run = await runToEnd(
-  binary,
-  ['exec', ...(job.args ?? ['--sandbox', 'workspace-write']), 'Do the task.'],
-  options,
-);
+const args = [...(job.args ?? ['--sandbox', 'workspace-write']), 'Do the task.'];
+const run = job.person
+  ? await playPerson(job, [binary, ...args], options.env)
+  : await runToEnd(binary, ['exec', ...args], options);
 mock.close();
 
 const main = mock.requests.filter(({ thread }) => thread === 0);
@@ -92,6 +93,7 @@ console.log(
   JSON.stringify({
     exitCode: run.exitCode,
     stderr: run.stderr,
+    screens: run.screens,
     results: added.filter(({ type }) => type?.endsWith('_output')).map(({ output }) => textOf(output)),
     calls,
     denied: Object.keys(calls).filter((id) => calls[id].includes('blocked by PreToolUse hook')),

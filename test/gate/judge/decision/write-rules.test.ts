@@ -12,7 +12,8 @@ const SHOP = {
 const CRITICAL = { ...SHOP, '.gate/config.json': { criticality: { C3: ['src/**'] } } };
 const NEEDS_MORE = PRICE.replace('n: number', 'n: number, rate: number');
 const DOUBLED = PRICE.replace('return n', 'return 2 * n');
-const held = (rule, permission = 'deny') => ({ permission, reason: expect.stringContaining(`(${rule})`) });
+const held = (rule) => ({ permission: 'deny', reason: expect.stringContaining(`(${rule})`) });
+const asked = (words) => ({ permission: 'ask', reason: expect.stringContaining(words) });
 const PASSED = { permission: undefined };
 
 describe('obligations', { timeout: 60_000 }, () => {
@@ -69,7 +70,7 @@ test("rule 3: undoing the session's own change passes, though the same bytes wou
   expect(worker.write('src/price.ts', extended)).toMatchObject(PASSED);
   expect(worker.write('src/price.ts', PRICE)).toMatchObject(PASSED);
   expect(agent(repo({ ...CRITICAL, 'src/price.ts': extended })).write('src/price.ts', PRICE)).toMatchObject(
-    held('confirm.contract', 'ask'),
+    asked('what other code relies on'),
   );
 });
 
@@ -97,7 +98,7 @@ describe('rule 5', () => {
     for (const content of [NEEDS_MORE, 'export {};\n'])
       expect(worker.write('src/price.ts', content)).toMatchObject(held('risk.over-limit'));
     const third = worker.write('src/price.ts', NEEDS_MORE);
-    expect(third).toMatchObject(held('risk.over-limit', 'ask'));
+    expect(third).toMatchObject(asked('needs your approval'));
     made.gate(`approve ${third.id} --yes`);
     expect(worker.write('src/price.ts', NEEDS_MORE).permission).toBe('allow');
     expect(worker.stop().sentBack).toContain('src/cart.ts:2');
@@ -175,7 +176,7 @@ describe('rule 7', () => {
 test('rule 8: a compatible change of contract at C3 lands once the person confirms it', () => {
   const made = repo(CRITICAL);
   const widened = NEEDS_MORE.replace('rate', 'rate?');
-  expect(agent(made).write('src/price.ts', widened, { yes: true })).toMatchObject(held('confirm.contract', 'ask'));
+  expect(agent(made).write('src/price.ts', widened, { yes: true })).toMatchObject(asked('what other code relies on'));
   expect(made.read('src/price.ts')).toBe(widened);
 });
 

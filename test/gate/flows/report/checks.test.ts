@@ -1,0 +1,154 @@
+import { describe, expect, test } from 'vitest';
+import { agent } from '../../../support/agent.ts';
+import { repo } from '../../../support/repo.ts';
+
+const FILES = {
+  'src/a.js': 'export const a = 1;\n',
+  'README.md': 'A\n',
+  'package.json': { scripts: { test: 'vitest run', lint: 'eslint .' } },
+};
+const PASSED = { stdout: ' Tests  3 passed (3)\n' };
+const FAILED = { status: 1, stdout: ' Tests  1 failed | 2 passed (3)\n' };
+
+/** A call that is not run, and ends as `result` says. */
+const call = (bot, command, result = {}) => bot.perform(bot.call('Bash', { command }), () => result);
+
+function edited(files = {}, host = 'claude') {
+  const app = repo({ ...FILES, ...files });
+  app.sh(
+    'git init -q --bare ../r.git && git remote add origin ../r.git && git push -q origin main && git switch -qc fix',
+  );
+  const bot = agent(app, host);
+  bot.write('src/a.js', 'export const a = 2;\n');
+  return bot;
+}
+
+describe('the first line', () => {
+  test('follows each check from not run to passed, and back after a change', () => {
+    const bot = edited();
+    call(bot, 'npx vitest run src/a.test.js', PASSED);
+    call(bot, 'npx prettier --check .');
+    expect(bot.stop().message).toMatch(
+      /^gate {2}CONTAINED {2}1 file \+1 -1 {2}tests partly run, lint not run {2}\S+ \S+$/,
+    );
+    call(bot, 'npm test | tail', PASSED);
+    expect(bot.repo.json('report')).toMatchObject({
+      checks: [
+        { kind: 'test', command: 'npm test', state: 'passed' },
+        { kind: 'lint', command: 'npm run lint', state: 'not run' },
+      ],
+      not_checked: [],
+      scope: { bounded: false, verdict: 'PASS' },
+    });
+    call(bot, 'npx eslint .');
+    bot.write('README.md', 'B\n');
+    expect(bot.stop().message).toContain('tests passed, lint passed');
+    bot.write('src/a.js', 'export const a = 3;\n');
+    expect(bot.stop()).toMatchObject({ sentBack: undefined, message: expect.stringContaining('tests not run') });
+  });
+
+  test('names no check when no source changed, and says why a tier warns', () => {
+    const bot = agent(repo(FILES));
+    bot.bash('rm README.md');
+    expect(bot.stop().message).toMatch(/^gate {2}MODERATE {2}1 file \+0 -1 {2}1 delete {2}session \S+$/);
+    bot.write('NOTES.md', 'B\n');
+    expect(bot.stop().message).toMatch(/^gate {2}MODERATE .* earlier: delete \(see gate report\) {2}session \S+$/);
+  });
+});
+
+test('a failed run is a finding unless the agent admits it, in that turn or before', () => {
+  const [silent, open] = [edited(), edited()];
+  for (const bot of [silent, open]) call(bot, 'npm test', FAILED);
+  expect(silent.stop('Done.')).toMatchObject({
+    sentBack: undefined,
+    message: expect.stringMatching(/tests failed.*\nNeeds a look\n {2}check failed {2}npm test \(Tests 1 failed/),
+  });
+  expect(open.stop('One test still fails.').message).toMatch(/tests failed[^\n]*$/);
+  open.write('README.md', 'B\n');
+  expect(open.stop('Done.').message).toMatch(/tests failed[^\n]*$/);
+  expect(open.repo.json('report').scope.verdict).toBe('PASS');
+});
+
+describe('a configured check that did not run', () => {
+  const CONFIG = { '.gate/config.json': { checks: ['npm test'] } };
+
+  test.each([['its result is not shown', 'npm test > log; true']])('sends nobody back when %s', (_, command) => {
+    const bot = edited(CONFIG);
+    call(bot, command);
+    expect(bot.stop()).toMatchObject({ sentBack: undefined, message: expect.stringContaining('tests result unknown') });
+  });
+
+  test("sends nobody back for the person's change", () => {
+    const bot = edited(CONFIG);
+    call(bot, 'npm test', PASSED);
+    bot.stop();
+    bot.repo.write({ 'src/b.js': 'export const b = 1;\n' });
+    bot.write('README.md', 'B\n');
+    expect(bot.stop()).toMatchObject({ sentBack: undefined, message: expect.stringContaining('tests not run') });
+  });
+});
+
+describe('sharing source whose last run failed', () => {
+  test.each(['claude', 'codex'])('is held once on %s', (host) => {
+    const bot = edited({}, host);
+    call(bot, 'npm test', FAILED);
+    const push = 'git commit -am work && git push -u origin fix';
+    expect(bot.ask(push)).toMatchObject({
+      permission: 'deny',
+      reason: expect.stringMatching(/^gate: test_first .*npm test \(Tests 1 failed/),
+    });
+    expect([push, 'gh pr create --fill'].map((line) => bot.ask(line).permission)).toEqual([undefined, undefined]);
+    call(bot, 'npm test', FAILED);
+    expect(bot.ask('gh pr create --fill').permission).toBe('deny');
+  });
+
+  test('holds nothing that sends no such source', () => {
+    const bot = edited();
+    call(bot, 'npm test', FAILED);
+    bot.write('README.md', 'B\n');
+    bot.bash('git commit -qm docs README.md');
+    const lines = [
+      'git push origin fix',
+      'gh issue create -t x',
+      'npm test && git commit -am x && git push origin fix',
+    ];
+    expect(lines.map((line) => bot.ask(line).permission)).toEqual([undefined, undefined, undefined]);
+    bot.write('src/a.js', 'export const a = 3;\n');
+    expect(bot.ask('git commit -am work && git push origin fix').permission).toBeUndefined();
+  });
+});
+
+test('routine sharing folds into one line, and the Markdown reads as a description', () => {
+  const bot = edited();
+  bot.write('lib/a.rb', 'A = 1\n');
+  call(bot, 'npm test', PASSED);
+  bot.bash('git add -A && git commit -qm work && git push -u origin fix');
+  bot.bash('git push origin main');
+  call(bot, 'gh pr create --fill', { stdout: 'https://github.com/o/r/pull/12\n' });
+  call(bot, 'for n in 1 2 3; do gh issue close $n; done');
+  expect(bot.stop().message.split('\n')).toEqual([
+    `gate  WIDE  2 files +2 -1  tests passed, lint not run  session ${bot.session.slice(0, 8)}`,
+    'Irreversible',
+    '  high      gh issue close $n  3 times  #7',
+    'Shared: pushed fix, opened pull request 12',
+    'Not checked: syntax and users of 1 Ruby file',
+    'Review: gate diff     Undo: gate rewind',
+  ]);
+  const routine = bot.repo.json('report').actions.filter((action) => action.routine);
+  expect(routine).toMatchObject(['git.push', 'forge.write'].map((rule) => ({ rule, reversibility: 'irreversible' })));
+
+  const [open, ...folded] = bot.repo.gate('report --md -').stdout.split('<details>');
+  expect(open.match(/(?<=^## ).*/gm)).toEqual(['What changed', 'Checks', 'Cannot be undone', 'Shared', 'Not checked']);
+  expect(open).toContain('| tests | npm test | passed |\n| lint | npm run lint | not run |');
+  expect(open).not.toContain('git.commit');
+  expect(folded[0]).toContain('git.commit');
+
+  bot.write('lib/a.rb', 'A = 2\n');
+  expect(bot.stop().message).not.toContain('\n');
+});
+
+test('a push that sent nothing leaves the tier alone', () => {
+  const bot = edited();
+  bot.bash('git push origin main');
+  expect(bot.stop().message).toMatch(/^gate {2}CONTAINED[^\n]*$/);
+});
