@@ -1,6 +1,7 @@
 // What gate would show a reviewer for each commit of real histories. docs/evaluation.md gives the method.
 //   --repos A,B    git repositories, each read back from its HEAD
 //   --most N       commits for each repository (300)
+//   --paths A,B    read only files that fit these pathspecs, which finds more of a rare kind
 //   --rows FILE    save every finding as JSON, to be read
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -12,25 +13,31 @@ import { table } from '../table.mjs';
 /** A commit of more files than this is an import or a reformatting. */
 const MAX_FILES = 60;
 
-function* commitsOf(gate, repo, most) {
+function* commitsOf(gate, repo, most, paths) {
   const args = ['log', '--no-merges', '--no-renames', '--raw', '--no-abbrev', '--format=%x00%H', `-${most}`];
-  const log = execFileSync('git', ['-C', repo, ...args], { encoding: 'utf8', maxBuffer: 2 ** 30 });
-  for (const entry of log.split('\0').slice(1)) {
-    const files = [...entry.matchAll(/^:\d+ \d+ (\w+) (\w+) \w\t(.*)/gm)];
-    if (files.length > MAX_FILES) continue;
-    const blobs = gate.readObjects(
-      repo,
-      files.flatMap(([, before, after]) => [before, after]),
-    );
-    const changes = files.map(([, , , path], at) => ({ path, before: blobs[2 * at], after: blobs[2 * at + 1] }));
-    yield { commit: entry.slice(0, 12), changes };
+  const log = execFileSync('git', ['-C', repo, ...args, '--', ...paths], { encoding: 'utf8', maxBuffer: 2 ** 30 });
+  const commits = log
+    .split('\0')
+    .slice(1)
+    .map((entry) => ({
+      commit: entry.slice(0, 12),
+      files: [...entry.matchAll(/^:\d+ \d+ (\w+) (\w+) \w\t(.*)/gm)].filter(([, , , path]) => !gate.isLockfile(path)),
+    }))
+    .filter(({ files }) => files.length <= MAX_FILES);
+  while (commits.length > 0) {
+    const batch = commits.splice(0, 50);
+    const ids = batch.flatMap(({ files }) => files.flatMap(([, before, after]) => [before, after]));
+    const blobs = gate.readObjects(repo, ids);
+    for (const { commit, files } of batch)
+      yield { commit, changes: files.map(([, , , path]) => ({ path, before: blobs.shift(), after: blobs.shift() })) };
   }
 }
 
-export default function review({ repos, most = 300, rows: file }) {
+export default function review({ repos, most = 300, paths, rows: file }) {
   if (!repos) return console.log('Skipped: it needs --repos.');
 
   const gate = loadGate(workbench().base, {
+    'gate/base/repo/file-kind.ts': 'isLockfile',
     'gate/base/repo/git/objects.ts': 'readObjects',
     'gate/judge/evidence/weakened.ts': 'weakenedTests',
     'gate/judge/review/review.ts': 'reviewChange',
@@ -38,7 +45,7 @@ export default function review({ repos, most = 300, rows: file }) {
   const rows = [];
   let commits = 0;
   for (const repo of repos.split(',').map((path) => resolve(path)))
-    for (const { commit, changes } of commitsOf(gate, repo, most)) {
+    for (const { commit, changes } of commitsOf(gate, repo, most, paths?.split(',') ?? [])) {
       commits++;
       const weakened = gate.weakenedTests(changes).map((found) => ({ kind: 'tests weakened', ...found }));
       rows.push(...[...gate.reviewChange(changes), ...weakened].map((found) => ({ repo, commit, ...found })));

@@ -107,13 +107,15 @@ export function assertionsIn(code: string, text: string): Assertion[] {
 const isLiteral = (subject: string): boolean => /^(["`\d[{-]|(true|false|null|nil|none|undefined)$)/i.test(subject);
 
 const isPartOf = (part: string, whole: string): boolean =>
-  new RegExp(`(?<![\\w.])${whole.slice(0, 200).replace(/\W/g, '\\$&')}(?!\\w)`).test(part);
+  part.includes(whole) && new RegExp(`(?<![\\w.])${whole.slice(0, 200).replace(/\W/g, '\\$&')}(?!\\w)`).test(part);
 
 /** The assertions that now say less of their subject than one that they replace, each with that one. */
 export function widened(old: Assertion[], now: Assertion[]): [was: Assertion, is: Assertion][] {
-  const lacks = (others: Assertion[]) => (one: Assertion) =>
-    !isLiteral(one.subject) && !others.some(({ text }) => plainCode(text) === plainCode(one.text));
-  const [gone, fresh] = [old.filter(lacks(now)), now.filter(lacks(old))];
+  const onlyIn = (these: Assertion[], others: Assertion[]): Assertion[] => {
+    const texts = new Set(others.map(({ text }) => plainCode(text)));
+    return these.filter(({ subject, text }) => !isLiteral(subject) && !texts.has(plainCode(text)));
+  };
+  const [gone, fresh] = [onlyIn(old, now), onlyIn(now, old)];
   const saysLess = (is: Assertion, was: Assertion): boolean =>
     (is.strength < was.strength && !/\b[tT]rue\b\)?$|\((t, )?true,/.test(was.text)) ||
     (is.tolerance ?? 0) > (was.tolerance ?? Number.POSITIVE_INFINITY);

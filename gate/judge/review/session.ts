@@ -12,12 +12,9 @@ import { findingOf } from './findings.ts';
 import type { Remark } from './kinds/remark.ts';
 
 /** An ignored file reaches no reviewer, and a migration that was never committed has run nowhere else. */
-function isShared({ root, git }: Project, remarks: Remark[]): (found: Remark) => boolean {
-  if (!git) return ({ kind }) => kind !== 'migration edited';
-  const ignored = ignoredAmong(root, [...new Set(remarks.map(({ path }) => path))]);
-  return ({ kind, path, line }) =>
-    !ignored.has(path) &&
-    (kind !== 'migration edited' || line === undefined || readObjects(root, [`HEAD:${path}`])[0] !== null);
+function isShared({ root, git }: Project, { kind, path }: Remark, committed: boolean): boolean {
+  if (kind === 'secret in source') return !git || !ignoredAmong(root, [path]).has(path);
+  return kind !== 'migration edited' || committed || (!!git && readObjects(root, [`HEAD:${path}`])[0] !== null);
 }
 
 /** What a reviewer must see in the session's changes to these files, by whatever tool they were made. */
@@ -29,12 +26,12 @@ export function reviewSession({ project, policy }: Context, session: Session, fi
   const review = loadBundle<typeof import('./review.ts')>('review')?.reviewChange;
   if (!review) return [finding('changes not checked', 'what the changes do: review.cjs is not beside the hook')];
   const remarks = review(netChanges(project, own));
-  if (remarks.length === 0) return [];
+  const remarked = own.filter(({ path }) => remarks.some((found) => found.path === path));
   // Counts differ between one step and the whole.
   const keyOf = ({ kind, path, what }: Remark): string => `${kind} ${path} ${what.replace(/\d+/g, '')}`;
-  const made = new Set(ownSteps(project, own).flatMap((step) => review([step]).map(keyOf)));
+  const made = new Set(ownSteps(project, remarked).flatMap((step) => review([step]).map(keyOf)));
+  const isCommitted = ({ path }: Remark): boolean => remarked.some((one) => one.path === path && one.committed);
   return remarks
-    .filter((found) => made.has(keyOf(found)))
-    .filter(isShared(project, remarks))
+    .filter((found) => made.has(keyOf(found)) && isShared(project, found, isCommitted(found)))
     .map(findingOf);
 }

@@ -5,7 +5,7 @@ import { addedLines, type ChangedText, type NumberedLine, numberedLines } from '
 import { type Remark, type Reviewer, remark } from './remark.ts';
 
 const MAX_EDITS = 2000;
-const COMMENT = /^\s*(?:\/\/+|\{?\/\*+|#+|--|<!--|;+|(?=\.{3} |…))\s*(.{0,200}?)\s*(?:\*\/\}?|-->)?\s*$/;
+const COMMENT = /^(\/\/+|\{?\/\*+|#+|--|<!--|;+|(?=\.{3} |…))/;
 const ELLIPSIS = /^[([]?(\.{3}|…)|(\.{3}|…)[)\]]?$/;
 const THE_REST = /\b(rest|remainder|remaining|existing|previous|original|others?|same|unchanged|omitted|more|etc)\b/i;
 /** A whole comment that says no more than that something is as it was. */
@@ -14,8 +14,12 @@ const AS_IT_WAS =
 
 /** How many lines must have gone from the place of this comment, if it could stand for code at all. */
 function linesNeeded(line: string): number | undefined {
-  const words = COMMENT.exec(line)?.[1];
-  if (words === undefined) return undefined;
+  if (line.length > 200 || !COMMENT.test(line.trim())) return undefined;
+  const words = line
+    .trim()
+    .replace(COMMENT, '')
+    .replace(/(\*\/\}?|-->)$/, '')
+    .trim();
   if ((ELLIPSIS.test(words) && THE_REST.test(words)) || AS_IT_WAS.test(words)) return 2;
   return /^(\.{3}|…)$/.test(words) ? 5 : undefined;
 }
@@ -52,7 +56,7 @@ function leftOut(file: ChangedText, files: ChangedText[]): Remark[] {
   if (suspects.length === 0) return [];
   const strings = withoutComments(path, after ?? '');
   const kept = new Set(files.flatMap((one) => numberedLines(one.after).map(({ text }) => text.trim())));
-  const isCode = ({ text }: NumberedLine): boolean => !COMMENT.test(text) && !/^\s*\* /.test(text);
+  const isCode = ({ text }: NumberedLine): boolean => !COMMENT.test(text.trim()) && !/^\s*\* /.test(text);
   const hunks = hunksOf(file);
   return suspects.flatMap(({ line, text }) => {
     const hunk = hunks.find(({ added }) => added.some((row) => row.line === line));

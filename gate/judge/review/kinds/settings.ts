@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { looksLikeOutput } from '../../../base/repo/build-output.ts';
+import { isInstallersFile } from '../../../base/repo/file-kind.ts';
 import { listed } from '../../../base/text/printable.ts';
 import { type ChangedText, lineOfTrail, without } from '../read/changed-text.ts';
 import { type ConfigSetting, readSettings } from '../read/settings.ts';
@@ -6,11 +8,13 @@ import { type Remark, type Reviewer, remark } from './remark.ts';
 
 /** Files that configure nothing but a linter, a type check or coverage. */
 const OF_A_CHECK =
-  /(^|\/)\.?((eslint|oxlint|stylelint|markdownlint|pylint|coverage|nyc|c8)(rc|\.config|ignore)?|biome|[tj]sconfig(?!\.(build|cjs|esm|lib)\b)|ruff|flake8|mypy|pyrightconfig|golangci|clippy|rubocop(_todo)?|swiftlint|phpstan|psalm|detekt|analysis_options|codecov|knip|yamllint)(\.[\w.-]+)?$/;
+  /(^|\/)\.?((eslint|oxlint|stylelint|markdownlint|pylint|coverage|nyc|c8)(rc|\.config|ignore)?|biome|[tj]sconfig(?!\.(build|cjs|esm|lib)\b)|ruff|flake8|mypy|pyrightconfig|golangci|clippy|rubocop(_todo)?|swiftlint|phpstan|psalm|detekt|analysis_options|codecov|knip|yamllint)((\.[\w-]+)*\.([cm]?[jt]s|jsonc?|toml|ya?ml|ini|neon|xml)(\.dist)?)?$/;
 /** Files that configure other things too. */
 const SHARED =
   /(^|\/)((package|deno)\.jsonc?|(pyproject|Cargo)\.toml|setup\.cfg|(tox|pytest)\.ini|\.editorconfig|(vite|vitest|jest|next|nuxt|playwright)\.config\.\w+|pom\.xml|phpunit\.xml(\.dist)?|build\.gradle(\.kts)?|Directory\.Build\.props|[^/]*\.(cs|fs)proj)$/;
 const CHECK_SECTION = /lint|ruff|flake8|mypy|pyright|pycodestyle|coverage|nyc|bandit|dotnet_diagnostic|NoWarn/i;
+
+const MOST_IN_AN_EXCEPTION = 4;
 
 const STRICT_SWITCH =
   /^(strict([A-Z_]\w*)?|alwaysStrict|checkJs|no(Implicit|Unused|Unchecked|Fallthrough|PropertyAccess)\w+|noEmitOnError|exactOptionalPropertyTypes|useUnknownInCatchVariables|(disallow|warn)_\w+|check_untyped_defs|no_implicit_\w+|xfail_strict|forbidOnly|\w*[wW]arningsAsErrors|failOn(Warnings?|Violation|Error|Risky)|abortOnError|typeCheck)$/;
@@ -23,7 +27,7 @@ const IGNORES =
   /^((extend[-_])?(ignore|exclude|per[-_]file[-_]ignores)s?|ignore[-_]?(patterns|paths|errors)|(coveragePathIgnore)Patterns|disabled?(_rules|_error_code)?|omit|skip-(dirs|files)|exclude-(dirs|files)|excluded|excludePaths|skips|NoWarn)$/i;
 const SELECTS = /^((extend[-_])?select|enable|enable_error_code|opt_in_rules)$/;
 const NOT_WRITTEN_BY_HAND =
-  /generated|\bgen\b|_pb2?\b|\.pb\.|\.min\.|\.d\.ts|snap|fixture|testdata|third.party|lock\b|\.(json|md|css|svg|html)\b|^\W*\.\w|\/\.\w|\b(public|assets|static|cache|te?mp|docs?|storybook-static|playwright-report|test-results)\b/i;
+  /generated|\bgen\b|_pb2?\b|\.pb\.|\.min\.|\.d\.ts|snap|fixture|testdata|third.party|lock\b|\.(json|md|css|svg|html|ya?ml|toml|txt|crt|key|pem)\b|Dockerfile|_te?mp|^\W*\.\w|\/\.\w|\b(public|assets|static|cache|te?mp|docs?|storybook-static|playwright-report|test-results)\b/i;
 
 const LEVELS = [
   /^(off|0|false|allow|none|ignore|silent|disabled?)$/i,
@@ -91,7 +95,7 @@ function lists({ keys, name, gained, lost, ofCheck, dropped }: Shift): string | 
   if (!ofCheck) return undefined;
   if (SELECTS.test(name)) {
     const gone = lost.filter((rule) => !gained.some((wider) => wider === 'ALL' || rule.startsWith(wider)));
-    return gone.length > gained.length ? `no longer checks ${listed(gone)}` : undefined;
+    return gone.length > gained.length && !dropped ? `no longer checks ${listed(gone)}` : undefined;
   }
   if (name === 'extends' && lost.some((preset) => /strict/.test(preset)) && (dropped || gained.length > 0))
     return gained.some((preset) => /strict/.test(preset)) ? undefined : `no longer extends ${listed(lost)}`;
@@ -106,25 +110,36 @@ function lists({ keys, name, gained, lost, ofCheck, dropped }: Shift): string | 
 }
 
 const nameOf = ({ keys }: ConfigSetting): string => keys.at(-1) ?? '';
-const pairOf = (setting: ConfigSetting): string => `${nameOf(setting)}\0${setting.value}`;
+const pairOf = (setting: ConfigSetting): string => `${nameOf(setting).replace(IGNORES, 'ignore')}\0${setting.value}`;
 
 interface SettingsChange {
   file: ChangedText;
   gained: ConfigSetting[];
   lost: ConfigSetting[];
+  old: ConfigSetting[];
 }
 
 function compare(file: ChangedText): SettingsChange[] {
   const [old, now] = [file.before, file.after].map((text) => readSettings(file.path, text ?? ''));
   if (!old || !now) return [];
   const whole = ({ keys, value }: ConfigSetting): string => [...keys, value].join('\0');
-  return [{ file, gained: without(now, old, whole), lost: without(old, now, whole) }];
+  return [{ file, gained: without(now, old, whole), lost: without(old, now, whole), old }];
 }
 
-function remarksOn({ file, gained, lost }: SettingsChange, all: SettingsChange[]): Remark[] {
+/** A tool's file, or its part of a shared one. */
+const sectionOf = (path: string, { keys }: ConfigSetting): string =>
+  OF_A_CHECK.test(path) ? '' : keys.slice(0, keys[0] === 'tool' ? 2 : 1).join();
+
+function remarksOn({ file, gained, lost, old }: SettingsChange, all: SettingsChange[]): Remark[] {
   // A setting that moves to another key or file is no change.
   const [arrived, left] = [all.flatMap((one) => one.gained), all.flatMap((one) => one.lost)];
-  const [fresh, gone] = [without(gained, left, pairOf), without(lost, arrived, pairOf)];
+  // A whole new config brings a check in, whatever it leaves out. A line or two of one only makes an exception.
+  const isAdopted = (section: string): boolean =>
+    !old.some((one) => sectionOf(file.path, one) === section) &&
+    gained.filter((one) => sectionOf(file.path, one) === section).length > MOST_IN_AN_EXCEPTION;
+  const adopted = [...new Set(gained.map((one) => sectionOf(file.path, one)))].filter(isAdopted);
+  const fresh = without(gained, left, pairOf).filter((one) => !adopted.includes(sectionOf(file.path, one)));
+  const gone = without(lost, arrived, pairOf);
   const inherits = gained.some((one) => /^(extends?|inherit_\w+|preset|strict|workspace|)$/.test(nameOf(one)));
   const imports = (text: string | null): number => text?.match(/\bimport\b|\brequire\(/g)?.length ?? 0;
   const byKey = new Map([...fresh, ...gone].map(({ keys }) => [keys.join('\0'), keys]));
@@ -151,10 +166,13 @@ function remarksOn({ file, gained, lost }: SettingsChange, all: SettingsChange[]
   });
 }
 
-/** A rule turned off, strictness or a threshold lowered, or code left out of a check, in a config that was there before. */
+/** A rule turned off, strictness or a threshold lowered, or code left out of a check. */
 export const loosenedSettings: Reviewer = (files) => {
   const changes = files.filter(({ path }) => OF_A_CHECK.test(path) || SHARED.test(path)).flatMap(compare);
+  const newPackages = files.filter(({ path, before }) => before === null && isInstallersFile(path));
+  const startsPackage = ({ path }: ChangedText): boolean =>
+    newPackages.some((manifest) => posix.dirname(manifest.path) === posix.dirname(path));
   return changes
-    .filter(({ file }) => file.before !== null && file.after !== null)
+    .filter(({ file }) => file.after !== null && (file.before !== null || !startsPackage(file)))
     .flatMap((change) => remarksOn(change, changes));
 };

@@ -34,7 +34,7 @@ interface TaskChange {
   fresh: TaskStep[];
 }
 
-const stepKey = ({ task, text, canFail }: TaskStep): string => `${task.name} ${canFail} ${text}`;
+const stepKey = ({ task, text, kind, canFail }: TaskStep): string => `${task.name} ${kind} ${canFail} ${text}`;
 
 function compare(file: ChangedText): TaskChange[] {
   const [before, after] = [file.before, file.after].map((text) => readTasks(file.path, text));

@@ -20,17 +20,20 @@ const IDLE =
   'echo printf true : exit cd set export sleep mkdir rm cp mv cat tee tail head grep ls fi done if then else';
 const SWALLOWS = /^\s*(\|\|\s*(true|:|exit 0|echo\b[^;&]*)|;\s*(true|exit 0))\s*($|[;)]|&&)/;
 
-function checkIn(words: string[]): Pick<TaskStep, 'kind' | 'tool'> | undefined {
-  if (words.some((word) => among(word, 'install add --version --fix --write'))) return undefined;
+/** The checks that a command names: a checker, or any number of tasks, as in `turbo run lint test`. */
+function checksIn(words: string[]): Pick<TaskStep, 'kind' | 'tool'>[] {
+  if (words.some((word) => among(word, 'install add --version --fix --write'))) return [];
   const runner = words.findIndex((word) => among(word, RUNNERS));
+  const checks: Pick<TaskStep, 'kind' | 'tool'>[] = [];
   for (const [index, word] of words.entries()) {
     // An action or a hook is named after its tool, as `golangci/golangci-lint-action@v6` is.
     const tool = word.replace(/(?<=.)@.*|.*\//g, '').replace(/-action$/, '');
-    const asTask = runner !== -1 && index > runner && !/^-|[/=]/.test(word);
-    const kind = among(tool, FORMATTERS) ? 'lint' : (kindOfChecker(tool) ?? (asTask ? kindOfTask(word) : undefined));
-    if (kind && kind !== 'build') return { kind, tool };
+    const own = among(tool, FORMATTERS) ? 'lint' : tool === '--test' ? 'test' : kindOfChecker(tool);
+    if (own) return [...checks, { kind: own, tool }];
+    const kind = runner !== -1 && index > runner && !/^-|[/=]/.test(word) ? kindOfTask(word) : undefined;
+    if (kind && kind !== 'build' && !checks.some((check) => check.kind === kind)) checks.push({ kind, tool });
   }
-  return words.includes('--test') ? { kind: 'test', tool: '--test' } : undefined;
+  return checks;
 }
 
 /** The commands of a task that do something. They are templates for a service or for make, so no shell parser reads them. */
@@ -45,7 +48,8 @@ export function stepsOf(task: TaskScript): TaskStep[] {
     const swallowed = SWALLOWS.test(tail.replace(/^(\s*(&&|\|(?!\|))(>&|[^;&|\n])+)*/, '').split('\n')[0] ?? '');
     const unheeded = !keepsStatus && /set \+e(?![\s\S]*set -e)/.test(head) && tail.trim() !== '';
     const canFail = task.excused === undefined && !swallowed && !unheeded && !/^exit 0$/m.test(head);
-    const check = checkIn(words.map((word) => word.replace(/^\.\/|["'()]/g, '')));
-    return [{ task, text: found.trim(), tool: words[0] ?? '', canFail, ...check }];
+    const checks = checksIn(words.map((word) => word.replace(/^\.\/|["'()]/g, '')));
+    const step = { task, text: found.trim(), tool: words[0] ?? '', canFail };
+    return checks.length > 0 ? checks.map((check) => ({ ...step, ...check })) : [step];
   });
 }

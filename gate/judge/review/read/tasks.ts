@@ -11,7 +11,7 @@ export interface TaskScript {
 }
 
 const CI =
-  /(^|\/)(\.(github|gitea|forgejo)\/(workflows|actions)\/.*|\.(circleci|buildkite|woodpecker)\/.*|\.(gitlab-ci|travis|drone|pre-commit-config)|(azure|bitbucket)-pipelines|\.?lefthook)\.ya?ml$/;
+  /^(\.(github|gitea|forgejo)\/(workflows|actions)\/.*|\.(circleci|buildkite|woodpecker)\/.*|\.(gitlab-ci|travis|drone|pre-commit-config)|(azure|bitbucket)-pipelines|\.?lefthook)\.ya?ml$/;
 const TASKFILE = /(^|\/)(Taskfile\.ya?ml|\.?mise\.toml|pyproject\.toml)$/;
 const MANIFEST = /(^|\/)(package|composer|deno)\.jsonc?$/;
 const RECIPES = /(^|\/)(GNUmakefile|[Mm]akefile|\.?[Jj]ustfile|[^/]*\.mk)$/;

@@ -79,9 +79,11 @@ describe('settings', () => {
     ['app.json', '{"strict": «true»false»}'],
   ]);
 
-  test('a new config, and a setting that moves to one, loosen nothing', () => {
+  test('a new package or a whole new config loosens nothing, nor does a setting that moves', () => {
     const [strict, off] = ['{"compilerOptions": {"strict": true}}', '{"rules": {"semi": "off"}}'];
-    expect(found(['.eslintrc.json', null, off])).toEqual([]);
+    expect(found(['a/.eslintrc.json', null, off])).toEqual(['1 semi is turned off']);
+    expect(found(['a/.eslintrc.json', null, off], ['a/package.json', null, '{}'])).toEqual([]);
+    expect(found(['ruff.toml', null, 'select = ["B", "E", "F", "I"]\nignore = ["E402"]'])).toEqual([]);
     expect(found(['a/tsconfig.json', strict, '{}'], ['tsconfig.json', '{}', strict])).toEqual([]);
   });
 });
@@ -103,6 +105,7 @@ describe('tasks and CI', () => {
       '- the lint no longer runs: golangci/golangci-lint-action@v6',
     ],
     [CI, job('run: «npm run lint»./scripts/all»')],
+    [CI, job('run: «npm run lint\n      - run: npm test»turbo run lint test»')],
     [CI, job('run: «npm»pnpm» run lint', 'run: «jest»vitest run»')],
     [CI, job('run: npm test', 'run: rm -r out«» || true»', 'run: ./upload«»\n        continue-on-error: true»')],
     [CI, job('run: npm test«»\n      - run: npx knip || true»')],
