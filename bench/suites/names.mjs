@@ -37,7 +37,7 @@ async function draw({ bench, gate, options }, root) {
   const oracles = [];
   for (const { sources, open } of ORACLES) {
     const files = paths.filter(
-      (path) => sources.test(path) && !gate.isMigration(path) && !/alembic\/versions/.test(path),
+      (path) => sources.test(path) && !gate.isMigration(path) && !/(alembic\/versions|_migrations)\//.test(path),
     );
     if (files.length >= LEAST_FILES) oracles.push(await open(root, files, paths));
   }

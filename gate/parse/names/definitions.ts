@@ -11,6 +11,8 @@ export interface DefinedName {
   owner?: string;
   /** No other file can use it. */
   hidden?: boolean;
+  /** It is a prototype in C or C++, whose body is elsewhere. */
+  bodiless?: boolean;
 }
 
 export interface NameDefinition extends DefinedName {
@@ -71,8 +73,9 @@ export function definitionsIn(path: string, family: string, { code, uncommented 
       const isPrivate = family !== 'cs' && /^(?:@\w+ )*(?:file)?private /.test(bare);
       const hidden = isPrivate || (isModule && !member && !bare.startsWith('export ') && !exported.has(name));
       const overrides = /\boverride\b/.test(bare) || /^@override/i.test(previous);
+      const bodiless = family === 'c' && /\)[\w\s]*;$/.test(bare);
       // A constructor has the name of its type.
-      if (name !== member) found.push({ name, path, line, owner: member, hidden, overrides });
+      if (name !== member) found.push({ name, path, line, owner: member, hidden, bodiless, overrides });
     }
     previous = bare;
     const opens = bare.startsWith('<script') ? 'file' : read.opens;

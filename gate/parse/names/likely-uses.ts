@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isComponent } from '../../base/repo/file-kind.ts';
 import { languageOf } from '../languages/index.ts';
 import { readLine } from './defining-lines.ts';
@@ -15,22 +16,35 @@ export interface Mentioner {
   occurrences: Occurrence[];
   /** Its own definitions of that name. */
   definitions: NameDefinition[];
+  /** In C and C++, the lines of the prototype or the body that goes with what is sought. */
+  counterparts: number[];
 }
 
 const IMPORT =
   /^[ \t]*(?:(?:import|export) ([^;'"]{1,2000}?) from ['"]([^'"\n]+)|from ([\w.]+) import (\([^()]*\)|.*)|(?:import|use) (?:static )?([\w.\\]+)[.\\](\w+);?\r?$)/gm;
 
-/** The module from which a file imports a name, if it does. */
-function importedFrom({ text }: Mentioner, name: string): string | undefined {
-  for (const [, names, specifier, pythonModule, pythonNames, space, last] of text.matchAll(IMPORT))
-    if ((names ?? pythonNames ?? last)?.split(/[^\w$]+/).includes(name)) return specifier ?? pythonModule ?? space;
+/** The import of a file that has a name in it, and whether the file then knows it by that name. */
+function importOf(text: string, name: string): { from: string; isBound: boolean } | undefined {
+  for (const [, names, specifier, pythonModule, pythonNames, space, last] of text.matchAll(IMPORT)) {
+    const words = (names ?? pythonNames ?? last ?? '').split(/[^\w$]+/);
+    const at = words.lastIndexOf(name);
+    if (at !== -1) return { from: specifier ?? pythonModule ?? space ?? '', isBound: words[at + 1] !== 'as' };
+  }
   return undefined;
 }
 
+const lastPart = (specifier: string): string => specifier.replace(/\.(vue|[jt]sx?)$/, '').replace(/.*[/\\]/, '');
+
 /** An import may mean the file if it is relative or an alias, or if it ends with the name of the file or of a folder of it. */
-function mayMean(specifier: string, path: string): boolean {
-  const last = wordsOf(specifier.replace(/\.(vue|[jt]sx?)$/, '').replace(/.*[/.\\]/, ''));
-  return /^([.~#$]|@\/|@\w+$)/.test(specifier) || shareWord(last, path);
+const mayMean = (specifier: string, path: string): boolean =>
+  /^([.~#$]|@\/|@\w+$)/.test(specifier) || shareWord(wordsOf(lastPart(specifier).replace(/.*\./, '')), path);
+
+/** Whether an import spells out the end of the file's path. */
+function spells(specifier: string, user: string, path: string): boolean {
+  const module = path.replace(/(\/(index|__init__))?\.\w+$/, '');
+  const given = specifier.includes('/') ? specifier.replace(/\.(vue|[jt]sx?)$/, '') : specifier.replace(/[.\\]+/g, '/');
+  if (given.startsWith('.')) return posix.join(posix.dirname(user), given) === module;
+  return `/${module}`.toLowerCase().endsWith(`/${given.replace(/^[@~#$]?\//, '')}`.toLowerCase());
 }
 
 /** A variable, a parameter or a key of the same name, which the bare name then means. */
@@ -54,31 +68,38 @@ const isInSentence = ({ lead, trail }: Occurrence): boolean =>
   /^( [a-zA-Z]+\b(?! ?[=(:;,)])|<\/|[.!?]?\s*$)/.test(trail) &&
   !/\b(new|extends|implements) $/.test(lead);
 
-/** Whether a class of the file names this one as its base, or mixes it in. */
-const inherits = (text: string, base: string): boolean =>
-  text.match(/^[ \t]*(?:(?:\w+ ){0,4}(?:class|struct|interface) \w+|include|extend|prepend|use)\b.*/gm)?.some((line) =>
-    line
-      .replace(/.*?(class|struct|interface) \w+/, '')
-      .split(/\W+/)
-      .includes(base),
-  ) ?? false;
+/** Whether a class of the file, or the one that is named, has this one as its base or mixes it in. */
+const inherits = (text: string, base: string, heir?: string): boolean =>
+  [
+    ...text.matchAll(
+      /^[ \t]*(?:(?:\w+ ){0,4}(?:class|struct|interface) (?:\w+::)*(\w+)|include|extend|prepend|use)\b(.*)/gm,
+    ),
+  ].some(([, named = heir, rest = '']) => (!heir || named === heir) && rest.split(/\W+/).includes(base));
 
 type Test = (occurrence: Occurrence) => boolean;
 
-/** For a function, a type or a constant that no other definition could be taken for. */
-function topLevelTest(sought: DefinedName, file: Mentioner): Test | null {
+/** In these languages a member is never reached by its bare name, nor a top-level name through a value. */
+const hasExplicitSelf = (family: string): boolean => /^(js|py|php|go|rs)$/.test(family);
+
+/** For a function, a type or a constant. Where another has its name, the file must say which it means. */
+function topLevelTest(sought: DefinedName, file: Mentioner, rivals: NameDefinition[]): Test | null {
   const { name, path } = sought;
-  const from = importedFrom(file, name);
-  if (from !== undefined && !mayMean(from, path)) return null;
+  const { from } = importOf(file.text, name) ?? {};
+  const isSure = file.path === path || (from !== undefined && spells(from, file.path, path));
+  if (!isSure && from !== undefined && !mayMean(from, path)) return null;
   const isAkin = file.family === familyOf(path);
   const isQualified = ({ receiver }: Occurrence): boolean => receiver === moduleName(path);
-  if (file.occurrences.some((found) => binds(found, name))) return isQualified;
-  // In these languages a top-level name is reached through a module, so `value.name` is something else.
+  const isShadowed =
+    file.definitions.some(({ owner }) => !owner || !hasExplicitSelf(file.family)) ||
+    file.occurrences.some((found) => binds(found, name));
+  if (!isSure && rivals.some(({ owner }) => !owner))
+    return rivals.some((rival) => moduleName(rival.path) === moduleName(path)) ? null : isQualified;
+  if (isShadowed) return isQualified;
   const isMember = ({ receiver, inString }: Occurrence): boolean =>
     isAkin &&
     !inString &&
     receiver !== undefined &&
-    /^(js|py)$/.test(file.family) &&
+    hasExplicitSelf(file.family) &&
     !shareWord(wordsOf(path), receiver);
   const isKey = ({ lead, trail }: Occurrence): boolean =>
     isAkin && /(^|[{(,])\s*$/.test(lead) && /^(\??: |=[^=])/.test(trail);
@@ -93,12 +114,13 @@ function topLevelTest(sought: DefinedName, file: Mentioner): Test | null {
       !(isMarkup && isInSentence(found)) &&
       !/['"]$/.test(found.lead);
   // Where imports are not indexed, or are made by a framework, a call may have none.
-  const needsNoImport = !languageOf(path) || isComponent(file.path) || file.path === path;
+  const needsNoImport = !languageOf(path) || isComponent(file.path);
   return (found) =>
     isQualified(found) ||
     (found.receiver === undefined &&
       !found.inString &&
-      (from !== undefined || (needsNoImport && found.trail.startsWith('('))));
+      !isKey(found) &&
+      (isSure || from !== undefined || (needsNoImport && found.trail.startsWith('('))));
 }
 
 /** For a member. Unless its name alone tells it from all others, the code around it must point to its owner. */
@@ -115,10 +137,20 @@ function memberTest(sought: DefinedName, file: Mentioner, rivals: NameDefinition
   const isHome = file.path === path || inherits(file.text, sought.owner ?? '');
   const isNear = shareWord(words, file.path) && !shareWord(others, file.path);
   const isTelling = isDistinctive(name) || name.startsWith('@');
-  // These languages reach a member of their own with no receiver.
-  const isImplicit = !/^(js|py|php|go|rs)$/.test(file.family);
+  const isImplicit = !hasExplicitSelf(file.family);
   return (found) => {
     const { receiver, lead, inString } = found;
+    // A route names an action so: `"tags#index"`, `'Tags@index'` or `[Tags::class, 'index']`.
+    const [, routed] = inString ? (/(\w+)(?:[#@]|::class, ?['"])$/.exec(lead) ?? []) : [];
+    if (routed)
+      return (
+        wordsOf(sought.owner ?? '')
+          .join()
+          .replace(/,controller$/, '') ===
+        wordsOf(routed)
+          .join()
+          .replace(/,controller$/, '')
+      );
     if (!isKept(found) || (inString && !isTelling)) return false;
     if (receiver && shareWord(words, receiver)) return !shareWord(others, receiver);
     if (name.startsWith('@')) return isHome || (isNear && file.family === 'template');
@@ -141,7 +173,6 @@ export function likelyUses(
   homeText: string,
 ): { places: { path: string; line: number }[]; doubtful: number } {
   const { name, path, owner } = sought;
-  const home = files.find((file) => file.path === path);
   const definitions = files.flatMap((file) => file.definitions).filter((found) => !found.hidden || found.path === path);
   const rivalsFor = (file: Mentioner): NameDefinition[] =>
     definitions.filter((found) => [familyOf(path), file.family].includes(familyOf(found.path)));
@@ -151,23 +182,26 @@ export function likelyUses(
         (found) =>
           found.owner &&
           familyOf(found.path) === familyOf(path) &&
-          (found.owner === owner ? !languageOf(path) || found.path === path : inherits(homeText, found.owner)),
+          (found.owner === owner
+            ? found.path === path || /\.(cs|swift|go|rs|[ch]\w*)$/.test(path)
+            : inherits(homeText, found.owner, owner)),
       )
-    : home && (importedFrom(home, name) !== undefined || home.definitions.some((found) => !found.owner));
+    : importOf(homeText, name)?.isBound || definitions.some((found) => found.path === path && !found.owner);
   if (isSupplied) return { places: [], doubtful: 0 };
   const lines = files.map((file) => {
     const rivals = rivalsFor(file);
-    const isContested = !owner && rivals.some((found) => !found.owner);
-    const test = owner
-      ? memberTest(sought, file, rivals)
-      : isContested || file.definitions.length > 0
-        ? null
-        : topLevelTest(sought, file);
+    // Ruby finds a constant of a module from anywhere inside that module.
+    const isNested = familyOf(path) === 'rb' && /^[A-Z]/.test(name) && rivals.length === 0;
+    const test = (owner && !isNested ? memberTest : topLevelTest)(sought, file, rivals);
     const defining = new Set(file.definitions.map(({ line }) => line));
     const open = file.occurrences.filter(
       (found) => !defining.has(found.line) && !isDefinition(found, name, file.family),
     );
-    return { file, open: open.length, kept: new Set(test ? open.filter(test).map(({ line }) => line) : []) };
+    return {
+      file,
+      open: open.length,
+      kept: new Set([...file.counterparts, ...(test ? open.filter(test).map(({ line }) => line) : [])]),
+    };
   });
   return {
     places: lines.flatMap(({ file, kept }) => [...kept].map((line) => ({ path: file.path, line }))),

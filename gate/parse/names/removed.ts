@@ -57,7 +57,5 @@ export function removedNames(changes: Change[]): DefinedName[] {
   const distinct = [...new Map(gone.map((found) => [placeOf(found), found])).values()];
   // Whoever uses a member of a type that is gone has to name the type somewhere.
   const goneTypes = new Set(distinct.map(({ path, name }) => `${path}#${name}`));
-  return distinct
-    .filter(({ path, owner }) => !goneTypes.has(`${path}#${owner}`))
-    .map(({ name, path, owner, hidden }) => ({ name, path, owner, hidden }));
+  return distinct.filter(({ path, owner }) => !goneTypes.has(`${path}#${owner}`));
 }

@@ -58,6 +58,7 @@ export function searchNames(
       const occurrences = occurrencesIn(lexed(), spellings, family);
       if (occurrences.length === 0) continue;
       const all = defined().filter(({ name }) => name === sought.name);
+      const paired = all.filter(({ owner, bodiless }) => owner === sought.owner && !bodiless !== !sought.bodiless);
       const own = present && path === sought.path ? all.filter(({ owner }) => owner === sought.owner) : [];
       search.isCut = files.length === MAX_FILES;
       files.push({
@@ -67,7 +68,8 @@ export function searchNames(
         occurrences: skips?.(sought, path)
           ? []
           : occurrences.filter(({ line }) => !own.some((found) => found.line === line)),
-        definitions: all.filter((found) => !own.includes(found)),
+        definitions: all.filter((found) => !own.includes(found) && !paired.includes(found)),
+        counterparts: paired.filter((found) => !own.includes(found)).map(({ line }) => line),
       });
     }
   };

@@ -6,7 +6,8 @@ const TEMPLATE =
 const DATA =
   /\.(ya?ml|toml|jsonc?|xml|ini|cfg|conf|properties|storyboard|xib|plist)$|(^|\/)(Dockerfile|Makefile|Procfile)$/;
 /** Other people's code, and what is made from the source or records its past. */
-const NOT_OWN = /(^|\/)(vendor|third_party|Pods|site-packages|__snapshots__|alembic\/versions)\/|\.min\.\w+$/;
+const NOT_OWN =
+  /(^|\/)(vendor|third_party|Pods|site-packages|__snapshots__|alembic\/versions|\w+_migrations)\/|\.min\.\w+$/;
 
 /** The extensions whose files share their names, under the one by which they are lexed. */
 const FAMILIES: [family: string, paths: RegExp][] = [

@@ -84,6 +84,26 @@ const LEFT = {
     { 'a.hpp': 'namespace a {\nstd::string to_text(int a);\n}', 'b.cpp': 'int main() {\n  a::to_text(1);\t\n}' },
     'to_text',
   ],
+  "a C++ body's prototype": [
+    { 'a.cpp': 'int Cart::size() const {\n}', 'cart.h': 'class Cart {\npublic:\n  int size() const;\t\n};' },
+    'size',
+  ],
+  "a controller's action, in its route": [
+    {
+      'tags_controller.rb': ruby('TagsController', 'def index\nend'),
+      'routes.rb': 'get "tags#index"\t\nget "users#index"',
+    },
+    'index',
+  ],
+  'a name that another module has too, where the import says which': [
+    {
+      'items/table.ts': 'export const columns = 1;',
+      'users/table.ts': 'export const columns = 1;',
+      'a.ts': "import { columns } from '@/items/table';\t",
+      'b.ts': "import { columns } from '@/users/table';",
+    },
+    'columns',
+  ],
   'an ORM field, in a query, a template and a client': [
     {
       'models.py': 'class User(Base):\n    full_name: str = Field()\n',
