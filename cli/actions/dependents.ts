@@ -4,6 +4,7 @@ import { inside, realPath } from '../../gate/base/repo/paths.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { count, listed, oneLine } from '../../gate/base/text/printable.ts';
+import { withMentions } from '../../gate/flows/explore/text-dependents.ts';
 import { type Dependents, dependentsOf } from '../../gate/parse/graph/dependents.ts';
 
 export function describeDependents({
@@ -41,5 +42,5 @@ export function dependentsAt(project: Project, cwd: string, target: string): Dep
   const path = inside(project.root, realPath(resolve(exists(given) ? cwd : project.root, given)));
   if (!path)
     throw new InputError(`${oneLine(given)} is not a file in ${project.root}`, 'Name a source file of this worktree.');
-  return dependentsOf(project, path, symbol || undefined);
+  return withMentions(project, path, symbol || undefined, dependentsOf(project, path, symbol || undefined));
 }
