@@ -79,7 +79,9 @@ const undoesOwn: Rule = ({ history }) =>
 
 /** 4 */
 const breaksSyntax: Rule = (facts) => {
-  const file = facts.evidence.files.find(({ syntax, operation }) => syntax && operation === 'modify');
+  const file = facts.evidence.files.find(
+    ({ syntax, halfWrapped, operation }) => syntax && !halfWrapped && operation === 'modify',
+  );
   if (!file?.syntax) return undefined;
   const reason = `${name(file)}:${file.syntax.line} would no longer parse (${oneLine(file.syntax.message)})`;
   return once(facts, decided('syntax.new-error', reason));

@@ -130,8 +130,12 @@ export function proceedNotes(bounds: Bounds | null, evidence: Evidence): string[
       bounds,
       files.filter(({ outOfScope }) => outOfScope).map(({ path }) => path),
     ),
-    ...files.flatMap(({ path, syntax }) =>
-      syntax ? [`gate: ${oneLine(path)}:${syntax.line} does not parse (${oneLine(syntax.message)}).`] : [],
+    ...files.flatMap(({ path, syntax, halfWrapped }) =>
+      syntax
+        ? [
+            `gate: ${oneLine(path)}:${syntax.line} does not parse (${oneLine(syntax.message)}).${halfWrapped ? ' Make the closing tags match next.' : ''}`,
+          ]
+        : [],
     ),
   ];
 }

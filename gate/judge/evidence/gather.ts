@@ -15,6 +15,7 @@ import { placeholders } from '../review/kinds/placeholders.ts';
 import { textsOf } from '../review/read/changed-text.ts';
 import { outOfScope } from '../scope/verify.ts';
 import { differsInCommentsOnly } from './cosmetic.ts';
+import { isHalfWrap } from './half-wrap.ts';
 import { impactOf } from './impact.ts';
 import { leftoversOf } from './leftovers.ts';
 import { weakenedByCandidate } from './session-tests.ts';
@@ -70,6 +71,7 @@ function examine(
       outOfScope: place.zone === 'project' && outside.has(file.path),
       checkout: other ? { root: other.root, here: place.relative } : undefined,
       syntax: syntax.problem,
+      halfWrapped: syntax.problem && isHalfWrap(file.path, before, after),
       missing: missing.filter(Boolean),
     },
   };

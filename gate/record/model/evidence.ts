@@ -26,6 +26,8 @@ export interface FileEvidence extends PathFacts, Churn {
   checkout?: { root: string; here: string | null };
   /** A syntax error that the change brings. */
   syntax?: SyntaxProblem;
+  /** The error is that of JSX whose closing tags the next edit is likely to mend. */
+  halfWrapped?: boolean;
   impact?: Impact;
   /** The compiler's verdict on its users, and the fit that the graph had given before that. */
   compiler?: { verdict: 'broken' | 'whole'; fit: Fit; exposed: number };

@@ -68,3 +68,34 @@ test('a write that breaks YAML is held once, and is owed until it is mended', ()
   claude.write('compose.yml', 'a: 2\n');
   expect(claude.stop().stdout).not.toContain('does not parse');
 });
+
+const PAGE = 'export const A = () => (\n  <div>\n    <B c={1} />\n    <p>d</p>\n  </div>\n);\n';
+
+test('only an edit of nothing but opening tags is half of a wrap', () => {
+  const { isHalfWrap } = loadGate(scratch(), { 'gate/judge/evidence/half-wrap.ts': 'isHalfWrap' });
+  const isHalf = ([old, now]) => isHalfWrap('a.tsx', Buffer.from(PAGE), Buffer.from(PAGE.replace(old, now)));
+  const halves = [
+    ['  <div>', '  <>\n    <div>'],
+    ['<B c', '<Theme.Provider\n value={{ a: () => <i>{b}</i> }} href="/a">\n<B c'],
+    ['<div>', '<main id="a">'],
+    ['  <div>\n', ''],
+  ];
+  const slips = [
+    ['  </div>\n', ''],
+    ['<p>d</p>', '<p>d</p>\n<p>e'],
+    ['<div>', '<div a=>'],
+    ['<div>', '<main a=><div>'],
+    ['c={1} />', 'c={1}>'],
+  ];
+  expect(halves.filter((edit) => !isHalf(edit))).toEqual([]);
+  expect(slips.filter(isHalf)).toEqual([]);
+});
+
+test('JSX that two edits wrap is not held, and a wrap that stays open sends the agent back', () => {
+  const claude = agent(repo({ 'a.tsx': PAGE }));
+  const opened = PAGE.replace('<div>', '<main>\n<div>');
+  expect(claude.write('a.tsx', opened).permission).toBeUndefined();
+  expect(claude.stop().sentBack).toMatch(/a\.tsx:\d+ does not parse/);
+  expect(claude.write('a.tsx', opened.replace('</div>', '</div>\n</main>')).permission).toBeUndefined();
+  expect(claude.stop().stdout).not.toContain('does not parse');
+});
