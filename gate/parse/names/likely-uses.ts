@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { remembered } from '../../base/memo.ts';
 import { isComponent } from '../../base/repo/file-kind.ts';
 import { languageOf } from '../languages/index.ts';
 import { readLine } from './defining-lines.ts';
@@ -20,6 +21,7 @@ export interface Mentioner {
   counterparts: number[];
 }
 
+const MAX_RIVALS = 30;
 const IMPORT =
   /^[ \t]*(?:(?:import|export) ([^;'"]{1,2000}?) from ['"]([^'"\n]+)|from ([\w.]+) import (\([^()]*\)|.*)|(?:import|use) (?:static )?([\w.\\]+)[.\\](\w+);?\r?$)/gm;
 
@@ -133,7 +135,10 @@ function memberTest(sought: DefinedName, file: Mentioner, rivals: NameDefinition
     found.receiver === undefined ? !isShadowed : !isOwn(found) || file.definitions.length === 0;
   if (isDistinctive(name) && rivals.length === 0) return isKept;
   const words = ownerWords(sought);
-  const others = rivals.flatMap(ownerWords).filter((word) => !words.includes(word));
+  const others = rivals
+    .slice(0, MAX_RIVALS)
+    .flatMap(ownerWords)
+    .filter((word) => !words.includes(word));
   const isHome = file.path === path || inherits(file.text, sought.owner ?? '');
   const isNear = shareWord(words, file.path) && !shareWord(others, file.path);
   const isTelling = isDistinctive(name) || name.startsWith('@');
@@ -174,8 +179,9 @@ export function likelyUses(
 ): { places: { path: string; line: number }[]; doubtful: number } {
   const { name, path, owner } = sought;
   const definitions = files.flatMap((file) => file.definitions).filter((found) => !found.hidden || found.path === path);
-  const rivalsFor = (file: Mentioner): NameDefinition[] =>
-    definitions.filter((found) => [familyOf(path), file.family].includes(familyOf(found.path)));
+  const rivalsIn = remembered((family) =>
+    definitions.filter((found) => [familyOf(path), family].includes(familyOf(found.path))),
+  );
   // Its users now get it from an import, a base class, or another part of the same class.
   const isSupplied = owner
     ? definitions.some(
@@ -189,7 +195,7 @@ export function likelyUses(
     : importOf(homeText, name)?.isBound || definitions.some((found) => found.path === path && !found.owner);
   if (isSupplied) return { places: [], doubtful: 0 };
   const lines = files.map((file) => {
-    const rivals = rivalsFor(file);
+    const rivals = rivalsIn(file.family);
     // Ruby finds a constant of a module from anywhere inside that module.
     const isNested = familyOf(path) === 'rb' && /^[A-Z]/.test(name) && rivals.length === 0;
     const test = (owner && !isNested ? memberTest : topLevelTest)(sought, file, rivals);

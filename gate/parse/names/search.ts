@@ -11,8 +11,9 @@ import { familyOf, isCode, lex } from './text-kind.ts';
 import { isDistinctive } from './words.ts';
 
 const MAX_NAMES = 100;
+/** The files that are read closely: for one name, and for all of them together. */
+const MAX_FILES = { each: 300, all: 3000 };
 /** For each name. */
-const MAX_FILES = 300;
 const MAX_PLACES = 100;
 
 /** What a search of the text found of some names. */
@@ -48,6 +49,7 @@ export function searchNames(
     files: [] as Mentioner[],
     isCut: false,
   }));
+  const mostFiles = Math.min(MAX_FILES.each, Math.floor(MAX_FILES.all / searches.length));
   const visit = (path: string, family: string, text: string): void => {
     const lexed = lazy(() => lex(path, family, text));
     const defined = lazy(() => (isCode(family) ? definitionsIn(path, family, lexed()) : []));
@@ -60,7 +62,7 @@ export function searchNames(
       const all = defined().filter(({ name }) => name === sought.name);
       const paired = all.filter(({ owner, bodiless }) => owner === sought.owner && !bodiless !== !sought.bodiless);
       const own = present && path === sought.path ? all.filter(({ owner }) => owner === sought.owner) : [];
-      search.isCut = files.length === MAX_FILES;
+      search.isCut = files.length === mostFiles;
       files.push({
         path,
         family,
@@ -86,7 +88,7 @@ export function searchNames(
     const { places, doubtful } = likelyUses(sought, files, read(sought.path));
     found.places.push(...places.slice(0, MAX_PLACES).map((place) => ({ ...place, symbol, approximate: true })));
     if (isCut || places.length > MAX_PLACES) {
-      const limit = isCut ? `${MAX_FILES} files` : `${MAX_PLACES} places`;
+      const limit = isCut ? `${mostFiles} files` : `${MAX_PLACES} places`;
       found.stopped.push(`uses of ${symbol}: the name is so common that the search stopped after ${limit}`);
     } else if (doubtful > 0)
       found.unsure.push(
