@@ -3,8 +3,9 @@ import { Refusal } from '../../gate/base/errors/errors.ts';
 import { listed, oneLine } from '../../gate/base/text/printable.ts';
 import { type SessionDiff, sessionDiff } from '../../gate/flows/diff/diff.ts';
 import { maskedPatch, notesOf, paintedPatch, statLines, totalsOf } from '../../gate/flows/diff/render.ts';
+import { settleEnded } from '../../gate/flows/guard/settle.ts';
 import { paintFor } from '../../gate/flows/report/paint.ts';
-import { readingContext } from '../common/context.ts';
+import { recordingContext } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
 import { type JsonOption, printJson, warn } from '../common/output.ts';
 import { page } from '../common/pager.ts';
@@ -32,15 +33,18 @@ const forProgram = (diff: SessionDiff): Buffer =>
   Buffer.concat([...notesOf(diff).map((note) => Buffer.from(`${note}\n`)), ...diff.files.map(({ patch }) => patch)]);
 
 function run(session: string | undefined, options: Options): void {
-  const { project } = readingContext();
+  const context = recordingContext();
+  const { project } = context;
+  // A host sends no event for a call that the person interrupts.
+  if (!project.state.dry) settleEnded(context);
   const isPatch = !options.json && !options.stat && !process.stdout.isTTY;
   const paths = patternsOf(project, options);
   const diff = sessionDiff(project, { session, turn: options.turn, paths, binary: isPatch });
-  const { files, named, elsewhere } = diff;
+  const { files, named, elsewhere, running } = diff;
   if (options.json) {
     const shown = files.map((file) => ({ ...file, patch: options.stat ? undefined : maskedPatch(file) }));
-    printJson({ session: diff.session, turn: diff.turn, files: shown, not_shown: named, elsewhere });
-  } else if (files.length + named.length + elsewhere.length === 0) warn(`${titleOf(diff)} leaves no change to show`);
+    printJson({ session: diff.session, turn: diff.turn, files: shown, not_shown: named, elsewhere, running });
+  } else if (files.length + notesOf(diff).length === 0) warn(`${titleOf(diff)} leaves no change to show`);
   else if (isPatch) process.stdout.write(forProgram(diff));
   else page(forReader(diff, options));
 

@@ -7,10 +7,12 @@ import { type FilePatch, patchBetween, type TreeFile } from '../../base/repo/git
 import { readHead } from '../../base/repo/head.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { listed } from '../../base/text/printable.ts';
+import { openCalls } from '../../record/authorship/open-calls.ts';
 import type { Checkpoint } from '../../record/checkpoint/checkpoint-log.ts';
 import { chosenSession, type Elsewhere, workElsewhere } from '../../record/checkpoint/choose.ts';
 import { lookerIn } from '../../record/checkpoint/contents.ts';
 import { type FileHistory, fileHistories, isAmong } from '../../record/checkpoint/file-history.ts';
+import { checkpointOf } from '../../record/checkpoint/of-call.ts';
 import { isCall, isOwn, numberedTurn, standingIn } from '../../record/checkpoint/turns.ts';
 import { type FileState, isSameVersion, type Missing, Versions } from '../../record/checkpoint/versions.ts';
 import { withoutChange } from '../../record/model/own-lines.ts';
@@ -47,6 +49,8 @@ export interface SessionDiff {
   files: FilePatch[];
   named: NamedFile[];
   elsewhere: Elsewhere[];
+  /** The calls that have not ended, whose changes are not in it yet. */
+  running: string[];
 }
 
 type Sides = { before: FileState; after: FileState };
@@ -148,5 +152,9 @@ export function sessionDiff(project: Project, request: DiffRequest): SessionDiff
     path: outside.get(file.path) ?? file.path,
   }));
   const session = all[0]?.session ?? request.session ?? '';
-  return { session, turn: request.turn ?? null, files, named, elsewhere: workElsewhere(project, calls) };
+  const running = openCalls(project)
+    .filter((call) => call.session === session && call.root === project.root && (!turn || call.turn === turn.id))
+    .filter((call) => call.kind === 'command' && call.tree !== null)
+    .map((call) => checkpointOf(project, call, []).label);
+  return { session, turn: request.turn ?? null, files, named, elsewhere: workElsewhere(project, calls), running };
 }

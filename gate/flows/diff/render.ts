@@ -1,6 +1,7 @@
 import type { FilePatch } from '../../base/repo/git/patch.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
 import { count, listed, oneLine, printable } from '../../base/text/printable.ts';
+import { shellWord } from '../../base/text/quote.ts';
 import { describeElsewhere } from '../../record/checkpoint/choose.ts';
 import type { Paint } from '../report/paint.ts';
 import { NOT_SHOWN, type SessionDiff } from './diff.ts';
@@ -9,13 +10,16 @@ import { NOT_SHOWN, type SessionDiff } from './diff.ts';
 export const maskedPatch = ({ patch }: FilePatch): string => maskSecrets(patch.toString());
 
 /** What the patch leaves out. `git apply` skips these lines. */
-export function notesOf({ session, turn, named, elsewhere }: SessionDiff): string[] {
+export function notesOf({ session, turn, named, elsewhere, running }: SessionDiff): string[] {
   const reasons = Object.entries(NOT_SHOWN).flatMap(([why, text]) => {
     const paths = named.filter((file) => file.why === why).map(({ path }) => path);
     return paths.length > 0 ? `${listed(paths, why === 'ignored' ? 10 : 100)}: ${text}` : [];
   });
-  const command = `gate diff ${oneLine(session).slice(0, 13)}${turn === null ? '' : ` --turn ${turn}`}`;
-  return [...reasons, ...elsewhere.map((work) => describeElsewhere(work, command))].map((note) => `# ${note}`);
+  const command = `gate diff ${shellWord(oneLine(session).slice(0, 13))}${turn === null ? '' : ` --turn ${turn}`}`;
+  const unfinished = running.map((label) => `not ended, so its changes are not here yet: $ ${oneLine(label)}`);
+  return [...reasons, ...elsewhere.map((work) => describeElsewhere(work, command)), ...unfinished].map(
+    (note) => `# ${note}`,
+  );
 }
 
 export function paintedPatch(file: FilePatch, paint: Paint): string[] {

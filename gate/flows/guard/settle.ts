@@ -3,8 +3,9 @@ import { statOf } from '../../base/state/disk.ts';
 import { isDeclined, resultOf } from '../../judge/transcript/find-result.ts';
 import { DAY_MS } from '../../record/approvals/approval-store.ts';
 import { closeCall, type OpenCall, openCalls } from '../../record/authorship/open-calls.ts';
-import type { SessionContext } from '../../record/model/context.ts';
+import type { Context, SessionContext } from '../../record/model/context.ts';
 import { loadPolicy } from '../../record/policy/policy.ts';
+import { readSession } from '../../record/session/session.ts';
 import type { Call } from './answer.ts';
 import type { CallEnding } from './call-ending.ts';
 import { closeDeclined, readAnswers } from './prompt-answer.ts';
@@ -68,5 +69,28 @@ export function settleSession(context: SessionContext, busy: boolean): void {
     const ending = job ? null : endingInTranscript(context, call);
     if (job) settle(context, call, busy ? { status: 'running', prompt: false } : UNKNOWN);
     else if (ending || !busy || call.agent === null) settle(context, call, ending ?? UNKNOWN);
+  }
+}
+
+/** A person's command, acting for a session that may be over. */
+export function asSession(context: Context, session: string): SessionContext {
+  const { host = '', transcript = null } = readSession(context.project.state, session) ?? {};
+  return { ...context, caller: { session, host, transcript, turn: null } };
+}
+
+const openHere = ({ project }: Context): OpenCall[] => openCalls(project).filter(({ root }) => root === project.root);
+
+/** Settles the calls that an interrupt or a crash left open in this worktree, so that their changes count. */
+export function settleAll(context: Context): void {
+  for (const session of new Set(openHere(context).map((call) => call.session)))
+    settleSession(asSession(context, session), false);
+}
+
+/** As `settleAll`, for only the calls that their transcript shows to have ended. A session may be at work on the others. */
+export function settleEnded(context: Context): void {
+  for (const call of openHere(context).filter((open) => open.kind === 'write' || !open.returned)) {
+    const own = asSession(context, call.session);
+    const ending = endingInTranscript(own, call);
+    if (ending) settle(own, call, ending);
   }
 }

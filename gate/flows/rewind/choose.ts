@@ -3,6 +3,7 @@ import { findPattern } from '../../base/repo/patterns.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { byPrefix } from '../../base/text/id.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
+import { shellWord } from '../../base/text/quote.ts';
 import { allCheckpoints, type Checkpoint, type SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
 import {
   checkpointsOfSession,
@@ -41,15 +42,15 @@ export interface Chosen {
   checkpoints: Checkpoint[];
   /** If it is one turn that is taken back. */
   turn?: Turn;
-  /** When the session's next turn began. */
-  until?: number;
+  /** The session's calls after that turn, whose work stays. */
+  later?: Checkpoint[];
   elsewhere: Elsewhere[];
 }
 
 const SEE = '`gate checkpoints` lists the moments that you can go back to.';
 
 export const rewindCommand = ({ session }: Checkpoint, { number }: Turn): string =>
-  `gate rewind --session ${oneLine(session).slice(0, 13)} --turn ${number}`;
+  `gate rewind --session ${shellWord(oneLine(session).slice(0, 13))} --turn ${number}`;
 
 const isNamed = (paths: string[], { path }: { path: string }): boolean => findPattern(paths, path) !== undefined;
 
@@ -104,13 +105,17 @@ function lastTurn(
 }
 
 function ofTurn(project: Project, all: Checkpoint[], turn: Turn): Chosen {
-  const calls = turn.calls.map(standingIn(all));
+  const standing = standingIn(all);
+  const calls = turn.calls.map(standing);
   const checkpoints = calls.filter(({ worktree }) => worktree === project.worktree);
   const elsewhere = workElsewhere(project, calls);
   const [target] = checkpoints;
-  const until = all.slice(all.indexOf(turn.calls.at(-1) as Checkpoint) + 1).find(isCall)?.at;
+  const later = all
+    .slice(all.indexOf(turn.calls.at(-1) as Checkpoint) + 1)
+    .filter(isCall)
+    .map(standing);
   if (target && checkpoints.some(({ steps }) => steps.length > 0))
-    return { target, checkpoints, turn, until, elsewhere };
+    return { target, checkpoints, turn, later, elsewhere };
   if (elsewhere.length === 0)
     throw new Refusal(`turn ${turn.number} has been rewound already`, '`gate rewind --undo` brings it back.');
   const places = elsewhere.map((work) => describeElsewhere(work, rewindCommand(calls[0] as Checkpoint, turn)));

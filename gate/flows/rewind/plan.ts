@@ -97,14 +97,17 @@ const isInferred = ({ stretches }: FileHistory): boolean =>
   stretches.every(({ steps }) => steps.every(({ inferred }) => inferred));
 
 /** What takes a history out of a file that has moved or that others have changed too, or else why that cannot be done. */
-function mergeBack(versions: Versions, history: FileHistory): Restore[] | string {
+function mergeBack(versions: Versions, history: FileHistory, changedLater: Set<string>): Restore[] | string {
   const { path, origin, stretches } = history;
   const now = versions.onDisk(path);
   if (typeof now === 'string') return 'it has changed since, and is too large to merge';
-  const result = versions.takeBack(now, history, mergeTexts);
+  // Git may have stashed or cleaned away a moved file, which then gets its old name back all the same.
+  const from = origin !== path && now.bytes === null && !changedLater.has(path) ? versions.atEnd(history) : now;
+  const result = typeof from === 'string' ? from : versions.takeBack(from, history, mergeTexts);
   if (typeof result === 'string') return MISSING[result];
   const wasThere = stretches.at(-1)?.after !== null && stretches[0]?.before !== null;
-  if (now.bytes === null && wasThere && (result.clash || origin !== path)) return 'it has been moved or deleted since';
+  if (from === now && now.bytes === null && wasThere && (result.clash || origin !== path))
+    return 'it has been moved or deleted since';
   if (result.clash) return CLASH;
   const first = stretches[0];
   const common = { inferred: isInferred(history), merged: hashOf(result.bytes) !== first?.before };
@@ -144,8 +147,14 @@ function unattributedIn(project: Project, checkpoints: Checkpoint[]): string[] {
   return [...firsts].flatMap(([path, { before, modes }]) => (isAt(project, path, before, modes[0]) ? [] : path)).sort();
 }
 
-/** What it takes to undo these checkpoints' steps. It changes nothing. */
-export function planRewind(project: Project, checkpoints: Checkpoint[], selection: FileSelection): RewindPlan {
+/** What it takes to undo these checkpoints' steps, and keep those of the `later` ones. It changes nothing. */
+export function planRewind(
+  project: Project,
+  checkpoints: Checkpoint[],
+  later: Checkpoint[],
+  selection: FileSelection,
+): RewindPlan {
+  const changedLater = new Set(later.flatMap(({ steps }) => steps.map(({ path }) => path)));
   const unattributed = selection.paths.length > 0 ? [] : unattributedIn(project, checkpoints);
   const plan: RewindPlan = { restore: [], left: [], unattributed };
   const histories = historiesOf(project, checkpoints, selection);
@@ -171,7 +180,7 @@ export function planRewind(project: Project, checkpoints: Checkpoint[], selectio
       whole.push({ ...first, path, history });
       continue;
     }
-    const merged = mergeBack(versions, history);
+    const merged = mergeBack(versions, history, changedLater);
     if (typeof merged === 'string') plan.left.push({ path, why: merged });
     else plan.restore.push(...merged);
   }

@@ -4,12 +4,11 @@ import { readHead } from '../../base/repo/head.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
-import { openCalls } from '../../record/authorship/open-calls.ts';
 import { type Checkpoint, checkpointId, type SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
 import { describeElsewhere } from '../../record/checkpoint/choose.ts';
-import type { Context, SessionContext } from '../../record/model/context.ts';
-import { readSession } from '../../record/session/session.ts';
-import { settleSession } from '../guard/settle.ts';
+import { lookerIn, stampOf } from '../../record/checkpoint/contents.ts';
+import type { Context } from '../../record/model/context.ts';
+import { asSession, settleAll } from '../guard/settle.ts';
 import { type Chosen, chooseRewind, type RewindRequest, rewindCommand } from './choose.ts';
 import { type Detour, historySince, lastCallAway, refusalOf, requireNoOpenOperation } from './history.ts';
 import { leaving, planRewind, type RewindPlan } from './plan.ts';
@@ -27,17 +26,6 @@ export interface Rewind extends RewindPlan {
   perform(): RewindPlan & { id: string };
 }
 
-function asSession(context: Context, session: string): SessionContext {
-  const { host = '', transcript = null } = readSession(context.project.state, session) ?? {};
-  return { ...context, caller: { session, host, transcript, turn: null } };
-}
-
-/** Calls that an interrupt or a crash left open are settled, so that their changes count. */
-function settleOpenCalls(context: Context): void {
-  const open = openCalls(context.project).filter(({ root }) => root === context.project.root);
-  for (const session of new Set(open.map((call) => call.session))) settleSession(asSession(context, session), false);
-}
-
 async function lastingSince(project: Project, { target, checkpoints, turn, elsewhere }: Chosen): Promise<string[]> {
   const command = turn ? rewindCommand(target, turn) : 'gate rewind';
   return [
@@ -50,17 +38,29 @@ async function lastingSince(project: Project, { target, checkpoints, turn, elsew
 /** Works out a rewind, and changes no file. */
 export async function prepareRewind(context: Context, request: RewindRequest): Promise<Rewind> {
   const { project } = context;
-  settleOpenCalls(context);
+  settleAll(context);
   const chosen = await chooseRewind(project, request);
-  const { target, checkpoints, turn } = chosen;
+  const { target, checkpoints, turn, later = [] } = chosen;
   const { session } = target;
   const steps = checkpoints.flatMap((checkpoint) => checkpoint.steps);
   requireNoOpenOperation(project, target, steps);
   const detour = request.force ? undefined : await lastCallAway(project, checkpoints);
   const covered = checkpoints.slice(detour ? checkpoints.indexOf(detour.call) + 1 : 0);
-  const plan = feasible(project, planRewind(project, covered, request));
+  const plan = feasible(project, planRewind(project, covered, later, request));
   if (detour && plan.restore.length === 0) throw refusalOf(detour);
   const lasting = request.undo ? [] : await lastingSince(project, chosen);
+
+  const stampNow = (path: string): string | null => {
+    const stat = lookerIn(project.root)(path);
+    return stat && stampOf(stat);
+  };
+  const previewed = new Map(plan.restore.map(({ path }) => [path, stampNow(path)]));
+  /** The person may have saved a file while they looked at the preview. */
+  const stillDue = (): RewindPlan =>
+    feasible(
+      project,
+      leaving(plan, ({ path }) => stampNow(path) !== previewed.get(path) && 'it has changed since the preview'),
+    );
 
   function attempt({ restore }: RewindPlan): string {
     const at = Date.now();
@@ -78,7 +78,7 @@ export async function prepareRewind(context: Context, request: RewindRequest): P
     const reason = request.undo ? 'undo' : 'rewind';
     const id = checkpointId(session, reason, at);
     const label = turn?.number ? `of turn ${turn.number}` : `${request.undo ? 'of' : 'to'} ${target.id}`;
-    const span = { since: covered[0]?.at ?? target.at, until: chosen.until };
+    const span = { since: covered[0]?.at ?? target.at, until: later[0]?.at };
     restoreFiles(project, restore, taken, {
       caller: asSession(context, session).caller,
       entry: { type: 'rewind', id, reason, to: target.id, ...span, paths: taken.map(({ path }) => path) },
@@ -92,7 +92,7 @@ export async function prepareRewind(context: Context, request: RewindRequest): P
   }
 
   /** A file that fails is left, and the rest are tried again. A full disk would fail them one by one. */
-  function perform(now = plan): RewindPlan & { id: string } {
+  function perform(now: RewindPlan): RewindPlan & { id: string } {
     try {
       return { ...now, id: attempt(now) };
     } catch (error) {
@@ -106,5 +106,5 @@ export async function prepareRewind(context: Context, request: RewindRequest): P
       return perform(rest);
     }
   }
-  return { ...plan, target, turn: turn?.number ?? null, lasting, detour, perform: () => perform() };
+  return { ...plan, target, turn: turn?.number ?? null, lasting, detour, perform: () => perform(stillDue()) };
 }

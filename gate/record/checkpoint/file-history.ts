@@ -43,7 +43,7 @@ function soleSteps(steps: SavedStep[], side: 'before' | 'after'): Map<string, Sa
   const sole = new Map<string, SavedStep | null>();
   for (const step of steps.filter(({ before, after }) => before === null || after === null)) {
     const id = step[side];
-    if (id !== null && formOf(id) === 'hash') sole.set(id, sole.has(id) ? null : step);
+    if (id !== null) sole.set(id, sole.has(id) ? null : step);
   }
   return sole;
 }
@@ -63,13 +63,20 @@ function movesIn(steps: SavedStep[]): [SavedStep, SavedStep][] {
  */
 export function fileHistories(calls: SavedStep[][], exists: (path: string) => boolean): FileHistory[] {
   const lastSteps = new Map(calls.flat().map((step) => [step.path, step]));
+  // A file that is known without having been read cannot be merged, so it goes back name by name.
+  const unread = new Set(
+    calls
+      .flat()
+      .flatMap(({ path, before, after }) => ([before, after].some((id) => id && formOf(id) !== 'hash') ? path : [])),
+  );
   const histories = new Map<string, FileHistory>();
+  const canFollow = ([removal, { path }]: [SavedStep, SavedStep]): boolean =>
+    lastSteps.get(removal.path) === removal &&
+    !(histories.has(path) || unread.has(path) || unread.has(removal.path) || exists(removal.path));
   const historyOf = (name: string): FileHistory =>
     cached(histories, name, (path): FileHistory => ({ path, origin: path, stretches: [] }));
   for (const steps of calls) {
-    const moves = movesIn(steps).filter(
-      ([removal, { path }]) => lastSteps.get(removal.path) === removal && !histories.has(path) && !exists(removal.path),
-    );
+    const moves = movesIn(steps).filter(canFollow);
     for (const [removal, { path, after, modes }] of moves) {
       const history = historyOf(removal.path);
       extend(history, { ...removal, after, modes: [removal.modes[0], modes[1]] });

@@ -8,7 +8,6 @@ import { absoluteOf } from '../../base/repo/place.ts';
 import { checkoutAt, type Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { hashOf } from '../../base/state/hash.ts';
-import { isBinary } from '../../base/text/decode.ts';
 import type { SavedStep } from './checkpoint-log.ts';
 import { lookerIn } from './contents.ts';
 import type { FileHistory, Stretch } from './file-history.ts';
@@ -89,10 +88,12 @@ export class Versions {
     if (id === before || before === after) return { ...now, mode: id === null ? 0 : mode || now.mode };
     const [old, base] = [this.stored(before), id === after ? now.bytes : this.stored(after)];
     if (typeof old === 'string') return old;
-    if (id === after) return { bytes: old, mode: old === null ? 0 : mode };
+    // A mode that someone has set since stays, unless the file was of another type before.
+    if (id === after) return { bytes: old, mode: (mode & TYPE_BITS) === (modes[0] & TYPE_BITS) ? mode : modes[0] };
     if (typeof base === 'string') return base;
     const areFiles = [now.mode, modes[0] || REGULAR, modes[1]].every((bits) => (bits & TYPE_BITS) === REGULAR);
-    if (!now.bytes || !base || !areFiles || [now.bytes, base, old].some((text) => text && isBinary(text))) return null;
+    // git merges no text with a NUL in it, and that takes in UTF-16.
+    if (!now.bytes || !base || !areFiles || [now.bytes, base, old].some((text) => text?.includes(0))) return null;
     const bytes = revert(now.bytes, base, old ?? Buffer.alloc(0));
     if (old === null && bytes?.length === 0) return { bytes: null, mode: 0 };
     return bytes && { bytes, mode: mode || now.mode };

@@ -155,3 +155,15 @@ test('what cannot be shown gets its cause, and an exit status that is not 0', ()
   app.sh('rm .git/gate/sessions/*/checkpoints.jsonl');
   fails(who.session, 'have been pruned');
 });
+
+test('a command that was interrupted is in it, and one that is still running is named', () => {
+  const app = repo({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  const who = agent(app);
+  who.write('b.txt', 'B\n');
+  const call = who.call('Bash', { command: 'codemod' });
+  who.pre(call);
+  app.write({ 'a.txt': 'half\n' });
+  expect(app.json('diff')).toMatchObject({ files: [{ path: 'b.txt' }], running: ['codemod'] });
+  who.log(call, { is_error: true, content: 'Exit code 130' });
+  expect(app.json('diff')).toMatchObject({ files: [{ path: 'a.txt' }, { path: 'b.txt' }], running: [] });
+});

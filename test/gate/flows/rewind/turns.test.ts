@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { openProject } from '../../../../gate/base/repo/project.ts';
+import { prepareRewind } from '../../../../gate/flows/rewind/rewind.ts';
+import { openContext } from '../../../../hooks/context.ts';
 import { agent } from '../../../support/agent.ts';
 import { diskOf, gitStateOf } from '../../../support/disk.ts';
 import { repo } from '../../../support/repo.ts';
@@ -176,4 +179,43 @@ test("a turn that worked in a subagent's worktree is not passed over", () => {
     'b\n',
   ]);
   expect([app.gate('rewind --yes').status, app.read('a.txt')]).toEqual([0, 'a\n']);
+});
+
+test('a file that is saved between the preview and the yes is left', async () => {
+  const { app } = twoTurns();
+  const rewind = await prepareRewind(openContext(openProject(app.root), null), {
+    paths: [],
+    force: false,
+    undo: false,
+  });
+  app.write({ 'two.txt': 'saved just now\n' });
+  expect(rewind.perform().left).toEqual([{ path: 'two.txt', why: 'it has changed since the preview' }]);
+  expect([app.read('a.txt'), app.read('two.txt')]).toEqual([a({ 2: 'ONE' }), 'saved just now\n']);
+});
+
+test.each([
+  ['git has stashed it', 'git stash -qu'],
+  ['it has grown large', 'truncate -s 9M b.txt'],
+])('a moved file gets its old name back although %s', (_, command) => {
+  const app = repo({ 'other.txt': '' }).write({ 'a.txt': 'mine\n' });
+  const who = agent(app);
+  who.bash('mv a.txt b.txt');
+  who.bash(command, { yes: true });
+  expect([app.gate('rewind --yes').status, app.read('a.txt'), app.exists('b.txt')]).toEqual([0, 'mine\n', false]);
+});
+
+test('UTF-16 that two have changed is a conflict, and stops no other file', () => {
+  const wide = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
+  const app = repo({ 'wide.txt': wide(a()), 'b.txt': 'b\n' });
+  const who = agent(app);
+  who.perform(
+    who.call('Bash', { command: 'codemod' }),
+    () => void app.write({ 'wide.txt': wide(a({ 1: 'ONE' })), 'b.txt': 'B\n' }),
+  );
+  app.write({ 'wide.txt': wide(a({ 1: 'ONE', 30: 'MINE' })) });
+  expect(app.json('rewind --yes')).toMatchObject({
+    status: 1,
+    files: [{ path: 'b.txt' }],
+    left: [{ path: 'wide.txt' }],
+  });
 });
