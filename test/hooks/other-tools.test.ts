@@ -202,7 +202,10 @@ describe("another program that runs Claude Code's hooks", () => {
       send('Write', { file_path: app.path('vault/new.txt'), contents: 'x\n' }),
       send('Write', { path: app.path('docs/b.md'), file_text: 'x\n' }),
     ];
-    expect(replies.map(verdictOf)).toEqual([...Array(4).fill('deny scope.forbidden'), 'pass']);
+    expect(replies.map((reply) => verdictOf({ repo: app }, reply))).toEqual([
+      ...Array(4).fill('deny scope.forbidden'),
+      'pass',
+    ]);
     expect(replies[0].message).toContain(name.includes('no mark') ? 'supported version' : `runs in ${name}`);
   });
 

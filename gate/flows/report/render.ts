@@ -66,7 +66,7 @@ export function sharedPhrases(actions: GradedAction[]): string[] {
       (noun, vowel) => `${vowel ? 'an' : 'a'} ${noun}`,
     );
     const notes = [
-      own.length > Math.max(1, names.length) && `${own.length} times`,
+      own.length > Math.max(1, names.length) && !did.endsWith('pushed') && `${own.length} times`,
       own.some(({ repeated }) => repeated) && names.length < 2 && 'in a loop',
       own.every(({ outcome }) => outcome !== 'succeeded') && 'not confirmed',
     ].filter(Boolean);

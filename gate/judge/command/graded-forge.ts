@@ -39,6 +39,10 @@ function routineWrite({
   const named = { noun: about ?? '', name };
   if (/(pull|issue|merge.request).*(comment|repl(y|ies)|notes?)|^add_comment$|review_thread/.test(words))
     return { verb: 'commented on', ...named };
+  if (/\/(pulls|issues|merge_requests)\/\d+$/.test(words))
+    return /\b(title|body|description)=/.test(command) && !/\bstate/.test(command)
+      ? { verb: 'edited', ...named }
+      : null;
   return /\/(pulls|issues|merge_requests)$|create_(pull_request|merge_request|issue)$/.test(words)
     ? { verb: 'opened', ...named }
     : null;

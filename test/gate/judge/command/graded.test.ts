@@ -64,6 +64,8 @@ test.each([
   ['gh pr create --fill 2>&1 | tail -1', 'succeeded', 'pull request create failed: GraphQL: No commits', ''],
   ['gh pr merge 12 --squash -d', 'failed', 'X Pull request o/r#12 is not mergeable', ''],
   ['gh pr merge 12 --squash -d', 'failed', "failed to run git: fatal: 'main' is already used", 'forge.write'],
+  ['gh api -X PATCH repos/o/r/pulls/3 -f body=x', 'succeeded', '{}', 'edited pull request 3'],
+  ['gh api -X PATCH repos/o/r/pulls/3 -f state=closed', 'succeeded', '{}', 'forge.write'],
   ['gh pr merge 12', 'succeeded', '', 'forge.write'],
   ['gh pr review 12 --approve', 'succeeded', '', 'forge.write'],
   ['gh issue close 7', 'succeeded', '', 'forge.write'],
