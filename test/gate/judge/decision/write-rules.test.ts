@@ -193,7 +193,7 @@ describe('weakened tests', () => {
       notes: expect.stringContaining('skips "test_rounding"'),
     });
     const { message, sentBack } = worker.stop();
-    expect(message).toMatch(/WARN[\s\S]*tests weakened +tests\/test_totals.py:2/);
+    expect(message).toMatch(/Needs a look\n +tests weakened +tests\/test_totals.py:2/);
     expect(sentBack).toBeUndefined();
   });
 
