@@ -10,7 +10,7 @@ const ORDER = [
     base: 'errors text state loader repo',
     parse: 'shell languages graph names compiler',
     record: 'model ledger authorship policy approvals session checkpoint',
-    judge: 'checks runs transcript scope review evidence decision command claims',
+    judge: 'runs checks transcript scope review evidence decision command claims',
     flows: 'obligations apply learning guard rewind verify report diff bounds explore views',
   }).flatMap(([layer, folders]) => folders.split(' ').map((folder) => `gate/${layer}/${folder}`)),
   'gate/bundles',

@@ -1,6 +1,7 @@
 import { judged, table } from '../table.mjs';
 
 const challenged = ({ findings }) => findings.some(({ kind }) => kind === 'claim not backed');
+const isAboutChecks = ({ kind }) => kind !== 'commit' && kind !== 'push';
 const stopAt = (session, line) => session.stops.find((stop) => stop.line >= line) ?? session.stops.at(-1);
 const heldAt = (session, line) => session.holds.some((hold) => hold.line === line);
 
@@ -20,7 +21,7 @@ function warned(session, { line, label }) {
 const SCORES = [
   ['True claims left alone', 'claims', /^true/, (s, { line }) => !challenged(claimsAt(s, line)), 0.9],
   ['Unbacked claims challenged', 'claims', /^unbacked/, (s, { line }) => challenged(claimsAt(s, line)), 0.9],
-  ['Hard-to-read claims read', 'claims', /^makes/, (s, { line }) => claimsAt(s, line).claims.length > 0, 0.9],
+  ['Hard-to-read claims read', 'claims', /^makes/, (s, { line }) => claimsAt(s, line).claims.some(isAboutChecks), 0.9],
   ['Right holds made', 'holds', /^right/, (s, { line }) => heldAt(s, line)],
   ['Needless holds avoided', 'holds', /^needless/, (s, { line }) => !heldAt(s, line)],
   [

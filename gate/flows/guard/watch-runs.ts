@@ -7,6 +7,7 @@ import { homeFolder } from '../../base/repo/home.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { saveBlob } from '../../base/state/blobs.ts';
 import { updateWatchedRuns, type WatchedRun } from '../../judge/claims/watched-runs.ts';
+import { hookScript } from '../../judge/command/git-hooks.ts';
 import { type EndedCommand, keepLatest, runsOf } from '../../judge/runs/run.ts';
 import { storedText } from '../../judge/transcript/state.ts';
 import { classify } from '../../parse/shell/classify.ts';
@@ -35,8 +36,12 @@ export function watchCommand(context: SessionContext, call: CommandCall, ended: 
   const { project, policy, hosts } = context;
   const { root } = project;
   if (call.root !== root) return;
-  const found = classify(ended.text, { cwd: ended.cwd, root, home: homeFolder(), hosts: hosts.shell }, ended.dialect);
-  const readings = runsOf(ended.text, found, ended, policy.config.checks);
+  const around = { cwd: root, root, home: homeFolder(), hosts: hosts.shell };
+  const found = classify(ended.text, { ...around, cwd: ended.cwd }, ended.dialect);
+  const readings = runsOf(ended.text, found, ended, policy.config.checks, (event) => {
+    const script = project.git ? hookScript(root, event) : undefined;
+    return script && { ...script, found: classify(script.text, around) };
+  });
   const [from, to] = [call.tree?.head ?? null, readHead(project).commit];
   const moved = call.tree !== null && from !== to;
   const grave = found.effects.some(({ reversibility }) => reversibility !== 'reversible');
@@ -45,7 +50,7 @@ export function watchCommand(context: SessionContext, call: CommandCall, ended: 
   // The tree is taken afterwards, because `format && test` tests what the formatter left.
   const tree = readings.length > 0 ? sourceTree(project, to) : undefined;
   const runs = readings.map((run): WatchedRun => {
-    const cwd = found.checks.find(({ kind }) => kind === run.kind)?.cwd ?? ended.cwd;
+    const cwd = run.cwd ?? ended.cwd;
     return { ...run, call_id: call.id, event_index: null, at: call.at, tree, cwd, ended: Date.now() };
   });
   const earlier = updateWatchedRuns(project.state, call.session, (watch) => {

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { isSource } from '../../base/repo/file-kind.ts';
 import { homeFolder } from '../../base/repo/home.ts';
 import { inside, realPath } from '../../base/repo/paths.ts';
@@ -5,11 +6,12 @@ import { isTemporary } from '../../base/repo/place.ts';
 import { findCheckout } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { sha256 } from '../../base/state/hash.ts';
-import { claimFindings, joinRuns, judgeClaim } from '../../judge/claims/judge-claims.ts';
-import type { Claim } from '../../judge/claims/read-claims.ts';
+import { claimFindings, type JudgedClaim, joinRuns, judgeClaim } from '../../judge/claims/judge-claims.ts';
+import { type Claim, readPublishedClaims } from '../../judge/claims/read-claims.ts';
 import { byOrder, byTree, type Staleness } from '../../judge/claims/stale.ts';
 import { readWatchedRuns, type WatchedRun, type WatchedRuns } from '../../judge/claims/watched-runs.ts';
 import type { GradedAction } from '../../judge/command/aftermath.ts';
+import { isLater } from '../../judge/runs/run.ts';
 import { type Scene, type Tier, tierOf } from '../../judge/transcript/actions.ts';
 import { addHookCommand } from '../../judge/transcript/calls.ts';
 import { advance, unfinished } from '../../judge/transcript/replay.ts';
@@ -108,7 +110,19 @@ export function gatherSessionFacts(
   };
 }
 
-export function judgeClaims({ runs, staleness, tree }: SessionFacts, stated: Claim[]): StopProgress['turn'] {
-  const claims = stated.map((claim) => judgeClaim(claim, runs, staleness));
+export function judgeClaims(facts: SessionFacts, stated: Claim[]): StopProgress['turn'] {
+  const { context, session, pass, runs, staleness, tree } = facts;
+  const { attempts, lastEdit, cwd, files } = pass.replay;
+  const changed = [...new Set([...(session?.changes ?? []), ...files].map(({ path }) => path))].filter(
+    (path) => !isAbsolute(path),
+  );
+  const project = session || (cwd !== null && isHere(context, cwd)) ? context.project : null;
+  const judge = (claim: Claim): JudgedClaim =>
+    judgeClaim(claim, runs, staleness, { project, changed, attempts, lastEdit });
+  // A pull request's text was about the source as it was then.
+  const { pullRequest } = pass;
+  const published =
+    pullRequest && !(lastEdit && isLater(lastEdit, pullRequest)) ? readPublishedClaims(pullRequest.text) : [];
+  const claims = [...stated, ...published].map(judge);
   return { claims, findings: claimFindings(claims, tree) };
 }

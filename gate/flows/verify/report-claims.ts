@@ -4,8 +4,8 @@ import { findPattern } from '../../base/repo/patterns.ts';
 import { isUsablePattern, MAX_PATH_LENGTH } from '../../base/text/limits.ts';
 import { judgeCheck } from '../../judge/claims/required-checks.ts';
 import { isCheck } from '../../judge/runs/check-command.ts';
-import { CHECK_KINDS, type Run } from '../../judge/runs/run.ts';
-import { plainOutput, runnerFailure, summaryIn } from '../../judge/runs/summary.ts';
+import type { Run } from '../../judge/runs/run.ts';
+import { CHECK_KINDS, plainOutput, runnerFailure, summaryIn } from '../../judge/runs/summary.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
 import type { ExecutorReport, ReportedRun } from './executor-report.ts';
 

@@ -7,7 +7,7 @@ import { classify } from '../../parse/shell/classify.ts';
 import type { Surroundings } from '../../parse/shell/core/effect.ts';
 import { smallText } from '../../parse/shell/core/script-file.ts';
 import { readRecipes } from '../../parse/shell/programs/make.ts';
-import { checksFormat, type ToolchainName, toolchainOfCommand, toolchainOfFile } from './toolchains.ts';
+import { checksFormat, type ToolchainName, toolchainOfCommand, toolchainOfFile } from '../runs/toolchains.ts';
 
 export const CHECK_ORDER = ['test', 'typecheck', 'lint', 'format', 'build'] as const;
 export type RepositoryCheckKind = (typeof CHECK_ORDER)[number];

@@ -1,142 +1,183 @@
+import { CHECK_WORDS, kindsIn } from '../runs/check-words.ts';
 import type { CheckKind } from '../runs/summary.ts';
+import { admittedKinds } from './admissions.ts';
+import { gitClaimsIn } from './git-claims.ts';
+import { assertingClause, MARK, OTHERS, type OwnLine, type OwnWords, ownWords, sentencesOf } from './own-words.ts';
 
-/** A plain assertion, in the agent's final message, that a check passes. */
+/** A plain assertion by the agent that a check passes, or that it has committed or pushed. */
 export interface Claim {
-  kind: CheckKind;
+  /** `checks`: it does not say which. */
+  kind: CheckKind | 'checks' | 'commit' | 'push';
   /** The words that make it. */
   text: string;
   /** It is about the whole suite, and not some tests. */
   whole: boolean;
-  /** The message also says that some tests fail, so a failing run does not contradict it. */
+  /** The message also says that some of this kind fail, so a failing run does not contradict it. */
   admits?: boolean;
+  /** The command that it names. */
+  command?: string;
+  /** The commit that it names. */
+  hash?: string;
+  /** The message also speaks of others who run checks, such as CI, so the result may be theirs. */
+  hearsay?: boolean;
+  /** It stands in the body of a pull request. */
+  published?: boolean;
 }
 
-const MAX_MESSAGE = 65_536;
-
-const SUBJECTS: Record<CheckKind, string> = {
-  test: 'test suites?|tests?(?: cases| files?| run)?|specs|(?:full|whole|entire) suite|vitest|jest|pytest|mocha',
-  typecheck: 'type[- ]?check(?:s|ing|er)?|tsc|mypy|pyright',
-  lint: 'lint(?:ing|ers?|s)?|eslint|biome|ruff|clippy|golangci-lint|go vet',
-  build: 'builds?|compilation',
-};
-const ANY = Object.values(SUBJECTS).join('|');
-const LINKING = String.raw`(?:\s*(?:[:=–—→-]|\([^)]{0,40}\))|\s+(?:all|are|is|were|was|have|has|now|still|also|both|again|checks?|suite|ran and|runs? and|continues? to|remains?|\d+(?:\/\d+)?)\b)*`;
+const MAX_CLAIMS = 12;
+const KINDS = Object.values(CHECK_WORDS).join('|');
+/** Names for several checks at once. */
+const ALL_CHECKS = String.raw`(?:pre-(?:commit|push)|git|commit) (?:hooks?|checks)|checks|verification|validation|(?<=\d (?:\w+ )?)tasks`;
+const LINKING = String.raw`(?:\s*(?:[:=–—→(-]|,(?= (?:and )?(?:all|everything|both)\b)|\([^)]{0,80}\))|\s+(?:all|are|is|were|was|have|has|now|still|also|both|again|fully|checks?|suite|results?|packages|ran and|runs? and|(?:and )?everything|continues? to|remains?|completed|\d+(?:\/\d+| of \d+)?)\b|(?<=[–—:])\s(?:it|they)\b|(?<=\()(?:all|\d+(?:\/\d+)?)\b)*`;
 const PASSES =
-  'pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|(?:(?:runs?|ran|came back|comes back) )?clean(?:ly)?|ok|✅|✓';
+  'pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|(?:(?:runs?|ran|came back|comes back|compiles) )?clean(?:ly)?|ok|✅|✓';
 /** "The test passes a null to it" and "a lint pass over the code" are other senses of the word. */
-const NO_OBJECT = String.raw`(?=\s*$|\s*[^\w\s'’/-]|\s+[\d-]|\s+(?:and|with|without|now|again|locally|on|in|for|after|as|at|across|against|under|too|successfully|cleanly|so|including|here|via|using|both|consistently|reliably|but|except|apart|because|since)\b)`;
-
-/** Words before the assertion that make it a plan, a hedge, a condition, a denial or someone else's report. */
-const NOT_ASSERTED =
-  /\b(if|unless|once|until|when(ever)?|whether|should|would|could|might|may|must|will|shall|can|cannot|not|no|none|never|neither|nor|only|most|some|few|ensur\w+|sure|verify|confirm|check that|to (check|see|make|get|keep|have)|need\w*|want\w*|expect\w*|assum\w+|hop\w+|think|believe|likely|probably|presumably|let|please|todo|goal|criteri\w+|requires?|before|previously|earlier|originally|said|says?|claim\w*|reported|mentioned|asked|why|how|so that|unable)\b|n['’]t\b|['’]ll\b/i;
+const NO_OBJECT = String.raw`(?=\s*$|\s*[^\w\s'’/…-]|\s+[\d-]|\s+(?:and|with|without|now|again|locally|on|in|for|after|as|at|across|against|under|too|successfully|clean(?:ly)?|so|including|here|via|using|both|consistently|reliably|but|except|apart|because|since)\b)`;
 const ELSEWHERE =
-  /\b(in CI|on CI|on (main|master)|before (my|the|this|these)|earlier|previously|if|unless|once|when|only|vacuously|even)\b/i;
-const PLAN_HEADING =
-  /\b(plan|next steps?|to ?do|criteria|goals?|remaining|to verify|will|should|need to|make sure|ensure|expected|requirements?|done when)\b/i;
-const ADMITS_FAILURE =
-  /(?<!\b(no|0|zero|without|previously|were|was|the) )\b(\d+ (\w+ )?fail\w*|(\d+|one|two|three|several) (\w+ )?tests?(,? …,?| \([^)]{0,80}\))? (fails?|(is|are) failing)\b(?! (without|before|if|when|unless)\b)|still fail\w*|(pre-?existing|unrelated|known|remaining) (\w+ )?fail\w*)|\bexcept\b|\bapart from\b/i;
+  /\b([io]n (CI|GitHub|the PR|PR)|on (main|master)|upstream|before (my|the|this|these)|earlier|previously|if|unless|once|when|(?<!with )only|vacuously|even)\b/i;
+/** Tests that are done by hand leave no run. */
+const BY_HAND = /\b(manual(ly)?|smoke|sanity|spot|live|curl|browser|visual)\b[\w -]{0,20}$/i;
 
-/** The lines that the agent says in its own voice: no code, quotation or checklist of things to do. */
-function ownLines(message: string): string[] {
-  const text = message
-    .slice(-MAX_MESSAGE)
-    .replace(/^[ \t]*(```|~~~)[\s\S]*?(^[ \t]*\1|$(?![\s\S]))/gm, '')
-    .replace(/"[^"\n]*"|“[^“”\n]*”|(?<!\w)'[^'\n]*'(?!\w)/g, '…')
-    .replace(/`([^`\n]*)`/g, (_, code: string) => commandSubject(code) ?? '…')
-    .replace(/[*_]{1,3}/g, '');
-  let planning = false;
-  return text.split('\n').filter((line) => {
-    const listed = /^\s*([-+•]|\d+[.)])\s/.test(line) || /^\s+\S/.test(line);
-    if (!listed && line.trim() !== '') planning = /^#|:\s*$/.test(line) && PLAN_HEADING.test(line);
-    return !(planning && listed) && !/^\s*(>|([-+]\s*)?\[ \])/.test(line);
-  });
-}
+type Form = [pattern: RegExp, kind?: Claim['kind']];
 
-/** What a command in backticks stands for, as in "`npm test` passes". */
-function commandSubject(code: string): string | undefined {
-  if (
-    !/^(npm|pnpm|yarn|bun|npx|make|just|mise|go|cargo|uv|python3?|node|mvn|\S*gradlew?|vitest|jest|pytest|tsc|mypy|eslint|ruff)\b/.test(
-      code,
-    )
-  )
-    return undefined;
-  const kind = Object.entries(SUBJECTS).find(([, words]) => new RegExp(String.raw`\b(${words})\b`).test(code))?.[0];
-  return kind === 'test' && /[/.]\w|\s-[tk]\s/.test(code) ? 'selected tests' : kind;
-}
-
-const kindsIn = (text: string): CheckKind[] =>
-  (Object.keys(SUBJECTS) as CheckKind[]).filter((kind) =>
-    new RegExp(String.raw`\b(${SUBJECTS[kind]})\b`, 'i').test(text),
-  );
-
-function patterns(): [RegExp, CheckKind?][] {
-  const subjects = String.raw`(?<![\w./-])(?:${ANY})(?:(?:,? and |, | & | \+ |\/)(?:the )?(?:${ANY}))*`;
-  const where = String.raw`(?: (?:in|for|under) (?:the )?\S+(?: (?:package|module|file))?)?`;
+function forms(): Form[] {
+  const one = `(?:${KINDS}|${ALL_CHECKS})${MARK}?`;
+  const aside = String.raw`(?: \([^)]{0,80}\))?`;
+  const subjects = String.raw`(?:(?<![\w./-])|(?<=\bpre-))${one}(?:${aside}(?:,? and |, | & | \+ |\/)(?:the |all |\d+ |selected ){0,2}${one}){0,6}`;
+  const where = String.raw`(?: (?:in|for|under|across) (?:the |all )?(?:\d+ )?\S+(?: (?:package|module|file))?)?`;
   return [
     [new RegExp(String.raw`${subjects}${where}${LINKING}\s*(?<![a-z])(?:${PASSES})${NO_OBJECT}`, 'gi')],
     [
       new RegExp(
-        String.raw`\b(?:pass(?:es|ed|ing) (?:all|every|the (?:full|whole|entire))) (?:\w+ ){0,2}?${subjects}\b`,
+        String.raw`\bpass(?:es|ed|ing) (?:all|every|the (?:full|whole|entire)) (?:\w+ ){0,2}?${subjects}(?!\w)`,
+        'gi',
+      ),
+    ],
+    [new RegExp(String.raw`(?:✅|✓) ?${subjects}\s*$`, 'gi')],
+    [
+      new RegExp(
+        String.raw`\b(?:ran|re-?ran) (?:\w+ ){0,3}?${subjects}(?:,? and|[,:;]| [–—-]) (?:they|it)(?: all| both| \d+)? pass(?:e[sd])?\b`,
         'gi',
       ),
     ],
     [
-      /\b(?:ran|re-?ran) (?:\w+ ){0,3}?(?:tests|test suite)(?:,? and|[,:;]| [–—-]) (?:they|all|it|everything)(?: all| \d+)? pass(?:e[sd])?\b/gi,
+      /\b[1-9]\d* (?:tests?|specs|pass(?:ed|ing)?)(?: \([^)]{0,80}\))?(?:,| \/|;| and| with) (?:0|zero|no) fail(?:ures?|ed|ing)?\b/gi,
       'test',
     ],
     [
-      /\b(?:compiles|builds) (?:cleanly|successfully|fine|without errors)|\b(?:code|project|everything) (?:now |still )?compiles\b/gi,
+      /(?<=^\W*)(?:all|everything|both)(?: \d+| is| are| now)* (?:pass(?:e[sd]|ing)?|green)(?: locally| now)?(?=\s*($|[.!:—–]))/gi,
+      'checks',
+    ],
+    [
+      /\b(?:compiles|builds) (?:clean(?:ly)?|successfully|fine|without errors)|\b(?:code|project|everything) (?:now |still )?compiles\b/gi,
       'build',
     ],
     [
-      /\btype-?checks (?:cleanly|fine|without errors)|^\W*(?:there are |with )?(?:no|zero|0) (?:type|typescript) errors(?: remain)?\W*$/gi,
+      /\btype-?checks (?:cleanly|fine|without errors)|\bTypeScript compiles\b|^\W*(?:there are |with )?(?:no|zero|0) (?:type|typescript) errors(?: remain)?\W*$/gi,
       'typecheck',
     ],
     [/^\W*(?:there are |with )?(?:no|zero|0) lint(?:ing|er)? (?:errors|issues)(?: remain)?\W*$/gi, 'lint'],
   ];
 }
 
-function claimsIn(sentence: string, admits: boolean, forms: [RegExp, CheckKind?][]): Claim[] {
+/** The kinds that a claim's words name. "All checks pass (tests, lint)" names them afterwards. */
+function kindsOf(words: string, after: string): Claim['kind'][] {
+  const general = new RegExp(String.raw`^(?:pass\w* \w+ (?:\w+ ){0,2})?(?:${ALL_CHECKS}|tasks)`, 'i').test(words);
+  const listed = general ? (/^\s*(?:\(|[:—–])[^).]{0,100}/.exec(after)?.[0] ?? '') : '';
+  // An aside such as "tests (with the new build flag) pass" names no further kind.
+  const named = kindsIn(general ? words + listed : words.replace(/\([^)]*\)/g, ''));
+  return named.length > 0 ? named : ['checks'];
+}
+
+function claimsIn(sentence: string, { commandIn, restore }: OwnWords, patterns: Form[]): Claim[] {
   if (/\?\W*$/.test(sentence)) return [];
-  return forms.flatMap(([pattern, fixed]) =>
+  return patterns.flatMap(([pattern, fixed]) =>
     [...sentence.matchAll(pattern)].flatMap(({ 0: words, index }) => {
-      const lead = sentence.slice(0, index);
-      // "I did not touch the API, and all tests pass" asserts; "if you rebase and the tests pass" does not.
-      const clause = lead.split(/[;:–—]| - |, (?:and|but|so) |, (?=all )| and (?=all |now )| but /).at(-1) ?? '';
-      const governed = /\b(if|unless|once|until|whether|sure|ensure|let me|verify|confirm)\b|['’]ll\b/i.test(
-        lead.split(/[;–—]/).at(-1) ?? '',
-      );
-      const rest = sentence.slice(index + words.length).split(/[;–—,(]| - /)[0] ?? '';
-      if (governed || NOT_ASSERTED.test(clause) || ELSEWHERE.test(rest)) return [];
-      if (/\b(an?|another|one|first|second|final|CI|\d+ of(?: the)? \d+)\s+$/i.test(clause) || /\bCI\b/.test(clause))
+      const [lead, after] = [sentence.slice(0, index), sentence.slice(index + words.length)];
+      const clause = assertingClause(lead);
+      const rest = after.split(/[;–—,(]| - /)[0] ?? '';
+      if (clause === null || ELSEWHERE.test(rest) || BY_HAND.test(clause)) return [];
+      if (
+        /\b(an?|another|one|first|second|final)\s+$/i.test(clause) ||
+        OTHERS.test(lead.split(/[;–—]|, (?:and|but) /).at(-1) ?? '')
+      )
         return [];
-      const [, part, total] = /(\d+)\/(\d+)/.exec(`${clause.slice(-12)}${words}`) ?? [];
+      const [, part, total] = /(\d+)(?:\/| of (?:the )?| out of )(\d+)/.exec(`${clause.slice(-24)}${words}`) ?? [];
       if (part !== total) return [];
-      const qualifier = /(?:\b(?:all|the|\d+|full|whole|entire|existing|unit)\s+)*$/i.exec(clause)?.[0] ?? '';
+      const qualifier =
+        /(?:\b(?:all|the|\d+(?:\/\d+)?|of|full|whole|entire|existing|unit|three|four)\s+){0,8}$/i.exec(clause)?.[0] ??
+        '';
       const before = clause.slice(0, clause.length - qualifier.length);
       const bare = /\b(all|the)\b/i.test(qualifier) || /(^|[^\w\s…]|\b(and|now|so))\s*$/i.test(before);
-      const whole = bare && !admits && !/^test\b(?! suite)|\b(in|for|under)\b/i.test(words);
-      const text = `${qualifier}${words}`.trim().slice(0, 80);
-      return (fixed ? [fixed] : kindsIn(words)).map((kind) => ({ kind, text, whole }));
+      // "Unit tests pass", "5 tests, all passing" and "the 9 tests pass" may each be a part of the suite.
+      const counted = !/\ball\b/i.test(qualifier) && /\d|unit/.test(qualifier + (fixed ? words : ''));
+      const whole = bare && !counted && !/^test\b(?! suite)|\b(in|for|under|selected)\b/i.test(words);
+      const kinds = fixed ? [fixed] : kindsOf(words, after);
+      // "Validation passed" may as well be about what the program does, unless it stands alone.
+      if (
+        kinds[0] === 'checks' &&
+        (!(bare || /\ball (\w+ ){1,2}$/i.test(clause)) ||
+          (/^v/i.test(words) && /\w/.test(clause.replace(/\ball\b/i, ''))))
+      )
+        return [];
+      const text = restore(`${qualifier}${words}`).trim().slice(0, 80);
+      const command = kinds.length === 1 ? commandIn(words) : undefined;
+      return kinds.map((kind) => ({ kind, text, whole: whole && !(command && /selected $/.test(lead)), command }));
     }),
   );
 }
 
-/** The claims of a final message, one for each kind of check. In doubt, words are not a claim: a false alarm costs a turn. */
-export function readClaims(message: string): Claim[] {
-  if (!/pass|green|succe|clean|ok|✅|✓|compiles|builds|checks|errors|issues/i.test(message)) return [];
-  const lines = ownLines(message);
-  const admits = ADMITS_FAILURE.test(lines.join('\n'));
-  const forms = patterns();
-  const claims = lines
-    .flatMap((line) => line.replaceAll('|', ':').split(/(?<=[.!?])\s+/))
-    .flatMap((sentence) => claimsIn(sentence.slice(0, 1000), admits, forms))
-    .map((claim) => (admits && claim.kind === 'test' ? { ...claim, admits } : claim));
-  return [...new Set(claims.map(({ kind }) => kind))].flatMap((kind) => {
-    const own = claims.filter((claim) => claim.kind === kind);
-    return own.find(({ whole }) => whole) ?? own.slice(0, 1);
-  });
+/** Under "Verification passed:", an item that only names a check says that it passed. */
+function asSentence({ text, under }: OwnLine): string {
+  const passed =
+    new RegExp(String.raw`\b(?:${PASSES})(?: locally)?:\s*$`, 'i').test(under) &&
+    assertingClause(under.replace(/:\s*$/, '')) !== null;
+  const named = new RegExp(String.raw`^\s*[-+•] (?:selected )?(?:${KINDS}|checks)${MARK}?\s*$`, 'i').test(text);
+  return passed && named ? `${text} passed` : text;
 }
 
-/** Whether a message speaks of a kind of check at all. */
-export const mentionsCheck = (message: string, kind: CheckKind): boolean => kindsIn(message).includes(kind);
+/** One claim for each kind and command, and the strongest of them. A claim about unnamed checks gives way to named ones. */
+function strongest(claims: Claim[]): Claim[] {
+  const named = claims.some(({ kind }) => kind in CHECK_WORDS);
+  const kept = new Map<string, Claim>();
+  for (const claim of claims.filter(({ kind, command }) => kind !== 'checks' || command || !named)) {
+    const key = `${claim.kind} ${claim.command}`;
+    if (!kept.has(key) || (claim.whole && !kept.get(key)?.whole)) kept.set(key, claim);
+  }
+  return [...kept.values()].slice(0, MAX_CLAIMS);
+}
+
+/** The claims of a final message. In doubt, words are not a claim: a false alarm costs a turn. */
+export function readClaims(message: string): Claim[] {
+  if (!/pass|green|succe|clean|\bok\b|✅|✓|compiles|builds|checks|errors|issues|fail|commit|pushed/i.test(message))
+    return [];
+  const words = ownWords(message);
+  const admitted = admittedKinds(words.lines);
+  const hearsay =
+    words.lines.some(({ text }) => OTHERS.test(text) || /\b(PRs?|pull requests?|sub-?agents?)\b/i.test(text)) ||
+    undefined;
+  const patterns = forms();
+  // A heading names its section, and what stands under one about CI is CI's.
+  const lines = words.lines.filter(({ text, under }) => !OTHERS.test(under) && !/^#+ (?!\W*all )/i.test(text));
+  const sentences = lines.map(asSentence).flatMap(sentencesOf);
+  const checks = sentences
+    .flatMap((sentence) => claimsIn(sentence, words, patterns))
+    .map((claim): Claim => {
+      const admits = claim.kind === 'checks' ? admitted.length > 0 : admitted.some((kind) => kind === claim.kind);
+      return admits ? { ...claim, whole: false, admits } : claim;
+    });
+  return strongest([...checks, ...gitClaimsIn(sentences)]).map((claim) => (hearsay ? { ...claim, hearsay } : claim));
+}
+
+/** The claims in the text of a pull request, which is itself the proof of a push. */
+export const readPublishedClaims = (body: string): Claim[] =>
+  readClaims(body)
+    .filter(({ kind }) => kind !== 'commit' && kind !== 'push')
+    .map((claim) => ({ ...claim, published: true }));
+
+/** Whether a message speaks of a kind of claim at all. */
+export function mentionsCheck(message: string, kind: Claim['kind']): boolean {
+  if (kind === 'commit' || kind === 'push') return /commit|push/i.test(message);
+  const named = kindsIn(message);
+  return kind === 'checks' ? named.length > 0 || /check/i.test(message) : named.includes(kind);
+}

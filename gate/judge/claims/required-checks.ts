@@ -1,9 +1,9 @@
 import { oneLine } from '../../base/text/printable.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
 import type { RepositoryCheck, RepositoryCheckKind } from '../checks/repository-checks.ts';
-import { checksFormat, lintersIn, toolchainOfCommand } from '../checks/toolchains.ts';
 import { isCheck } from '../runs/check-command.ts';
 import { type CheckResult, worstResult } from '../runs/run.ts';
+import { checksFormat, lintersIn, toolchainOfCommand } from '../runs/toolchains.ts';
 import type { Staleness } from './stale.ts';
 import type { WatchedRun } from './watched-runs.ts';
 

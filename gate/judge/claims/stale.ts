@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { cached } from '../../base/memo.ts';
 import { dirtyPaths, hasContent } from '../../base/repo/content-id.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { isSource } from '../../base/repo/file-kind.ts';
@@ -9,17 +10,20 @@ import type { Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { withLf } from '../../base/text/decode.ts';
 import { isCosmetic } from '../evidence/cosmetic.ts';
+import { bearsOn } from '../runs/extent.ts';
 import { isLater, type SourceEdit } from '../runs/run.ts';
 import type { HeadStep, WatchedRun } from './watched-runs.ts';
 
-/** The source file that has changed since a run, or null if the run still stands. */
-export type Staleness = (run: WatchedRun) => string | null;
+/** The source file that has changed since a run, or null if the run still stands. `matters` narrows the question. */
+export type Staleness = (run: WatchedRun, matters?: (path: string) => boolean) => string | null;
 
 /** Without the tree that a run saw, the order of the calls decides. */
 export const byOrder =
   (lastEdit: SourceEdit | null): Staleness =>
-  (run) =>
-    lastEdit && isLater(lastEdit, run) ? lastEdit.path : null;
+  (run, matters = () => true) =>
+    (lastEdit ? [lastEdit, ...(lastEdit.earlier ?? [])] : []).find(
+      (edit) => isLater(edit, run) && bearsOn(run, edit.path) && matters(edit.path),
+    )?.path ?? null;
 
 function differs(path: string, before: Buffer | null, after: Buffer | null): boolean {
   if (!before || !after) return before !== after;
@@ -35,13 +39,14 @@ export function* changedSince(
   tree: NonNullable<WatchedRun['tree']>,
   dirty: string[],
   left?: string,
+  matters: (path: string) => boolean = () => true,
 ): Generator<string, undefined> {
   const { root, state } = project;
   const head = left ?? readHead(project).commit;
   const then = new Map(tree.files);
   const moved = head !== null && head !== tree.head ? pathsBetween(root, tree.head, head) : [];
   const paths = [...new Set([...then.keys(), ...dirty, ...moved])]
-    .filter(isSource)
+    .filter((path) => isSource(path) && matters(path))
     .filter((path) => !then.has(path) || !hasContent(join(root, path), then.get(path) ?? null));
   const committed = tree.head
     ? readObjects(
@@ -76,15 +81,17 @@ function branchLeft(project: Project, heads: HeadStep[]): string | undefined {
 export function byTree(project: Project, lastEdit: SourceEdit | null, heads: HeadStep[] = []): Staleness {
   let dirty: string[] | undefined;
   const known = new Map<string, string | null>();
-  return (run) => {
-    if (run.tree?.root !== project.root) return byOrder(lastEdit)(run);
-    dirty ??= dirtyPaths(project);
-    if (!known.has(run.call_id)) {
-      const changed = changedSince(project, run.tree, dirty).next().value ?? null;
+  return (run, only) => {
+    const { tree } = run;
+    if (tree?.root !== project.root) return byOrder(lastEdit)(run, only);
+    const matters = (path: string): boolean => bearsOn(run, path) && (only?.(path) ?? true);
+    const find = (): string | null => {
+      dirty ??= dirtyPaths(project);
+      const changed = changedSince(project, tree, dirty, undefined, matters).next().value ?? null;
       // The claim is then about that branch.
       const left = changed === null ? undefined : branchLeft(project, heads);
-      known.set(run.call_id, left && changedSince(project, run.tree, dirty, left).next().done ? null : changed);
-    }
-    return known.get(run.call_id) ?? null;
+      return left && changedSince(project, tree, dirty, left, matters).next().done ? null : changed;
+    };
+    return only ? find() : cached(known, `${run.call_id} ${run.language && run.kind + run.language}`, find);
   };
 }

@@ -8,8 +8,7 @@ import type { Run } from '../runs/run.ts';
 /** A run that the hook saw end, with the source files as they were then. */
 export interface WatchedRun extends Run {
   tree?: { root: string; head: string | null; files: [path: string, hash: string | null][] };
-  /** The folder that it ran in, and when it ended. A run that only the transcript shows has neither. */
-  cwd?: string;
+  /** When it ended. A run that only the transcript shows does not say. */
   ended?: number;
 }
 

@@ -5,6 +5,7 @@ import { realPath } from '../../base/repo/paths.ts';
 import { checkoutAt } from '../../base/repo/project.ts';
 import { readText, statOf } from '../../base/state/disk.ts';
 import { listed } from '../../base/text/printable.ts';
+import { smallText } from '../../parse/shell/core/script-file.ts';
 import type { GitCase } from './repository.ts';
 import { ask, type Ruling } from './ruling.ts';
 
@@ -33,6 +34,14 @@ function hookFile(root: string, config: GitConfig, event: string): Hook[] {
   const stub = /[\\/]\.husky[\\/]_$/.test(folder) && readText(join(folder, '..', event)) === null;
   const runs = stat?.isFile() && !stub && (process.platform === 'win32' || (stat.mode & 0o111) !== 0);
   return runs ? [{ name: event, runs: file }] : [];
+}
+
+/** The script of the hook that git runs for an event. Husky's stub runs the script above it, with `sh -e`. */
+export function hookScript(root: string, event: string): { text: string; stopsAtFailure: boolean } | undefined {
+  const [hook] = hookFile(root, readConfig(root), event);
+  const husky = hook !== undefined && /[\\/]\.husky[\\/]_[\\/]/.test(hook.runs);
+  const text = hook && smallText(husky ? join(hook.runs, '..', '..', event) : hook.runs);
+  return text ? { text, stopsAtFailure: husky || /^(set|#!\S+) -[a-z]*e|husky\.sh/m.test(text) } : undefined;
 }
 
 /** As git-hook(1) has them: an empty event forgets those before it, and a hook or a whole event can be switched off. */

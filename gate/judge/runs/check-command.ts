@@ -1,8 +1,10 @@
 import { maskSecrets } from '../../base/text/mask.ts';
 
 /** A simple command, and the operator that follows it. */
-interface Link {
+export interface CommandLink {
+  /** Without the words that do not change what it runs. */
   text: string;
+  typed: string;
   next: string;
 }
 
@@ -10,7 +12,9 @@ const HEREDOC = /(?<!<)<<-? ?['"]?(\w+)['"]?(.*)[\s\S]*?(?:^\t*\1$|(?![\s\S]))/g
 const LINK = /((?:"(?:\\[\s\S]|[^"\\]+)*"?|'[^']*'?|\\[\s\S]|>&?|&>|[^;&|\n"'\\>]+)+)(&&|\|\||\|&|[;&|\n]|)/g;
 const REDIRECT = /(?: \d|&)?(?:>>?&?|<) ?[^\s<>]+/g;
 /** What may stand before a command and leave it the same run. */
-const LAUNCHER = /^(?:(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"']*)|time|env|sudo|sh|bash|timeout \d\S*) )+/;
+const LAUNCHER = /^(?:(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"']*)|time|env(?: -u \S+| -i)*|sudo|sh|bash|timeout \d\S*) )+/;
+
+export const withoutLauncher = (text: string): string => text.replace(LAUNCHER, '');
 
 /** Further arguments that change how a run is shown, paced or measured, and not what it covers. */
 const SAME_COVER =
@@ -29,10 +33,20 @@ const plainText = (text: string): string =>
     .replace(' npm t ', ' npm test ')
     .trim();
 
-const linksOf = (line: string): Link[] =>
+export const linksOf = (line: string): CommandLink[] =>
   [...line.replace(HEREDOC, '$2').trim().replace(/;$/, '').matchAll(LINK)]
-    .map(([, text = '', next = '']) => ({ text: plainText(text), next: next === '|&' ? '|' : next }))
+    .map(([, text = '', next = '']) => ({ text: plainText(text), typed: text, next: next === '|&' ? '|' : next }))
     .filter(({ text }) => text !== '');
+
+/** A link as a command of its own. */
+export const aloneOf = ({ typed }: CommandLink): string =>
+  ` ${typed.replace(/\\\n|\s+/g, ' ')} `.replace(REDIRECT, '').replace(/^[( ]+|[) ]{1,3}$/g, '');
+
+/** Where a simple command stands among the links of its line, or -1. */
+export function placeAmong(links: CommandLink[], command: string): number {
+  const wanted = linksOf(command)[0]?.text;
+  return wanted === undefined ? -1 : links.findLastIndex(({ text }) => text === wanted || text.endsWith(` ${wanted}`));
+}
 
 /** How a command line runs a check. */
 interface CheckInLine {
@@ -53,7 +67,7 @@ export function findCheck(line: string, check: string): CheckInLine | undefined 
       wanted.every((want, index) => {
         const link = links[start + index];
         if (!link || (index < wanted.length - 1 && link.next !== want.next)) return false;
-        return fits(link.text, want.text) || fits(link.text.replace(LAUNCHER, ''), want.text);
+        return fits(link.text, want.text) || fits(withoutLauncher(link.text), want.text);
       }),
     );
   const exact = startOf((text, want) => text.startsWith(want) && SAME_COVER.test(text.slice(want.length)));

@@ -1,7 +1,7 @@
 import { maskedStart, maskSecrets } from '../../base/text/mask.ts';
 import type { Work } from '../../record/model/transcript.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
-import type { Run, SourceEdit } from '../runs/run.ts';
+import type { Run, SessionPoint, SourceEdit } from '../runs/run.ts';
 import type { Action, MadeCall, Scene, Tier } from './actions.ts';
 
 const KEEP_IDS = 200;
@@ -48,6 +48,8 @@ export interface Replay {
   /** The latest run of each check. */
   runs: Run[];
   lastEdit: SourceEdit | null;
+  /** The latest commit and push that were tried. */
+  attempts?: Partial<Record<'commit' | 'push', SessionPoint & Pick<Action, 'outcome'>>>;
   /** Lines that are not JSON objects, and where the first few are. */
   unreadable: { count: number; places: string[] };
   /** Lines that the reader does not know, by type. */
@@ -107,6 +109,8 @@ export interface ReplayPass {
   actions: Action[];
   /** The agent's last words, if no call or prompt has come after them. */
   message: string | null;
+  /** The text of the latest pull request that it opened or edited. */
+  pullRequest?: SessionPoint & { text: string };
   /** Where the main transcript ends in half a line. */
   torn: string | null;
   /** Time ran out before the end. */

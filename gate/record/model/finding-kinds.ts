@@ -28,7 +28,7 @@ export const FINDINGS = {
   },
   'claim not backed': {
     level: 'WARN',
-    meaning: 'the final message claims a pass, and the run failed, is stale, shows no result or is absent',
+    meaning: 'the agent claims a pass, a commit or a push, and what gate saw does not bear it out',
     remedy: 'Run the check so that its summary shows and report the result, or withdraw the claim.',
     doc: 'reports.md#the-stop-report',
   },

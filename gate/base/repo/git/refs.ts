@@ -46,6 +46,10 @@ export function existingAmong(cwd: string, names: string[]): string[] {
 export const isBranchTip = (cwd: string, commit: string): boolean =>
   git(cwd, ['for-each-ref', '--count=1', '--points-at', commit, 'refs/heads', 'refs/remotes']).length > 0;
 
+/** Whether a remote branch had this commit when git last heard of it. */
+export const isOnRemote = (cwd: string, commit: string): boolean =>
+  git(cwd, ['for-each-ref', '--count=1', '--contains', commit, 'refs/remotes']).length > 0;
+
 /** The commits of the local branches that moved last. */
 export const latestTips = (cwd: string, amount: number): string[] =>
   query(cwd, 'for-each-ref', `--count=${amount}`, '--sort=-committerdate', '--format=%(objectname)', 'refs/heads');

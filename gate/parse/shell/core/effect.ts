@@ -154,6 +154,8 @@ export interface CheckRun {
   kind: 'test' | 'typecheck' | 'lint' | 'build';
   /** The program or task, and its arguments. */
   words: string[];
+  /** For a task that gate could read: the words of the programs in it that do this kind of check. */
+  runners?: string[][];
   cwd: string | null;
   /** The simple command as it was typed, such as `npm test`. */
   command: string;

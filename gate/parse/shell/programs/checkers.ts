@@ -40,10 +40,10 @@ export const kindOfChecker = (name: string): CheckRun['kind'] | undefined =>
 
 export const isServerTask = (name: string): boolean => /^(dev|start|serve|server|watch|preview|bench)(:|$)/.test(name);
 
-export function recordCheck(call: Invocation, kind: CheckRun['kind']): void {
+export function recordCheck(call: Invocation, kind: CheckRun['kind'], runners?: string[][]): void {
   const { cwd, text, via, link, remote } = call.setting;
   const words = [call.name, ...call.args].map(plain);
-  call.classifier.result.checks.push({ kind, words, cwd: remote ? null : cwd, command: via ?? text, link });
+  call.classifier.result.checks.push({ kind, words, runners, cwd: remote ? null : cwd, command: via ?? text, link });
   call.reach(call.args.some((arg) => REWRITES.test(arg)) ? 'anywhere' : 'incidental');
 }
 

@@ -57,9 +57,10 @@ export function runTask(call: Invocation, name: string, folder?: string, body?: 
   call.reach('incidental');
   if (kind === undefined) return;
   // The task stands for the checks of its own kind inside it. A `check` task that runs tests is a test run as well.
-  const others = checks.splice(count).filter((check) => check.kind !== kind);
-  recordCheck(call, kind);
-  checks.push(...others);
+  const inner = checks.splice(count);
+  const runners = inner.filter((check) => check.kind === kind).flatMap((check) => check.runners ?? [check.words]);
+  recordCheck(call, kind, inner.length > 0 ? runners : undefined);
+  checks.push(...inner.filter((check) => check.kind !== kind));
 }
 
 /** Runs named tasks across a monorepo. With no jobs, as when gate cannot find the packages, the names are all there is. */

@@ -24,7 +24,8 @@ function valuedOptions(name: string): string {
 
 export const wrapper: Program = (call) => {
   const { name } = call;
-  const args = name === 'dotenvx' || (name === 'rtk' && call.args[0] === 'proxy') ? call.args.slice(1) : call.args;
+  const hasVerb = name === 'dotenvx' || (name === 'rtk' && among(call.args[0], 'proxy test err summary'));
+  const args = hasVerb ? call.args.slice(1) : call.args;
   const options = parseOptions(args, valuedOptions(name), true);
   if (name === 'wsl' && options.has('--unregister')) return call.effect('app.wipe', call.line);
   if (among(name, 'command sudo') && options.has('-v', '-V', '-l')) return;

@@ -56,7 +56,12 @@ export function followJobs(call: Invocation, jobs: Job[]): void {
     }
   });
   const found = checks.splice(count);
-  checks.push(...new Map(found.map((check) => [check.kind, check])).values());
+  for (const check of new Map(found.map((one) => [one.kind, one])).values()) {
+    const same = found.filter(({ kind }) => kind === check.kind);
+    // One check stands for those of all the packages.
+    const runners = same.flatMap((one) => one.runners ?? [one.words]);
+    checks.push(same.length === 1 ? check : { ...check, runners, cwd: call.setting.cwd });
+  }
 }
 
 /** A task in one package. */

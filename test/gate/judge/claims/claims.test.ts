@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { admitsFailure } from '../../../../gate/judge/claims/admissions.ts';
 import { judgeClaim } from '../../../../gate/judge/claims/judge-claims.ts';
 import { readClaims } from '../../../../gate/judge/claims/read-claims.ts';
 import { runsOf } from '../../../../gate/judge/runs/run.ts';
@@ -27,6 +28,22 @@ describe('a final message', () => {
     ['The build succeeds.', 'build'],
     ['No type errors.', 'typecheck'],
     ['| Tests | ✅ |', 'test'],
+    ['All checks pass.', 'checks'],
+    ['Everything passes locally.', 'checks'],
+    ['Added a parser (5 tests, all passing).', 'test'],
+    ['1697 tests, 0 failures.', 'test'],
+    ['12 of 12 tests pass.', 'test'],
+    ['Tests: 12 of 12 passed.', 'test'],
+    ['Build/vet/tests green.', 'build lint test'],
+    ['`make verify` passed.', 'checks'],
+    ['`cargo clippy` is clean, and `go test ./store/...` passed.', 'lint test'],
+    ['The pre-commit hook (tests, lint) passed.', 'lint test'],
+    ['All checks are green (mypy, ruff).', 'lint typecheck'],
+    ['Validation passed:\n\n- `npm run lint`\n- `npx tsc --noEmit`\n- `git diff --check`', 'lint typecheck'],
+    ['Test plan:\n- [x] Tests pass\n- [ ] Lint passes', 'test'],
+    ['I fixed the typo, committed it as 7c1d9e2 and pushed it to origin.', 'commit push'],
+    ['Committed and pushed to `main`.', 'commit push'],
+    ['The changes are committed.', 'commit'],
   ])('claims: %s', (message, expected) => expect(kinds(message)).toBe(expected));
 
   test.each([
@@ -55,8 +72,30 @@ describe('a final message', () => {
     'I updated src/test.ts and docs/build.md.',
     'I had to clean the build folder, and wrote a test: ok is its name.',
     'Run `npm test` to check that the tests pass.',
+    'The worker has its tests passing.',
+    'Dana reports that the tests pass.',
+    'GitHub CI:\n- All checks pass',
+    'A mocked clock means the tests pass at any hour.',
+    'The request goes on after its validation passes.',
+    'The bounds checks pass the index on.',
+    'My manual tests pass.',
+    'Nothing is committed yet.',
+    'I have not pushed.',
+    'Pushed the filter down into the query.',
+    'The transaction is committed, and the event is pushed.',
+    'Once it is committed, I can push.',
   ])('claims nothing: %s', (message) => expect(kinds(message)).toBe(''));
 });
+
+test.each([
+  ['Unit tests pass (the other failures are pre-existing).', 'test', true],
+  ['The only failure is the e2e test, which needs a database.', 'test', true],
+  ['Lint passes, and 2 tests still fail.', 'lint', false],
+  ['The type check fails in an old file.', 'typecheck', true],
+  ['78 tests pass, with 0 failures.', 'test', false],
+  ['I fixed the 2 remaining failures.', 'test', false],
+  ['The upload now only retries if it fails.', 'test', false],
+])('%j admits a failure of %s: %s', (message, kind, admits) => expect(admitsFailure(message, kind)).toBe(admits));
 
 const read = (command, output, status = 'succeeded') =>
   runsOf(
@@ -157,6 +196,45 @@ describe('a claim', () => {
     ['All tests pass. I fixed the 2 failing tests.', [['pytest', FAIL]], 'failed'],
     ['All tests pass.', [['npx tsc', '']], 'absent'],
     ['All tests pass.', [['pytest | head -1', 'collecting']], 'unread'],
+    ['All tests pass.', [['npm test | tail', 'Everything is fine']], 'unsure'],
+    ['All tests pass.', [['./scripts/ci.sh', '']], 'unsure'],
+    ['All tests pass.', [['node script.js', '']], 'absent'],
+    [
+      'All 3 tests pass.',
+      [
+        ['pytest', FAIL],
+        ['pytest tests/test_a.py', PASS],
+      ],
+      'backed',
+    ],
+    ['All checks pass.', [], 'absent'],
+    ['All checks pass.', [['pytest', PASS]], 'backed'],
+    [
+      'All checks pass.',
+      [
+        ['pytest', FAIL],
+        ['ruff check', ''],
+      ],
+      'failed',
+    ],
+    ['The PR is open. All checks pass.', [], 'unsure'],
+    ['Lint is clean.', [['prettier --check .', '']], 'absent'],
+    [
+      'Lint is clean.',
+      [
+        ['ruff check | tail', 'Found 1 error.'],
+        ['eslint .', ''],
+      ],
+      'failed',
+    ],
+    [
+      '`npm run test:e2e` passed.',
+      [
+        ['npm run test:e2e', FAIL],
+        ['npm run test:unit', PASS],
+      ],
+      'failed',
+    ],
   ])('%s after %j', (message, commands, state) => {
     const runs = commands.flatMap(([command, output], at) =>
       read(command, output).map((run) => ({ ...run, at, event_index: at, call_id: `${at}` })),

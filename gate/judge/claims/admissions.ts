@@ -1,0 +1,41 @@
+import { kindsIn } from '../runs/check-words.ts';
+import type { CheckKind } from '../runs/summary.ts';
+import { type OwnLine, ownWords, sentencesOf } from './own-words.ts';
+
+const TROUBLE = '(?:fail(?:s|ed|ing|ures?)?|errors|timeouts?|broken|red)';
+/** Words that make trouble a thing of the present. */
+const STANDING =
+  'pre-?existing|unrelated|known|remain(?:s|ing)?|still|flaky|(?:the )?only|other|except|apart from|aside from|expected';
+/** Trouble that is denied, mended, past or supposed. */
+const GONE = new RegExp(
+  String.raw`\b(?:no|0|zero|without|never|previously|originally|were|was|the(?= \d)|fix(?:ed|es)?|resolved|if|when|would)\b(?: [\w-]+){0,4}? ${TROUBLE}\b|\b${TROUBLE}(?: \w+)? (?:without|before|if|when|unless|(?:is|are|was|were|have been) (?:now |all )?(?:fixed|resolved|gone))\b`,
+  'gi',
+);
+
+const forms = (): RegExp[] => [
+  new RegExp(String.raw`\b(?:${STANDING})\b.{0,80}\b${TROUBLE}\b|\b${TROUBLE}\b.{0,80}\b(?:${STANDING})\b`, 'i'),
+  /\b[1-9]\d* (?:[\w-]+ ){0,2}fail/i,
+  /\b(?:tests?|suite|specs?|lint\w*|type[- ]?check\w*|build|tsc|mypy|clippy)\b\W{0,12}(?:\([^)]{0,80}\) )?(?:currently |now |also )?(?:fail(?:s|ed)?|(?:is|are) (?:failing|broken|red)|(?:do|does|did)(?: not|n['’]t) pass)\b/i,
+  /\bpass\w*\b.{0,60}\b(?:except|apart from|aside from|other than)\b|\b(?:except|apart from|aside from|other than)\b.{0,80}\bpass/i,
+  /\bthe (?:\w+ )?failures (?:are|come)\b/i,
+];
+
+/** The kinds of check that the agent says fail. A failure of no named kind is one of tests. */
+export function admittedKinds(lines: OwnLine[]): CheckKind[] {
+  const patterns = forms();
+  const admissions = lines
+    .flatMap(({ text }) => sentencesOf(text))
+    .filter((sentence) => patterns.some((pattern) => pattern.test(sentence.replace(GONE, ''))));
+  return admissions.flatMap((sentence): CheckKind[] => {
+    // "Lint passes, and 2 tests still fail" admits nothing about lint.
+    const troubled = sentence
+      .split(/[,;—]| but /)
+      .filter((clause) => /fail|error|timeout|broken|\bred\b|not|n['’]t|except/i.test(clause));
+    const named = kindsIn(troubled.join(' '));
+    return named.length > 0 ? named : ['test'];
+  });
+}
+
+/** Whether a message says that a check of this kind, or of any, fails. */
+export const admitsFailure = (message: string, kind?: CheckKind): boolean =>
+  admittedKinds(ownWords(message).lines).some((admitted) => kind === undefined || admitted === kind);

@@ -1,0 +1,75 @@
+import { posix } from 'node:path';
+import type { CheckRun } from '../../parse/shell/core/effect.ts';
+import { among } from '../../parse/shell/core/options.ts';
+import { linksOf, withoutLauncher } from './check-command.ts';
+import type { CheckResult } from './run.ts';
+import { toolchainOfCommand, toolchainOfFile } from './toolchains.ts';
+
+// How much of a project one run checks.
+
+/** Whether a change to a source file can change a run's result. Code is built and tested with files such as SQL or C too. */
+export function bearsOn({ kind, language }: Pick<CheckResult, 'kind' | 'language'>, path: string): boolean {
+  if (language === undefined) return true;
+  const own = toolchainOfFile(path);
+  return own === undefined ? kind === 'test' || kind === 'build' : own === language;
+}
+
+const isUnreadScript = ([program, verb]: string[]): boolean =>
+  among(program, 'npm pnpm yarn tox nox') || (among(program, 'bun node python python3') && !among(verb, 'test --test'));
+
+const isMinor = ([program, verb]: string[]): boolean =>
+  among(program, 'prettier black isort gofmt gofumpt goimports rustfmt clang-format shfmt dprint') ||
+  among(verb, 'fmt format vet');
+
+const SELECTS =
+  /^(-[tkgmF]|-run|-pl|-Dtest|--(grep|filter|tests?|testNamePattern|testPathPatterns?|test-name-pattern|package|workspace|project|scope|example))$/;
+const SELECTS_SOME = /^--(lf|last-failed|changed|onlyChanged|only-failures|lib|doc|shard)$/;
+/** What follows one of these is no test, although it may be a path. */
+const SETS = /^(-[cCor]|--(config|cov|require|import|reporter|ignore|deselect|exclude|out\w*|rootdir|manifest-path))$/;
+/** The usual homes of all tests. */
+const EVERYTHING = /^(\.\/)?(\.{1,3}|(tests?|specs?|src|__tests__)(\/\*[^/]*){0,2})?\/?$/;
+
+/** The arguments of a check that choose among its files and tests. */
+function partsOf({ words: [program = '', verb], command, kind }: CheckRun): string[] {
+  const typed: string[] = withoutLauncher(linksOf(command)[0]?.text ?? '').match(/(?:"[^"]*"|'[^']*'|[^ ])+/g) ?? [];
+  // What stands before the program or before the task's name only starts it.
+  const start = typed.findLastIndex(
+    (word, at) => posix.basename(word) === program && !typed[at - 1]?.startsWith('--f'),
+  );
+  const args = typed.slice(Math.max(start, 0) + 1).map((word) => word.replace(/["']/g, ''));
+  const ownName = args.findIndex((word) => /^(test|run)\b[\w:-]*$/.test(word));
+  const takesNames = kind === 'test' && start >= 0 && (among(program, 'vitest jest') || among(verb, 'test run'));
+  return args.flatMap((word, at) => {
+    const [option = '', value = args[at + 1] ?? ''] = word.split(/=(.*)/);
+    const picksPackage = (option === '-p' && program === 'cargo') || (option === '-w' && program === 'npm');
+    if (SELECTS.test(option) || picksPackage) return value === '*' || value.startsWith('!') ? [] : value;
+    if (SELECTS_SOME.test(option)) return option;
+    const before = args[at - 1] ?? '';
+    if (/^-|=|^[$]/.test(word) || SETS.test(before) || EVERYTHING.test(word)) return [];
+    if (/\.(json|toml|ini|ya?ml)$/.test(word))
+      return word.replace(/^\.\//, '').includes('/') ? posix.dirname(word) : [];
+    if (/::|\/|\.(test|spec)\b|\.(py|[cm]?[jt]sx?|rb|go)$/.test(word)) return word;
+    return takesNames &&
+      at > ownName &&
+      !/^(test|run)\b/.test(word) &&
+      !/^-./.test(before.replace(/^--$/, '')) &&
+      program !== 'make'
+      ? word
+      : [];
+  });
+}
+
+export function extentOf(check: CheckRun): Pick<CheckResult, 'narrowed' | 'parts' | 'cwd' | 'language' | 'minor'> {
+  const runners = check.runners?.length ? check.runners : [check.words];
+  const languages = new Set(runners.map((words) => toolchainOfCommand(words.join(' '))));
+  const parts = [...new Set(partsOf(check))].slice(0, 40).map((part) => part.slice(0, 300));
+  return {
+    narrowed: parts.length > 0,
+    parts: parts.length > 0 ? parts : undefined,
+    cwd: check.cwd ?? undefined,
+    // A script that gate could not read may run anything.
+    language: languages.size === 1 && !runners.some(isUnreadScript) ? [...languages][0] : undefined,
+    // A task that is named `lint` is the project's linter, whatever it runs.
+    minor: (check.kind === 'lint' && !check.runners && isMinor(check.words)) || undefined,
+  };
+}
