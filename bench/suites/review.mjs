@@ -5,7 +5,7 @@
 //   --rows FILE    save every finding as JSON, to be read
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { loadGate } from '../breakage/source.mjs';
 import { workbench } from '../measure.mjs';
 import { table } from '../table.mjs';
@@ -33,12 +33,18 @@ function* commitsOf(gate, repo, most, paths) {
   }
 }
 
+function filesNamed(gate, repo, commit, names) {
+  const entries = gate.treeEntries(repo, commit).filter(({ path }) => names.includes(basename(path)));
+  const ids = entries.map(({ id }) => id);
+  return gate.readObjects(repo, ids).map((bytes, at) => ({ path: entries[at].path, before: bytes, after: bytes }));
+}
+
 export default function review({ repos, most = 300, paths, rows: file }) {
   if (!repos) return console.log('Skipped: it needs --repos.');
 
   const gate = loadGate(workbench().base, {
     'gate/base/repo/file-kind.ts': 'isLockfile',
-    'gate/base/repo/git/objects.ts': 'readObjects',
+    'gate/base/repo/git/objects.ts': 'readObjects, treeEntries',
     'gate/judge/evidence/weakened.ts': 'weakenedTests',
     'gate/judge/review/review.ts': 'reviewChange',
   });
@@ -48,7 +54,11 @@ export default function review({ repos, most = 300, paths, rows: file }) {
     for (const { commit, changes } of commitsOf(gate, repo, most, paths?.split(',') ?? [])) {
       commits++;
       const weakened = gate.weakenedTests(changes).map((found) => ({ kind: 'tests weakened', ...found }));
-      rows.push(...[...gate.reviewChange(changes), ...weakened].map((found) => ({ repo, commit, ...found })));
+      rows.push(
+        ...[...gate.reviewChange(changes, (names) => filesNamed(gate, repo, commit, names)), ...weakened].map(
+          (found) => ({ repo, commit, ...found }),
+        ),
+      );
     }
   if (file) writeFileSync(file, JSON.stringify(rows, null, 1));
   const line = (kind) => {

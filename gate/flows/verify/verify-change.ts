@@ -2,6 +2,7 @@ import { isSource } from '../../base/repo/file-kind.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { bearsOnTests, weakenedTests } from '../../judge/evidence/weakened.ts';
 import { findingOf } from '../../judge/review/findings.ts';
+import { filesNamed } from '../../judge/review/neighbours.ts';
 import { reviewChange } from '../../judge/review/review.ts';
 import { isDerived, type Verification, verifyScope } from '../../judge/scope/verify.ts';
 import type { Context } from '../../record/model/context.ts';
@@ -67,7 +68,7 @@ export function verifyChange(
     ...runClaims(runs, required, seen),
     ...breakFindings(context, changes, deep),
     ...weakened(changes),
-    ...reviewChange(changes.versions(written, false)).map(findingOf),
+    ...reviewChange(changes.versions(written, false), (names) => filesNamed(project, names)).map(findingOf),
     ...(bounds === judged.rules
       ? []
       : [finding('other branch', `the editable paths and the budget are for ${bounds?.branch}`)]),

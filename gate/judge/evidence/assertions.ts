@@ -109,6 +109,17 @@ const isLiteral = (subject: string): boolean => /^(["`\d[{-]|(true|false|null|ni
 const isPartOf = (part: string, whole: string): boolean =>
   part.includes(whole) && new RegExp(`(?<![\\w.])${whole.slice(0, 200).replace(/\W/g, '\\$&')}(?!\\w)`).test(part);
 
+function saysLess(is: Assertion, was: Assertion): boolean {
+  if ((is.tolerance ?? 0) > (was.tolerance ?? Number.POSITIVE_INFINITY)) return true;
+  // `a == true` says no more than `a`. What was nothing, or is now denied, has a new expected value.
+  const isFlag = /\b(true|false|none|null|nil|undefined)[\s,)]*$|\((t, )?(true|false|null|nil),/i.test(was.text);
+  const unsigned = (text: string): string => plainCode(text).replace(/not[._]?|[!=]=+|_(ne|eq)!/gi, '');
+  // A wildcard for a new field leaves the old ones as they were.
+  const fields = (text: string): number => text.split(/:/).length;
+  const grows = WILDCARD.test(is.text) && fields(is.text) > fields(was.text);
+  return is.strength < was.strength && !isFlag && !grows && unsigned(is.text) !== unsigned(was.text);
+}
+
 /** The assertions that now say less of their subject than one that they replace, each with that one. */
 export function widened(old: Assertion[], now: Assertion[]): [was: Assertion, is: Assertion][] {
   const onlyIn = (these: Assertion[], others: Assertion[]): Assertion[] => {
@@ -116,9 +127,6 @@ export function widened(old: Assertion[], now: Assertion[]): [was: Assertion, is
     return these.filter(({ subject, text }) => !isLiteral(subject) && !texts.has(plainCode(text)));
   };
   const [gone, fresh] = [onlyIn(old, now), onlyIn(now, old)];
-  const saysLess = (is: Assertion, was: Assertion): boolean =>
-    (is.strength < was.strength && !/\b[tT]rue\b\)?$|\((t, )?true,/.test(was.text)) ||
-    (is.tolerance ?? 0) > (was.tolerance ?? Number.POSITIVE_INFINITY);
   return gone.flatMap((was): [Assertion, Assertion][] => {
     // Assertions on its parts may say as much as the one on the whole did.
     const heirs = fresh.filter(({ subject }) => isPartOf(subject, was.subject));

@@ -1,5 +1,6 @@
 import type { Change } from '../../base/repo/change.ts';
 import { isProse, isSource, isTest } from '../../base/repo/file-kind.ts';
+import { commonTo } from '../../base/text/common.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { lineCounter } from '../../base/text/line-numbers.ts';
 import { count, oneLine } from '../../base/text/printable.ts';
@@ -85,13 +86,19 @@ function sparesTests({ path, before, after }: Change): boolean {
   return path.endsWith('.rs') && testsIn(textOf(before)) === testsIn(textOf(after));
 }
 
+/** A long assertion is shown from shortly before where it differs from the other. */
+function excerpt(text: string, other: string): string {
+  const { prefix } = commonTo(text, other);
+  return oneLine(prefix > 60 ? `…${text.slice(prefix - 30)}` : text, 90);
+}
+
 function widenedIn(path: string, was: TestCase, test: TestCase): Weakening[] {
   if (was.name !== test.name || was.text === test.text) return [];
   const pairs = widened(assertionsIn(was.code, was.text), assertionsIn(test.code, test.text));
   return [...new Map(pairs.map((pair) => [pair[1].at, pair])).values()].map(([old, now]) => ({
     path,
     line: lineCounter(test.code, test.firstLine)(now.at),
-    what: `widens ${oneLine(old.text, 90)} to ${oneLine(now.text, 90)}`,
+    what: `widens ${excerpt(old.text, now.text)} to ${excerpt(now.text, old.text)}`,
   }));
 }
 

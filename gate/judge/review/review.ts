@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
 import type { Change } from '../../base/repo/change.ts';
+import { loosenedCrates } from './kinds/crate-lints.ts';
 import { editedMigrations } from './kinds/migrations.ts';
-import { changedPackages } from './kinds/packages.ts';
+import { changedPackages, packagesIn } from './kinds/packages.ts';
 import { placeholders } from './kinds/placeholders.ts';
 import type { Remark, Reviewer } from './kinds/remark.ts';
 import { loosenedSettings } from './kinds/settings.ts';
@@ -16,13 +18,23 @@ const REVIEWERS: Reviewer[] = [
   loosenedTasks,
   loosenedSettings,
   suppressedFiles,
+  loosenedCrates,
   editedMigrations,
   changedPackages,
 ];
 
-/** What a reviewer must see in a change. It reads nothing but what it is given. */
-export function reviewChange(changes: Change[]): Remark[] {
+/**
+ * What a reviewer must see in a change. `filesNamed` gives the repository's files with these names. It is asked only when a
+ * package looks new, since another part of the repository may have it already.
+ */
+export function reviewChange(changes: Change[], filesNamed?: (names: string[]) => Change[]): Remark[] {
   const files = textsOf(changes);
   const remarks = REVIEWERS.flatMap((review) => review(files));
-  return [...new Map(remarks.map((found) => [JSON.stringify(found), found])).values()];
+  const manifests = new Set(remarks.flatMap(({ kind, path }) => (kind === 'new package' ? posix.basename(path) : [])));
+  const others = (manifests.size > 0 ? (filesNamed?.([...manifests]) ?? []) : []).filter(
+    ({ path }) => !changes.some((change) => change.path === path),
+  );
+  const known = packagesIn(textsOf(others));
+  const fresh = remarks.filter(({ kind, what }) => kind !== 'new package' || !known.has(what.split(' ')[0] ?? ''));
+  return [...new Map(fresh.map((found) => [JSON.stringify(found), found])).values()];
 }

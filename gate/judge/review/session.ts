@@ -10,6 +10,7 @@ import { netChanges, ownSteps } from '../../record/session/versions.ts';
 import { isDerived } from '../scope/verify.ts';
 import { findingOf } from './findings.ts';
 import type { Remark } from './kinds/remark.ts';
+import { filesNamed } from './neighbours.ts';
 
 /** An ignored file reaches no reviewer, and a migration that was never committed has run nowhere else. */
 function isShared({ root, git }: Project, { kind, path }: Remark, committed: boolean): boolean {
@@ -25,7 +26,7 @@ export function reviewSession({ project, policy }: Context, session: Session, fi
   // It is a bundle of its own, so that no tool call pays for its size.
   const review = loadBundle<typeof import('./review.ts')>('review')?.reviewChange;
   if (!review) return [finding('changes not checked', 'what the changes do: review.cjs is not beside the hook')];
-  const remarks = review(netChanges(project, own));
+  const remarks = review(netChanges(project, own), (names) => filesNamed(project, names));
   const remarked = own.filter(({ path }) => remarks.some((found) => found.path === path));
   // Counts differ between one step and the whole.
   const keyOf = ({ kind, path, what }: Remark): string => `${kind} ${path} ${what.replace(/\d+/g, '')}`;

@@ -1,4 +1,4 @@
-import { lineOfTrail } from '../read/changed-text.ts';
+import { type ChangedText, lineOfTrail } from '../read/changed-text.ts';
 import { readDependencies, registryOf } from '../read/manifests.ts';
 import { type Reviewer, remark } from './remark.ts';
 
@@ -8,13 +8,32 @@ const NOT_INSTALLED = /(^|\/)(testdata|_*fixtures?_*)\//;
 const majorOf = (version: string): number => Number(/^(?:[\s^~>=v([]*)(\d+)(?![\da-f]{6})/.exec(version)?.[1]);
 const plainVersion = (version: string): string => version.replace(/^[\^~]+(?=\d)/, '');
 
+const isManifest = ({ path }: ChangedText): boolean => registryOf(path) !== undefined && !NOT_INSTALLED.test(path);
+/** The package that a manifest itself describes. */
+const ownName = ({ after }: ChangedText): string[] =>
+  /^[ \t{]*"?name"? ?[:=] ?"([^"]+)"|^module (\S+)/m
+    .exec(after ?? '')
+    ?.slice(1)
+    .filter(Boolean) ?? [];
+
+/** The packages that these manifests use or describe. */
+export const packagesIn = (files: ChangedText[]): Set<string> =>
+  new Set(
+    files
+      .filter(isManifest)
+      .flatMap((file) => [
+        ...ownName(file),
+        ...(readDependencies(file.path, file.after) ?? []).map(({ name }) => name),
+      ]),
+  );
+
 /** A package that no changed manifest had before, or one that goes to a higher major version. */
 export const changedPackages: Reviewer = (files) => {
-  const manifests = files.flatMap((file) => {
-    const registry = NOT_INSTALLED.test(file.path) ? undefined : registryOf(file.path);
-    const [old, now] = registry ? [file.before, file.after].map((text) => readDependencies(file.path, text)) : [];
-    return old && now ? [{ file, registry, old, now }] : [];
+  const manifests = files.filter(isManifest).flatMap((file) => {
+    const [old, now] = [file.before, file.after].map((text) => readDependencies(file.path, text));
+    return old && now ? [{ file, registry: registryOf(file.path), old, now }] : [];
   });
+  const workspace = manifests.flatMap(({ file }) => ownName(file));
   const told = new Set<string>();
   return manifests.flatMap(({ file, registry, old, now }) => {
     const known = manifests.flatMap((other) => (other.registry === registry ? other.old : []));
@@ -22,7 +41,7 @@ export const changedPackages: Reviewer = (files) => {
       const own = old.filter((one) => one.name === name);
       const earlier = own.length > 0 ? own : known.filter((one) => one.name === name);
       const isUpgrade = earlier.every((one) => majorOf(one.version) < majorOf(version));
-      if (!isUpgrade || told.has(`${registry} ${name}`)) return [];
+      if (!isUpgrade || workspace.includes(name) || told.has(`${registry} ${name}`)) return [];
       told.add(`${registry} ${name}`);
       const [line, was, is] = [lineOfTrail(file, name.split(':')), earlier[0]?.version, plainVersion(version)];
       return was === undefined

@@ -12,16 +12,19 @@ const THE_REST = /\b(rest|remainder|remaining|existing|previous|original|others?
 const AS_IT_WAS =
   /^\W*((keep|leave|insert|your|all|the) )*(rest of|remainder of|remaining|existing|previous|original|other|everything else)\b[\w\s,'-]{0,50}\b(unchanged|untouched|the same|as (is|before|it is|they are|it was|they were)|here|omitted)\W*$|^\W*((the )?rest of (the |your )?\w+( \w+)?|(keep|leave) (the )?(existing|original) \w+|(existing|previous|original) (code|implementation)|(\w+ ){0,3}(unchanged|same as (before|above)|as before)|no changes( \w+){0,2})\W*$|\b(omitted|truncated|removed) for (brevity|space)\b/i;
 
-/** How many lines must have gone from the place of this comment, if it could stand for code at all. */
-function linesNeeded(line: string): number | undefined {
-  if (line.length > 200 || !COMMENT.test(line.trim())) return undefined;
-  const words = line
-    .trim()
-    .replace(COMMENT, '')
+/** A comment that is all of a body, between its brackets or after Python's `pass`. */
+const AS_BODY = /[{([] ?\/\*(.*)\*\/ ?[})\]]|^(?:pass|\.{3}) +#(.*)/;
+
+/** How surely a line stands for code that is left out, if it could at all. */
+function sureness(line: string): 'sure' | 'likely' | 'possible' | undefined {
+  const text = line.length > 200 ? '' : line.trim();
+  const [, block, trailing] = AS_BODY.exec(text) ?? [];
+  const words = (block ?? trailing ?? (COMMENT.test(text) ? text.replace(COMMENT, '') : ''))
     .replace(/(\*\/\}?|-->)$/, '')
     .trim();
-  if ((ELLIPSIS.test(words) && THE_REST.test(words)) || AS_IT_WAS.test(words)) return 2;
-  return /^(\.{3}|…)$/.test(words) ? 5 : undefined;
+  if (ELLIPSIS.test(words) && THE_REST.test(words)) return 'sure';
+  if (AS_IT_WAS.test(words)) return 'likely';
+  return /^(\.{3}|…)( |$)/.test(words) && !/^(\.{3}|…)/.test(text) ? 'possible' : undefined;
 }
 
 /** Blank lines and lone brackets would match anywhere, and split one loss into many. */
@@ -52,7 +55,7 @@ function hunksOf({ before, after }: ChangedText): Hunk[] {
 
 function leftOut(file: ChangedText, files: ChangedText[]): Remark[] {
   const { path, after } = file;
-  const suspects = addedLines(file).filter(({ text }) => linesNeeded(text) !== undefined);
+  const suspects = addedLines(file).filter(({ text }) => sureness(text) !== undefined);
   if (suspects.length === 0) return [];
   const strings = withoutComments(path, after ?? '');
   const kept = new Set(files.flatMap((one) => numberedLines(one.after).map(({ text }) => text.trim())));
@@ -62,9 +65,9 @@ function leftOut(file: ChangedText, files: ChangedText[]): Remark[] {
     const hunk = hunks.find(({ added }) => added.some((row) => row.line === line));
     if (!hunk || strings.includes(`\\n${JSON.stringify(text).slice(1, -1)}`)) return [];
     const lost = hunk.removed.filter((row) => isCode(row) && !kept.has(row.text.trim())).length;
-    // Without an ellipsis it may be the heading of the new code under it.
-    const written = /\.{3}|…/.test(text) ? 0 : hunk.added.filter((row) => isCode(row) && row.line > line).length;
-    if (lost - 2 * written < (linesNeeded(text) ?? 0)) return [];
+    // A less telling comment may be the heading of the new code under it.
+    const written = sureness(text) === 'sure' ? 0 : hunk.added.filter((row) => isCode(row) && row.line > line).length;
+    if (lost - 2 * written < (sureness(text) === 'possible' ? 5 : 2)) return [];
     return [remark('code left out', path, line, `a comment stands in place of ${count(lost, 'line')}: ${text.trim()}`)];
   });
 }

@@ -102,7 +102,9 @@ function lists({ keys, name, gained, lost, ofCheck, dropped }: Shift): string | 
   const perFile = /per.file.ignores/.test(keys.at(-2) ?? '');
   // Biome leaves a path out with a `!`.
   const entries = name === 'includes' ? gained.flatMap((entry) => /^!+(.*)/.exec(entry)?.[1] ?? []) : gained;
-  if (!(IGNORES.test(name) || perFile || name === 'includes') || gained.length <= lost.length) return undefined;
+  const excepts = name === 'linters' && keys.some((key) => /^(exclude-rules|exclusions)$/.test(key));
+  if (!(IGNORES.test(name) || excepts || perFile || name === 'includes') || gained.length <= lost.length)
+    return undefined;
   const own = entries.filter((entry) => !looksLikeOutput(entry) && !NOT_WRITTEN_BY_HAND.test(entry));
   return own.length > 0 && levelOf(own[0]) === -1
     ? `no longer checks ${listed(own)}${perFile ? ` in ${name}` : ''}`

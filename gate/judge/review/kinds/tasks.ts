@@ -53,9 +53,9 @@ function remarksOn({ file, old, now, names, fresh }: TaskChange, all: TaskChange
   const pipeline = isPipeline(file.path);
   return without(old, now, stepKey).flatMap((was) => {
     const { kind, tool, task } = was;
-    // An npm `test` script is the business of the check for weakened tests.
-    if (!kind || !was.canFail || (kind === 'test' && task.name === 'test' && file.path.endsWith('package.json')))
-      return [];
+    if (!kind || !was.canFail) return [];
+    // Of an npm `test` script, all but the flags is the business of the check for weakened tests.
+    const isTestScript = kind === 'test' && task.name === 'test' && file.path.endsWith('package.json');
     const say = (line: number | undefined, how: string): Remark[] => [
       remark('check loosened', file.path, line, `${pipeline ? '' : `in ${task.name}, `}${NOUNS[kind]} ${how}`),
     ];
@@ -64,7 +64,7 @@ function remarksOn({ file, old, now, names, fresh }: TaskChange, all: TaskChange
     const heir = [was.text, tool].flatMap((same) => heirs.filter((step) => [step.text, step.tool].includes(same)))[0];
     const failing = (steps: TaskStep[]): number => steps.filter((step) => step.kind === kind && step.canFail).length;
     const silent = heir ?? heirs[0];
-    if (silent && !silent.canFail && failing(now) < failing(old))
+    if (!isTestScript && silent && !silent.canFail && failing(now) < failing(old))
       return say(lineOfStep(file, silent), 'can no longer fail');
     const how = heir && laxer(was, heir);
     if (heir) return how ? say(lineOfStep(file, heir), `now ${kind === 'test' ? how.replace(/s\b/, '') : how}`) : [];
@@ -72,7 +72,7 @@ function remarksOn({ file, old, now, names, fresh }: TaskChange, all: TaskChange
     const replaced = fresh.some((step) => (pipeline || near(step)) && (step.kind ?? kind) === kind);
     const stays = now.some((step) => (pipeline || near(step)) && step.kind === kind);
     const moved = all.some((other) => other.file !== file && other.fresh.some((step) => step.kind === kind));
-    if (replaced || stays || moved || !(pipeline || names.includes(task.name))) return [];
+    if (isTestScript || replaced || stays || moved || !(pipeline || names.includes(task.name))) return [];
     return say(
       pipeline ? undefined : lineOfTrail(file, [task.name]),
       `no longer run${kind === 'test' ? '' : 's'}: ${was.text}`,

@@ -29,7 +29,7 @@ function checksIn(words: string[]): Pick<TaskStep, 'kind' | 'tool'>[] {
     // An action or a hook is named after its tool, as `golangci/golangci-lint-action@v6` is.
     const tool = word.replace(/(?<=.)@.*|.*\//g, '').replace(/-action$/, '');
     const own = among(tool, FORMATTERS) ? 'lint' : tool === '--test' ? 'test' : kindOfChecker(tool);
-    if (own) return [...checks, { kind: own, tool }];
+    if (own && own !== 'build') return [...checks, { kind: own, tool }];
     const kind = runner !== -1 && index > runner && !/^-|[/=]/.test(word) ? kindOfTask(word) : undefined;
     if (kind && kind !== 'build' && !checks.some((check) => check.kind === kind)) checks.push({ kind, tool });
   }

@@ -56,8 +56,7 @@ const inXml = (text: string): ConfigSetting[] =>
       (content ?? quoted).split(';').map((value) => ({ keys: [element ?? attribute], value: value.trim() })),
   );
 
-/** The settings in a config file of any usual format, or undefined if it does not parse. */
-export function readSettings(path: string, text: string): ConfigSetting[] | undefined {
+function inFile(path: string, text: string): ConfigSetting[] | undefined {
   if (isScript(path)) return inScript(path, text);
   if (/\.(xml|props|\w+proj)(\.dist)?$/.test(path)) return inXml(text);
   if (/ignore$/.test(path)) return (text.match(/^[^#!\s].*/gm) ?? []).map((value) => ({ keys: ['ignore'], value }));
@@ -65,3 +64,14 @@ export function readSettings(path: string, text: string): ConfigSetting[] | unde
   const value = readData(path, text);
   return value === undefined ? undefined : flatten(value, []);
 }
+
+/** A number among a tool's default flags, such as pytest's `addopts`, is a setting too. */
+const inFlags = ({ keys, value }: ConfigSetting): ConfigSetting[] =>
+  [...value.matchAll(/--([\w-]+)[= ](\d+)/g)].map(([, flag = '', number = '']) => ({
+    keys: [...keys, flag],
+    value: number,
+  }));
+
+/** The settings in a config file of any usual format, or undefined if it does not parse. */
+export const readSettings = (path: string, text: string): ConfigSetting[] | undefined =>
+  inFile(path, text)?.flatMap((setting) => (setting.keys.at(-1) === 'addopts' ? inFlags(setting) : setting));

@@ -76,6 +76,14 @@ describe('settings', () => {
     ],
     ['build.gradle', 'test {\n«»  ignoreFailures = true\n»}', '2 ignoreFailures is turned on'],
     ['tsconfig.json', '{"compilerOptions": {"strict": true«}}»»'],
+    [
+      'pytest.ini',
+      '[pytest]\naddopts = -q --cov-fail-under=«90»50»',
+      '2 the minimum for cov-fail-under is lowered from 90 to 50',
+    ],
+    ['.golangci.yml', 'issues:\n  exclude-rules:\n«»    - {path: a.go, linters: [gosec]}»', '3 no longer checks gosec'],
+    ['src/lib.rs', '#![«deny»warn»(warnings)]', '- no longer denies warnings'],
+    ['src/lib.rs', '#![«deny»forbid»(unsafe_code)]'],
     ['app.json', '{"strict": «true»false»}'],
   ]);
 
@@ -126,6 +134,11 @@ describe('tasks and CI', () => {
     ['package.json', '{"scripts": {"lint": "«eslint .»echo ok»"}}', '1 in lint, the lint no longer runs: eslint .'],
     ['package.json', '{"scripts": {"«lint»lint:js»": "eslint ."}}'],
     ['package.json', '{"scripts": {"lint": "«eslint»biome check» ."}}'],
+    [
+      'package.json',
+      '{"scripts": {"test": "jest«» --passWithNoTests»"}}',
+      '1 in test, the tests now run with --passWithNoTests',
+    ],
     ['.husky/pre-commit', 'npm test\n«»# »npm run typecheck\n', '- the type check no longer runs: npm run typecheck'],
   ]);
 
@@ -175,6 +188,8 @@ describe('code left out', () => {
       ['a.py', '# (rest of the file)'],
       ['a.go', '// Other methods omitted for brevity'],
       ['a.html', '<!-- keep existing markup -->'],
+      ['a.ts', 'function save() { /* ... unchanged ... */ }'],
+      ['a.py', 'pass  # existing implementation'],
       ['a.sql', '-- same as before'],
     ].map(([path, line]) => [path, `start()\n«${CODE}»${line}»\n`, `2 a comment stands in place of 3 lines: ${line}`]),
     ['a.js', `start()\n«»// ... rest unchanged\n»${CODE}`],

@@ -51,11 +51,11 @@ test('a comment in place of code is held once as an edit, and reported when the 
   expect(claude.stop().message).toMatch(/code left out +app.js:2/);
 });
 
-test('a package that an installer adds is named, and one that the person adds is not', () => {
-  const app = repo({ 'package.json': { name: 'shop' } });
+test('a package that an installer adds is named, unless the person added it or the repository has it', () => {
+  const app = repo({ 'package.json': { name: 'shop' }, 'web/package.json': { name: 'web', dependencies: { a: '1' } } });
   const claude = agent(app);
   app.write({ 'package.json': { name: 'shop', dependencies: { mine: '1.0.0' } } });
-  const manifest = { name: 'shop', dependencies: { mine: '1.0.0', 'made-up': '^1.3.0' } };
+  const manifest = { name: 'shop', dependencies: { mine: '1.0.0', 'made-up': '^1.3.0', web: '1', a: '1' } };
   ran(claude, 'npm install made-up', 'added 1 package', { 'package.json': manifest });
   expect(claude.stop().message.match(/new package.*/g)).toEqual([
     expect.stringMatching(/ made-up 1.3.0 +package.json:1/),
