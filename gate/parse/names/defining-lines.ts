@@ -83,6 +83,11 @@ let rules: LineRule[] | undefined;
 export function readLine(line: string, family: string, within?: BlockKind): DefiningLine {
   const rest = line.replace(PREAMBLE, '');
   const byEnd = OPENS_OBJECT.test(rest) ? 'object' : 'code';
+  // These languages can define a name under a condition.
+  if (/^(rb|py|php)$/.test(family) && /^(?:if|unless|else|try|except|begin)\b/.test(rest))
+    return { names: [], opens: within ?? 'code' };
+  // In Ruby, only a constant outlives the lines that assign to it.
+  if (family === 'rb' && /^[a-z_]\w* += /.test(rest)) return { names: [], opens: 'code' };
   if (STATEMENT.test(rest)) return { names: [], opens: 'code' };
   rules ??= lineRules();
   for (const rule of rules) {

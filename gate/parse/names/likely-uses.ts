@@ -54,7 +54,8 @@ function binds({ lead, trail, receiver, inString }: Occurrence, name: string): b
   if (receiver !== undefined || inString) return false;
   return (
     /\b(const|let|var|val|for|as|function|def) $|\bdo \|[\w, ]*$/.test(lead) ||
-    /\b(def|function|func?|fn) [\w.?!]+ ?\(([^()]*, ?)?$/.test(lead) ||
+    /(\b(def|function|func?|fn) [\w.?!]+ ?|\binit|->)\(([^()]*, ?)?(_ )?$/.test(lead) ||
+    (/(^\s*|[(,] ?)([A-Z][\w<>?[\]]*|int|bool|string|auto)[ *&]+$/.test(lead) && /^( =|[,);])/.test(trail)) ||
     (/^\s*$/.test(lead) && /^ :?= /.test(trail) && !/^[A-Z]/.test(name))
   );
 }
@@ -70,13 +71,19 @@ const isInSentence = ({ lead, trail }: Occurrence): boolean =>
   /^( [a-zA-Z]+\b(?! ?[=(:;,)])|<\/|[.!?]?\s*$)/.test(trail) &&
   !/\b(new|extends|implements) $/.test(lead);
 
-/** Whether a class of the file, or the one that is named, has this one as its base or mixes it in. */
+const HEIR =
+  /^(?:[ \t]*(?:\w+ ){0,4}(?:class|struct|interface) (?:\w+::)*(\w+)|[ \t]+(?:include|extend|prepend|use))\b(.*)/gm;
+
+/** Whether a class of the file, or the one that is named, has this one as its base or mixes it in. An interface has no code to give. */
 const inherits = (text: string, base: string, heir?: string): boolean =>
-  [
-    ...text.matchAll(
-      /^[ \t]*(?:(?:\w+ ){0,4}(?:class|struct|interface) (?:\w+::)*(\w+)|include|extend|prepend|use)\b(.*)/gm,
-    ),
-  ].some(([, named = heir, rest = '']) => (!heir || named === heir) && rest.split(/\W+/).includes(base));
+  [...text.matchAll(HEIR)].some(
+    ([, named = heir, rest = '']) =>
+      (!heir || named === heir) &&
+      rest
+        .replace(/ implements .*/, '')
+        .split(/\W+/)
+        .includes(base),
+  );
 
 type Test = (occurrence: Occurrence) => boolean;
 
@@ -142,6 +149,7 @@ function memberTest(sought: DefinedName, file: Mentioner, rivals: NameDefinition
   const isHome = file.path === path || inherits(file.text, sought.owner ?? '');
   const isNear = shareWord(words, file.path) && !shareWord(others, file.path);
   const isTelling = isDistinctive(name) || name.startsWith('@');
+  const ownersCall = new RegExp(`\\b${sought.owner?.replaceAll('$', '')}[.(]`);
   const isImplicit = !hasExplicitSelf(file.family);
   return (found) => {
     const { receiver, lead, inString } = found;
@@ -156,14 +164,13 @@ function memberTest(sought: DefinedName, file: Mentioner, rivals: NameDefinition
           .join()
           .replace(/,controller$/, '')
       );
+    const isArgument = receiver === undefined && /^(:(?!:)|=(?!=))/.test(found.trail);
+    if (isArgument && !inString && ownersCall.test(lead)) return true;
     if (!isKept(found) || (inString && !isTelling)) return false;
     if (receiver && shareWord(words, receiver)) return !shareWord(others, receiver);
     if (name.startsWith('@')) return isHome || (isNear && file.family === 'template');
     if (isOwn(found) && isHome) return receiver !== undefined || (isImplicit && !/^:(?!:)/.test(found.trail));
-    if (receiver === undefined)
-      return (
-        (isTelling || /^[:=]/.test(found.trail)) && new RegExp(`\\b${sought.owner?.replaceAll('$', '')}[.(]`).test(lead)
-      );
+    if (receiver === undefined) return isTelling && ownersCall.test(lead);
     return (isTelling || rivals.length === 0) && isNear && !isOwn(found) && !shareWord(others, receiver);
   };
 }

@@ -104,6 +104,19 @@ const LEFT = {
     },
     'columns',
   ],
+  'a constant under a condition': [{ 'a.rb': 'if main\n  LINE_WIDTH = 1\n  wrap(LINE_WIDTH)\t\nend' }, 'LINE_WIDTH'],
+  'a keyword argument of its owner': [
+    { 'vote.rb': ruby('Vote', 'belongs_to :user'), 'b.rb': 'user = 1\nVote.create!(user: 2)\t\nputs user' },
+    'user',
+  ],
+  'a method that an interface, or an imported class, has too': [
+    {
+      'Book.php': 'use App\\Shelf;\nclass Book implements Covered {\n  function coverKey() {}\n}',
+      'Covered.php': 'interface Covered {\n  function coverKey();\n}\nclass Shelf {\n  function coverKey() {}\n}',
+      'b.php': '$book->coverKey();\t',
+    },
+    'coverKey',
+  ],
   'an ORM field, in a query, a template and a client': [
     {
       'models.py': 'class User(Base):\n    full_name: str = Field()\n',
@@ -162,6 +175,13 @@ const HARMLESS = {
   'a parameter of that name': [
     { 'a.py': 'def page_size(): pass', 'b.py': 'def b(page_size):\n    return page_size' },
     'page_size',
+  ],
+  'a typed parameter of that name': [
+    {
+      'A.cs': 'class A {\n  int retryCount;\n}',
+      'B.cs': 'class B {\n  int C(int retryCount) {\n    return retryCount;\n  }\n}',
+    },
+    'retryCount',
   ],
   'a word in a sentence': [
     { 'a.rb': ruby('Item', ''), 'b.erb': '<p>Item was saved</p>', 'c.rb': 'puts "Item"' },
