@@ -24,6 +24,7 @@ const EXPORTS = {
   'gate/record/model/candidate.ts': 'makeCandidate',
   'gate/flows/learning/scratch.ts': 'fileCandidate, versionsOf',
   'gate/base/repo/file-kind.ts': 'isMigration, isSource, isTest',
+  'gate/base/repo/git/objects.ts': 'readObjects',
   'gate/base/repo/project.ts': 'openProject',
   'hooks/context.ts': 'openContext',
 };
@@ -111,9 +112,13 @@ function replay({ bench, gate, options, say }, root) {
   const head = git('rev-parse', 'HEAD').trim();
 
   function noteOn({ commit, parent }, paths) {
-    const edits = paths.map((path) => {
-      const [absolute, [before, after]] = [join(root, path), gate.versionsOf(root, { commit, parent, path })];
-      return { path, absolute, spelled: absolute, before, after };
+    const versions = gate.readObjects(
+      root,
+      paths.flatMap((path) => [`${parent}:${path}`, `${commit}:${path}`]),
+    );
+    const edits = paths.map((path, at) => {
+      const absolute = join(root, path);
+      return { path, absolute, spelled: absolute, before: versions[2 * at], after: versions[2 * at + 1] };
     });
     // The parent is checked out only where there will be a search.
     if (gate.removedNames(edits).length === 0) return {};
