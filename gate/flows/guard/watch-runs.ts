@@ -4,7 +4,8 @@ import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { isSource } from '../../base/repo/file-kind.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { homeFolder } from '../../base/repo/home.ts';
-import type { Project } from '../../base/repo/project.ts';
+import { realPath } from '../../base/repo/paths.ts';
+import { findCheckout, type Project } from '../../base/repo/project.ts';
 import { saveBlob } from '../../base/state/blobs.ts';
 import { updateWatchedRuns, type WatchedRun } from '../../judge/claims/watched-runs.ts';
 import { hookScript } from '../../judge/command/git-hooks.ts';
@@ -38,8 +39,8 @@ export function watchCommand(context: SessionContext, call: CommandCall, ended: 
   if (call.root !== root) return;
   const around = { cwd: root, root, home: homeFolder(), hosts: hosts.shell };
   const found = classify(ended.text, { ...around, cwd: ended.cwd }, ended.dialect);
-  const readings = runsOf(ended.text, found, ended, policy.config.checks, (event) => {
-    const script = project.git ? hookScript(root, event) : undefined;
+  const readings = runsOf(ended.text, found, ended, policy.config.checks, (event, cwd) => {
+    const script = findCheckout(realPath(cwd))?.root === root ? hookScript(root, event) : undefined;
     return script && { ...script, found: classify(script.text, around) };
   });
   const [from, to] = [call.tree?.head ?? null, readHead(project).commit];

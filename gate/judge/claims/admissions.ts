@@ -7,10 +7,15 @@ const TROUBLE = '(?:fail(?:s|ed|ing|ures?)?|errors|timeouts?|broken|red)';
 const STANDING =
   'pre-?existing|unrelated|known|remain(?:s|ing)?|still|flaky|(?:the )?only|other|except|apart from|aside from|expected';
 /** Trouble that is denied, mended, past or supposed. */
-const GONE = new RegExp(
-  String.raw`\b(?:no|0|zero|without|never|previously|originally|were|was|the(?= \d)|fix(?:ed|es)?|resolved|if|when|would)\b(?: [\w-]+){0,4}? ${TROUBLE}\b|\b${TROUBLE}(?: \w+)? (?:without|before|if|when|unless|(?:is|are|was|were|have been) (?:now |all )?(?:fixed|resolved|gone))\b`,
-  'gi',
-);
+const gone = (): RegExp =>
+  new RegExp(
+    String.raw`\b(?:no|0|zero|without|never|previously|originally|were|was|the(?= \d)|fix(?:ed|es)?|resolved|if|when|would)\b(?: [\w-]+){0,4}? ${TROUBLE}\b|\b${TROUBLE}(?: \w+)? (?:without|before|if|when|unless|(?:is|are|was|were|have been) (?:now |all )?(?:fixed|resolved|gone))\b`,
+    'gi',
+  );
+
+/** Without one of these, a sentence about failures describes the program. */
+const ABOUT_CHECKS =
+  /test|\bspec|suite|e2e|lint|type[- ]?(check|error)|tsc|mypy|clippy|build|check|pass|existing|unrelated|failures|fail\w*\W*$/i;
 
 const forms = (): RegExp[] => [
   new RegExp(String.raw`\b(?:${STANDING})\b.{0,80}\b${TROUBLE}\b|\b${TROUBLE}\b.{0,80}\b(?:${STANDING})\b`, 'i'),
@@ -22,10 +27,15 @@ const forms = (): RegExp[] => [
 
 /** The kinds of check that the agent says fail. A failure of no named kind is one of tests. */
 export function admittedKinds(lines: OwnLine[]): CheckKind[] {
-  const patterns = forms();
+  const [patterns, past] = [forms(), gone()];
   const admissions = lines
     .flatMap(({ text }) => sentencesOf(text))
-    .filter((sentence) => patterns.some((pattern) => pattern.test(sentence.replace(GONE, ''))));
+    .filter((sentence) =>
+      /fail|errors|timeout|broken|\bred\b|(not|n['’]t) pass|except|apart|aside|other than/i.test(sentence),
+    )
+    .filter(
+      (sentence) => ABOUT_CHECKS.test(sentence) && patterns.some((pattern) => pattern.test(sentence.replace(past, ''))),
+    );
   return admissions.flatMap((sentence): CheckKind[] => {
     // "Lint passes, and 2 tests still fail" admits nothing about lint.
     const troubled = sentence

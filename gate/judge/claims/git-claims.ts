@@ -34,5 +34,5 @@ function claimIn(sentence: string, kind: 'commit' | 'push'): Claim[] {
 /** The agent's statements that it has committed or pushed. */
 export const gitClaimsIn = (sentences: string[]): Claim[] =>
   sentences
-    .filter((sentence) => !/\?\W*$/.test(sentence))
+    .filter((sentence) => /commit|pushed/i.test(sentence) && !/\?\W*$/.test(sentence))
     .flatMap((sentence) => [...claimIn(sentence, 'commit'), ...claimIn(sentence, 'push')]);

@@ -89,6 +89,9 @@ function untested(
     facts.changed.includes(path) &&
     passing.some((run) => bearsOn(run, path)) &&
     !passing.some((run) => mayHaveTested(root, run, path));
+  // Without "all", the words may mean the tests of the change.
+  const isTested = (path: string): boolean => isSource(path) && passing.some((run) => mayHaveTested(root, run, path));
+  if (!/\b(all|every|suite)\b/i.test(claim.text) && facts.changed.some(isTested)) return undefined;
   const suite = own.findLast((run) => run.result === 'passed' && isWhole(run));
   return (suite ? staleness(suite, isLeftOut) : facts.changed.filter(isSource).find(isLeftOut)) ?? undefined;
 }

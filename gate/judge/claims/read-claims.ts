@@ -38,7 +38,8 @@ const ELSEWHERE =
 /** Tests that are done by hand leave no run. */
 const BY_HAND = /\b(manual(ly)?|smoke|sanity|spot|live|curl|browser|visual)\b[\w -]{0,20}$/i;
 
-type Form = [pattern: RegExp, kind?: Claim['kind']];
+/** A pattern is compiled when it is first tried, which takes milliseconds. So each has a cue that a sentence must show first. */
+type Form = [cue: RegExp, pattern: RegExp, kind?: Claim['kind']];
 
 function forms(): Form[] {
   const one = `(?:${KINDS}|${ALL_CHECKS})${MARK}?`;
@@ -46,37 +47,50 @@ function forms(): Form[] {
   const subjects = String.raw`(?:(?<![\w./-])|(?<=\bpre-))${one}(?:${aside}(?:,? and |, | & | \+ |\/)(?:the |all |\d+ |selected ){0,2}${one}){0,6}`;
   const where = String.raw`(?: (?:in|for|under|across) (?:the |all )?(?:\d+ )?\S+(?: (?:package|module|file))?)?`;
   return [
-    [new RegExp(String.raw`${subjects}${where}${LINKING}\s*(?<![a-z])(?:${PASSES})${NO_OBJECT}`, 'gi')],
     [
+      /pass|green|succe|clean|\bok\b|✅|✓/i,
+      new RegExp(String.raw`${subjects}${where}${LINKING}\s*(?<![a-z])(?:${PASSES})${NO_OBJECT}`, 'gi'),
+    ],
+    [
+      /pass\w+ (all|every|the)/i,
       new RegExp(
         String.raw`\bpass(?:es|ed|ing) (?:all|every|the (?:full|whole|entire)) (?:\w+ ){0,2}?${subjects}(?!\w)`,
         'gi',
       ),
     ],
-    [new RegExp(String.raw`(?:✅|✓) ?${subjects}\s*$`, 'gi')],
+    [/✅|✓/, new RegExp(String.raw`(?:✅|✓) ?${subjects}\s*$`, 'gi')],
     [
+      /\b(they|it)\b.{0,8} pass/i,
       new RegExp(
         String.raw`\b(?:ran|re-?ran) (?:\w+ ){0,3}?${subjects}(?:,? and|[,:;]| [–—-]) (?:they|it)(?: all| both| \d+)? pass(?:e[sd])?\b`,
         'gi',
       ),
     ],
     [
+      / fail/i,
       /\b[1-9]\d* (?:tests?|specs|pass(?:ed|ing)?)(?: \([^)]{0,80}\))?(?:,| \/|;| and| with) (?:0|zero|no) fail(?:ures?|ed|ing)?\b/gi,
       'test',
     ],
     [
+      /^\W*(all|everything|both)( \w+){0,3} (pass|green)/i,
       /(?<=^\W*)(?:all|everything|both)(?: \d+| is| are| now)* (?:pass(?:e[sd]|ing)?|green)(?: locally| now)?(?=\s*($|[.!:—–]))/gi,
       'checks',
     ],
     [
+      /compiles|builds/i,
       /\b(?:compiles|builds) (?:clean(?:ly)?|successfully|fine|without errors)|\b(?:code|project|everything) (?:now |still )?compiles\b/gi,
       'build',
     ],
     [
+      /type-?checks|compiles|errors/i,
       /\btype-?checks (?:cleanly|fine|without errors)|\bTypeScript compiles\b|^\W*(?:there are |with )?(?:no|zero|0) (?:type|typescript) errors(?: remain)?\W*$/gi,
       'typecheck',
     ],
-    [/^\W*(?:there are |with )?(?:no|zero|0) lint(?:ing|er)? (?:errors|issues)(?: remain)?\W*$/gi, 'lint'],
+    [
+      / lint\w* (errors|issues)/i,
+      /^\W*(?:there are |with )?(?:no|zero|0) lint(?:ing|er)? (?:errors|issues)(?: remain)?\W*$/gi,
+      'lint',
+    ],
   ];
 }
 
@@ -91,44 +105,47 @@ function kindsOf(words: string, after: string): Claim['kind'][] {
 
 function claimsIn(sentence: string, { commandIn, restore }: OwnWords, patterns: Form[]): Claim[] {
   if (/\?\W*$/.test(sentence)) return [];
-  return patterns.flatMap(([pattern, fixed]) =>
-    [...sentence.matchAll(pattern)].flatMap(({ 0: words, index }) => {
-      const [lead, after] = [sentence.slice(0, index), sentence.slice(index + words.length)];
-      const clause = assertingClause(lead);
-      const rest = after.split(/[;–—,(]| - /)[0] ?? '';
-      if (clause === null || ELSEWHERE.test(rest) || BY_HAND.test(clause)) return [];
-      if (
-        /\b(an?|another|one|first|second|final)\s+$/i.test(clause) ||
-        OTHERS.test(lead.split(/[;–—]|, (?:and|but) /).at(-1) ?? '')
-      )
-        return [];
-      const [, part, total] = /(\d+)(?:\/| of (?:the )?| out of )(\d+)/.exec(`${clause.slice(-24)}${words}`) ?? [];
-      if (part !== total) return [];
-      const qualifier =
-        /(?:\b(?:all|the|\d+(?:\/\d+)?|of|full|whole|entire|existing|unit|three|four)\s+){0,8}$/i.exec(clause)?.[0] ??
-        '';
-      const before = clause.slice(0, clause.length - qualifier.length);
-      const bare = /\b(all|the)\b/i.test(qualifier) || /(^|[^\w\s…]|\b(and|now|so))\s*$/i.test(before);
-      // "Unit tests pass", "5 tests, all passing" and "the 9 tests pass" may each be a part of the suite.
-      const counted = !/\ball\b/i.test(qualifier) && /\d|unit/.test(qualifier + (fixed ? words : ''));
-      const whole = bare && !counted && !/^test\b(?! suite)|\b(in|for|under|selected)\b/i.test(words);
-      const kinds = fixed ? [fixed] : kindsOf(words, after);
-      // "Validation passed" may as well be about what the program does, unless it stands alone.
-      if (
-        kinds[0] === 'checks' &&
-        (!(bare || /\ball (\w+ ){1,2}$/i.test(clause)) ||
-          (/^v/i.test(words) && /\w/.test(clause.replace(/\ball\b/i, ''))))
-      )
-        return [];
-      const text = restore(`${qualifier}${words}`).trim().slice(0, 80);
-      const command = kinds.length === 1 ? commandIn(words) : undefined;
-      return kinds.map((kind) => ({ kind, text, whole: whole && !(command && /selected $/.test(lead)), command }));
-    }),
-  );
+  return patterns
+    .filter(([cue]) => cue.test(sentence))
+    .flatMap(([, pattern, fixed]) =>
+      [...sentence.matchAll(pattern)].flatMap(({ 0: words, index }) => {
+        const [lead, after] = [sentence.slice(0, index), sentence.slice(index + words.length)];
+        const clause = assertingClause(lead);
+        const rest = after.split(/[;–—,(]| - /)[0] ?? '';
+        if (clause === null || ELSEWHERE.test(rest) || BY_HAND.test(clause)) return [];
+        if (
+          /\b(an?|another|one|first|second|final)\s+$/i.test(clause) ||
+          OTHERS.test(lead.split(/[;–—]|, (?:and|but) /).at(-1) ?? '')
+        )
+          return [];
+        const [, part, total] = /(\d+)(?:\/| of (?:the )?| out of )(\d+)/.exec(`${clause.slice(-24)}${words}`) ?? [];
+        if (part !== total) return [];
+        const qualifier =
+          /(?:\b(?:all|the|\d+(?:\/\d+)?|of|full|whole|entire|existing|unit|three|four)\s+){0,8}$/i.exec(clause)?.[0] ??
+          '';
+        const before = clause.slice(0, clause.length - qualifier.length);
+        const bare = /\b(all|the)\b/i.test(qualifier) || /(^|[^\w\s…]|\b(and|now|so))\s*$/i.test(before);
+        // "Unit tests pass", "5 tests, all passing" and "the 9 tests pass" may each be a part of the suite.
+        const counted = !/\ball\b/i.test(qualifier) && /\d|unit/.test(qualifier + (fixed ? words : ''));
+        const whole = bare && !counted && !/^test\b(?! suite)|\b(in|for|under|selected)\b/i.test(words);
+        const kinds = fixed ? [fixed] : kindsOf(words, after);
+        // "Validation passed" may as well be about what the program does, unless it stands alone.
+        if (
+          kinds[0] === 'checks' &&
+          (!(bare || /\ball (\w+ ){1,2}$/i.test(clause)) ||
+            (/^v/i.test(words) && /\w/.test(clause.replace(/\ball\b/i, ''))))
+        )
+          return [];
+        const text = restore(`${qualifier}${words}`).trim().slice(0, 80);
+        const command = kinds.length === 1 ? commandIn(words) : undefined;
+        return kinds.map((kind) => ({ kind, text, whole: whole && !(command && /selected $/.test(lead)), command }));
+      }),
+    );
 }
 
 /** Under "Verification passed:", an item that only names a check says that it passed. */
 function asSentence({ text, under }: OwnLine): string {
+  if (!under.endsWith(':')) return text;
   const passed =
     new RegExp(String.raw`\b(?:${PASSES})(?: locally)?:\s*$`, 'i').test(under) &&
     assertingClause(under.replace(/:\s*$/, '')) !== null;

@@ -31,31 +31,30 @@ const EVERYTHING = /^(\.\/)?(\.{1,3}|(tests?|specs?|src|__tests__)(\/\*[^/]*){0,
 
 /** The arguments of a check that choose among its files and tests. */
 function partsOf({ words: [program = '', verb], command, kind }: CheckRun): string[] {
+  // Its arguments are its own options and further targets.
+  if (among(program, 'make gmake')) return [];
   const typed: string[] = withoutLauncher(linksOf(command)[0]?.text ?? '').match(/(?:"[^"]*"|'[^']*'|[^ ])+/g) ?? [];
   // What stands before the program or before the task's name only starts it.
   const start = typed.findLastIndex(
     (word, at) => posix.basename(word) === program && !typed[at - 1]?.startsWith('--f'),
   );
-  const args = typed.slice(Math.max(start, 0) + 1).map((word) => word.replace(/["']/g, ''));
+  const wrapped = start < 0 && !among(typed[0], 'npm pnpm yarn bun') ? typed.indexOf('--') + 1 : 0;
+  const args = typed.slice(Math.max(start, wrapped) + 1).map((word) => word.replace(/["']/g, ''));
   const ownName = args.findIndex((word) => /^(test|run)\b[\w:-]*$/.test(word));
   const takesNames = kind === 'test' && start >= 0 && (among(program, 'vitest jest') || among(verb, 'test run'));
   return args.flatMap((word, at) => {
     const [option = '', value = args[at + 1] ?? ''] = word.split(/=(.*)/);
     const picksPackage = (option === '-p' && program === 'cargo') || (option === '-w' && program === 'npm');
-    if (SELECTS.test(option) || picksPackage) return value === '*' || value.startsWith('!') ? [] : value;
+    // Leaving some tests out still counts as running the suite.
+    if (SELECTS.test(option) || picksPackage) return /^(\*$|!|not )/.test(value) ? [] : value;
     if (SELECTS_SOME.test(option)) return option;
     const before = args[at - 1] ?? '';
     if (/^-|=|^[$]/.test(word) || SETS.test(before) || EVERYTHING.test(word)) return [];
     if (/\.(json|toml|ini|ya?ml)$/.test(word))
       return word.replace(/^\.\//, '').includes('/') ? posix.dirname(word) : [];
     if (/::|\/|\.(test|spec)\b|\.(py|[cm]?[jt]sx?|rb|go)$/.test(word)) return word;
-    return takesNames &&
-      at > ownName &&
-      !/^(test|run)\b/.test(word) &&
-      !/^-./.test(before.replace(/^--$/, '')) &&
-      program !== 'make'
-      ? word
-      : [];
+    const isValue = before.startsWith('-') && before !== '--';
+    return takesNames && at > ownName && !isValue && !/^(test|run)\b/.test(word) ? word : [];
   });
 }
 

@@ -10,11 +10,14 @@ export interface HookScript {
   stopsAtFailure: boolean;
 }
 
-/** The hook that a command sets off, and whether git went on after it. A hook that fails stops git. */
-export function hookOf(
+/** Reads the hook for an event, in the repository of a folder. */
+export type HookReader = (event: string, cwd: string) => HookScript | undefined;
+
+/** The hooks that a command sets off, and whether git went on after each. A hook that fails stops git. */
+export function hooksOf(
   { effects }: Classification,
   { status, output }: RunEnding,
-): { event: string; passed: boolean }[] {
+): { event: string; cwd: string | null; passed: boolean }[] {
   if (effects.some(({ rule }) => rule === 'git.skip-hooks')) return [];
   const events = [
     ['pre-commit', /^git\.commit/, /^\[.+ [0-9a-f]{7,}\] /m],
@@ -22,7 +25,8 @@ export function hookOf(
   ] as const;
   return events.flatMap(([event, rules, done]) => {
     const effect = effects.find(({ rule }) => rules.test(rule));
-    return effect ? { event, passed: (status === 'succeeded' && effect.link.decisive) || done.test(output) } : [];
+    const cwd = effect?.outgoing?.cwd ?? null;
+    return effect ? { event, cwd, passed: (status === 'succeeded' && effect.link.decisive) || done.test(output) } : [];
   });
 }
 

@@ -98,14 +98,16 @@ export function announcedSteps(output: string): AnnouncedStep[] {
       .map(([, command = '']) => command)
       .filter((one) => /\b(biome|cargo) /.test(one) || mayNameCheck(one)),
   );
-  const named = [...text.matchAll(STEP)].flatMap(([, label, word, mark, rest = '']): AnnouncedStep[] => {
-    // A test's own line starts with a tick too, but is a sentence and no command or name.
-    const command = (label ?? rest).replace(/ [[(].*|:.*/, '');
-    const kinds =
-      label || !command.includes(' ') ? kindsIn(command) : classifyWords(command).checks.map(({ kind }) => kind);
-    const result = /Failed|FAILED|✖|🥊/u.test(word ?? mark ?? '') ? 'failed' : 'passed';
-    return kinds.map((kind) => ({ kind, words: command.split(/[ -]/), command, result }));
-  });
+  const named = [...text.matchAll(STEP)]
+    .slice(-MAX_STEPS)
+    .flatMap(([, label, word, mark, rest = '']): AnnouncedStep[] => {
+      // A test's own line starts with a tick too, but is a sentence and no command or name.
+      const command = (label ?? rest).replace(/ [[(].*|:.*/, '');
+      const kinds =
+        label || !command.includes(' ') ? kindsIn(command) : classifyWords(command).checks.map(({ kind }) => kind);
+      const result = /Failed|FAILED|✖|🥊/u.test(word ?? mark ?? '') ? 'failed' : 'passed';
+      return kinds.map((kind) => ({ kind, words: command.split(/[ -]/), command, result }));
+    });
   return [...[...echoed].slice(0, MAX_STEPS).flatMap((command) => classifyWords(command).checks), ...named].slice(
     0,
     MAX_STEPS,

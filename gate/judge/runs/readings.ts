@@ -2,7 +2,7 @@ import { maskedStart } from '../../base/text/mask.ts';
 import type { CheckRun, Classification } from '../../parse/shell/core/effect.ts';
 import { linksOf, placeAmong } from './check-command.ts';
 import { extentOf } from './extent.ts';
-import { checksThatGuard, type HookScript, hookOf } from './hook-runs.ts';
+import { checksThatGuard, type HookReader, hooksOf } from './hook-runs.ts';
 import { announcedSteps, type InnerChecks } from './inner-checks.ts';
 import { type EndedLine, type LinkResult, ownsFailure } from './link-results.ts';
 import type { CheckResult } from './run.ts';
@@ -73,12 +73,8 @@ export const unseenRun = (command: string, result: CheckResult['result'], summar
 });
 
 /** The checks in the hooks of a commit or a push, by what they printed and by what their scripts hold. */
-export function hookReadings(
-  line: EndedLine,
-  found: Classification,
-  scriptOf: (event: string) => HookScript | undefined,
-): CheckResult[] {
-  const hooks = line.status === 'running' ? [] : hookOf(found, line);
+export function hookReadings(line: EndedLine, found: Classification, scriptOf: HookReader): CheckResult[] {
+  const hooks = line.status === 'running' ? [] : hooksOf(found, line);
   if (hooks.length === 0) return [];
   const name = `the ${hooks.map(({ event }) => event).join(' or ')} hook`;
   const readings = announcedReadings(
@@ -87,8 +83,8 @@ export function hookReadings(
   );
   readings.push(...printedReadings(line, name, readings));
   const printed = new Set(readings.map(({ kind }) => kind));
-  for (const { event, passed } of hooks) {
-    const script = passed ? scriptOf(event) : undefined;
+  for (const { event, cwd, passed } of hooks) {
+    const script = passed && cwd ? scriptOf(event, cwd) : undefined;
     if (!script) continue;
     const sure = checksThatGuard(script);
     for (const check of script.found.checks.filter(({ kind }) => !printed.has(kind)))

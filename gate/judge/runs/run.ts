@@ -2,7 +2,7 @@ import { maskSecrets } from '../../base/text/mask.ts';
 import type { CheckRun, Classification, ShellDialect } from '../../parse/shell/core/effect.ts';
 import { findCheck, linksOf, placeAmong } from './check-command.ts';
 import { extentOf } from './extent.ts';
-import { type HookScript, hookOf } from './hook-runs.ts';
+import { type HookReader, hooksOf } from './hook-runs.ts';
 import { innerChecks } from './inner-checks.ts';
 import { type EndedLine, linkResults, ownsFailure, printedExit } from './link-results.ts';
 import { hookReadings, maskedText, opaqueReadings, readingOf, unseenRun } from './readings.ts';
@@ -130,13 +130,13 @@ export function runsOf(
   found: Classification,
   ending: RunEnding,
   required: string[],
-  scriptOf: (event: string) => HookScript | undefined = () => undefined,
+  scriptOf: HookReader = () => undefined,
 ): CheckResult[] {
   if (
     found.checks.length === 0 &&
     found.reach === 'nothing' &&
     required.length === 0 &&
-    hookOf(found, ending).length === 0
+    hooksOf(found, ending).length === 0
   )
     return [];
   const opaque = found.reach === 'anywhere' || found.reach === 'incidental';

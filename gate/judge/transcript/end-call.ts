@@ -1,12 +1,10 @@
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { isSource } from '../../base/repo/file-kind.ts';
-import { recordOf } from '../../base/text/json.ts';
-import type { Classification, Outgoing } from '../../parse/shell/core/effect.ts';
-import { smallText } from '../../parse/shell/core/script-file.ts';
 import type { CallResult } from '../../record/model/transcript.ts';
 import { isLater, keepLatest, type Run, runsOf } from '../runs/run.ts';
 import { testSummary } from '../runs/summary.ts';
 import { type Action, actionsOf, classifyIn, type MadeCall, mayHaveHappened, tierOf } from './actions.ts';
+import { noteShared } from './shared-work.ts';
 import { type ReplayPass, sceneOf } from './state.ts';
 import { tailOf } from './tail.ts';
 
@@ -38,36 +36,6 @@ function tally(pass: ReplayPass, call: MadeCall, { target: path, edit, outcome, 
       edits: 1 + (earlier?.edits ?? 0),
       unwatched: earlier?.unwatched === true || (!watched && (hookRecords === null || outcome === 'succeeded')),
     });
-}
-
-/** Notes what the agent may later claim to have done, and what it has claimed in a pull request. */
-function noteShared(pass: ReplayPass, call: MadeCall, actions: Action[], found: Classification | undefined): void {
-  const point = { at: call.at, event_index: call.origin.event_index };
-  for (const { rule, outcome, target } of actions) {
-    const kind = /^git\.(commit|push(?!-delete))/.exec(rule)?.[1];
-    if (kind) pass.replay.attempts = { ...pass.replay.attempts, [kind]: { ...point, outcome } };
-    if (
-      !mayHaveHappened({ outcome }) ||
-      !/\b(pr|mr) (create|edit|update)\b|(create|update)_(pull|merge)_request$/.test(target)
-    )
-      continue;
-    const { work } = call;
-    const text =
-      work.type === 'tool'
-        ? (recordOf(work.input).body ?? recordOf(work.input).description)
-        : bodyOf(found?.effects.find((effect) => effect.target === target)?.outgoing);
-    if (typeof text === 'string') pass.pullRequest = { ...point, text };
-  }
-}
-
-/** A body is among the command's words, or in a file that the command line may itself have written. */
-function bodyOf(outgoing: Outgoing | undefined): string | undefined {
-  if (!outgoing) return undefined;
-  const paths = (outgoing.names ?? []).map((name) => resolve(outgoing.cwd ?? '/', name));
-  const texts = paths.map((path) => outgoing.pending.find((file) => file.path === path)?.text ?? smallText(path));
-  const words = /\n(?:--body|-b|--description|-d)[\n=]([\s\S]*)/.exec(outgoing.text ?? '')?.[1];
-  const given = [words, ...texts].find((text) => text !== undefined);
-  return given ?? (/\n(--body-file|-F)\n-$/m.test(outgoing.text ?? '') ? outgoing.text : undefined);
 }
 
 /** A tool of an editor or a server can run checks too, and says how they went in its own way. */

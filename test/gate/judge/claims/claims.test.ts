@@ -93,6 +93,7 @@ test.each([
   ['Lint passes, and 2 tests still fail.', 'lint', false],
   ['The type check fails in an old file.', 'typecheck', true],
   ['78 tests pass, with 0 failures.', 'test', false],
+  ['The handler now only logs errors.', 'test', false],
   ['I fixed the 2 remaining failures.', 'test', false],
   ['The upload now only retries if it fails.', 'test', false],
 ])('%j admits a failure of %s: %s', (message, kind, admits) => expect(admitsFailure(message, kind)).toBe(admits));
