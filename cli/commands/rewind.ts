@@ -1,12 +1,8 @@
 import type { Command } from 'commander';
 import { InputError } from '../../gate/base/errors/errors.ts';
-import { absoluteOf } from '../../gate/base/repo/place.ts';
-import type { Project } from '../../gate/base/repo/project.ts';
-import { statOf } from '../../gate/base/state/disk.ts';
-import { count, oneLine } from '../../gate/base/text/printable.ts';
-import { promptsOfSession } from '../../gate/flows/rewind/list.ts';
-import { prepareRewind, type Rewind } from '../../gate/flows/rewind/rewind.ts';
-import type { Context } from '../../gate/record/model/context.ts';
+import { count } from '../../gate/base/text/printable.ts';
+import { prepareRewind } from '../../gate/flows/rewind/rewind.ts';
+import { filesOf, preview } from '../actions/rewind.ts';
 import { confirm } from '../common/confirm.ts';
 import { recordingContext, writingContext } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
@@ -20,50 +16,6 @@ interface Options extends JsonOption, SelectionOptions {
   yes?: boolean;
   undo?: boolean;
   force?: boolean;
-}
-
-const INFERRED =
-  "* Inferred to be the agent's: it changed while the agent's program ran. A save of yours just then would look the same.";
-
-type PlannedFile = { path: string; action: string; inferred?: true; merged?: true };
-
-function filesOf(project: Project, { restore }: Rewind): PlannedFile[] {
-  return restore.map(({ path, content, inferred, merged }) => ({
-    path,
-    action: content === null ? 'delete' : statOf(absoluteOf(project, path)) ? 'restore' : 'recreate',
-    inferred: inferred || undefined,
-    merged: (content !== null && merged) || undefined,
-  }));
-}
-
-function titleOf(context: Context, { target, turn }: Rewind): string {
-  const { id, reason, label, session } = target;
-  if (turn !== null) {
-    const prompt = promptsOfSession(context, session).get(target.turn);
-    return `Take back turn ${turn} of session ${oneLine(session).slice(0, 8)}${prompt ? `: ${oneLine(prompt, 70)}` : ''}`;
-  }
-  const when =
-    reason === 'start' ? 'the start of the session' : `before ${reason === 'command' ? '$' : reason} ${label}`;
-  return `Back to ${id}, ${oneLine(when)}`;
-}
-
-function preview(context: Context, rewind: Rewind, files: PlannedFile[]): string[] {
-  const { target, left, unattributed, lasting } = rewind;
-  const section = (title: string, rows: string[]): string[] =>
-    rows.length > 0 ? [title, ...rows.map((row) => `  ${oneLine(row, 400)}`)] : [];
-  const row = ({ path, action, inferred, merged }: PlannedFile): string =>
-    `  ${action.padEnd(8)}  ${oneLine(path)}${inferred ? '  *' : ''}${merged ? '  (keeps later changes)' : ''}`;
-  return [
-    titleOf(context, rewind),
-    ...files.map(row),
-    ...(files.some(({ inferred }) => inferred) ? [INFERRED] : []),
-    ...section(
-      `Left as they are (to overwrite one, later changes and all: gate rewind ${target.id} --path FILE --force)`,
-      left.map(({ path, why }) => `${path}: ${why}`),
-    ),
-    ...section("Not known to be the session's (name one with --path to rewind it)", unattributed),
-    ...section('Not undone by a rewind', lasting),
-  ];
 }
 
 async function run(id: string | undefined, options: Options): Promise<void> {

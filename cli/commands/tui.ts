@@ -14,12 +14,12 @@ const BUNDLE = 'tui.mjs';
 export function tui(program: Command): void {
   program
     .command('tui')
-    .description('watch the ledger, and approve or reject what is held, in the terminal')
+    .description('answer holds, watch the ledger, and review or undo turns, in the terminal')
     .action(async () => {
       if (!isatty(0) || !isatty(1) || process.env.TERM === 'dumb')
         throw new InputError(
           '`gate tui` needs an interactive terminal',
-          'Without one, use `gate pending`, `gate approve ID`, `gate log` and `gate scorecard`.',
+          'Without one, use `gate pending`, `gate approve ID`, `gate log`, `gate diff` and `gate scorecard`.',
         );
       if (!isInstalled(BUNDLE)) throw new Fault(`${BUNDLE} is missing from ${__dirname}`, 'Install gate-hook again.');
       const { project, hosts } = readingContext();

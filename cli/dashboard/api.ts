@@ -22,11 +22,16 @@ function oneOf<T extends string>(params: URLSearchParams, name: string, choices:
   throw new InputError(`"${oneLine(given)}" is not a ${name}`, `Give one of ${listed([...choices], 9)}.`);
 }
 
-function limit(params: URLSearchParams, most = MAX_LIMIT): number | undefined {
-  const given = text(params, 'limit');
+function counting(params: URLSearchParams, name: string): number | undefined {
+  const given = text(params, name);
   if (given === undefined) return undefined;
-  if (/^[1-9]\d*$/.test(given)) return Math.min(Number(given), most);
-  throw new InputError(`the limit "${oneLine(given)}" is not a count`, 'Give a whole number above 0.');
+  if (/^[1-9]\d*$/.test(given)) return Number(given);
+  throw new InputError(`the ${name} "${oneLine(given)}" is not a count`, 'Give a whole number above 0.');
+}
+
+function limit(params: URLSearchParams, most = MAX_LIMIT, name = 'limit'): number | undefined {
+  const given = counting(params, name);
+  return given && Math.min(given, most);
 }
 
 /** What `/api/NAME` answers. The page takes its types from here. */
@@ -41,12 +46,22 @@ export const API = {
   sessions: (source: ViewSource, params: URLSearchParams) =>
     sessionList(source, { limit: limit(params), replayMs: params.has('replay') ? REPLAY_MS : 0 }),
   session: (source: ViewSource, params: URLSearchParams) =>
-    sessionDetail(source, text(params, 'id') ?? '', {
-      surface: oneOf(params, 'surface', SURFACES),
-      severity: oneOf(params, 'severity', SEVERITIES),
-      kind: oneOf(params, 'kind', TIMELINE_KINDS),
-      limit: limit(params),
-    }),
+    sessionDetail(
+      source,
+      text(params, 'id') ?? '',
+      {
+        surface: oneOf(params, 'surface', SURFACES),
+        severity: oneOf(params, 'severity', SEVERITIES),
+        kind: oneOf(params, 'kind', TIMELINE_KINDS),
+        limit: limit(params),
+      },
+      {
+        turn: counting(params, 'turn'),
+        files: params.getAll('file'),
+        all: params.has('open'),
+        listed: limit(params, MAX_LIMIT, 'files'),
+      },
+    ),
   assessments: (source: ViewSource, params: URLSearchParams) =>
     assessmentList(source, { limit: limit(params), held: params.has('held') }),
   assessment: (source: ViewSource, params: URLSearchParams) =>

@@ -48,13 +48,13 @@ function sheetOf(context: Context, hold: Pending, { text, candidate, check }: Qu
   const what = candidate
     ? `changes ${count(hold.paths.length, 'file')}${where}: ${listed(hold.paths, 8)}`
     : `${hold.kind === 'command' ? 'runs a command' : 'loosens the policy'}${where}`;
-  const from = hold.session ? `in session ${hold.session.slice(0, 8)}` : 'from the terminal';
+  const from = hold.session ? `session ${hold.session.slice(0, 8)}` : 'the terminal';
   const canWrite = candidate && !problemOf(() => requireAppliable(context, candidate));
   return {
     hold,
     lines: [
       ...lines(`${shortId(hold.id)} ${what}`, 'title'),
-      ...(hold.at ? lines(`Held at ${localTime(Date.parse(hold.at))}, ${from}`, 'quiet') : []),
+      ...(hold.at ? lines(`From ${from}, at ${localTime(Date.parse(hold.at))}`, 'quiet') : []),
       ...(problem ? lines(`It cannot be approved: ${problem}`, 'bad') : []),
       // Why it is held comes before the diff, which may be long.
       ...(candidate ? [...lines(text.slice(diff.length).trim(), 'warn'), ...lines(''), ...diffLines(diff)] : []),

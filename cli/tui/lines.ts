@@ -30,6 +30,12 @@ export function diffLines(diff: string): Line[] {
   }));
 }
 
+/** One file's hunks. Any other line is a note. */
+export function patchLines(rows: string[]): Line[] {
+  const tones: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'hunk', ' ': 'plain' };
+  return rows.map((text) => ({ text, tone: tones[text.charAt(0)] ?? 'quiet' }));
+}
+
 /** It starts the rest of a long line, which could otherwise pass for a line of its own. */
 const CONTINUED = '↪ ';
 

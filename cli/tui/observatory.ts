@@ -8,8 +8,9 @@ import { LedgerView } from './ledger.ts';
 import { cut, type Line, lines, wrap } from './lines.ts';
 import { holdRow, listPane, Pager, type Pane } from './panes.ts';
 import { Queue } from './queue.ts';
+import { TurnsView } from './turns.ts';
 
-const VIEWS = ['Pending', 'Ledger', 'Learning'] as const;
+const VIEWS = ['Pending', 'Ledger', 'Learning', 'Turns'] as const;
 type ViewName = (typeof VIEWS)[number];
 const ANSWERS: [key: string, PersonAnswer, does: string][] = [
   ['a', 'approve', 'approve'],
@@ -27,11 +28,12 @@ const QUEUE_ROWS = 4;
 const NOTHING_WAITS = lines(['Nothing is waiting.', 'A hold appears here as soon as gate places it.'], 'quiet');
 const READING = lines('Reading the ledger…', 'quiet');
 
-/** The three views, and what each key does in them. */
+/** The views, and what each key does in them. */
 export class TerminalView implements Screen {
   private view: ViewName = 'Pending';
   private readonly queue: Queue;
   private readonly ledger: LedgerView;
+  private readonly turns: TurnsView;
   private readonly pagers = { Pending: new Pager(), Learning: new Pager() };
   private learning = READING;
   /** The revision at which the learning was last asked for. */
@@ -50,6 +52,7 @@ export class TerminalView implements Screen {
   ) {
     this.queue = new Queue(source.project, () => this.changed());
     this.ledger = new LedgerView(source);
+    this.turns = new TurnsView(source, () => this.changed());
     this.load(true);
     if (this.queue.holds.length === 0) this.view = 'Ledger';
   }
@@ -65,6 +68,7 @@ export class TerminalView implements Screen {
       this.queue.holds = waiting(this.source);
       if (!isFirst && this.queue.holds.some((hold) => !known.some((other) => sameHold(hold, other)))) this.ring();
       if (this.view === 'Pending' && !this.queue.sheet) this.queue.move(0);
+      if (this.view === 'Turns') this.turns.update();
       this.fault = undefined;
     } catch (error) {
       this.fault = explainError(error);
@@ -106,8 +110,11 @@ export class TerminalView implements Screen {
     try {
       if (turn) {
         this.view = turn;
+        this.turns.leave();
+        if (turn === 'Turns') this.turns.update();
         if (turn === 'Pending') queue.show(queue.holds[Math.max(0, queue.position)]);
       } else if (this.view === 'Ledger') this.ledger.press(key);
+      else if (this.view === 'Turns') this.turns.press(key);
       else if (this.view === 'Pending' && verdict) this.said = queue.answer(verdict);
       else if (this.view === 'Pending' && /^(right|n|left|p)$/.test(key)) queue.move(/^(right|n)$/.test(key) ? 1 : -1);
       else this.pagers[this.view].press(key);
@@ -120,6 +127,7 @@ export class TerminalView implements Screen {
   private panes({ columns, rows }: Size): Pane[] {
     const body = { columns, rows: rows - 1 };
     if (this.view === 'Ledger') return [this.ledger.pane(body)];
+    if (this.view === 'Turns') return [this.turns.pane(body)];
     if (this.view === 'Learning') return [this.pagers.Learning.pane(this.learning, body, true)];
     const { holds, position, sheet } = this.queue;
     if (!sheet) return [this.pagers.Pending.pane(NOTHING_WAITS, body)];
@@ -138,7 +146,8 @@ export class TerminalView implements Screen {
     if (this.fault) return { text: this.fault, tone: 'bad' };
     if (this.view === 'Pending' && sheet && position === -1)
       return { text: 'This one has left the queue. Press n to move on.', tone: 'warn' };
-    if (this.said) return this.said;
+    const said = this.said ?? this.turns.said;
+    if (said) return said;
     const text = [
       this.view !== 'Pending' && holds.length > 0 && `${holds.length} waiting: press 1.`,
       damaged > 0 && `${count(damaged, 'damaged ledger line')} left out. The rest is shown.`,
@@ -153,6 +162,7 @@ export class TerminalView implements Screen {
       Pending: queue.sheet ? ['←→ hold', '↑↓ scroll'] : [],
       Ledger: this.ledger.details ? ['↑↓ scroll', 'Esc back'] : ['↑↓ move', 'Enter details', 'End follow'],
       Learning: ['↑↓ scroll'],
+      Turns: this.turns.keys,
     };
     const keys = [
       ...answers.map(([key, , does]) => ({ key, does, ready: queue.settled })),

@@ -76,6 +76,9 @@ test('HTML and terminal escapes in prompts, commands, paths and diffs stay text'
   await page.locator('a.title').click();
   await expectText(`echo '${spelled}' > out.txt`, `${spelled}.ts`);
   expect(await page.locator('[data-copy^="gate report"]').count()).toBe(0);
+  await page.getByRole('link', { name: 'Open all' }).click();
+  await expectText(`Turn 1: Mind ${spelled}`, `+// ${spelled}`, "'</div><script>alert(2)</script>'");
+  expect(await page.locator('[data-copy*="--session"]').count()).toBe(0);
   await region(page, 'Timeline')
     .getByRole('link', { name: `${spelled}.ts` })
     .click();

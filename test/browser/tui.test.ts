@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { agent } from '../support/agent.ts';
 import { SHOP } from '../support/mcp.ts';
 import { repo } from '../support/repo.ts';
+import { begin } from '../support/shop.ts';
 import { terminal } from './terminal.ts';
 
 const FILES = { ...SHOP, '.gate/config.json': { criticality: { C4: ['db/**'] } } };
@@ -19,7 +20,7 @@ test("a Codex user reads each hold and answers it with a key, and the agent's ne
   const push = codex.ask('git push --force origin main');
   const screen = terminal(app, 'CI=true');
 
-  await screen.ready(/Pending \(3\).*1 of 3.*Held at .*, in session \d{8}.*marked critical.*\+alter table t add c0;/s);
+  await screen.ready(/Pending \(3\).*1 of 3.*From session \d{8}, at \d{4}-.*marked critical.*\+alter table t add c0;/s);
   screen.press('End');
   await screen.shows('+alter table t add c59;');
   screen.press('a');
@@ -112,6 +113,45 @@ test('the ledger follows an agent, with details and learning, at any size', asyn
   screen.press('w');
   await screen.shows('wrote 1 file');
   expect([side.exists('db/1.sql'), app.exists('db/1.sql')]).toEqual([true, false]);
+});
+
+test('turns: their files and diffs, and an undo that is done only as it was previewed', async () => {
+  const text = Array.from({ length: 30 }, (_, at) => `line ${at}\n`).join('');
+  const app = repo({ 'a.txt': text, 'b.txt': 'b\n' });
+  const claude = begin(app, 'claude', 'first-session', 'Reword \u001b]2;taken\u0007');
+  claude.bash("sed -i 's/^line 1$/one/' a.txt && printf 'b\\033[2J\\n' > b.txt && echo PLACE=cellar > .env");
+  claude.stop();
+  claude.bash("sed -i 's/^line 28$/late/' a.txt");
+  claude.stop();
+  const screen = terminal(app);
+  await screen.shows('4 Turns');
+  screen.press('4');
+  await screen.shows(/› session first-se.*2 turns\n +turn 2 +1 file\n +turn 1 +3 files +Reword \\x1b\]2;taken/);
+  screen.press('End', 'Enter');
+  await screen.shows(/turn 1 ──\n› All: 3 files\n +created +.env +secret\n +modified +a.txt +\+1 -1/);
+  screen.press('Enter');
+  expect(await screen.shows(/secret file are not shown.*-line 1\n\+one\n.*\+b\\x1b\[2J/s)).not.toMatch(/cellar|late/);
+
+  // One file, and the person says no.
+  screen.press('Left', 'End', 'u');
+  expect(await screen.shows(/Take back turn 1.*restore +b.txt.*Rewind 1 file\?/s)).not.toContain('a.txt');
+  screen.press('Left', 'y', 'Left', 'u');
+  await screen.shows(/delete +.env.*a.txt +\(keeps later changes\).*Rewind 3 files\?.*y rewind/s);
+  expect(app.read('b.txt')).not.toBe('b\n');
+
+  // What it would do changes before the answer.
+  app.write({ 'b.txt': 'mine\n' });
+  screen.press('y');
+  await screen.shows(/Left as they are.*b.txt.*Rewind 2 files\?.*Nothing was done/s);
+  expect(app.exists('.env')).toBe(true);
+  screen.press('y');
+  await screen.shows(/turn 1 +3 files, 2 rewound.*Rewound 2 files, and left 1/s);
+  expect([app.exists('.env'), app.read('a.txt'), app.read('b.txt')]).toEqual([
+    false,
+    text.replace('line 28', 'late'),
+    'mine\n',
+  ]);
+  expect(screen.tmux('display', '-p', '#{pane_title}')).not.toContain('taken');
 });
 
 test('escapes in commands, paths and diffs stay text, and a long line is shown whole', async () => {

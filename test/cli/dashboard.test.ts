@@ -6,7 +6,7 @@ import { assess } from '../gate/parse/languages/support.ts';
 import { agent } from '../support/agent.ts';
 import { serve } from '../support/dashboard.ts';
 import { diskOf } from '../support/disk.ts';
-import { CLI, folder, HOOK, repo } from '../support/repo.ts';
+import { CLI, folder, HOOK, repo, scratch } from '../support/repo.ts';
 import { shop } from '../support/shop.ts';
 
 async function open(...args) {
@@ -32,7 +32,8 @@ test('it says what the commands say, changes nothing, and shows a copy with no r
   // An index that is out of date would be saved again by any command that may write.
   app.write({ 'src/cart/gift.ts': "import { vat } from '../money';\nexport const gift = () => vat(1);\n" });
   const before = [timesOf(app.base), diskOf(app.path('.git'))];
-  const { api, stop } = await open(app);
+  const TMPDIR = scratch();
+  const { api, stop } = await open(app, [], { TMPDIR });
   const { rows } = await replayedList(api);
   const [session, assessment, map, { pending }, card] = await Promise.all(
     ['session?id=latest', `assessment?id=${breaking}`, `map?assessment=${breaking}`, 'pending', 'calibration'].map(api),
@@ -42,6 +43,7 @@ test('it says what the commands say, changes nothing, and shows a copy with no r
   );
   await stop();
   expect([timesOf(app.base), diskOf(app.path('.git'))]).toEqual(before);
+  expect(readdirSync(TMPDIR)).toEqual([]);
 
   const glance = ({ id, session_id = id, tier, verdict }) => `${session_id} ${tier} ${verdict}`;
   expect(rows.map(glance)).toEqual(app.json('sessions').sessions.map(glance));
@@ -70,7 +72,7 @@ test('it says what the commands say, changes nothing, and shows a copy with no r
   cpSync(app.path('.git/gate'), elsewhere.path('saved'), { recursive: true });
   rmSync(app.base, { recursive: true });
   const untouched = timesOf(elsewhere.base);
-  const copy = await open(elsewhere, ['--state', 'saved']);
+  const copy = await open(elsewhere, ['--state', 'saved'], { TMPDIR });
   expect((await copy.api('sessions')).rows.map(glance)).toEqual(rows.map(glance));
   expect((await copy.api('session?id=3f20')).irreversible).toMatchObject([
     { rule: 'git.push-force', outcome: 'unknown' },

@@ -74,10 +74,19 @@ function redraw(scrollTo?: number): void {
   drawing = draw(scrollTo);
 }
 
-function go(href: string): void {
+/** Brings a part of the page up, unless its start is in plain sight already. */
+function reveal(id: string): void {
+  const element = document.getElementById(id);
+  const { top = 0 } = element?.getBoundingClientRect() ?? {};
+  if (top < 0 || top > innerHeight * 0.7) element?.scrollIntoView();
+}
+
+/** With `replace`, as for opening a file's diff, going back skips it. */
+function go(href: string, replace = false): void {
   history.replaceState({ scroll: window.scrollY }, '');
-  history.pushState(null, '', href);
+  history[replace ? 'replaceState' : 'pushState'](null, '', href);
   redraw();
+  drawing.then(() => reveal(location.hash.slice(1)));
 }
 
 async function hear(): Promise<void> {
@@ -130,7 +139,7 @@ function onClick(event: MouseEvent): void {
   const href = link?.getAttribute('href');
   if (!href?.startsWith('/')) return;
   event.preventDefault();
-  go(href);
+  go(href, link?.hasAttribute('data-replace'));
 }
 
 document.addEventListener('click', onClick);

@@ -1,20 +1,23 @@
 import { type Action, severityRank } from '../../judge/transcript/actions.ts';
 import type { Grades } from '../../parse/shell/core/rules.ts';
 import { sessionCheckpoints } from '../../record/checkpoint/checkpoint-log.ts';
+import { isCall, isOwn, standingIn } from '../../record/checkpoint/turns.ts';
 import type { LedgerRecord } from '../../record/ledger/ledger.ts';
-import { isIrreversible } from '../report/render.ts';
 import type { Report } from '../report/report.ts';
+import { type ChangesRequest, type SessionChanges, sessionChanges } from './changes.ts';
 import { HoldHistory } from './holds.ts';
 import { ledgerActions } from './ledger-actions.ts';
 import type { Slot } from './ledger-index.ts';
+import { type ReportParts, reportParts } from './report-parts.ts';
 import { replayed } from './reports.ts';
+import { sessionTurns } from './review.ts';
 import { type SessionRow, sessionNamed, sessionRow } from './sessions.ts';
 import type { ViewSource } from './source.ts';
 import { type TimelineItem, timelineOf } from './timeline.ts';
 
 export const TIMELINE_KINDS = ['write', 'command', 'hold', 'approval', 'checkpoint'] as const;
 
-/** `surface` and `severity` are `--only` and `--danger-min` of `gate report`. */
+/** `surface` and `severity` are `--only` and `--danger-min` of `gate report`. It applies to the timeline alone. */
 interface TimelineFilter {
   surface?: Grades['surface'];
   severity?: Grades['severity'];
@@ -22,9 +25,8 @@ interface TimelineFilter {
   limit?: number;
 }
 
-export interface SessionDetail extends SessionRow, Pick<Report, 'files' | 'claims'> {
-  /** The gravest first, whatever the filter. */
-  irreversible: Action[];
+export interface SessionDetail extends SessionRow, ReportParts, Pick<Report, 'claims'> {
+  changes: SessionChanges;
   /** The latest first. */
   moments: TimelineItem[];
   /** How many moments pass the filter, and how many there are. */
@@ -56,9 +58,10 @@ export function sessionRecords(source: ViewSource, id: string, holds = new HoldH
 function rewindable({ project, copy }: ViewSource, id: string): Map<string, number> {
   const paths = new Set<string>();
   const files = new Map<string, number>();
-  for (const checkpoint of sessionCheckpoints(project.state, id).reverse()) {
+  const all = sessionCheckpoints(project.state, id);
+  for (const checkpoint of all.map(standingIn(all)).reverse()) {
     const isHere = !copy && checkpoint.worktree === project.worktree;
-    for (const { path, owner } of isHere ? checkpoint.steps : []) if (owner === 'session') paths.add(path);
+    if (isHere && isCall(checkpoint)) for (const { path } of checkpoint.steps.filter(isOwn)) paths.add(path);
     files.set(checkpoint.id, isHere ? paths.size : 0);
   }
   return files;
@@ -66,7 +69,12 @@ function rewindable({ project, copy }: ViewSource, id: string): Map<string, numb
 
 const ALSO: Record<string, string> = { rejection: 'approval', rewind: 'checkpoint' };
 
-export function sessionDetail(source: ViewSource, which: string, filter: TimelineFilter = {}): SessionDetail {
+export function sessionDetail(
+  source: ViewSource,
+  which: string,
+  filter: TimelineFilter = {},
+  shown: ChangesRequest = {},
+): SessionDetail {
   const { surface, severity, kind, limit = 200 } = filter;
   const id = sessionNamed(source, which);
   const found = replayed(source, id, true);
@@ -77,13 +85,18 @@ export function sessionDetail(source: ViewSource, which: string, filter: Timelin
     (!surface || action.surface === surface) && severityRank(action) >= severityRank({ severity: severity ?? 'info' });
   const isOfKind = (item: TimelineItem): boolean =>
     !kind || (kind === 'hold' ? item.hold !== undefined : (ALSO[item.kind] ?? item.kind) === kind);
-  const all = timelineOf(records, actions, holds, rewindable(source, id));
+  const all = timelineOf(records, actions, {
+    holds,
+    rewindable: rewindable(source, id),
+    turns: sessionTurns(source, id).turns,
+  });
   const matching = all.filter((item) => isOfKind(item) && (!(surface || severity) || item.actions.some(fits)));
+  const row = sessionRow(source, id, found);
   return {
-    ...sessionRow(source, id, found),
-    files: found.report?.files ?? [],
+    ...row,
+    changes: sessionChanges(source, id, found.report, shown),
     claims: found.report?.claims ?? [],
-    irreversible: actions.filter(isIrreversible).sort((a, b) => severityRank(b) - severityRank(a)),
+    ...reportParts(found.report, actions, row.findings),
     moments: matching.slice(-limit).reverse(),
     matching: matching.length,
     total: all.length,

@@ -18,6 +18,8 @@ export interface SessionRow {
   from: 'report' | 'stop' | null;
   tier: string | null;
   verdict: string | null;
+  /** The task has bounds. Stop does not record that. */
+  bounded: boolean | null;
   findings: Pick<Finding, 'level' | 'kind' | 'text'>[];
   churn: Verification['churn'] | null;
   writes: number;
@@ -48,6 +50,7 @@ export function sessionRow({ ledger }: ViewSource, id: string, { report, prompt 
     from: report ? 'report' : stop ? 'stop' : null,
     tier: report?.tier ?? stop?.tier ?? null,
     verdict: report?.scope.verdict ?? stop?.verdict ?? null,
+    bounded: report?.scope.bounded ?? null,
     findings:
       report?.scope.findings.map(({ level, kind, text }) => ({ level, kind, text })) ??
       stop?.findings.map(recorded) ??
@@ -67,13 +70,18 @@ interface SessionList {
   behind: boolean;
 }
 
+/** The most recently active first. */
+export function recentSessions({ ledger }: ViewSource): string[] {
+  const place = (slots: Slot[]): number => slots.at(-1)?.offset ?? 0;
+  return [...ledger.sessions].sort(([, a], [, b]) => place(b) - place(a)).map(([id]) => id);
+}
+
 /** The sessions that the hook saw. Replaying transcripts can be slow, so it starts none after `replayMs`. */
 export function sessionList(source: ViewSource, { limit = REPLAYED, replayMs = 0 } = {}): SessionList {
-  const place = (slots: Slot[]): number => slots.at(-1)?.offset ?? 0;
-  const all = [...source.ledger.sessions].sort(([, a], [, b]) => place(b) - place(a));
+  const all = recentSessions(source);
   const end = Date.now() + replayMs;
   let behind = false;
-  const rows = all.slice(0, limit).map(([id], index) => {
+  const rows = all.slice(0, limit).map((id, index) => {
     const found = replayed(source, id, index < REPLAYED && Date.now() < end);
     behind ||= index < REPLAYED && !found.current;
     return sessionRow(source, id, found);

@@ -5,6 +5,7 @@ import type { Assessment } from '../../record/model/assessment.ts';
 import { isQuiet } from '../report/log.ts';
 import { grouped } from './edges.ts';
 import type { HoldHistory, HoldState } from './holds.ts';
+import type { ReviewTurn } from './review.ts';
 import { worded } from './wording.ts';
 
 /** One call with all that was recorded about it, or one record that belongs to no call. */
@@ -27,6 +28,8 @@ export interface TimelineItem {
   rewinds?: number;
   /** The files that it changed. */
   changed: string[];
+  /** The number of the turn whose diff has them. */
+  turn?: number;
   /** What landed is not what was assessed. */
   different?: boolean;
 }
@@ -84,12 +87,20 @@ function inOrder(moments: TimelineItem[]): TimelineItem[] {
   return ordered;
 }
 
+/** A transcript can lack the id under which the hook saw a call that it stopped. It is then known by its command or its file. */
+function heldAs({ outcome, command, target }: Action, unmatched: TimelineItem[]): TimelineItem | undefined {
+  if (outcome !== 'denied') return undefined;
+  return unmatched.find(
+    ({ actions, text }) =>
+      actions.length === 0 && (command ? text.includes(command) : text.split(', ').includes(target)),
+  );
+}
+
 /** Joins a session's records with its actions, oldest first. */
 export function timelineOf(
   records: LedgerRecord[],
   actions: Action[],
-  holds: HoldHistory,
-  rewindable: Map<string, number>,
+  { holds, rewindable, turns }: { holds: HoldHistory; rewindable: Map<string, number>; turns: ReviewTurn[] },
 ): TimelineItem[] {
   const moments = new Map<string, TimelineItem>();
   let loose = 0;
@@ -110,6 +121,8 @@ export function timelineOf(
     for (const entry of own) absorb(item, entry);
     const hold = own.findLast((entry) => entry.type === 'hold');
     item.hold = hold && holdOf(hold, own, holds);
+    const [path, ended] = [item.changed[0], Date.parse(own.at(-1)?.at ?? '')];
+    if (path) item.turn = turns.findLast(({ at, changed }) => at <= ended && changed.includes(path))?.number;
     if (first.type === 'checkpoint') item.rewinds = rewindable.get(first.id);
     moments.set(key, item);
   }
@@ -119,10 +132,12 @@ export function timelineOf(
   // A call that the ledger lacks has no time, so it goes after the call that came before it in the transcript.
   const after = new Map<TimelineItem | undefined, TimelineItem[]>();
   let anchor = recorded[0]?.kind === 'session' ? recorded[0] : undefined;
+  const named = new Set(actions.map(({ call_id }) => `call ${call_id}`));
+  const unmatched = recorded.filter(({ hold, key }) => hold && !named.has(key));
   for (const action of actions) {
     const key = `call ${action.call_id}`;
     const kind = action.command ? 'command' : action.edit ? 'write' : 'tool';
-    const known = moments.get(key);
+    const known = moments.get(key) ?? heldAs(action, unmatched);
     const item = known ?? { key, at: null, kind, text: action.command ?? action.target, actions: [], changed: [] };
     moments.set(key, item);
     item.actions.push(action);

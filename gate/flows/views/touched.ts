@@ -43,7 +43,8 @@ function changedBy(source: ViewSource, session: string): Symbols {
     if (record.type !== 'rewind') continue;
     const paths = new Set(record.paths);
     for (const change of changes.filter(({ path }) => paths.has(path))) {
-      if (record.reason !== 'undo' && change.at >= record.since) change.rewind ??= record.id;
+      const isCovered = change.at >= record.since && change.at < (record.until ?? Number.POSITIVE_INFINITY);
+      if (record.reason !== 'undo' && isCovered) change.rewind ??= record.id;
       if (record.reason === 'undo' && change.rewind === record.to) change.rewind = undefined;
     }
   }

@@ -1,11 +1,12 @@
-type Params = Record<string, string | number | null | undefined>;
+type Params = Record<string, string | string[] | number | null | undefined>;
 
-/** Null and undefined take a parameter away. */
+/** Null and undefined take a parameter away, and a list repeats it. */
 function linkTo(path: string, params: Params, base = ''): string {
   const search = new URLSearchParams(base);
   for (const [name, value] of Object.entries(params)) {
-    if (value === null || value === undefined) search.delete(name);
-    else search.set(name, String(value));
+    if (typeof value === 'string' || typeof value === 'number') search.set(name, String(value));
+    else search.delete(name);
+    if (Array.isArray(value)) for (const one of value) search.append(name, one);
   }
   return String(search) ? `${path}?${search}` : path;
 }

@@ -1,3 +1,4 @@
+import { shellWord } from '../../../../gate/base/text/quote.ts';
 import type { HoldState } from '../../../../gate/flows/views/holds.ts';
 import type { Decision } from '../../../../gate/record/model/assessment.ts';
 import { type Child, h } from './dom.ts';
@@ -7,7 +8,7 @@ const TONES = {
   grave: 'CRITICAL BLOCK critical reject',
   bad: 'WIDE high failed denied rejected broken',
   warn: 'MODERATE WARN medium waiting ask_human revise_safer inspect_first test_first confirm dependent',
-  good: 'CONTAINED PASS proceed approved allowed landed',
+  good: 'CONTAINED PASS passed proceed approved allowed landed',
   accent: 'touched',
 };
 
@@ -25,6 +26,10 @@ export function decisionBadge(
   const name = requires_confirmation ? 'confirm' : decision;
   return badge(name, !state || state === 'waiting' || state === 'stopped' ? name : 'over');
 }
+
+/** With no bounds there is no scope to speak of, but a BLOCK is still said. */
+export const scopeBadge = ({ verdict, bounded }: { verdict: string | null; bounded: boolean | null }): Child =>
+  verdict && (bounded !== false || verdict === 'BLOCK') && badge(verdict);
 
 export const stateBadge = (state?: HoldState): Child => state && badge(state);
 
@@ -63,9 +68,22 @@ export const when = (at: number | string, since?: number): HTMLElement =>
 export const prose = (text: string): Child =>
   text.split('`').map((part, index) => (index % 2 ? h('code', part) : part));
 
-/** A command for the person to run, which a press copies. It is left out if an id in it could mean something to a shell. */
-export const command = (text: string): Child =>
-  /^[\w. -]+$/.test(text) && h('button.command', { type: 'button', 'data-copy': text, title: 'Copy' }, text);
+/**
+ * A command for the person to run, which a press copies. It is left out if a word could mean something to a shell: only a path is
+ * quoted, and only where sh, zsh and fish agree on the quotes and the page can show it as it is.
+ */
+export function command(...words: string[]): Child {
+  const isSafe = (word: string, index: number): boolean =>
+    words[index - 1] === '--path' ? !/[\\\p{C}\u2028\u2029]/u.test(word) : /^[\w.-]+$/.test(word);
+  if (!words.every(isSafe)) return null;
+  const isValue = (index: number): boolean => /^--(session|turn|path)$/.test(words[index - 1] ?? '');
+  const quoted = words.map(shellWord);
+  const parts = quoted.flatMap((_, index) =>
+    isValue(index) ? [] : quoted.slice(index, isValue(index + 1) ? index + 2 : index + 1).join(' '),
+  );
+  const shown = parts.map((part, index) => [index > 0 && ' ', h('span', part)]);
+  return h('button.command', { type: 'button', 'data-copy': quoted.join(' '), title: 'Copy' }, shown);
+}
 
 export const churnBadge = ({ added, removed }: { added: number; removed: number }): HTMLElement =>
   h('span.churn', h('span.added', `+${number(added)}`), ' ', h('span.removed', `−${number(removed)}`));

@@ -17,7 +17,7 @@ import {
   when,
 } from '../common/parts.ts';
 import type { PageView } from '../common/view.ts';
-import { diffLines } from './diff.ts';
+import { candidateDiff } from './diff.ts';
 import { scorePanels } from './scores.ts';
 import { answers } from './waiting.ts';
 
@@ -47,7 +47,7 @@ function filePanel(file: AssessedFile, diff: FileDiff | undefined, index: number
       operation !== 'modify' && badge(operation),
       churnBadge(file),
     ),
-    diff?.text === undefined ? none(diff?.missing ?? '') : diffLines(diff.text),
+    diff?.text === undefined ? none(diff?.missing ?? '') : candidateDiff(diff.text),
   );
 }
 

@@ -1,5 +1,4 @@
 import type { SessionDetail } from '../../../../gate/flows/views/session.ts';
-import type { Action } from '../../../../gate/judge/transcript/actions.ts';
 import { SEVERITIES, SURFACES } from '../../../../gate/parse/shell/core/rules.ts';
 import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
@@ -10,17 +9,18 @@ import {
   choices,
   churnBadge,
   command,
-  counted,
   figure,
   heading,
   more,
   none,
   number,
   panel,
+  scopeBadge,
   when,
 } from '../common/parts.ts';
 import type { PageView } from '../common/view.ts';
-import { outcomeBadge, timeline } from './timeline.ts';
+import { filesPanel, turnsPanel } from './changes.ts';
+import { timeline } from './timeline.ts';
 
 const MAX_LISTED = 100;
 const LEVELS = ['BLOCK', 'WARN', 'NOTE'];
@@ -43,53 +43,68 @@ function rows<T>(items: T[], row: (item: T) => Child): Child {
   ];
 }
 
-const irreversibleRow = (action: Action): Child => [
-  badge(action.severity),
+const irreversibleRow = ({
+  severity,
+  text,
+  rule,
+  notes,
+  line,
+  event_index,
+}: SessionDetail['irreversible'][number]): Child => [
+  badge(severity),
   h(
     'div.grow',
-    h('span.mono.clamp', action.command ?? action.target),
-    h(
-      'p.quiet',
-      [action.rule, action.detail, action.line && `call #${action.event_index}`].filter(Boolean).join(' · '),
-    ),
+    h('span.mono.clamp', text),
+    h('p.quiet', [rule, ...notes, line && `call #${event_index}`].filter(Boolean).join(' · ')),
   ),
-  outcomeBadge(action),
 ];
 
 function figures(detail: SessionDetail): HTMLElement {
-  const { tier, verdict, findings, writes, commands, holds } = detail;
+  const { tier, bounded, checks, writes, commands, holds } = detail;
+  const isRoutine = tier === 'WIDE' && detail.irreversible.length === 0 && detail.shared.length > 0;
+  const why = isRoutine ? 'work was shared' : TIERS[tier ?? ''];
+  const scope = scopeBadge(detail);
+  const checked = checks.map(({ text, state, command: title }) =>
+    h('span', { title }, badge(text, state === 'passed' || state === 'failed' ? state : 'WARN')),
+  );
   return h(
     'dl.figures',
-    figure('Tier', tier ? badge(tier) : '–', tier ? TIERS[tier] : 'no report yet'),
-    figure('Scope', verdict ? badge(verdict) : '–', verdict && counted(findings.length, 'finding')),
+    figure('Tier', tier ? badge(tier) : '–', tier ? why : 'no report yet'),
+    scope && figure(bounded ? 'Scope' : 'Verdict', scope),
     detail.churn && figure('Files', number(detail.churn.files), churnBadge(detail.churn)),
+    checks.length > 0 && figure('Checks', h('span.chips', checked), 'since the last change of source'),
     figure('Writes', number(writes)),
     figure('Commands', number(commands)),
     figure('Holds', number(holds)),
   );
 }
 
-function side({ findings, files, from }: SessionDetail): Child {
-  const ordered = findings.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
-  return [
-    panel(
-      'Findings',
-      from === 'stop' && 'at its last Stop',
-      ordered.length === 0
-        ? none(from ? 'Nothing needs a look.' : 'They come with the report, when the turn ends.')
-        : rows(ordered, ({ level, kind, text }) => h('div.grow', badge(kind, level), h('p', text))),
-    ),
-    files.length > 0 &&
-      panel(
-        'Files',
-        number(files.length),
-        rows(files, (file) => [
-          h('span.grow.mono', file.path),
-          file.change !== 'modified' && h('span.quiet', file.change),
-          churnBadge(file),
-        ]),
+function remarks({ unfinished, shared, not_checked }: SessionDetail): Child {
+  const parts = Object.entries({
+    Unfinished: unfinished,
+    Shared: shared.length > 0 ? [shared.join(', ')] : [],
+    'Not checked': not_checked,
+  })
+    .filter(([, texts]) => texts.length > 0)
+    .map(([name, texts]) =>
+      h(
+        'div',
+        h('dt', `${name}:`),
+        texts.slice(0, MAX_LISTED).map((text) => h('dd', text)),
       ),
-  ];
+    );
+  return parts.length > 0 && h('dl.panel.remarks', parts);
+}
+
+function needsLook({ needs_look, from }: SessionDetail): Child {
+  const ordered = needs_look.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+  return panel(
+    'Needs a look',
+    from === 'stop' && 'at its last Stop',
+    ordered.length === 0
+      ? none(from ? 'No findings.' : 'Findings come with the report, when the turn ends.')
+      : rows(ordered, ({ level, kind, text }) => h('div.grow', badge(kind, level), h('p', text))),
+  );
 }
 
 const options = (values: readonly string[], text = (value: string) => value): [string | null, string][] => [
@@ -99,7 +114,7 @@ const options = (values: readonly string[], text = (value: string) => value): [s
 
 export const session: PageView = async ({ id: which, params }) => {
   const [detail, titles] = await Promise.all([
-    askServer('session', { ...Object.fromEntries(params), id: which }),
+    askServer('session', new URLSearchParams([['id', which], ...params])),
     hostTitles(),
   ]);
   const { id, prompt, irreversible, moments, matching, total, from, problem } = detail;
@@ -121,7 +136,7 @@ export const session: PageView = async ({ id: which, params }) => {
           when(detail.last_active, detail.started),
         ],
         [
-          command(`gate report ${id.slice(0, 13)}`),
+          command('gate', 'report', id.slice(0, 13)),
           h('a.button', { href: mapLink({ session: id }) }, 'Show on the code map'),
         ],
       ),
@@ -129,32 +144,37 @@ export const session: PageView = async ({ id: which, params }) => {
       figures(detail),
       irreversible.length > 0 &&
         panel('Irreversible', 'No rewind takes these back', rows(irreversible, irreversibleRow)),
+      remarks(detail),
       h(
         'div.split',
-        h('div.side', side(detail)),
-        panel(
-          'Timeline',
-          [
-            matching < total && `${number(matching)} of ${number(total)}, `,
-            'latest first',
-            from !== 'report' && ', from the ledger alone',
-          ],
-          h(
-            'div.filters',
-            choices(
-              'Kind',
-              'kind',
-              options(KINDS, (kind) => `${kind}s`),
+        h('div.side', needsLook(detail), turnsPanel(detail.changes, params)),
+        h(
+          'div',
+          filesPanel(detail.changes, params),
+          panel(
+            'Timeline',
+            [
+              matching < total && `${number(matching)} of ${number(total)}, `,
+              'latest first',
+              from !== 'report' && ', from the ledger alone',
+            ],
+            h(
+              'div.filters',
+              choices(
+                'Kind',
+                'kind',
+                options(KINDS, (kind) => `${kind}s`),
+              ),
+              choices('Surface', 'surface', options(SURFACES)),
+              choices(
+                'Severity',
+                'severity',
+                options(SEVERITIES.slice(1), (name) => (name === 'critical' ? name : `${name}+`)),
+              ),
             ),
-            choices('Surface', 'surface', options(SURFACES)),
-            choices(
-              'Severity',
-              'severity',
-              options(SEVERITIES.slice(1), (name) => (name === 'critical' ? name : `${name}+`)),
-            ),
+            moments.length > 0 ? timeline(moments) : h('p.none', 'Nothing in this session matches. ', clear),
+            more(moments.length, matching, 200),
           ),
-          moments.length > 0 ? timeline(moments) : h('p.none', 'Nothing in this session matches. ', clear),
-          more(moments.length, matching, 200),
         ),
       ),
     ],

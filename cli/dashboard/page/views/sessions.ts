@@ -3,7 +3,7 @@ import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
 import { type HostTitles, hostTitles } from '../common/hosts.ts';
 import { sessionLink } from '../common/links.ts';
-import { badge, churnBadge, counted, empty, heading, more, table, when } from '../common/parts.ts';
+import { badge, churnBadge, counted, empty, heading, more, scopeBadge, table, when } from '../common/parts.ts';
 import type { PageView } from '../common/view.ts';
 import { waitingPanel } from './waiting.ts';
 
@@ -35,7 +35,7 @@ function cells(row: SessionRow, width: number, titles: HostTitles): Child[] {
       h('p.quiet', titles.get(host) ?? host, prompt && [' · ', h('span.mono', short)]),
     ],
     tier ? badge(tier) : h('span.quiet', '–'),
-    verdict ? badge(verdict) : h('span.quiet', '–'),
+    scopeBadge(row) || h('span.quiet', verdict ? 'no bounds' : '–'),
     findingKinds(row),
     [
       row.churn && h('p', counted(row.churn.files, 'file'), ' ', churnBadge(row.churn)),

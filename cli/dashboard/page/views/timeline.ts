@@ -4,12 +4,14 @@ import type { Action } from '../../../../gate/judge/transcript/actions.ts';
 import { type Child, h } from '../common/dom.ts';
 import { assessmentLink } from '../common/links.ts';
 import { badge, clock, command, counted, dateOf, decisionBadge } from '../common/parts.ts';
+import { turnLink } from './changes.ts';
 
 const MAX_EFFECTS = 4;
 const MAX_OPENED = 30;
+const MAX_LINKED_FILES = 10;
 const LABELS: Record<string, string> = { session: 'start', report: 'stop' };
 
-export function outcomeBadge({ outcome }: Action): Child {
+function outcomeBadge({ outcome }: Action): Child {
   return outcome !== 'succeeded' && badge(outcome === 'partial' || outcome === 'unknown' ? 'may have run' : outcome);
 }
 
@@ -46,7 +48,7 @@ function subject({ kind, text, id, assessed, assessment, rewinds }: TimelineItem
   if (assessment) return h('a.mono', { href: assessmentLink(assessment.id, assessment.at) }, text);
   if (assessed && id) return h('a', { href: assessmentLink(id), class: kind === 'write' && 'mono' }, text);
   if (rewinds && id)
-    return [command(`gate rewind ${shortId(id)}`), h('span', `takes back all since, in ${counted(rewinds, 'file')}`)];
+    return [command('gate', 'rewind', shortId(id)), h('span', `Takes back all since, in ${counted(rewinds, 'file')}`)];
   return h(kind === 'write' ? 'span.mono' : 'span', text);
 }
 
@@ -61,13 +63,16 @@ const HOLD_WORDS: Record<NonNullable<TimelineItem['hold']>['state'], string> = {
 };
 
 function row(item: TimelineItem): HTMLElement {
-  const { key, at, kind, assessment, hold, changed, different, actions } = item;
+  const { key, at, kind, assessment, hold, changed, different, actions, turn } = item;
   const plain = assessment?.decision === 'proceed' && !assessment.requires_confirmation;
-  const changes = h(
-    assessment ? 'a' : 'span',
-    { href: assessment && assessmentLink(assessment.id, assessment.at) },
-    `changed ${listed(changed)}`,
-  );
+  const changes = [
+    h(
+      turn ? 'a' : 'span',
+      { href: turn && turnLink(turn, changed.slice(0, MAX_LINKED_FILES)) },
+      `changed ${listed(changed)}`,
+    ),
+    assessment && [' · ', h('a', { href: assessmentLink(assessment.id, assessment.at) }, 'assessment')],
+  ];
   const call = actions.find(({ line }) => line)?.event_index;
   return h(
     'li.moment',

@@ -4,8 +4,7 @@ import { type Child, h } from '../common/dom.ts';
 import { assessmentLink, sessionLink } from '../common/links.ts';
 import { badge, command, panel, prose, when } from '../common/parts.ts';
 
-export const answers = (id: string): Child =>
-  ['approve', 'reject'].map((verb) => command(`gate ${verb} ${shortId(id)}`));
+export const answers = (id: string): Child => ['approve', 'reject'].map((verb) => command('gate', verb, shortId(id)));
 
 function what({ id, kind, decision, paths, command: text }: Pending): Child {
   if (kind === 'write' && decision !== 'unassessed')
