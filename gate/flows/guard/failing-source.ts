@@ -1,8 +1,7 @@
 import { isSource } from '../../base/repo/file-kind.ts';
 import { inside, realPath } from '../../base/repo/paths.ts';
 import { findCheckout } from '../../base/repo/project.ts';
-import { CHECK_ORDER } from '../../judge/checks/repository-checks.ts';
-import { failedRunText, judgeByKind } from '../../judge/claims/required-checks.ts';
+import { failedRunText, failuresByKind } from '../../judge/claims/required-checks.ts';
 import { byTree } from '../../judge/claims/stale.ts';
 import { readWatchedRuns, type WatchedRun } from '../../judge/claims/watched-runs.ts';
 import { opensPullRequest } from '../../judge/command/graded-forge.ts';
@@ -19,7 +18,7 @@ function standingFailures({ project, caller }: SessionContext): WatchedRun[] {
   const tied = runs.filter(({ tree, cwd }) => tree?.root === project.root && inside(project.root, cwd ?? '') !== null);
   if (!tied.some(({ result }) => result === 'failed')) return [];
   const staleness = byTree(project, null);
-  const byKind = CHECK_ORDER.flatMap((kind) => judgeByKind({ kind, command: '' }, tied, staleness).failure ?? []);
+  const byKind = failuresByKind(tied, staleness).flatMap(({ failure }) => failure ?? []);
   const isOther = (run: WatchedRun): boolean =>
     run.kind === 'required' && !tied.some(({ kind, call_id }) => kind !== 'required' && call_id === run.call_id);
   return [...byKind, ...tied.filter((run) => run.result === 'failed' && isOther(run) && staleness(run) === null)];

@@ -26,7 +26,7 @@ export interface StopProgress {
   turn: { claims: JudgedClaim[]; findings: Finding[] };
   /** The words for the kinds of action that gave the session its tier. */
   causes: string[];
-  /** The calls whose failed runs the agent has owned up to. */
+  /** The failed runs that the agent has owned up to. */
   admitted: string[];
   /** The keys of what a Stop has already shown. */
   shown: string[];

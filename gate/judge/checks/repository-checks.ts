@@ -17,7 +17,7 @@ export interface RepositoryCheck {
   kind: RepositoryCheckKind;
   /** As a person would type it at the repository's root. */
   command: string;
-  /** The file that names it. */
+  /** The file that names it, from the root. */
   source: string;
   /** Whose files it checks. A task file's checks are for all. */
   toolchain?: ToolchainName;

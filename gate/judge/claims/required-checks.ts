@@ -1,6 +1,6 @@
 import { oneLine } from '../../base/text/printable.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
-import type { RepositoryCheck, RepositoryCheckKind } from '../checks/repository-checks.ts';
+import { CHECK_ORDER, type RepositoryCheck, type RepositoryCheckKind } from '../checks/repository-checks.ts';
 import { isCheck } from '../runs/check-command.ts';
 import { type CheckResult, worstResult } from '../runs/run.ts';
 import { checksFormat, lintersIn, toolchainOfCommand } from '../runs/toolchains.ts';
@@ -42,15 +42,41 @@ export interface JudgedCheck extends CheckStatus {
   changed?: string;
 }
 
-export function judgeConfigured(
-  check: Pick<CheckStatus, 'kind' | 'command'>,
+/** The runs on the source as it now is. Telling asks git, so for each language none is looked at beyond the latest stale one. */
+function currentAmong(runs: WatchedRun[], staleness: Staleness): WatchedRun[] {
+  const outdated = new Set<string | undefined>();
+  const isCurrent = (run: WatchedRun): boolean => {
+    if (!outdated.has(run.language) && staleness(run) !== null) outdated.add(run.language);
+    return !outdated.has(run.language);
+  };
+  return runs.toReversed().filter(isCurrent).reverse();
+}
+
+/** Whether something that gate cannot see into, such as a script or a git hook, may have run a check. */
+export const mayHaveRunUnseen = (runs: WatchedRun[], staleness: Staleness): boolean =>
+  runs.some((run) => run.kind === 'other' && run.result !== 'failed' && staleness(run) === null);
+
+/** The state of a configured check that was not typed as it is: a git hook or a script ran it, or the agent ran its task's text. */
+function stateByOtherRuns(
+  { kind, command, body }: Wanted,
   runs: WatchedRun[],
   staleness: Staleness,
-): JudgedCheck {
+): CheckStatus['state'] {
+  const passing = runs.filter((run) => run.kind === (kind === 'format' ? 'lint' : kind) && run.result !== 'failed');
+  const current = currentAmong(passing, staleness);
+  const same = current.findLast((run) => isCheck(run.command, command) || isCheck(run.command, body ?? command));
+  if (same) return same.result === 'passed' ? 'passed' : 'unknown';
+  return current.some((run) => !run.narrowed && !toolchainOfCommand(run.command)) ? 'unknown' : 'not run';
+}
+
+/** `body` is what the check's task runs. */
+export function judgeConfigured({ body, ...check }: Wanted, runs: WatchedRun[], staleness: Staleness): JudgedCheck {
   const judged = judgeCheck(check.command, runs, staleness);
   const base = { ...check, configured: true } as const;
-  if (judged.state === 'stale') return { ...base, state: 'not run', changed: judged.changed };
-  if (judged.state === 'absent') return { ...base, state: 'not run' };
+  if (judged.state === 'stale' || judged.state === 'absent') {
+    const changed = judged.state === 'stale' ? judged.changed : undefined;
+    return { ...base, state: stateByOtherRuns({ ...check, body }, runs, staleness), changed };
+  }
   if (judged.state !== 'failed') return { ...base, state: judged.state === 'pending' ? 'running' : judged.state };
   const failures = runs.filter(({ command, result }) => result === 'failed' && isCheck(command, check.command));
   const last = failures.at(-1);
@@ -61,11 +87,11 @@ export function judgeConfigured(
   return { ...base, state: 'failed', failure: last && { ...last, summary: worded?.summary } };
 }
 
-type Wanted = Pick<RepositoryCheck, 'kind' | 'command' | 'toolchain' | 'body'>;
+type Wanted = Pick<CheckStatus, 'kind' | 'command'> & Pick<RepositoryCheck, 'toolchain' | 'body'>;
 
 /** Whether a run speaks for a check. A task or a script whose programs gate does not know speaks for any of its kind. */
-function standsFor({ kind, command }: WatchedRun, check: Wanted): boolean {
-  const toolchain = toolchainOfCommand(command);
+function standsFor({ kind, command, language }: WatchedRun, check: Wanted): boolean {
+  const toolchain = language ?? toolchainOfCommand(command);
   if (toolchain && check.toolchain && toolchain !== check.toolchain) return false;
   if (kind !== 'lint') return kind === check.kind;
   if (check.kind === 'format') return checksFormat(command);
@@ -77,12 +103,16 @@ function standsFor({ kind, command }: WatchedRun, check: Wanted): boolean {
 /** The same as `judgeConfigured` for a check that nobody spelt out, which any run of its kind can settle. */
 export function judgeByKind(check: Wanted, runs: WatchedRun[], staleness: Staleness): JudgedCheck {
   const { kind, command, body } = check;
-  const own = runs.filter((run) => standsFor(run, check));
-  // Telling whether a run still stands asks git, so none is looked at beyond the latest that does not.
-  const current = own.slice(own.findLastIndex((run) => staleness(run) !== null) + 1);
-  const isWhole = (run: WatchedRun): boolean => !run.narrowed || isCheck(run.command, body ?? command);
+  const current = currentAmong(
+    runs.filter((run) => standsFor(run, check)),
+    staleness,
+  );
+  const isWhole = (run: WatchedRun): boolean => !run.narrowed || (body !== undefined && isCheck(run.command, body));
   const mends = (later: WatchedRun, run: WatchedRun): boolean =>
-    later.result !== 'failed' && later.result !== 'unknown' && (isWhole(later) || later.command === run.command);
+    later.result !== 'failed' &&
+    later.result !== 'unknown' &&
+    (!later.language || !run.language || later.language === run.language) &&
+    (isWhole(later) || (later.command === run.command && later.cwd === run.cwd));
   // With no summary, a failure that other runs followed was more likely a slip in the command.
   const failure = current.findLast(
     (run, index) =>
@@ -103,16 +133,27 @@ export function judgeByKind(check: Wanted, runs: WatchedRun[], staleness: Stalen
   return { kind, command, state: states.find(([, holds]) => holds)?.[0] ?? 'not run' };
 }
 
-/** "`npm test` (Tests 1 failed)" */
-export const failedRunText = ({ command, summary }: WatchedRun): string =>
-  `${oneLine(command, 80)}${summary ? ` (${oneLine(summary, 120)})` : ''}`;
+/** The failures that stand, one of each kind at most, whether or not anything names the check. */
+export const failuresByKind = (runs: WatchedRun[], staleness: Staleness): JudgedCheck[] =>
+  [...CHECK_ORDER, 'other' as const].flatMap((kind) => {
+    const judged = judgeByKind({ kind, command: '' }, runs, staleness);
+    return judged.failure ? { ...judged, command: judged.failure.command } : [];
+  });
 
-/** `admitted` has the calls whose failure the agent has owned up to. `tree` stands for the state of the source. */
+/** "npm test (Tests 1 failed)" */
+export const failedRunText = ({ command, summary }: WatchedRun): string =>
+  `${oneLine(command.replace(/ 2>&1$/, ''), 80)}${summary ? ` (${oneLine(summary, 120)})` : ''}`;
+
+/** One call can fail in two kinds, and the agent own up to one. */
+export const admissionKey = ({ kind, failure }: JudgedCheck): string => `${kind}:${failure?.call_id}`;
+
+/** `admitted` has the failures that the agent has owned up to. `tree` stands for the state of the source. */
 export function checkFindings(checks: JudgedCheck[], admitted: string[], tree: string): Finding[] {
-  return checks.flatMap(({ command, state, configured, failure, changed }) => {
+  return checks.flatMap((check) => {
+    const { command, state, configured, failure, changed } = check;
     const key = `${command}:${tree}`;
     if (state === 'failed') {
-      if (failure && admitted.includes(failure.call_id)) return [];
+      if (admitted.includes(admissionKey(check))) return [];
       return finding('check failed', failure ? failedRunText(failure) : command, { key });
     }
     if (!configured || state === 'passed') return [];

@@ -47,6 +47,13 @@ describe('the first line', () => {
     expect(bot.stop()).toMatchObject({ sentBack: undefined, message: expect.stringContaining('tests not run') });
   });
 
+  test("takes one package's tests for a part, and a failed script for a failure", () => {
+    const bot = edited({ 'packages/b/package.json': { scripts: { test: 'vitest run' } } });
+    call(bot, 'cd packages/b && npm test', PASSED);
+    call(bot, './scripts/ci', { status: 1 });
+    expect(bot.stop().message).toContain('tests partly run, lint not run, ./scripts/ci failed');
+  });
+
   test('names no check when no source changed, and says why a tier warns', () => {
     const bot = agent(repo(FILES));
     bot.bash('rm README.md');
@@ -72,10 +79,22 @@ test('a failed run is a finding unless the agent admits it, in that turn or befo
 describe('a configured check that did not run', () => {
   const CONFIG = { '.gate/config.json': { checks: ['npm test'] } };
 
-  test.each([['its result is not shown', 'npm test > log; true']])('sends nobody back when %s', (_, command) => {
+  test.each([
+    ['its result is not shown', 'npm test > log; true'],
+    ['a script that gate cannot read may have run it', './scripts/ci'],
+  ])('sends nobody back when %s', (_, command) => {
     const bot = edited(CONFIG);
     call(bot, command);
     expect(bot.stop()).toMatchObject({ sentBack: undefined, message: expect.stringContaining('tests result unknown') });
+  });
+
+  test("is met by a run of its task's own text, and not by a part of it", () => {
+    const bot = edited(CONFIG);
+    const state = () => bot.repo.json('report').checks.map((check) => check.state);
+    call(bot, 'npx vitest run src/a.test.js', PASSED);
+    expect(state()).toEqual(['not run']);
+    call(bot, 'npx vitest run', PASSED);
+    expect(state()).toEqual(['passed']);
   });
 
   test("sends nobody back for the person's change", () => {
