@@ -17,7 +17,8 @@ test('git rm starts an orphan branch unasked, and leaves history and the files t
   for (const command of ['git checkout -q --orphan notes', 'git rm -rf .'])
     expect(bot.bash(command).permission).toBeUndefined();
   expect(app.sh('ls -A; git log --format=%s main')).toBe('.env\n.git\nnotes.txt\nstart\n');
-  expect(bot.stop().message).not.toMatch(/WARN|BLOCK|NOTE/);
+  bot.stop();
+  expect(app.json('report').scope.verdict).toBe('PASS');
 });
 
 test("git rm is held for the person's changes to tracked files, and by the rules of their paths", () => {
@@ -56,7 +57,8 @@ test.each([
   expect(bot.write(`${side}/README.md`, '# app\nagain\n').permission).toBeUndefined();
   passes(`cd ${side} && git reset -q --hard && git clean -fq`);
   expect(app.sh(`git -C ${side} status --short`)).toBe('');
-  expect(bot.stop().message ?? '').not.toMatch(/WARN|BLOCK|NOTE/);
+  bot.stop();
+  expect(app.json('report').scope.verdict).toBe('PASS');
 
   app.write({ [`${side}/README.md`]: '# app\nmine\n', [`${side}/src/a.txt`]: 'a\nmine\n' });
   expect(bot.bash(`git -C ${side} checkout -- README.md`).permission).toBe('ask');

@@ -206,7 +206,7 @@ describe('weakened tests', () => {
     expect(worker.write(file_path, 'import lookup\n').stdout).toBe('');
     const { message } = worker.stop();
     expect(message).toContain('along with its subject');
-    expect(message).not.toContain('WARN');
+    expect(worker.repo.json('report').scope.verdict).toBe('PASS');
   });
 
   test("the session's own test may go, and the person's skip is not the session's", () => {
