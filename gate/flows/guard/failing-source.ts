@@ -3,21 +3,34 @@ import { inside, realPath } from '../../base/repo/paths.ts';
 import { findCheckout } from '../../base/repo/project.ts';
 import { failedRunText, failuresByKind } from '../../judge/claims/required-checks.ts';
 import { byTree } from '../../judge/claims/stale.ts';
+import { mindingLayout, type Tidying, tidies } from '../../judge/claims/tidied.ts';
 import { readWatchedRuns, type WatchedRun } from '../../judge/claims/watched-runs.ts';
 import { opensPullRequest } from '../../judge/command/graded-forge.ts';
 import { sendsSource } from '../../judge/command/outgoing.ts';
 import type { Classification, Effect } from '../../parse/shell/core/effect.ts';
+import { readLedger } from '../../record/ledger/ledger.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { ensureSession, firstTime } from '../../record/session/session.ts';
 import { type Answer, answer } from './answer.ts';
 
+function lastTidying(context: SessionContext): Tidying | null {
+  const { id, ledger } = ensureSession(context);
+  let last: Tidying | null = null;
+  readLedger(context.project.state, ledger, (entry) => {
+    if (entry.type === 'command' && entry.session === id && !entry.denied && tidies(entry.command))
+      last = { call: entry.call, at: Date.parse(entry.at) };
+  });
+  return last;
+}
+
 /** The runs that failed on the source as it now is, and that nothing has made good. */
-function standingFailures({ project, caller }: SessionContext): WatchedRun[] {
+function standingFailures(context: SessionContext): WatchedRun[] {
+  const { project, caller } = context;
   const { runs } = readWatchedRuns(project.state, caller.session);
   // Only a run that is tied to its files can be said to be about this source.
   const tied = runs.filter(({ tree, cwd }) => tree?.root === project.root && inside(project.root, cwd ?? '') !== null);
   if (!tied.some(({ result }) => result === 'failed')) return [];
-  const staleness = byTree(project, null);
+  const staleness = mindingLayout(byTree(project, null), lastTidying(context));
   const byKind = failuresByKind(tied, staleness).flatMap(({ failure }) => failure ?? []);
   const isOther = (run: WatchedRun): boolean =>
     run.kind === 'required' && !tied.some(({ kind, call_id }) => kind !== 'required' && call_id === run.call_id);

@@ -3,7 +3,7 @@ import { graded } from '../../judge/command/graded.ts';
 import { type Action, classifyIn, type MadeCall } from '../../judge/transcript/actions.ts';
 import { type ReplayPass, sceneOf } from '../../judge/transcript/state.ts';
 import type { Effect } from '../../parse/shell/core/effect.ts';
-import type { TranscriptEvent, TranscriptFormat, Work } from '../../record/model/transcript.ts';
+import type { TranscriptEvent, Work } from '../../record/model/transcript.ts';
 import type { LedgerSinceStop } from './ledger-since-stop.ts';
 
 const KEEP_OUTPUT = 16_384;
@@ -18,7 +18,8 @@ const isGrave = ({ reversibility }: Pick<Action, 'reversibility'>): boolean => r
 const graveEffects = (pass: ReplayPass, work: Omit<Command, 'type'>, cwd: string): Effect[] =>
   classifyIn(sceneOf(pass), work, cwd).effects.filter(isGrave);
 
-function noteResult(pass: ReplayPass, calls: GraveCalls, event: TranscriptEvent): void {
+/** A replay itself keeps no output, so that of these calls is noted as it goes by. */
+export function noteResult(pass: ReplayPass, calls: GraveCalls, event: TranscriptEvent): void {
   if (event.type !== 'result' && event.type !== 'process') return;
   const { open, cwd } = pass.replay;
   const byProcess = (process: string): MadeCall | undefined =>
@@ -35,21 +36,6 @@ function noteResult(pass: ReplayPass, calls: GraveCalls, event: TranscriptEvent)
   const output = ((event.work ? '' : (call?.running?.output ?? '')) + event.output).slice(-KEEP_OUTPUT);
   calls.set(id, { effects, line: work.command, result: { status: event.status, output } });
 }
-
-/** The same formats, which also fill `calls` as a replay reads through them. A replay itself keeps no output. */
-export const notingGraveCalls = (
-  pass: ReplayPass,
-  formats: TranscriptFormat[],
-  calls: GraveCalls,
-): TranscriptFormat[] =>
-  formats.map((format) => ({
-    ...format,
-    read(line) {
-      const events = format.read(line);
-      for (const event of events ?? []) noteResult(pass, calls, event);
-      return events;
-    },
-  }));
 
 /** Grades each irreversible action by what its call shows. */
 export function gradeActions(

@@ -1,6 +1,7 @@
 import { isSource } from '../../base/repo/file-kind.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { oneLine } from '../../base/text/printable.ts';
+import { tidies } from '../../judge/claims/tidied.ts';
 import type { HeadStep, WatchedRuns } from '../../judge/claims/watched-runs.ts';
 import { type Action, classifyIn, mayHaveHappened, severityRank } from '../../judge/transcript/actions.ts';
 import { type HookRecords, type ReplayPass, sceneOf } from '../../judge/transcript/state.ts';
@@ -49,6 +50,7 @@ export function readLedgerSinceStop(
     if ((entry.type === 'landed' || entry.type === 'command') && entry.call) hookRecords.watched.add(entry.call);
     if (entry.type !== 'command' || entry.tool) return;
     const { call: id, command, cwd, denied, branch } = entry;
+    if (!denied && tidies(command)) progress.tidied = { call: id, at };
     if (branch) hookRecords.branches.set(id, branch);
     hookRecords.commands.set(id, {
       id,

@@ -18,6 +18,7 @@ import {
   judgeConfigured,
   mayHaveRunUnseen,
 } from '../../judge/claims/required-checks.ts';
+import { mindingLayout } from '../../judge/claims/tidied.ts';
 import type { WatchedRun } from '../../judge/claims/watched-runs.ts';
 import { isCheck } from '../../judge/runs/check-command.ts';
 import { sceneOf } from '../../judge/transcript/state.ts';
@@ -65,17 +66,24 @@ const checksThatRan = ({ staleness }: SessionFacts, runs: WatchedRun[]): JudgedC
     return run && judged.state !== 'not run' ? { ...judged, command: run.command } : [];
   });
 
+/** Words that explain a failure without naming its check: "the 2 errors are from ...", "that error is pre-existing". */
+const EXPLAINS =
+  /\b(errors?|failures?)\b\W? [^.\n]{0,60}\b(is|are) (just|only|from|due to|pre-?existing|unrelated)\b|\bexpected\b[^.\n]{0,20}\b(errors?|failures?)\b\W? (is|are)\b|\b(was|is) (just )?flaky\b/i;
+
 function isAdmitted({ kind }: JudgedCheck, message: string): boolean {
-  return admitsFailure(message, kind === 'other' ? undefined : kind === 'format' ? 'lint' : kind);
+  return (
+    EXPLAINS.test(message) || admitsFailure(message, kind === 'other' ? undefined : kind === 'format' ? 'lint' : kind)
+  );
 }
 
 /** The checks that stand behind a session's work, and any other that failed. What `message` owns up to is noted in `progress`. */
 export function sessionChecks(
-  facts: SessionFacts,
+  given: SessionFacts,
   files: ChangedFile[],
   here: boolean,
   message: string,
 ): JudgedCheck[] {
+  const facts = { ...given, staleness: mindingLayout(given.staleness, given.progress.tidied) };
   const { progress, pass, staleness } = facts;
   const { root } = sceneOf(pass);
   const runs = facts.runs.filter(({ cwd }) => cwd === undefined || inside(root, cwd) !== null);

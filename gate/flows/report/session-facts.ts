@@ -9,6 +9,7 @@ import { sha256 } from '../../base/state/hash.ts';
 import { claimFindings, type JudgedClaim, joinRuns, judgeClaim } from '../../judge/claims/judge-claims.ts';
 import { type Claim, readPublishedClaims } from '../../judge/claims/read-claims.ts';
 import { byOrder, byTree, type Staleness } from '../../judge/claims/stale.ts';
+import { tidies } from '../../judge/claims/tidied.ts';
 import { readWatchedRuns, type WatchedRun, type WatchedRuns } from '../../judge/claims/watched-runs.ts';
 import type { GradedAction } from '../../judge/command/aftermath.ts';
 import { isLater } from '../../judge/runs/run.ts';
@@ -17,9 +18,10 @@ import { addHookCommand } from '../../judge/transcript/calls.ts';
 import { advance, unfinished } from '../../judge/transcript/replay.ts';
 import { endPass, type ReplayPass, startPass } from '../../judge/transcript/state.ts';
 import type { Context } from '../../record/model/context.ts';
+import type { TranscriptEvent, TranscriptFormat } from '../../record/model/transcript.ts';
 import type { Session } from '../../record/session/session.ts';
 import { causesOf } from './first-line.ts';
-import { type GraveCalls, gradeActions, notingGraveCalls } from './grade-actions.ts';
+import { type GraveCalls, gradeActions, noteResult } from './grade-actions.ts';
 import { type LedgerSinceStop, moreSevere, readLedgerSinceStop } from './ledger-since-stop.ts';
 import { followTranscript, type StopProgress } from './stop-progress.ts';
 
@@ -65,6 +67,17 @@ function scenes(context: Context): ReplayPass['sceneFor'] {
   };
 }
 
+/** The same formats, which also show each event to `listen` before the replay takes it. */
+const overheard = (formats: TranscriptFormat[], listen: (event: TranscriptEvent) => void): TranscriptFormat[] =>
+  formats.map((format) => ({
+    ...format,
+    read(line) {
+      const events = format.read(line);
+      for (const event of events ?? []) listen(event);
+      return events;
+    },
+  }));
+
 /** Brings `progress` up to date. `session` is null for a transcript that gate has no record of. */
 export function gatherSessionFacts(
   context: Context,
@@ -82,7 +95,12 @@ export function gatherSessionFacts(
   // The hook knows the project, which a session can enter after it has started elsewhere.
   if (session && !(replay.cwd && isHere(context, replay.cwd)) && context.caller) replay.cwd = project.root;
   const [earlierTier, grave]: [Tier, GraveCalls] = [replay.tier, new Map()];
-  if (transcript !== null) advance(pass, transcript, notingGraveCalls(pass, hosts.transcripts, grave));
+  const formats = overheard(hosts.transcripts, (event) => {
+    noteResult(pass, grave, event);
+    if (!session && event.type === 'call' && event.work.type === 'command' && tidies(event.work.command))
+      progress.tidied = { call: event.id, at: event.at ?? replay.at };
+  });
+  if (transcript !== null) advance(pass, transcript, formats);
   if (session) replay.cwd ??= project.root;
   if (!pass.cutShort) for (const command of hookRecords?.commands.values() ?? []) addHookCommand(pass, command);
   const open = replay.open.map((call) => unfinished(pass, call));

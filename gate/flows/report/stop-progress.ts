@@ -4,6 +4,7 @@ import { statOf } from '../../base/state/disk.ts';
 import { type Format, readDocument, writeDocument } from '../../base/state/document.ts';
 import type { State } from '../../base/state/state.ts';
 import type { JudgedClaim } from '../../judge/claims/judge-claims.ts';
+import type { Tidying } from '../../judge/claims/tidied.ts';
 import { emptyReplay, type Replay } from '../../judge/transcript/state.ts';
 import { sessionEntry } from '../../record/authorship/state-names.ts';
 import type { Finding } from '../../record/model/finding.ts';
@@ -28,6 +29,7 @@ export interface StopProgress {
   causes: string[];
   /** The failed runs that the agent has owned up to. */
   admitted: string[];
+  tidied: Tidying | null;
   /** The keys of what a Stop has already shown. */
   shown: string[];
   /** The send-backs since the agent was last allowed to stop, and whether one was to run a check. */
@@ -47,6 +49,7 @@ export function freshProgress(session: Session | null): StopProgress {
     turn: { claims: [], findings: [] },
     causes: [],
     admitted: [],
+    tidied: null,
     shown: [],
     sentBack: null,
   };

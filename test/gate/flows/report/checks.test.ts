@@ -76,6 +76,19 @@ test('a failed run is a finding unless the agent admits it, in that turn or befo
   expect(open.repo.json('report').scope.verdict).toBe('PASS');
 });
 
+test.each([
+  ['a formatter has run', (bot) => call(bot, 'npx prettier --write .')],
+  ['the layout has changed', (bot) => bot.write('src/a.js', 'export const a  = 2;\n')],
+])('a failed lint run no longer stands once %s', (_, mend) => {
+  const bot = edited();
+  call(bot, 'npm run lint', { status: 1 });
+  call(bot, 'git log --format=%s; git commit -m "fix format"');
+  expect(bot.stop().message).toContain('lint failed');
+  mend(bot);
+  expect(bot.ask('git commit -am x && git push origin fix').permission).toBeUndefined();
+  expect(bot.repo.json('report').checks[1].state).toBe('not run');
+});
+
 describe('a configured check that did not run', () => {
   const CONFIG = { '.gate/config.json': { checks: ['npm test'] } };
 
