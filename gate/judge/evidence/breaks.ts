@@ -1,19 +1,24 @@
+import { count } from '../../base/text/printable.ts';
 import type { Break } from '../../parse/graph/break.ts';
 import { accessesOf } from '../../parse/graph/members.ts';
 import type { Use, Users } from '../../parse/graph/users.ts';
 import type { Definition, Resolution, SourceView } from '../../parse/graph/view.ts';
 import { isTyped, languageOf } from '../../parse/languages/index.ts';
 import { ALL, type Site } from '../../parse/languages/outline.ts';
-import { newMisfit } from './misfit.ts';
+import { requiredCount } from './differences.ts';
+import { isPrimitive, newMisfit } from './misfit.ts';
 import type { SymbolChange, ViewPair } from './symbols.ts';
 
 /** What a use reaches after the change. A symbol that left its file may still be where the user looks for it. */
-function reachedBy(after: SourceView, { link, name, member, within }: Use, symbol: SymbolChange): Resolution {
+function reachedBy({ before, after }: ViewPair, { link, name, member, within }: Use, symbol: SymbolChange): Resolution {
   const onlyAdds = (found: Resolution): boolean =>
     typeof found === 'object' && !!found.outline.exports.get(symbol.name)?.adds;
   if (symbol.now && (!onlyAdds(symbol.now) || onlyAdds(symbol.old))) return symbol.now;
   if (member === undefined) return after.reached(link, name);
-  return within === undefined ? undefined : after.lookup(within, member);
+  if (within === undefined) return undefined;
+  // The module behind a namespace may have become a folder, or changed its extension.
+  const isGone = after.text(within) === null;
+  return isGone ? after.reached({ from: within, keys: before.keysOf(within) }, member) : after.lookup(within, member);
 }
 
 function everyLine({ link, sites, member }: Use, symbol: string, why: string): Break[] {
@@ -38,7 +43,7 @@ export function brokenUses(
     if (goneKeys.some((key) => use.link.keys.includes(key)) && after.resolve(use.link).length === 0)
       return everyLine(use, use.symbol || ALL, `imports ${path}, which is gone`);
     if (!symbol?.old || symbol.differences.length === 0) return [];
-    const [old, now] = [symbol.old, reachedBy(after, use, symbol)];
+    const [old, now] = [symbol.old, reachedBy({ before, after }, use, symbol)];
     if (!now) {
       const isLost = (site: Site): boolean => !use.link.loose || !after.isBuiltIn(use.link.from, use.name, site);
       const lost = everyLine({ ...use, sites: use.sites.filter(isLost) }, symbol.name, 'is no longer exported');
@@ -51,11 +56,23 @@ export function brokenUses(
       // A member of a function's result is named after the type that has it.
       const owner = site.via && symbol.differences.find(({ member }) => member === site.member)?.through;
       const type = owner ?? (site.inner && site.member) ?? symbol.name;
-      const why = newMisfit(old, now, site, reaches, (member) => after.supplies(now.path, type, member));
+      const why = newMisfit(old, now, site, reaches, (...asked) => after.supplies(now.path, type, ...asked));
       const name = [owner ?? symbol.name, site.member, site.inner].filter(Boolean).join('.');
       return why ? [{ path: use.link.from, line: site.line, symbol: name, why }] : [];
     });
   });
+}
+
+/** Where a function that now needs more arguments is handed to other code. What that code passes is not known, so they are approximate. */
+export function brokenCallbacks({ name, old, now }: SymbolChange, path: string, sites: Site[]): Break[] {
+  const handed = sites.filter(({ passed, member }) => passed && member === undefined);
+  if (handed.length === 0 || typeof old !== 'object' || typeof now !== 'object') return [];
+  const [was, is] = [old, now].map(({ declaration }) => declaration.shape().signatures[0]);
+  if (!was || !is || requiredCount(is) <= requiredCount(was)) return [];
+  // A handler that starts to take its event still fits.
+  if (requiredCount(is) === 1 && !is.parameters[0]?.shape.alternatives.some(isPrimitive)) return [];
+  const why = `is a callback there, and now needs ${count(requiredCount(is), 'argument')}`;
+  return handed.map(({ line }) => ({ path, line, symbol: name, why, approximate: true }));
 }
 
 /** Names that so many built-in things have that a match by name says nothing. */
@@ -92,7 +109,9 @@ export function brokenMembers(after: SourceView, symbols: SymbolChange[], near: 
         (path) => !privacy || (reaches?.(privacy, was.path, path, after.files(was.path)) ?? true),
       );
       return accessesOf(after, able, member).flatMap(({ path, site }) => {
-        const why = newMisfit(was, is, site, undefined, () => after.supplies(is.path, through ?? name, member));
+        const why = newMisfit(was, is, site, undefined, (_, given) =>
+          after.supplies(is.path, through ?? name, member, given),
+        );
         return why ? [{ path, line: site.line, symbol, why, approximate: true }] : [];
       });
     });

@@ -11,7 +11,7 @@ import { SourceView } from '../../parse/graph/view.ts';
 import { ALL, AMBIENT, type Outline, TOP_LEVEL } from '../../parse/languages/outline.ts';
 import type { ChangeKind, Impact, SymbolEvidence } from '../../record/model/evidence.ts';
 import { TOP_LEVEL_CODE } from '../../record/model/evidence.ts';
-import { brokenMembers, brokenUses } from './breaks.ts';
+import { brokenCallbacks, brokenMembers, brokenUses } from './breaks.ts';
 import { fitOf } from './fit.ts';
 import { brokenImplementers } from './implementers.ts';
 import { ownBreaks } from './own-breaks.ts';
@@ -82,6 +82,14 @@ function measure(versions: ViewPair, opened: Opened, { path, old, now, unread, c
     ...brokenMembers(after, symbols, near),
     ...brokenImplementers(after, path, symbols, [...direct]),
   ]);
+  // These are listed, and do not count towards the fit.
+  const unweighed = [
+    ...(old && now ? ownBreaks(after, path, old, now, changed) : []),
+    ...users.uses.flatMap(({ symbol, link, sites }) => {
+      const change = byName.get(symbol);
+      return change?.differences[0] ? brokenCallbacks(change, link.from, sites) : [];
+    }),
+  ];
 
   const usersBySymbol = new Map<string, Set<string>>();
   for (const { symbol, link } of users.uses)
@@ -122,7 +130,7 @@ function measure(versions: ViewPair, opened: Opened, { path, old, now, unread, c
     users: [...new Set([...direct, ...users.outlets.map((outlet) => outlet.path), ...radius.files.keys()])].filter(
       (file) => file !== path,
     ),
-    breaks: old && now ? inOrder([...ownBreaks(after, path, old, now, changed), ...breaks]) : breaks,
+    breaks: inOrder([...unweighed, ...breaks]),
     publicBreaks: publicBreaks(versions, path, byName, users),
     tests: [...new Set([...(now?.tested ? [path] : []), ...radius.tests])],
     complexityDelta: changed.reduce((sum, name) => sum + addedComplexity(name), 0),

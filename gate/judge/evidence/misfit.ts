@@ -5,7 +5,7 @@ import type { Shape, Signature } from '../../parse/languages/shape.ts';
 import { allowedCount, namedIn, requiredCount, takesAnyName } from './differences.ts';
 
 const MAX_ALIASES = 5;
-const isPrimitive = (type: string): boolean => /^(string|number|boolean|null|undefined|".*")$/.test(type);
+export const isPrimitive = (type: string): boolean => /^(string|number|boolean|null|undefined|".*")$/.test(type);
 
 /** Follows a type's name to its declaration in the same file. */
 function resolved(outline: Outline, shape: Shape, depth = 0): Shape {
@@ -143,7 +143,7 @@ export function newMisfit(
   now: Definition,
   site: Site,
   reaches: Reaches = () => true,
-  isSupplied: (member: string) => boolean = () => false,
+  isSupplied: (member: string, given?: number) => boolean = () => false,
 ): string | undefined {
   if (site.inner !== undefined) {
     const [was, is] = [nested(old, site.member), nested(now, site.member)];
@@ -164,6 +164,9 @@ export function newMisfit(
   const [had, has] = [was, is].map(({ members }) => members.get(site.member ?? ''));
   const hasLeft = had && (!has || has.signatures.length < had.signatures.length);
   if (hasLeft && (had.overrides || isSupplied(site.member ?? ''))) return undefined;
+  const isOutOfCount = (signature: Signature): boolean => signature.parameters.length !== site.args?.length;
+  if (site.args && has?.signatures.every(isOutOfCount) && isSupplied(site.member ?? '', site.args.length))
+    return undefined;
   const mayInherit =
     is.inferred !== '' || is.alternatives.length > 0 || (is.open && (was.form !== is.form || !is.structural));
   return site.member !== undefined && !is.members.has(site.member) && mayInherit ? undefined : reasons[0];

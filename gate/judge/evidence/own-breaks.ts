@@ -1,11 +1,29 @@
 import type { Break } from '../../parse/graph/break.ts';
-import { innerOutline } from '../../parse/graph/own-uses.ts';
 import type { Definition, Resolution, SourceView } from '../../parse/graph/view.ts';
-import { AMBIENT, AUTO_IMPORT, type Outline, type OwnSite, TOP_LEVEL } from '../../parse/languages/outline.ts';
-import { brokenMembers } from './breaks.ts';
-import { differences } from './differences.ts';
+import { isTyped } from '../../parse/languages/index.ts';
+import {
+  AMBIENT,
+  AUTO_IMPORT,
+  type Declaration,
+  type Outline,
+  type OwnSite,
+  TOP_LEVEL,
+} from '../../parse/languages/outline.ts';
+import { brokenCallbacks, brokenMembers } from './breaks.ts';
+import { type Difference, differences } from './differences.ts';
 import { newMisfit } from './misfit.ts';
 import type { SymbolChange } from './symbols.ts';
+
+const fromInside = (declaration: Declaration): Declaration => ({
+  ...declaration,
+  shape: declaration.innerShape ?? declaration.shape,
+});
+
+/** An outline as its own file sees it, with the private members of its types. */
+const innerOutline = (outline: Outline): Outline => ({
+  ...outline,
+  declarations: new Map([...outline.declarations].map(([name, declaration]) => [name, fromInside(declaration)])),
+});
 
 /** Where a file finds a name that it no longer declares. `unseen`: a wildcard import from outside may have it. */
 function foundElsewhere(after: SourceView, from: string, outline: Outline, name: string): Resolution | 'unseen' {
@@ -31,7 +49,7 @@ function isRenamed(old: Definition, now: Definition, member = ''): boolean {
 
 function misfitAt(after: SourceView, name: string, old: Definition, now: Definition, site: OwnSite): Break[] {
   const type = (site.inner && site.member) ?? name;
-  const isSupplied = (member: string): boolean => after.supplies(now.path, type, member);
+  const isSupplied = (member: string, given?: number): boolean => after.supplies(now.path, type, member, given);
   const symbol = [name, site.member, site.inner].filter(Boolean).join('.');
   const place = { path: old.path, line: site.line, symbol, approximate: site.approximate };
   const why = newMisfit(old, now, site, undefined, isSupplied);
@@ -42,27 +60,39 @@ function misfitAt(after: SourceView, name: string, old: Definition, now: Definit
   return [{ ...place, why: `uses \`${member}\`, which is gone`, approximate: was?.privacy ? place.approximate : true }];
 }
 
-function brokenBy(after: SourceView, name: string, old: Definition, outline: Outline): Break[] {
+/** The uses of a declaration that the file still has. */
+function brokenByChange(after: SourceView, name: string, old: Definition, now: Definition): Break[] {
+  const { path, outline, declaration } = now;
+  const found = differences(old.declaration.shape(), declaration.shape());
+  if (found.every(({ grade }) => grade === 'inferred' || grade === 'widened')) return [];
+  const symbol: SymbolChange = { name, change: 'changed', differences: found, old, now };
+  const uses = outline.ownUses(name);
+  // A name that another type of the file has too says nothing, unless the compiler can be asked.
+  const isTelling = ({ member = '' }: Difference): boolean =>
+    isTyped(path) ||
+    ![...outline.declarations].some(
+      ([other, { source, shape }]) => other !== name && source.includes(member) && shape().members.has(member),
+    );
+  const byName = found.filter((difference) => difference.member !== undefined && isTelling(difference));
+  return [
+    ...uses.flatMap((site) => misfitAt(after, name, old, now, site)),
+    ...brokenCallbacks(symbol, path, uses),
+    ...brokenMembers(after, [{ ...symbol, differences: byName }], [path]),
+  ];
+}
+
+/** The uses of a name that the file no longer declares. */
+function brokenByRemoval(after: SourceView, name: string, old: Definition, outline: Outline): Break[] {
   const { path } = old;
-  const declaration = outline.declarations.get(name);
-  const isDeclared =
-    declaration && !declaration.imported && (!declaration.shape().extension || old.declaration.shape().extension);
-  if (isDeclared) {
-    const now = { path, outline, declaration };
-    const found = differences(old.declaration.shape(), declaration.shape());
-    if (found.every(({ grade }) => grade === 'inferred' || grade === 'widened')) return [];
-    const symbol: SymbolChange = { name, change: 'changed', differences: found, old, now };
-    return [
-      ...outline.ownUses(name).flatMap((site) => misfitAt(after, name, old, now, site)),
-      ...brokenMembers(after, [symbol], [path]),
-    ];
-  }
   const sites = outline.ownUses(name);
   const now = sites.length > 0 ? foundElsewhere(after, path, outline, name) : 'opaque';
   if (now === 'opaque' || (outline.open && !outline.bundled)) return [];
   if (typeof now === 'object') return sites.flatMap((site) => misfitAt(after, name, old, now, site));
   // A file that only added methods to a type has not taken the type away.
   if (old.declaration.shape().extension) return [];
+  // What leaves a classic script may have moved to another, unless a new name has come in its place.
+  const mayBeShared =
+    outline.classic && [...outline.declarations.keys()].every((other) => old.outline.declarations.has(other));
   return sites
     .filter((site) => !site.via && !after.isBuiltIn(path, name, site))
     .map(({ line, approximate }) => ({
@@ -70,7 +100,7 @@ function brokenBy(after: SourceView, name: string, old: Definition, outline: Out
       line,
       symbol: name,
       why: 'is no longer declared',
-      approximate: approximate || now === 'unseen' || undefined,
+      approximate: approximate || now === 'unseen' || mayBeShared || undefined,
     }));
 }
 
@@ -80,6 +110,11 @@ export function ownBreaks(after: SourceView, path: string, old: Outline, now: Ou
   return changed.flatMap((name) => {
     const declaration = was.declarations.get(name);
     if (!declaration || declaration.imported || name === TOP_LEVEL || name === AMBIENT) return [];
-    return brokenBy(after, name, { path, outline: was, declaration }, is).map((found) => ({ ...found, own: true }));
+    const [before, kept] = [{ path, outline: was, declaration }, is.declarations.get(name)];
+    const isDeclared = kept && !kept.imported && (!kept.shape().extension || declaration.shape().extension);
+    const breaks = isDeclared
+      ? brokenByChange(after, name, before, { path, outline: is, declaration: kept })
+      : brokenByRemoval(after, name, before, is);
+    return breaks.map((found) => ({ ...found, own: true }));
   });
 }

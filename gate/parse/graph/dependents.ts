@@ -39,12 +39,13 @@ export function inOrder<T extends Dependent>(found: T[]): T[] {
 export function gapsIn({ store, missing }: Opened, view: SourceView, path: string, { uses, outlets }: Users): string[] {
   const names = outlets.flatMap(({ route }) => (route.name === ALL ? 'default' : route.name));
   const unread = new Set(uses.flatMap(({ link }) => (link.unread ? [`${link.from} ${link.unread}`] : [])));
-  // Any package of a workspace may import this file, but a damaged fixture is no part of the project.
-  const own = store?.summary.problems[0] && languageOf(path)?.load() ? view.files(path).layout().problems : [];
-  const problems = own.filter(
-    ({ folder }) =>
-      path.startsWith(`${folder}/`) || !/(^|\/)_*(tests?|fixtures?|templates?|examples?)_*(\/|$)/.test(folder),
-  );
+  const language = languageOf(path)?.load();
+  const own = store?.summary.problems[0] && language ? view.files(path).layout().problems : [];
+  // Any package of a workspace may import this file, but a damaged fixture is no part of the project. Where the imports that
+  // do not resolve are known, they say more than another package's configuration does.
+  const mayImport = (folder: string): boolean =>
+    !language?.looksLocal && !/(^|\/)_*(tests?|fixtures?|templates?|examples?)_*(\/|$)/.test(folder);
+  const problems = own.filter(({ folder }) => folder === '.' || path.startsWith(`${folder}/`) || mayImport(folder));
   return [
     missing,
     problems.length > 0 &&
@@ -53,7 +54,7 @@ export function gapsIn({ store, missing }: Opened, view: SourceView, path: strin
         2,
       )}, so some imports may be missed`,
     unread.size > 0 && `${listed([...unread], 2)}, so some uses are unknown`,
-    store && languageOf(path)?.load()?.gap?.(path, view.files(path), names),
+    store && language?.gap?.(path, view.files(path), names),
     unresolvedAmong(view, outlets),
     view.reading(path)?.outline?.ambient && 'it has globals or exports that no import names',
   ].flatMap((gap) => (gap ? [`dependents of ${path}: ${gap}`] : []));

@@ -90,10 +90,14 @@ export class SourceView {
     return result;
   }
 
-  /** Whether a member that has left a type's declaration is still to be had from another file. */
-  supplies(path: string, type: string, member: string): boolean {
-    const ask = (): boolean => languageOf(path)?.load()?.supplies?.(type, member, path, this.files(path)) ?? false;
-    return cached(this.supplied, [path, type, member].join('\0'), ask);
+  /** Whether a member that has left a type's declaration is still to be had from another file, or an overload for `given` arguments. */
+  supplies(path: string, type: string, member: string, given?: number): boolean {
+    const language = languageOf(path)?.load();
+    const ask = (): boolean | undefined =>
+      given === undefined
+        ? language?.supplies?.(type, member, path, this.files(path))
+        : language?.inheritsOverload?.(type, member, given, path, this.files(path));
+    return cached(this.supplied, [path, type, member, given].join('\0'), () => ask() ?? false);
   }
 
   /** A barrel or a package can have hundreds of files, and reading one is far cheaper than parsing it. */

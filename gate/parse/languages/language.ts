@@ -72,6 +72,8 @@ export interface Language {
   reaches?(privacy: number, path: string, user: string, files: Files): boolean;
   /** Whether some other file gives this member to a type of `path`: a supertype's, or one with more of its methods. */
   supplies?(type: string, member: string, path: string, files: Files): boolean;
+  /** Whether a supertype has a method of this name for so many arguments, where a type's own does not hide it. */
+  inheritsOverload?(type: string, member: string, given: number, path: string, files: Files): boolean;
   /** Whether an import that shares a key with `path` means that file. It is for languages where `filesFor` cannot tell quickly. */
   means?(link: { from: string; keys: string[] }, path: string, files: Files): boolean;
   /** Where a type implements an interface without naming it: the types that a change to one leaves short. */

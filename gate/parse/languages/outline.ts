@@ -21,6 +21,8 @@ export interface Site {
   /** The member of that member, where it is a nested type or module. The rest then tells how this is used. */
   inner?: string;
   args?: Literal[];
+  /** It is handed to other code, as an argument or an attribute. */
+  passed?: boolean;
   /** A value that is declared to be of this type. */
   value?: Literal;
   typeArgs?: number;
@@ -138,6 +140,8 @@ export interface Outline {
   bundled: boolean;
   /** It declares names that other files use without an import. */
   ambient: boolean;
+  /** It is no module, so other scripts of a page may share its top-level names. */
+  classic?: boolean;
   /** It holds tests, whatever its name says. */
   tested?: boolean;
   /** The exports that only add members to a type of another file, and the imports that may lead to that type. */

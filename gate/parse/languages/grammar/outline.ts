@@ -111,7 +111,10 @@ export function outlineOf(dialect: GrammarRules, module: GrammarModule): Outline
     tested: (module.tests?.size ?? 0) > 0,
     extended: module.extended,
     receivers: remembered((member) => search(member, new Walk(dialect, module, member)).receivers),
-    ownUses: (name) => search(name, new Walk(dialect, module, undefined, name)).own,
+    ownUses(name) {
+      const { own, assignsWatched } = search(name, new Walk(dialect, module, undefined, name));
+      return assignsWatched && !module.parts.has(name) ? [] : own;
+    },
     refer: (chain, binding) => refer(module, chain, binding),
     imports: lazy(() => importsOf(module, walks)),
   };

@@ -48,6 +48,8 @@ export class Walk {
   readonly receivers: Receiver[] = [];
   /** The uses of the top-level name that is watched. */
   readonly own: OwnSite[] = [];
+  /** Some code gives that name a value outside every scope, as a loop at the top of a Python file does. */
+  assignsWatched = false;
   branches = 0;
   /** The innermost is the last. A language whose scopes do not simply nest may swap them. */
   scopes: Map<string, LocalName>[] = [];
@@ -83,6 +85,7 @@ export class Walk {
   /** Outside every scope it does nothing, since the name is then one of the file's. */
   declare(name: string, local: LocalName = {}): void {
     const type = this.rooted(local.type);
+    this.assignsWatched ||= name === this.watched && this.scopes.length === 0;
     this.scopes.at(-1)?.set(name, type === local.type ? local : { type });
   }
 

@@ -2,7 +2,7 @@ import { languageFrom } from '../grammar/language.ts';
 import { skim } from './imports.ts';
 import { mend } from './mend.ts';
 import { BUILT_IN, moduleOf } from './module.ts';
-import { filesFor, keysFor, keysOf, means, reaches, readLayout, supplies } from './packages.ts';
+import { filesFor, inheritsOverload, keysFor, keysOf, means, reaches, readLayout, supplies } from './packages.ts';
 import { rules } from './uses.ts';
 
 const COMMON =
@@ -25,6 +25,7 @@ export const language = languageFrom({
   means,
   reaches,
   supplies,
+  inheritsOverload,
   // No file passes names on.
   starPattern: /(?!)/,
   isBuiltIn: (name) => BUILT_IN.test(name),

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Files, Layout } from '../language.ts';
+import type { Files, Language, Layout } from '../language.ts';
 import { codeOnly } from '../lexical.ts';
 import { headerOf, UNNAMED } from './imports.ts';
 
@@ -93,19 +93,38 @@ function fileOf([name = '', ...rest]: string[], path: string, files: Files): str
     .find(files.exists);
 }
 
-/** Whether a supertype in this worktree declares the member. It is read from their text, as a chain of them can be long. */
+/** What stands before a member's name where it is declared, and that name. */
+const declaring = (member: string): string =>
+  `(?<!\\b(?:return|new|throw|else|yield)|-|-\\>)(?<=[\\w>\\]])\\s+${escaped(member)}\\s*`;
+
 export function supplies(type: string, member: string, path: string, files: Files): boolean {
-  const declares = new RegExp(
-    `(?<!\\b(?:return|new|throw|else|yield)|-|-\\>)(?<=[\\w>\\]])\\s+${escaped(member)}\\s*[(=;,{<]`,
+  const declares = new RegExp(`${declaring(member)}[(=;,{<]`);
+  return someSupertype(type, path, files, (code) => declares.test(code));
+}
+
+export const inheritsOverload: Language['inheritsOverload'] = (type, member, given, path, files) =>
+  someSupertype(type, path, files, (code) =>
+    [...code.matchAll(new RegExp(`${declaring(member)}\\(([^)]*)`, 'g'))].some(([, list = '']) => {
+      const count = list.trim() === '' ? 0 : withoutTypeArguments(list).split(',').length;
+      return list.includes('...') ? given >= count - 1 : given === count;
+    }),
   );
+
+function withoutTypeArguments(code: string): string {
+  let plain = code;
+  while (/<[^<>]*>/.test(plain)) plain = plain.replace(/<[^<>]*>/g, '');
+  return plain;
+}
+
+/** Whether the code of a supertype in this worktree passes a test. They are not parsed, as a chain of them can be long. */
+function someSupertype(type: string, path: string, files: Files, passes: (code: string) => boolean): boolean {
   const types = new Map([[`${path}#${type}`, { path, type }]]);
   for (const own of types.values()) {
     const code = codeOnly('.java', files.read(own.path) ?? '');
-    if ((own.type !== type || own.path !== path) && declares.test(code)) return true;
-    let [, heading = ''] =
+    if ((own.type !== type || own.path !== path) && passes(code)) return true;
+    const [, heading = ''] =
       new RegExp(`\\b(?:class|interface|enum|record)\\s+${escaped(own.type)}\\b([^{]*)`).exec(code) ?? [];
-    while (/<[^<>]*>/.test(heading)) heading = heading.replace(/<[^<>]*>/g, '');
-    const listed = /\b(?:extends|implements)\b(.*?)(?:\bpermits\b|$)/s.exec(heading)?.[1] ?? '';
+    const listed = /\b(?:extends|implements)\b(.*?)(?:\bpermits\b|$)/s.exec(withoutTypeArguments(heading))?.[1] ?? '';
     for (const name of listed.match(/(?!implements\b)(?<![\w$.@])[\w$.]+/g) ?? []) {
       const [found, last] = [fileOf(name.split('.'), own.path, files), name.split('.').at(-1) ?? ''];
       if (found && types.size < MAX_SUPERTYPES) types.set(`${found}#${last}`, { path: found, type: last });

@@ -9,7 +9,7 @@ import { argumentsIn } from './accesses.ts';
 
 /** An attribute's value can hold `>`, as in `generic="T extends Array<string>"`. */
 const BLOCK =
-  /<!--[\s\S]*?(?:-->|$)|<(script|style)(?=[\s>])((?:"[^"]*"|'[^']*'|[^>"'])*)(?<!\/)>([\s\S]*?)(?:<\/\1\s*>|$)/g;
+  /<!--[\s\S]*?(?:-->|$)|<(script|style)(?=[\s>])((?:"[^"]*"|'[^']*'|[^>"']){0,2000})(?<!\/)>([\s\S]*?)(?:<\/\1\s*>|$)/g;
 const FRONT_MATTER = /^(\s*---)(\r?\n[\s\S]*?\n)---/;
 const FENCE = /^ *(```+|~~~+)[\s\S]*?(?:^ *\1|(?![\s\S]))/gm;
 const STRING = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
@@ -58,7 +58,7 @@ function expressionsIn(path: string, markup: string): string {
       .replace(/`[^`]*`/g, (text) => text.replace(/(\$\{[^}]*\})|[^\n]/g, (all, inner) => inner ?? blank(all)));
   if (/\.vue$/i.test(path))
     return markup.replace(
-      /(\{\{[\s\S]{0,4000}?\}\})|(\s(?:v-|[:@#])[^\s="<>]{0,200}=")([^"]*)|[^\s{]+|\{/g,
+      /(\{\{(?:[^{]|\{(?!\{)){0,4000}?\}\})|(\s(?:v-|[:@#])[^\s="<>]{0,200}=")([^"]*)|[^\s{]+|\{/g,
       (all, braced, name, value) =>
         braced ? code(braced) : name ? `${blank(name.slice(0, -1))};${code(value)}` : blank(all),
     );
@@ -71,7 +71,7 @@ function expressionsIn(path: string, markup: string): string {
 
 /** Where markup declares variables: loops, slots, and the parameters of an arrow function. */
 const DECLARING =
-  /v-for="[^"]{0,300}?\s(?:in|of)\s|(?:v-slot|\s#)[^\s="]{0,99}="[^"]*|\bas [^}]{0,300}\}|(?:\{:then|\{:catch|\{@const|\{#snippet|let:)[^=}]{0,300}|(?:\([^()]{0,300}\)|(?<![\w$])[\w$]+) ?=>/g;
+  /v-for="[^"]{0,300}?\s(?:in|of)\s|(?:v-slot|\s#)[^\s="]{0,99}="[^"]*| as (?<=\{#each [^}]{0,300})(?:\{[^}]{0,300}\})?[^}]{0,300}|(?:\{:then|\{:catch|\{@const|\{#snippet|let:)[^=}]{0,300}|(?:\([^()]{0,300}\)|(?<![\w$])[\w$]+) ?=>/g;
 const NAME = /(?<![\w$#@]|[^.]\.)[A-Za-z_$][\w$]*(?![\w$])/g;
 
 /** The uses of each name in the markup, but for those that it declares itself. */
@@ -86,7 +86,7 @@ function sitesIn(path: string, markup: string): Map<string, Site[]> {
     const isKey = code[end] === ':' && /[{,]\s*$/.test(code.slice(Math.max(0, index - 200), index));
     if (isKey || declared.has(name)) continue;
     const [rest = '', member, call] = /^(?:\??\.([\w$]+))?(\()?/.exec(code.slice(end, end + 200)) ?? [];
-    add(name, { line: lineAt(index), member, ...(call ? callAt(end + rest.length) : {}) });
+    add(name, { line: lineAt(index), member, ...(call ? callAt(end + rest.length) : { passed: true }) });
   }
   return sites;
 }
@@ -114,9 +114,11 @@ export function withMarkup(path: string, text: string, { script, markup }: Compo
     return found;
   }
 
+  // Astro's expressions hold more markup, and props whose type is declared elsewhere can have any name.
+  const approximate = /\.astro$/i.test(path) || /\bdefineProps[<(]\w/.test(script) || undefined;
   const ownUses: Outline['ownUses'] = (name) => [
     ...outline.ownUses(name),
-    ...(mayBeProp(name) ? [] : (sites().get(name) ?? [])),
+    ...(mayBeProp(name) ? [] : (sites().get(name) ?? [])).map((site) => (site.args ? site : { ...site, approximate })),
   ];
-  return { ...outline, imports, ownUses };
+  return { ...outline, imports, ownUses, classic: false };
 }

@@ -111,6 +111,7 @@ export function outlineOf({ path, statements }: Script): Outline {
     open,
     bundled,
     ambient,
+    classic: !bundled && exports.size + module.bindings.size + module.passed.length === 0,
     ownUses: (name) => ownUses(path, module, top(), name),
     imports: (automatic) => (automatic ? withAutomatic() : written()),
   };

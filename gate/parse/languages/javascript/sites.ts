@@ -64,6 +64,10 @@ export function siteAt(stack: Node[], from: number): Site {
     case 'OptionalCallExpression':
     case 'NewExpression':
       if (parent.callee === stack[at]) site.args = parent.arguments.map(literalOf);
+      else site.passed = true;
+      break;
+    case 'JSXExpressionContainer':
+      site.passed = true;
       break;
     case 'JSXOpeningElement': {
       const props = propsOf(stack[at - 2] as JSXElement);

@@ -57,8 +57,10 @@ function bind(target: Node | undefined, walk: Walk, type?: LocalName['type']): v
       target && (targetsOf(target).length > 0 || target.type.includes('pattern')) ? target.items : undefined;
     if (inner) for (const item of inner) bind(item, walk);
     else walk.visit(target);
-  } else if (walk.local(GLOBAL(target.text))) walk.use([target]);
-  else {
+  } else if (walk.local(GLOBAL(target.text))) {
+    walk.assignsWatched ||= target.text === walk.watched;
+    walk.use([target]);
+  } else {
     const known = walk.scopes.at(-1)?.get(target.text);
     if (!known || nameOf(known.type) !== nameOf(walk.rooted(type)) || known.binding)
       walk.declare(target.text, known ? {} : { type });

@@ -9,6 +9,12 @@ const go = (code) => `package p; ${code}\n`;
 const ROWS = {
   'ts: a private function renamed': ['function «f|g»() {}\nexport const a = f();', ['2']],
   'ts: a required parameter': ['export function f(a: number«|, b: number») {}\nf(1);\nconst g = f;', ['2']],
+  'ts: a callback': ['function f(a: Event«|, b: number») {}\naddEventListener("load", f);', ['2?']],
+  'ts: a handler takes its event': ['function f(«|event: Event») {}\naddEventListener("load", f);', []],
+  'rs: a field moves to another struct': [
+    'struct A { «total: u8|» } struct B { «|total: u8» }\nfn f() { make().total; }',
+    [],
+  ],
   'ts: an optional parameter': ['function f(a: number«|, b = 1») {}\nf(1);', []],
   'ts: the caller follows in the same edit': ['function «f|g»() {}\n«f|g»();', []],
   'ts: a recursive call': ['function «f|g»(n: number) {\nf(n); }', ['2']],
@@ -30,6 +36,7 @@ const ROWS = {
     { 'lib.ts': 'export function f(a: 1) {}' },
   ],
   'js: a polyfill removed': ['«const structuredClone = (x) => x;|»\nstructuredClone(1);', []],
+  'js: it may have moved to another script': ['«function draw() {}|»\ndraw();', ['2?']],
   'ts: private members': [
     'export class A { private «f|g»() {} #h(«|a: 1») {}\nrun() { this.f();\n[1].map(() => this.#h());\nreturn { m() { this.f(); } }; } }',
     ['2', '3'],
@@ -49,6 +56,8 @@ const ROWS = {
     'from x import B\nclass A(B):\n  def «tidy|clean»(self): pass\n  def run(self): self.tidy()',
     ['4?'],
   ],
+  'py: moved under the main guard': ['«args = 1|»\nif __name__ == "__main__":\n  «|args = 1»\n  print(args)', []],
+  'py: assigned as a global': ['«cache = None|»\ndef f():\n  global cache\n  cache = 1\ndef g(): return cache', []],
   'py: a built-in takes over': ['«def sum(x): pass|»\nsum([1])', []],
   'py: a star import may have it': ['from outside import *\n«def f(): pass|»\nf()', ['3?']],
   'go: a function': [go('func «f|g»() {}\nfunc a() { f() }'), ['2']],

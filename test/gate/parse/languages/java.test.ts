@@ -222,3 +222,16 @@ test('a test is affected whatever its package is called', () => {
   const made = repo({ [A]: lib('class A {}'), [path]: 'package util;\nimport lib.A;\nclass ATest { A a; }\n' });
   expect(made.json(['dependents', A]).affected_tests).toEqual([path]);
 });
+
+test('a call still fits an inherited overload when the subclass overrides another', () => {
+  const doc = (method) => `class Doc extends Node { @Override ${method} {} }`;
+  const node = (first) => `class Node { void html(${first}) {} void html(Map<A, B> out) {} }`;
+  const made = repo({
+    'Node.java': node(''),
+    'Doc.java': doc('void html()'),
+    'Use.java': 'class Use { void run(Doc doc) {\ndoc.html(); } }',
+  });
+  const changed = { 'Doc.java': doc('void html(Map<A, B> out)') };
+  expect(assess(made, changed).breaks).toEqual([]);
+  expect(places(assess(made, { ...changed, 'Node.java': node('int a, int b') }).breaks)).toContain('Use.java:2');
+});

@@ -171,6 +171,16 @@ test.each([
   });
 });
 
+test("another package's missing config is missing evidence only for what that package imports", () => {
+  const made = repo({
+    'docs/tsconfig.json': { extends: './.nuxt/tsconfig.json' },
+    'docs/a.ts': use('#app/price'),
+    'price.ts': `${PRICE}export const tax = 1;\n`,
+  });
+  expect(made.json('dependents price.ts#tax').missing_evidence).toEqual([]);
+  expect(made.json('dependents price.ts#price').missing_evidence.join()).toContain('docs/a.ts:1 imports #app/price');
+});
+
 describe('an import that does not resolve', () => {
   const ROWS = {
     "a bundler's alias": ["import { NAME } from '$lib/other';", true],

@@ -264,3 +264,15 @@ test('`crate` is the library for one module and the binary for the one beside it
   const { breaks } = assess(made, { 'src/lib.rs': library, 'src/main.rs': binary });
   expect(places(breaks)).toEqual(['src/a.rs:1', 'src/b.rs:1']);
 });
+
+test('a module that becomes a folder still has its items', () => {
+  const link = 'pub struct Config;\n';
+  const made = repo({
+    'Cargo.toml': '[package]\nname = "app"\nedition = "2021"\n',
+    'src/lib.rs': 'mod link;\nmod path;\n',
+    'src/link.rs': link,
+    'src/path.rs': 'use crate::link::{self, Config};\nfn f(a: Config, b: link::Config) {}\n',
+  });
+  expect(assess(made, { 'src/link.rs': null, 'src/link/mod.rs': link }).breaks).toEqual([]);
+  expect(places(assess(made, { 'src/link.rs': null, 'src/link/mod.rs': '' }).breaks)).toContain('src/path.rs:2');
+});
