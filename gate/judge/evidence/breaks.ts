@@ -81,6 +81,23 @@ const isCommon = (member: string): boolean =>
     (known) => member in known,
   );
 
+const isCommonIn = (path: string, member: string): boolean => (languageOf(path)?.load()?.isCommon ?? isCommon)(member);
+
+/** The members that are gone or ask for more, and whose names are used nearby but are too common to be matched. */
+export function unmatchedMembers(after: SourceView, path: string, symbols: SymbolChange[], near: string[]): string[] {
+  const names = symbols.flatMap(({ name, differences }) =>
+    differences.flatMap(({ grade, member, through }) =>
+      grade === 'narrowed' &&
+      member &&
+      isCommonIn(path, member) &&
+      near.some((file) => after.text(file)?.includes(`.${member}`))
+        ? `${through ?? name}.${member}`
+        : [],
+    ),
+  );
+  return [...new Set(names)];
+}
+
 /** Uses of changed members, found by their name alone in files near the symbol. They are marked approximate. */
 export function brokenMembers(after: SourceView, symbols: SymbolChange[], near: string[]): Break[] {
   const checked = new Set<string>();
@@ -90,7 +107,7 @@ export function brokenMembers(after: SourceView, symbols: SymbolChange[], near: 
       if (
         member === undefined ||
         (grade !== 'narrowed' && grade !== 'retyped' && grade !== 'required') ||
-        (languageOf(now.path)?.load()?.isCommon ?? isCommon)(member)
+        isCommonIn(now.path, member)
       )
         return [];
       const owner = (found: Definition): Definition => ({

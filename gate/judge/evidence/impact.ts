@@ -11,7 +11,7 @@ import { SourceView } from '../../parse/graph/view.ts';
 import { ALL, AMBIENT, type Outline, TOP_LEVEL } from '../../parse/languages/outline.ts';
 import type { ChangeKind, Impact, SymbolEvidence } from '../../record/model/evidence.ts';
 import { TOP_LEVEL_CODE } from '../../record/model/evidence.ts';
-import { brokenCallbacks, brokenMembers, brokenUses } from './breaks.ts';
+import { brokenCallbacks, brokenMembers, brokenUses, unmatchedMembers } from './breaks.ts';
 import { fitOf } from './fit.ts';
 import { brokenImplementers } from './implementers.ts';
 import { ownBreaks } from './own-breaks.ts';
@@ -115,6 +115,9 @@ function measure(versions: ViewPair, opened: Opened, { path, old, now, unread, c
     return deleted || (symbol && changesContract(symbol));
   });
   const gaps = old || unread ? gapsIn(opened, after, path, { ...users, outlets: atRisk }) : [];
+  for (const member of unmatchedMembers(after, path, symbols, near))
+    if (!breaks.some(({ symbol }) => symbol === member))
+      gaps.push(`uses of ${member}: so many types have a member of that name that gate cannot tell which are its own`);
   const global = changed.includes(AMBIENT) || (old?.ambient === true && old.exports.size === 0);
   const blind = !opened.store || (unread !== undefined && direct.size > 0) || global;
   return {

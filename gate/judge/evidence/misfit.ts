@@ -70,10 +70,11 @@ function misfitsCall(outline: Outline, signature: Signature, site: Site): string
     signature.parameters
       .slice(0, requiredCount(signature))
       .findLastIndex(({ shape }) => !shape.alternatives.includes('void')) + 1;
-  if (spread === -1 && !signature.keywords && args.length < least)
-    return [`passes ${count(args.length, 'argument')} where it needs ${least}`];
   // An element without props is `{}` and a spread, so that it fits a component that takes none.
-  if (known.length > allowedCount(signature) && args.join() !== '{},...')
+  const isBareElement = args.join() === '{},...';
+  if ((spread === -1 || isBareElement) && !signature.keywords && known.length < least)
+    return [`passes ${count(known.length, 'argument')} where it needs ${least}`];
+  if (known.length > allowedCount(signature) && !isBareElement)
     return [`passes ${count(known.length, 'argument')} where it takes ${allowedCount(signature)}`];
   return known.flatMap((value, index) => {
     const parameter = signature.parameters[index];

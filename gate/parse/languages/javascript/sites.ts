@@ -67,6 +67,7 @@ export function siteAt(stack: Node[], from: number): Site {
       else site.passed = true;
       break;
     case 'JSXExpressionContainer':
+    case 'ObjectProperty':
       site.passed = true;
       break;
     case 'JSXOpeningElement': {

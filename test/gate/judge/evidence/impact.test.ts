@@ -237,3 +237,13 @@ test('JSON is cosmetic when its layout changes, and not when a number changes be
   const kindOf = (text) => assess(made, { 'ids.json': text }).files[0].kind;
   expect(['{\n"owner":9007199254740993}', '{"owner": 9007199254740992}'].map(kindOf)).toEqual(['cosmetic', 'unknown']);
 });
+
+test('a removed member with a name that built-in types have is missing evidence where that name is used', () => {
+  const made = repo({
+    'store.ts': 'export const store = { delete() {}, clear() {} };',
+    'api.ts': "import { store } from './store';\nconst api = { store };\napi.store.delete();",
+  });
+  const missing = (kept) => assess(made, { 'store.ts': `export const store = { ${kept}() {} };` }).missing_evidence;
+  expect(missing('clear').join()).toContain('uses of store.delete: so many types');
+  expect(missing('delete')).toEqual([]);
+});

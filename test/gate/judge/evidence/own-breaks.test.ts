@@ -21,6 +21,7 @@ const ROWS = {
   'ts: a type': ['interface «A|B» { a: 1 }\nlet x: A;', ['2']],
   'ts: an export list': ['const «f|g» = 1;\nexport { f };\nexport default f;', ['2', '3']],
   'tsx: a component': ['const «Row|Line» = () => null;\nexport const a = <Row />;', ['2']],
+  'tsx: a second parameter': ['const Row = (props: {}«|, n: number») => null;\n<Row />;', ['2']],
   'ts: names that hide it': [
     "function «T|U»() {}\nconst a = (T) => T;\nfunction b<T>(x: T) {}\nconst c = function T() { T(); };\nfunction d() { type T = 1; let x: T; }\nconst e = { T: 'T' }.T; // T",
     [],

@@ -112,11 +112,10 @@ describe('an import means the file that it does to the compiler', () => {
     const meant = realpathSync(
       ts.resolveModuleName(specifier, at('app/a.ts'), options, ts.sys).resolvedModule.resolvedFileName,
     );
-    for (const path of Object.keys(files).filter((file) => files[file] === PRICE))
-      expect(made.json(`dependents ${path}#price`), path).toMatchObject({
-        dependents: at(path) === meant ? [{ path: 'app/a.ts', line: 2 }] : [],
-        missing_evidence: [],
-      });
+    for (const path of Object.keys(files).filter((file) => files[file] === PRICE)) {
+      const exact = usersOf(made, `${path}#price`).filter((place) => !place.endsWith('?'));
+      expect(exact, path).toEqual(at(path) === meant ? ['app/a.ts:2'] : []);
+    }
   });
 });
 
@@ -213,10 +212,9 @@ describe('an import that does not resolve', () => {
   test('is missing evidence for the symbols that it may mean', () => {
     const made = project();
     for (const { title, name, symbol = name, missing } of rows) {
-      const said = missing
-        ? `missing evidence: dependents of src/${name}.ts: use-${name}.ts:`
-        : 'Nothing in this worktree uses it';
-      expect.soft(made.gate(`dependents src/${name}.ts#${symbol}`).stdout, title).toContain(said);
+      const { missing_evidence } = made.json(`dependents src/${name}.ts#${symbol}`);
+      const said = missing_evidence.filter((text) => text.includes('cannot resolve'));
+      expect.soft(said, title).toEqual(missing ? [expect.stringContaining(`use-${name}.ts:`)] : []);
     }
   });
 
