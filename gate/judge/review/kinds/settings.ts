@@ -27,7 +27,7 @@ const IGNORES =
   /^((extend[-_])?(ignore|exclude|per[-_]file[-_]ignores)s?|ignore[-_]?(patterns|paths|errors)|(coveragePathIgnore)Patterns|disabled?(_rules|_error_code)?|omit|skip-(dirs|files)|exclude-(dirs|files)|excluded|excludePaths|skips|NoWarn)$/i;
 const SELECTS = /^((extend[-_])?select|enable|enable_error_code|opt_in_rules)$/;
 const NOT_WRITTEN_BY_HAND =
-  /generated|\bgen\b|_pb2?\b|\.pb\.|\.min\.|\.d\.ts|snap|fixture|testdata|third.party|lock\b|\.(json|md|css|svg|html|ya?ml|toml|txt|crt|key|pem)\b|Dockerfile|_te?mp|^\W*\.\w|\/\.\w|\b(public|assets|static|cache|te?mp|docs?|storybook-static|playwright-report|test-results)\b/i;
+  /generated|\bgen\b|_pb2?\b|\.pb\.|\.min\.|\.d\.ts|snap|fixture|testdata|third.party|lock\b|\.(json|md|css|svg|html|ya?ml|toml|txt|crt|key|pem)\b|Dockerfile|_te?mp|^\W*\.\w|\/\.\w|\b(bundles?|public|assets|static|cache|te?mp|docs?|storybook-static|playwright-report|test-results)\b/i;
 
 const LEVELS = [
   /^(off|0|false|allow|none|ignore|silent|disabled?)$/i,
@@ -105,6 +105,8 @@ function lists({ keys, name, gained, lost, ofCheck, dropped }: Shift): string | 
   const excepts = name === 'linters' && keys.some((key) => /^(exclude-rules|exclusions)$/.test(key));
   if (!(IGNORES.test(name) || excepts || perFile || name === 'includes') || gained.length <= lost.length)
     return undefined;
+  // A pattern may have given way to some of the files that it covered.
+  if (lost.some((entry) => entry.includes('*'))) return undefined;
   const own = entries.filter((entry) => !looksLikeOutput(entry) && !NOT_WRITTEN_BY_HAND.test(entry));
   return own.length > 0 && levelOf(own[0]) === -1
     ? `no longer checks ${listed(own)}${perFile ? ` in ${name}` : ''}`
@@ -112,7 +114,8 @@ function lists({ keys, name, gained, lost, ofCheck, dropped }: Shift): string | 
 }
 
 const nameOf = ({ keys }: ConfigSetting): string => keys.at(-1) ?? '';
-const pairOf = (setting: ConfigSetting): string => `${nameOf(setting).replace(IGNORES, 'ignore')}\0${setting.value}`;
+const pairOf = (setting: ConfigSetting): string =>
+  `${nameOf(setting).replace(IGNORES, 'ignore').replace(/.*\//, '')}\0${setting.value}`;
 
 interface SettingsChange {
   file: ChangedText;
@@ -133,7 +136,7 @@ const sectionOf = (path: string, { keys }: ConfigSetting): string =>
   OF_A_CHECK.test(path) ? '' : keys.slice(0, keys[0] === 'tool' ? 2 : 1).join();
 
 function remarksOn({ file, gained, lost, old }: SettingsChange, all: SettingsChange[]): Remark[] {
-  // A setting that moves to another key or file is no change.
+  // A setting that moves to another key, plugin or file is no change.
   const [arrived, left] = [all.flatMap((one) => one.gained), all.flatMap((one) => one.lost)];
   // A whole new config brings a check in, whatever it leaves out. A line or two of one only makes an exception.
   const isAdopted = (section: string): boolean =>

@@ -44,7 +44,7 @@ function inLines(text: string): ConfigSetting[] {
     if (title !== undefined) [section, key] = [[title], ''];
     const [, name, rest] = /^\s*([\w.-]+)\s*=(.*)/.exec(line) ?? /^\s*([\w.-]+)\s*:(?= |$)(.*)/.exec(line) ?? [];
     if (name) key = name;
-    const values = (rest ?? (/^\s/.test(line) ? line : '')).split(',').map((value) => value.trim());
+    const values = (rest ?? (/^\s/.test(line) ? line : '')).split(',').map((value) => value.trim().replace(/^- /, ''));
     return values.filter(Boolean).map((value) => ({ keys: [...section, key], value }));
   });
 }

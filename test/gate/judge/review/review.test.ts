@@ -84,6 +84,8 @@ describe('settings', () => {
     ['.golangci.yml', 'issues:\n  exclude-rules:\n«»    - {path: a.go, linters: [gosec]}»', '3 no longer checks gosec'],
     ['src/lib.rs', '#![«deny»warn»(warnings)]', '- no longer denies warnings'],
     ['src/lib.rs', '#![«deny»forbid»(unsafe_code)]'],
+    ['tsconfig.json', '{"exclude": [«"**/*.test.ts"»"a.test.ts", "b.test.ts"»]}'],
+    ['.eslintrc.json', '{"rules": {"«vitest»jest»/no-focus": "off"}}'],
     ['app.json', '{"strict": «true»false»}'],
   ]);
 
@@ -263,6 +265,12 @@ describe('tokens', () => {
   const TOKEN = ['ghp', 'R7kQ2mZx9LpW4vTn8YcB3sHd6JfG1aUe5NoK'].join('_');
   table([
     ['a.js', `\nconst key = '«»${TOKEN}»'`, '2 what looks like a live GitHub token is written here'],
+    [
+      'a.py',
+      `u = '«»ftp://me:${TOKEN.slice(4, 20)}@shop.io»'`,
+      '1 what looks like a live password in a URL is written here',
+    ],
+    ['test_a.py', `u = '«»ftp://me:${TOKEN.slice(4, 20)}@shop.io»'`],
     ['a.js', `const «a»b» = '${TOKEN}'`],
     ['a.js', `const key = '«»ghp_${'x'.repeat(36)}»'`],
   ]);
