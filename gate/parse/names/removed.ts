@@ -1,5 +1,7 @@
 import type { Change } from '../../base/repo/change.ts';
+import { isProse } from '../../base/repo/file-kind.ts';
 import { decodeText } from '../../base/text/decode.ts';
+import { changedLines } from './changed-lines.ts';
 import { readLine } from './defining-lines.ts';
 import { ASSIGNED_FIELD, type DefinedName, definitionsIn, MAX_LINE, type NameDefinition } from './definitions.ts';
 import { familyOf, isCode, lex } from './text-kind.ts';
@@ -18,33 +20,51 @@ function unmatched<T>(items: T[], others: T[], keyOf: (item: T) => string): T[] 
   return items.filter((item) => (spare.set(keyOf(item), (spare.get(keyOf(item)) ?? 0) - 1).get(keyOf(item)) ?? 0) < 0);
 }
 
-/** It looks only at the lines that differ, and most edits end here. */
-function mayRemoveName(family: string, before: string, after: string): boolean {
-  const [old, now] = [before.split('\n'), after.split('\n')];
-  let start = 0;
-  while (start < old.length && old[start] === now[start]) start++;
-  while (old.length > start && now.length > start && old.at(-1) === now.at(-1)) {
-    old.pop();
-    now.pop();
+const FUNCTION_HEAD = /^\s*(?:\w+ ){0,4}(?:def|function|func|fun|fn) |=> \{\s*$/;
+const indentOf = (line: string): number => (line.trim() ? line.length - line.trimStart().length : MAX_LINE);
+
+/** Whether the lines from `start` on all lie inside one function. */
+function areInFunction(lines: string[], start: number): boolean {
+  let indent = lines.slice(start).reduce((least, line) => Math.min(least, indentOf(line)), MAX_LINE);
+  for (let at = start - 1; at >= 0 && indent > 0; at--) {
+    const line = lines[at] ?? '';
+    if (indentOf(line) >= indent) continue;
+    if (FUNCTION_HEAD.test(line)) return true;
+    indent = indentOf(line);
   }
-  const namesOnly = (lines: string[], others: string[]): string[] =>
-    unmatched(lines.slice(start), others.slice(start), String).flatMap((whole) => {
+  return false;
+}
+
+/** It looks only at the lines that differ, the cheapest test first, since nearly every edit ends here. */
+function mayRemoveName({ path, before, after }: Change): boolean {
+  if (!before || !after) return before !== null;
+  if (isProse(path) || before.length > MAX_FILE_BYTES || after.length > MAX_FILE_BYTES) return false;
+  const { old, now, start } = changedLines(decodeText(before), decodeText(after));
+  const [was, is] = [old.slice(start), now.slice(start)];
+  const lost = unmatched(was, is, String);
+  if (lost.length === 0) return false;
+  const isLocal = areInFunction(old, start);
+  // Inside a function, only an assignment to a field defines a name.
+  if (isLocal && !lost.some((line) => line.includes('self.') || line.includes('@'))) return false;
+  const family = familyOf(path);
+  if (!isCode(family)) return false;
+  const namesIn = (lines: string[]): string[] =>
+    lines.flatMap((whole) => {
       const line = whole.trim().slice(0, MAX_LINE);
-      return ASSIGNED_FIELD.exec(line)?.[0] ?? readLine(line, family).names;
+      return ASSIGNED_FIELD.exec(line)?.[0] ?? (isLocal ? [] : readLine(line, family).names);
     });
-  const lost = namesOnly(old, now);
-  return lost.length > 0 && unmatched(lost, namesOnly(now, old), String).length > 0;
+  const names = namesIn(lost);
+  return names.length > 0 && unmatched(names, namesIn(unmatched(is, was, String)), String).length > 0;
 }
 
 /** The names that the changes, taken together, define less often than before. One that only moves is not among them. */
 export function removedNames(changes: Change[]): DefinedName[] {
+  if (!changes.some(mayRemoveName)) return [];
   const texts = changes.flatMap(({ path, before, after }) => {
     const family = familyOf(path);
     if (!isCode(family) || Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_FILE_BYTES) return [];
     return { path, family, before: before && decodeText(before), after: after && decodeText(after) };
   });
-  if (!texts.some(({ family, before, after }) => before && (after === null || mayRemoveName(family, before, after))))
-    return [];
   const [old = [], now = []] = (['before', 'after'] as const).map((side) =>
     texts.flatMap(({ path, family, [side]: text }) =>
       text === null ? [] : definitionsIn(path, family, lex(path, family, text)),

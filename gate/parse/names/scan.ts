@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import { timeLeft } from '../../base/errors/deadline.ts';
 import { Fault } from '../../base/errors/errors.ts';
+import { remembered } from '../../base/memo.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { count } from '../../base/text/printable.ts';
 import { listPaths, statIn, textIn } from '../graph/files.ts';
@@ -14,14 +16,18 @@ const HOOK_MS = 2000;
 
 /** The files that share the most folders with one of `origins` come first. */
 function nearestFirst(paths: string[], origins: string[]): string[] {
-  const foldersOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-  const near = new Set(origins.flatMap(foldersOf));
-  const closeness = (path: string): number =>
-    origins.includes(path) ? Number.MAX_SAFE_INTEGER : foldersOf(path).filter((folder) => near.has(folder)).length;
-  return paths
-    .map((path) => ({ path, rank: closeness(path) }))
-    .sort((a, b) => b.rank - a.rank)
-    .map(({ path }) => path);
+  const near = [...new Set(origins.map((path) => `${posix.dirname(path)}/`))];
+  const closeness = remembered((folder): number => {
+    if (near.some((origin) => origin.startsWith(`${folder}/`))) return folder.split('/').length;
+    return folder.includes('/') ? closeness(folder.slice(0, folder.lastIndexOf('/'))) : 0;
+  });
+  const ranks: string[][] = [];
+  for (const path of paths) {
+    const rank = closeness(path.slice(0, Math.max(0, path.lastIndexOf('/'))));
+    ranks[rank] ??= [];
+    ranks[rank].push(path);
+  }
+  return [...new Set([...origins, ...ranks.reverse().flat()])];
 }
 
 /** Gives `visit` the texts of the worktree, the nearest to `origins` first. It returns why some were left out, if any were. */
@@ -31,7 +37,6 @@ export function scanWorktree(
   origins: string[],
   visit: (path: string, family: string, text: string) => void,
 ): string | undefined {
-  const end = Date.now() + (Number.isFinite(timeLeft()) ? Math.min(HOOK_MS, timeLeft() / 2) : timeLeft());
   let listed: string[];
   try {
     listed = listPaths(project);
@@ -39,12 +44,15 @@ export function scanWorktree(
     if (error instanceof Fault) return `the search stopped, since ${error.message}`;
     throw error;
   }
-  const paths = nearestFirst([...new Set([...overlay.keys(), ...listed])].filter(familyOf), origins);
-  let [bytes, large] = [0, 0];
-  for (const [done, path] of paths.entries()) {
+  const paths = nearestFirst([...overlay.keys(), ...listed], origins);
+  const end = Date.now() + (Number.isFinite(timeLeft()) ? Math.min(HOOK_MS, timeLeft() / 2) : timeLeft());
+  let [done, bytes, large] = [0, 0, 0];
+  for (const path of paths) {
+    const family = familyOf(path);
+    if (!family) continue;
     if (done === MAX_FILES || bytes > MAX_BYTES || Date.now() > end)
       return `the search stopped after the nearest ${done} of ${paths.length} files`;
-    const family = familyOf(path) ?? '';
+    done++;
     const stat = overlay.has(path) ? null : statIn(project.root, path);
     if ((stat?.size ?? overlay.get(path)?.length ?? 0) > MAX_FILE_BYTES) {
       large += Number(isCode(family));
