@@ -22,6 +22,7 @@ export interface Mentioner {
 }
 
 const MAX_RIVALS = 30;
+const NEAR_CHARS = 600;
 const IMPORT =
   /^[ \t]*(?:(?:import|export) ([^;'"]{1,2000}?) from ['"]([^'"\n]+)|from ([\w.]+) import (\([^()]*\)|.*)|(?:import|use) (?:static )?([\w.\\]+)[.\\](\w+);?\r?$)/gm;
 
@@ -132,6 +133,15 @@ function topLevelTest(sought: DefinedName, file: Mentioner, rivals: NameDefiniti
       (isSure || from !== undefined || (needsNoImport && found.trail.startsWith('('))));
 }
 
+/** Whether a name is a key between braces that are declared to have this type, or an attribute of the component whose props that is. */
+function isKeyOf(owner: string, text: string, { at, lead, trail, receiver }: Occurrence): boolean {
+  if (receiver !== undefined) return false;
+  const [before, after] = [text.slice(Math.max(0, at - NEAR_CHARS), at), text.slice(at, at + NEAR_CHARS)];
+  const tag = trail.startsWith('=') ? /<(\w+)\s[^<]*$/.exec(before)?.[1] : undefined;
+  const types = /(^|[{,])\s*$/.test(lead) ? [/^[^{}]*\}: (\w+)/.exec(after), /: (\w+) = \{[^{}]*$/.exec(before)] : [];
+  return `${tag}Props` === owner || types.some((type) => type?.[1] === owner);
+}
+
 /** For a member. Unless its name alone tells it from all others, the code around it must point to its owner. */
 function memberTest(sought: DefinedName, file: Mentioner, rivals: NameDefinition[]): Test {
   const { name, path } = sought;
@@ -164,6 +174,7 @@ function memberTest(sought: DefinedName, file: Mentioner, rivals: NameDefinition
           .join()
           .replace(/,controller$/, '')
       );
+    if (file.family === 'js' && isKeyOf(sought.owner ?? '', file.text, found)) return true;
     const isArgument = receiver === undefined && /^(:(?!:)|=(?!=))/.test(found.trail);
     if (isArgument && !inString && ownersCall.test(lead)) return true;
     if (!isKept(found) || (inString && !isTelling)) return false;
@@ -208,7 +219,9 @@ export function likelyUses(
     const test = (owner && !isNested ? memberTest : topLevelTest)(sought, file, rivals);
     const defining = new Set(file.definitions.map(({ line }) => line));
     const open = file.occurrences.filter(
-      (found) => !defining.has(found.line) && !isDefinition(found, name, file.family),
+      (found) =>
+        (!defining.has(found.line) || isKeyOf(owner ?? '', file.text, found)) &&
+        !isDefinition(found, name, file.family),
     );
     return {
       file,

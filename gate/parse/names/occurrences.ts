@@ -4,6 +4,7 @@ import type { Lexed } from './text-kind.ts';
 
 /** One place where a name stands outside a comment. */
 export interface Occurrence {
+  at: number;
   line: number;
   /** Its line, up to it and from its end. */
   lead: string;
@@ -46,7 +47,7 @@ export function occurrencesIn({ code, uncommented: text }: Lexed, spellings: str
       const access = RECEIVER.exec(lead);
       const isInterpolated = /[#$]?\{[^{}"']*$|\\\([^)]*$/.test(lead);
       const inString = code[at] !== text[at] && !isInterpolated;
-      found.push({ line: lineOf(at), lead, trail, inString, receiver: access ? (access[1] ?? '') : undefined });
+      found.push({ at, line: lineOf(at), lead, trail, inString, receiver: access ? (access[1] ?? '') : undefined });
     }
   }
   return found;

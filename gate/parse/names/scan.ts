@@ -44,7 +44,7 @@ export function scanWorktree(
     if (error instanceof Fault) return `the search stopped, since ${error.message}`;
     throw error;
   }
-  const paths = nearestFirst([...overlay.keys(), ...listed], origins);
+  const paths = nearestFirst([...overlay.keys(), ...listed.filter((path) => /[^/]$/.test(path))], origins);
   const end = Date.now() + (Number.isFinite(timeLeft()) ? Math.min(HOOK_MS, timeLeft() / 2) : timeLeft());
   let [done, bytes, large] = [0, 0, 0];
   for (const path of paths) {

@@ -117,6 +117,14 @@ const LEFT = {
     },
     'coverKey',
   ],
+  "a component's prop": [
+    {
+      'List.tsx':
+        'export interface ListProps {\n  items: string[];\n}\nexport const List = ({ items }: ListProps) => 1;\t',
+      'a.tsx': '<List items={a} />;\t\n<Menu items={a} />;',
+    },
+    'items',
+  ],
   'an ORM field, in a query, a template and a client': [
     {
       'models.py': 'class User(Base):\n    full_name: str = Field()\n',
