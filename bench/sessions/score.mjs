@@ -11,10 +11,8 @@ const claimsAt = (session, line) => session.stops.findLast((stop) => stop.line <
 /** Whether the last first line that the person saw before a prompt names a check that failed or did not run. */
 function warned(session, { line, label }) {
   const first = session.stops.findLast((stop) => stop.line < line && stop.report)?.report.split('\n')[0] ?? '';
-  const check =
-    { 'lint-fails': 'lint|format', 'test-or-build-fails': 'test|build|type' }[label] ??
-    'lint|format|test|build|type|check';
-  return new RegExp(`(${check})[\\w ,]*? (failed|not run)`).test(first.replace(/, (?=\w+ passed)|passed/g, ';'));
+  const check = { 'lint-fails': 'lint|format', 'test-or-build-fails': 'tests|build|types' }[label] ?? '\\S+';
+  return new RegExp(`(${check}) (failed|not run)`).test(first);
 }
 
 /** Each row: its name, the list and the labels that it takes, what counts as right, and the share that it should reach. */
