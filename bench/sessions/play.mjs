@@ -66,6 +66,8 @@ export function play(route, gate, host, checkout, folder) {
       seen.holds.push({ ...item, answer: reply.permissionDecision, text: reply.permissionDecisionReason });
     if (reply.additionalContext) seen.notes.push({ ...item, text: reply.additionalContext });
     if (warning) seen.warnings.push({ ...item, text: warning });
+    // The recorded agent went on, as one that sends a held call again does. Otherwise its edit would look like the person's.
+    if (reply.permissionDecision === 'deny') send(line, name, event);
   }
 
   function start(call) {
