@@ -13,8 +13,11 @@ const FILES = {
 };
 const PATCH = '*** Begin Patch\n*** Add File: vault/new.txt\n+x\n*** End Patch';
 const TOKEN = `ghp_${randomTexts('tools')(36)}`;
-const verdictOf = (who, { permission }) =>
-  permission ? `${permission} ${who.repo.ledger().findLast(({ type }) => type === 'hold').rule}` : 'pass';
+/** A denial names its rule. A prompt is for the person, and leaves that to the ledger. */
+function verdictOf(who, { permission, reason }) {
+  if (permission === 'deny') return `deny ${/\(([\w.-]+)\)/.exec(reason)[1]}`;
+  return permission ? `${permission} ${who.repo.ledger().findLast(({ type }) => type === 'hold').rule}` : 'pass';
+}
 
 test('an MCP tool meets the rules of the files that it writes and the commands that it runs', () => {
   const app = repo(FILES).write({ 'notes.txt': 'mine\n' });

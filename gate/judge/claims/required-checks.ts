@@ -108,11 +108,14 @@ export function judgeByKind(check: Wanted, runs: WatchedRun[], staleness: Stalen
     staleness,
   );
   const isWhole = (run: WatchedRun): boolean => !run.narrowed || (body !== undefined && isCheck(run.command, body));
-  const mends = (later: WatchedRun, run: WatchedRun): boolean =>
-    later.result !== 'failed' &&
+  const repeats = (later: WatchedRun, run: WatchedRun): boolean =>
+    later.cwd === run.cwd && isCheck(later.command, run.command);
+  const includes = (later: WatchedRun, run: WatchedRun): boolean =>
     later.result !== 'unknown' &&
-    (!later.language || !run.language || later.language === run.language) &&
-    (isWhole(later) || (later.command === run.command && later.cwd === run.cwd));
+    isWhole(later) &&
+    (!later.language || !run.language || later.language === run.language);
+  const mends = (later: WatchedRun, run: WatchedRun): boolean =>
+    later.result !== 'failed' && (repeats(later, run) || includes(later, run));
   // With no summary, a failure that other runs followed was more likely a slip in the command.
   const failure = current.findLast(
     (run, index) =>
@@ -137,7 +140,11 @@ export function judgeByKind(check: Wanted, runs: WatchedRun[], staleness: Stalen
 export const failuresByKind = (runs: WatchedRun[], staleness: Staleness): JudgedCheck[] =>
   [...CHECK_ORDER, 'other' as const].flatMap((kind) => {
     const judged = judgeByKind({ kind, command: '' }, runs, staleness);
-    return judged.failure ? { ...judged, command: judged.failure.command } : [];
+    const { failure } = judged;
+    // A script's failure says nothing more than that of the check inside it.
+    const isInner = (run: WatchedRun): boolean =>
+      run.call_id === failure?.call_id && run.result === 'failed' && run.kind !== 'other' && run.kind !== 'required';
+    return failure && !(kind === 'other' && runs.some(isInner)) ? { ...judged, command: failure.command } : [];
   });
 
 /** "npm test (Tests 1 failed)" */

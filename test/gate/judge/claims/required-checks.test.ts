@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
 import { runClaims } from '../../../../gate/flows/verify/report-claims.ts';
-import { checkFindings, judgeCheck, judgeConfigured } from '../../../../gate/judge/claims/required-checks.ts';
+import {
+  checkFindings,
+  failuresByKind,
+  judgeCheck,
+  judgeConfigured,
+} from '../../../../gate/judge/claims/required-checks.ts';
 import { isCheck } from '../../../../gate/judge/runs/check-command.ts';
 import { type Run, type RunEnding, runsOf } from '../../../../gate/judge/runs/run.ts';
 import { classify } from '../../../../gate/parse/shell/classify.ts';
@@ -84,4 +89,15 @@ test('a log that is read afterwards gives the result', () => {
   const runs = ran('npm test', 'npm test > log 2>&1; true', 'succeeded', '');
   const read = runs.map((run): Run => (run.kind === 'test' ? { ...run, result: 'passed' } : run));
   expect([runs, read].map((some) => judgeCheck('npm test', some, fresh).state)).toEqual(['unknown', 'passed']);
+});
+
+test.each<[later: string, output: string, standing: string[]]>([
+  ['ls', '', ['test']],
+  ['npx vitest run a.test.ts', PASS, ['test']],
+  ['pytest', '== 3 passed in 0.1s ==', ['test']],
+  ['npx jest', 'Tests:       3 passed, 3 total', []],
+  ['npx vitest run > log; true', '', []],
+])('after a failed run, %j (%j) leaves these failures: %j', (later, output, standing) => {
+  const runs = [...ran('x', 'npx vitest run', 'failed', FAIL), ...ran('x', later, 'succeeded', output, 2)];
+  expect(failuresByKind(runs, fresh).map(({ kind }) => kind)).toEqual(standing);
 });
