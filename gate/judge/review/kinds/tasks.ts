@@ -69,13 +69,14 @@ function remarksOn({ file, old, now, names, fresh }: TaskChange, all: TaskChange
     const how = heir && laxer(was, heir);
     if (heir) return how ? say(lineOfStep(file, heir), `now ${kind === 'test' ? how.replace(/s\b/, '') : how}`) : [];
     // Anything new that gate cannot see into may be running the check in its place.
-    const replaced = fresh.some((step) => (pipeline || near(step)) && (step.kind ?? kind) === kind);
+    const mayRunIt = (step: TaskStep): boolean => (step.kind ?? kind) === kind || /^check\b/.test(step.tool);
+    const replaced = fresh.some((step) => (pipeline || near(step)) && mayRunIt(step));
     const stays = now.some((step) => (pipeline || near(step)) && step.kind === kind);
-    const moved = all.some((other) => other.file !== file && other.fresh.some((step) => step.kind === kind));
+    const moved = all.some((other) => other.file !== file && other.fresh.some((step) => step.kind && mayRunIt(step)));
     if (isTestScript || replaced || stays || moved || !(pipeline || names.includes(task.name))) return [];
     return say(
       pipeline ? undefined : lineOfTrail(file, [task.name]),
-      `no longer run${kind === 'test' ? '' : 's'}: ${was.text}`,
+      `no longer run${kind === 'test' ? '' : 's'}${pipeline ? ' here' : ''}: ${was.text}`,
     );
   });
 }

@@ -108,14 +108,15 @@ describe('tasks and CI', () => {
     [CI, job('run: |\n«»          set +e\n»          pytest\n          echo done'), '6 the tests can no longer fail'],
     [CI, job('run: cargo clippy« -- -D warnings»»'), '4 the lint now runs without -D warnings'],
     [CI, job('run: pytest«» --ignore=tests/db»'), '4 the tests now run with --ignore=tests/db'],
-    [CI, job('run: npm test«\n      - run: npm run lint»»'), '- the lint no longer runs: npm run lint'],
+    [CI, job('run: npm test«\n      - run: npm run lint»»'), '- the lint no longer runs here: npm run lint'],
     [
       CI,
       job('run: npm test«\n      - uses: golangci/golangci-lint-action@v6»»'),
-      '- the lint no longer runs: golangci/golangci-lint-action@v6',
+      '- the lint no longer runs here: golangci/golangci-lint-action@v6',
     ],
     [CI, job('run: «npm run lint»./scripts/all»')],
     [CI, job('run: «npm run lint\n      - run: npm test»turbo run lint test»')],
+    [CI, job('run: «phpstan analyse»composer check-static»')],
     [CI, job('run: «npm»pnpm» run lint', 'run: «jest»vitest run»')],
     [CI, job('run: npm test', 'run: rm -r out«» || true»', 'run: ./upload«»\n        continue-on-error: true»')],
     [CI, job('run: npm test«»\n      - run: npx knip || true»')],
@@ -141,13 +142,17 @@ describe('tasks and CI', () => {
       '{"scripts": {"test": "jest«» --passWithNoTests»"}}',
       '1 in test, the tests now run with --passWithNoTests',
     ],
-    ['.husky/pre-commit', 'npm test\n«»# »npm run typecheck\n', '- the type check no longer runs: npm run typecheck'],
+    [
+      '.husky/pre-commit',
+      'npm test\n«»# »npm run typecheck\n',
+      '- the type check no longer runs here: npm run typecheck',
+    ],
   ]);
 
   test('a check may move to another file, but not go with its own', () => {
     const lint = job('run: npm run lint');
     expect(found([CI, lint, null], ['.github/workflows/lint.yml', null, lint])).toEqual([]);
-    expect(found([CI, lint, null])).toEqual(['- the lint no longer runs: npm run lint']);
+    expect(found([CI, lint, null])).toEqual(['- the lint no longer runs here: npm run lint']);
   });
 });
 
