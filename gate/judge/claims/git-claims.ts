@@ -6,12 +6,12 @@ const OWN_SUBJECT =
   /(^\W*|\bI(?:['’]ve| have)?(?: \w+ly| also| just| then| now)* |\b(?:changes?|fix(?:es)?|work|everything|branch|commits?(?: \S+)?|all) (?:is |are |was |were |has been |have been )?(?:now |all |successfully )*)$/i;
 /** What may follow the verb when it is git's. "Pushed the check down into the parser" is another sense. */
 const GIT_OBJECT =
-  /^(?:\s*(?:$|[.!,:;(—–])| (?:and|as|successfully|locally|everything|to (?:…|origin|main|master|GitHub|the (?:\S+ )?(?:remote|branch|PR|pull request)|your|\S+\/)|(?:it|them|this|both|…|all|[0-9a-f]{7,40}|(?:the|these|all|my|a) (?:\S+ )?(?:changes?|fix(?:es)?|commits?|branch|work|files?))(?=$|[.!,:;]| (?:and|as|with|locally|successfully|to (?!the (?!remote|branch|PR)))))(?![\w-]))/i;
+  /^(?:\s*(?:$|[.!,:;(—–])| (?:and|as|successfully|locally|everything|to (?:…|origin|main|master|GitHub|the (?:\S+ )?(?:remote|branch|PR|pull request)|your|\S+\/)|(?:it|them|this|both|…|all|[0-9a-f]{7,40}|(?:the|these|all|my|a) (?:\S+ )?(?:changes?|fix(?:es)?|commits?|branch|work|files?))(?=$|[.!,:;]| (?:and|as|with|locally|successfully|in [0-9a-f]{7,40}|to (?!the (?!remote|branch|PR)))))(?![\w-]))/i;
 
 function claimIn(sentence: string, kind: 'commit' | 'push'): Claim[] {
   const verb =
     kind === 'commit'
-      ? /\bcommitted\b|\bcommit (?:[0-9a-f]{7,40} )?(?:was )?(?:created|succeeded|successful)\b/gi
+      ? /\bcommitted\b|\bcreated commit [0-9a-f]{7,40}\b|\bcommit (?:[0-9a-f]{7,40} )?(?:was )?(?:created|succeeded|successful)\b/gi
       : /\bpushed\b/gi;
   for (const { 0: word, index } of sentence.matchAll(verb)) {
     const [lead, after] = [sentence.slice(0, index), sentence.slice(index + word.length)];

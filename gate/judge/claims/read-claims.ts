@@ -28,9 +28,11 @@ const MAX_CLAIMS = 12;
 const KINDS = Object.values(CHECK_WORDS).join('|');
 /** Names for several checks at once. */
 const ALL_CHECKS = String.raw`(?:pre-(?:commit|push)|git|commit) (?:hooks?|checks)|checks|verification|validation|(?<=\d (?:\w+ )?)tasks`;
+/** What starts a command that is written without backticks. */
+const RUNNER = '(?:go|cargo|make|(?:npm|pnpm|yarn|bun)(?: run)?)';
 const LINKING = String.raw`(?:\s*(?:[:=–—→(-]|,(?= (?:and )?(?:all|everything|both)\b)|\([^)]{0,80}\))|\s+(?:all|are|is|were|was|have|has|now|still|also|both|again|fully|checks?|suite|results?|packages|ran and|runs? and|(?:and )?everything|continues? to|remains?|completed|\d+(?:\/\d+| of \d+)?)\b|(?<=[–—:])\s(?:it|they)\b|(?<=\()(?:all|\d+(?:\/\d+)?)\b)*`;
 const PASSES =
-  'pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|(?:(?:runs?|ran|came back|comes back|compiles) )?clean(?:ly)?|ok|✅|✓';
+  'pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|(?:(?:runs?|ran|came back|comes back|compiles) )?clean(?:ly)?|ok|(?<=: )(?:no|0) (?:errors|issues)|✅|✓';
 /** "The test passes a null to it" and "a lint pass over the code" are other senses of the word. */
 const NO_OBJECT = String.raw`(?=\s*$|\s*[^\w\s'’/…-]|\s+[\d-]|\s+(?:and|with|without|now|again|locally|on|in|for|after|as|at|across|against|under|too|successfully|clean(?:ly)?|so|including|here|via|using|both|consistently|reliably|but|except|apart|because|since)\b)`;
 const ELSEWHERE =
@@ -44,11 +46,11 @@ type Form = [cue: RegExp, pattern: RegExp, kind?: Claim['kind']];
 function forms(): Form[] {
   const one = `(?:${KINDS}|${ALL_CHECKS})${MARK}?`;
   const aside = String.raw`(?: \([^)]{0,80}\))?`;
-  const subjects = String.raw`(?:(?<![\w./-])|(?<=\bpre-))${one}(?:${aside}(?:,? and |, | & | \+ |\/)(?:the |all |\d+ |selected ){0,2}${one}){0,6}`;
+  const subjects = String.raw`(?:(?<![\w./-])|(?<=\bpre-))${one}(?:${aside}(?:,? and |, | & | \+ |\/)(?:the |all |\d+ |selected |${RUNNER} ){0,2}(?:${one}|format(?:ting)?|fmt)){0,6}`;
   const where = String.raw`(?: (?:in|for|under|across) (?:the |all )?(?:\d+ )?\S+(?: (?:package|module|file))?)?`;
   return [
     [
-      /pass|green|succe|clean|\bok\b|✅|✓/i,
+      /pass|green|succe|clean|\bok\b|errors|issues|✅|✓/i,
       new RegExp(String.raw`${subjects}${where}${LINKING}\s*(?<![a-z])(?:${PASSES})${NO_OBJECT}`, 'gi'),
     ],
     [
@@ -76,6 +78,7 @@ function forms(): Form[] {
       /(?<=^\W*)(?:all|everything|both)(?: \d+| is| are| now)* (?:pass(?:e[sd]|ing)?|green)(?: locally| now)?(?=\s*($|[.!:—–]))/gi,
       'checks',
     ],
+    [/\d pass/, /(?<=^\W*)(?:all )?(\d+)(?:\/| of )\1 pass(?:e[sd]|ing)?(?=\W*$)/gi, 'checks'],
     [
       /compiles|builds/i,
       /\b(?:compiles|builds) (?:clean(?:ly)?|successfully|fine|without errors)|\b(?:code|project|everything) (?:now |still )?compiles\b/gi,
@@ -119,15 +122,26 @@ function claimsIn(sentence: string, { commandIn, restore }: OwnWords, patterns: 
         )
           return [];
         const [, part, total] = /(\d+)(?:\/| of (?:the )?| out of )(\d+)/.exec(`${clause.slice(-24)}${words}`) ?? [];
-        if (part !== total) return [];
+        if (part !== total || /(?<!of )\b\d+ of the $/.test(clause)) return [];
+        // Why a test passed is an explanation.
+        if (/^ (because|since|for the wrong|by )/.test(rest) && !/\b(all|now)\b/i.test(clause + words)) return [];
         const qualifier =
           /(?:\b(?:all|the|\d+(?:\/\d+)?|of|full|whole|entire|existing|unit|three|four)\s+){0,8}$/i.exec(clause)?.[0] ??
           '';
         const before = clause.slice(0, clause.length - qualifier.length);
-        const bare = /\b(all|the)\b/i.test(qualifier) || /(^|[^\w\s…]|\b(and|now|so))\s*$/i.test(before);
+        const typed = new RegExp(`\\b${RUNNER} $`).test(clause);
+        const bare =
+          typed ||
+          /\b(all|the)\b/i.test(qualifier) ||
+          /(^the| and all) /i.test(words) ||
+          /(^|[^\w\s…]|\b(and|now|so))\s*$/i.test(before);
         // "Unit tests pass", "5 tests, all passing" and "the 9 tests pass" may each be a part of the suite.
         const counted = !/\ball\b/i.test(qualifier) && /\d|unit/.test(qualifier + (fixed ? words : ''));
-        const whole = bare && !counted && !/^test\b(?! suite)|\b(in|for|under|selected)\b/i.test(words);
+        const whole =
+          bare &&
+          !counted &&
+          (typed || !/^test\b(?! suite)/i.test(words)) &&
+          !/\b(in|for|under|selected)\b/i.test(words);
         const kinds = fixed ? [fixed] : kindsOf(words, after);
         // "Validation passed" may as well be about what the program does, unless it stands alone.
         if (

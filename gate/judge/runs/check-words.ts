@@ -2,7 +2,7 @@ import { CHECK_KINDS, type CheckKind } from './summary.ts';
 
 /** What people and tools call each kind of check, as patterns. */
 export const CHECK_WORDS: Record<CheckKind, string> = {
-  test: 'test suites?|tests?(?: cases| files?| run)?|specs|(?:full|whole|entire) suite|vitest|jest|pytest|mocha|rspec',
+  test: 'test suites?|tests?(?: cases| files?| run)?|specs|(?:the|full|whole|entire) suite|vitest|jest|pytest|mocha|rspec',
   typecheck: 'type[- ]?check(?:s|ing|er)?|tsc|mypy|pyright',
   lint: 'lint(?:ing|ers?|s)?|eslint|biome|ruff|flake8|rubocop|clippy|golangci-lint|(?:go )?vet',
   build: 'builds?|compilation',

@@ -22,7 +22,7 @@ const isMinor = ([program, verb]: string[]): boolean =>
   among(verb, 'fmt format vet');
 
 const SELECTS =
-  /^(-[tkgmF]|-run|-pl|-Dtest|--(grep|filter|tests?|testNamePattern|testPathPatterns?|test-name-pattern|package|workspace|project|scope|example))$/;
+  /^(-[tkgmF]|-run|-pl|-Dtest|--(grep|filter|tests?|testNamePattern|testPathPatterns?|test-name-pattern|package|project|scope|example))$/;
 const SELECTS_SOME = /^--(lf|last-failed|changed|onlyChanged|only-failures|lib|doc|shard)$/;
 /** What follows one of these is no test, although it may be a path. */
 const SETS = /^(-[cCor]|--(config|cov|require|import|reporter|ignore|deselect|exclude|out\w*|rootdir|manifest-path))$/;
@@ -44,7 +44,8 @@ function partsOf({ words: [program = '', verb], command, kind }: CheckRun): stri
   const takesNames = kind === 'test' && start >= 0 && (among(program, 'vitest jest') || among(verb, 'test run'));
   return args.flatMap((word, at) => {
     const [option = '', value = args[at + 1] ?? ''] = word.split(/=(.*)/);
-    const picksPackage = (option === '-p' && program === 'cargo') || (option === '-w' && program === 'npm');
+    const picksPackage =
+      (option === '-p' && program === 'cargo') || (among(option, '-w --workspace') && program === 'npm');
     // Leaving some tests out still counts as running the suite.
     if (SELECTS.test(option) || picksPackage) return /^(\*$|!|not )/.test(value) ? [] : value;
     if (SELECTS_SOME.test(option)) return option;

@@ -85,6 +85,7 @@ test.each([
   ['npm run test:unit', undefined],
   ['uv run python -m pytest -m "not slow"', undefined],
   ['make -k test', undefined],
+  ['cargo test --workspace', undefined],
   ['npx vitest run --config a/vitest.config.ts', undefined],
   ['pytest tests/test_a.py::test_b', ['tests/test_a.py::test_b']],
   ['pytest -k "slow and db"', ['slow and db']],
