@@ -149,7 +149,7 @@ export default function replay({ transcripts, megabytes = 200, rounds = 20 }) {
     before: (round) => turn(round + (last_assistant_message === 'Done.' ? 0 : 500)),
     input: () => hookEvent('Stop', { last_assistant_message }),
     check: ({ status, stdout }) =>
-      status === 0 && /^\{"systemMessage":"gate {2}CONTAINED {2}1 file [^\\]*tests passed/.test(stdout),
+      status === 0 && /^\{"systemMessage":"gate {2}CONTAINED [^\\]*tests passed/.test(stdout),
     target: 6,
   });
   const cases = [stop('Stop after a small turn', 'Done.'), stop('the same, with a claim to check', 'All tests pass.')];

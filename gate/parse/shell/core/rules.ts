@@ -72,8 +72,8 @@ export const EFFECT_RULES = {
   'mcp.delete': ['network', 'irreversible', 'critical', 'MCP delete',
     { ask: 'it deletes something that no checkpoint holds: %s' }],
 
-  'packages.install': ['packages', 'hard-to-reverse', 'low', 'package', 'pass'],
-  'packages.install-global': ['packages', 'hard-to-reverse', 'medium', 'global package', 'pass'],
+  'packages.install': ['packages', 'hard-to-reverse', 'low', 'package install', 'pass'],
+  'packages.install-global': ['packages', 'hard-to-reverse', 'medium', 'global install', 'pass'],
   'packages.run': ['packages', 'hard-to-reverse', 'low', 'downloaded package', 'pass'],
   'packages.remove': ['packages', 'hard-to-reverse', 'low', 'removed package', 'pass'],
   'packages.publish': ['packages', 'irreversible', 'critical', 'published package',
