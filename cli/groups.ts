@@ -26,6 +26,7 @@ import { recompute } from './commands/recompute.ts';
 import { reject } from './commands/reject.ts';
 import { report } from './commands/report.ts';
 import { rewind } from './commands/rewind.ts';
+import { scope } from './commands/scope.ts';
 import { scorecard } from './commands/scorecard.ts';
 import { sessions } from './commands/sessions.ts';
 import { stage } from './commands/stage.ts';
@@ -39,7 +40,7 @@ export const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Daily use:': [pending, approve, reject, tui, report, diff, rewind, explain, off, on],
   'Setting up:': [install, doctor, uninstall],
   'Looking back at sessions:': [sessions, log, checkpoints, dashboard],
-  'Keeping a task in scope:': [verify, bounds],
+  'Keeping a task in scope:': [scope, verify, bounds],
   'Checking a change before it is written:': [assess, stage, apply, watcher],
   'Finding what uses a symbol:': [dependents, explore, index],
   'Learning from outcomes:': [outcome, learn, scorecard, promote, recompute],

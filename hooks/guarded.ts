@@ -18,7 +18,7 @@ import { loadPolicy } from '../gate/record/policy/policy.ts';
 import { ensureSession, firstTime } from '../gate/record/session/session.ts';
 import { openContext } from './context.ts';
 import { CANARY_SESSION } from './locate.ts';
-import { policyWarnings } from './notices.ts';
+import { boundsNews, policyWarnings } from './notices.ts';
 import type { HostCall, Intent } from './protocol/events.ts';
 
 type Guarded = Extract<Intent, { type: 'write' }> | (ShellCommand & { type: 'command' });
@@ -33,10 +33,15 @@ function decide(context: SessionContext, made: Call, intent: Guarded): Answer {
   if (listFolder(join(context.project.state.dir, CALLS)).length > 0) settleEarlier(context, call);
   // A call that has now turned out to be over may have been all that kept the person's own change from applying.
   if (context.policy.unapproved.length > 0) context.policy = loadPolicy(context.project);
+  const news = boundsNews(context, session);
   const given =
     intent.type === 'write' ? guardWrite(context, call, intent.plan()) : guardCommand(context, call, intent);
   const broken = context.policy.broken.map(({ message }) => `gate: ${message} Its last readable version is in force.`);
-  return { ...askOrDeny(given, call.canAsk), warnings: [...broken, ...firstTime(context, policyWarnings(context))] };
+  return {
+    ...askOrDeny(given, call.canAsk),
+    notes: [...news, ...given.notes],
+    warnings: [...broken, ...firstTime(context, policyWarnings(context))],
+  };
 }
 
 function decideOrFail(context: SessionContext, call: Call, intent: Guarded): Answer {

@@ -3,9 +3,11 @@ import type { Project } from '../gate/base/repo/project.ts';
 import { readText } from '../gate/base/state/disk.ts';
 import { isRecord, tryJson } from '../gate/base/text/json.ts';
 import { isNewer, VERSION } from '../gate/base/version.ts';
-import type { Caller, Context } from '../gate/record/model/context.ts';
+import { boundsNote } from '../gate/judge/scope/describe.ts';
+import type { Caller, Context, SessionContext } from '../gate/record/model/context.ts';
 import { finding } from '../gate/record/model/finding.ts';
-import { addFindings, firstTime } from '../gate/record/session/session.ts';
+import { addFindings, firstTime, type Session } from '../gate/record/session/session.ts';
+import { noteBounds } from '../gate/record/session/session-bounds.ts';
 import { openContext } from './context.ts';
 import type { Host } from './protocol/host.ts';
 import { ORIGIN, RUNTIME, userFolder } from './protocol/installs.ts';
@@ -18,6 +20,10 @@ export function policyWarnings({ policy }: Context): string[] {
   );
   return [...policy.warnings, ...unapproved].map((warning) => `gate: ${warning}`);
 }
+
+/** The bounds, for the agent, unless it has been told them. */
+export const boundsNews = (context: SessionContext, session: Session): string[] =>
+  noteBounds(context, session) && context.policy.mode !== 'observe' ? [boundsNote(context.policy.bounds)] : [];
 
 /** The hook runs from a copy, which an upgrade of the package leaves as it was. */
 export function upgradeNotice({ project }: Context): string[] {

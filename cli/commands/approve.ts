@@ -12,6 +12,7 @@ import { failIf, type JsonOption, print } from '../common/output.ts';
 interface Options extends JsonOption {
   yes?: boolean;
   apply?: boolean;
+  always?: boolean;
 }
 
 export function approve(program: Command): void {
@@ -20,6 +21,10 @@ export function approve(program: Command): void {
     .description('show what is held, and approve it')
     .argument('<id>', 'an id from `gate pending`, or the start of one')
     .option('-y, --yes', 'do not ask')
+    .option(
+      '--always',
+      'remember the answer in this clone: for this command with these effects, or this rule on these paths',
+    )
     .option('--apply', 'write the files now, instead of waiting for the agent to')
     .addOption(jsonOption())
     .action(async (prefix: string, options: Options) => {
@@ -30,12 +35,22 @@ export function approve(program: Command): void {
       if (options.apply && !candidate)
         throw new InputError(`${shortId(id)} has no files to write`, 'Leave out --apply.');
       if (options.apply && candidate) requireAppliable(context, candidate);
-      const approved = options.yes === true || (await confirm(options, question.text, `Approve ${shortId(id)}?`));
-      if (approved) question.approve();
+      const always = options.always ? question.always : undefined;
+      if (options.always && !always)
+        throw new InputError(
+          `${shortId(id)} cannot be approved for always: what holds it depends on the change itself, or guards gate or git`,
+          'Leave out --always.',
+        );
+      const asked = always ? `Always allow ${always.covers}?` : `Approve ${shortId(id)}?`;
+      const approved = options.yes === true || (await confirm(options, question.text, asked));
+      if (approved) (always ?? question).approve();
       const applied = approved && options.apply && candidate ? applyWatched(context, candidate) : [];
       const outcome = options.apply ? `, and wrote ${count(applied.length, 'file')}.` : '.';
-      print(options, { id, approved, applied }, () => [
+      const lasting =
+        approved && always ? [`Always allowed: ${always.covers}. \`gate reject ${shortId(id)}\` withdraws that.`] : [];
+      print(options, { id, approved, applied, always: lasting.length > 0 }, () => [
         approved ? `Approved ${shortId(id)}${outcome}` : 'Not approved. It stays in `gate pending`.',
+        ...lasting,
       ]);
       failIf(!approved);
     });

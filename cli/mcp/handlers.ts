@@ -18,6 +18,7 @@ import { changesFromGit } from '../../gate/flows/verify/from-git.ts';
 import { verifyChange } from '../../gate/flows/verify/verify-change.ts';
 import { isForPerson, isPlainProceed } from '../../gate/judge/decision/decide.ts';
 import { wayOut } from '../../gate/judge/decision/messages.ts';
+import { boundsNote } from '../../gate/judge/scope/describe.ts';
 import { candidateIds, expandId, loadCandidate } from '../../gate/record/approvals/candidate-store.ts';
 import {
   readSubmission,
@@ -27,11 +28,13 @@ import {
 } from '../../gate/record/approvals/submission.ts';
 import { filesOf } from '../../gate/record/model/candidate.ts';
 import type { Context } from '../../gate/record/model/context.ts';
+import { changeScope } from '../../gate/record/policy/task-scope.ts';
 import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import { applyWatched, describeApplied } from '../actions/apply.ts';
 import { dependentsAt, describeDependents } from '../actions/dependents.ts';
 import { describeExploration } from '../actions/explore.ts';
 import { reportOn } from '../actions/report.ts';
+import { boundsInForce } from '../actions/scope.ts';
 import { describeVerification } from '../actions/verify.ts';
 import { describeAssessment } from '../common/assessment.ts';
 import { requireReadablePolicy } from '../common/context.ts';
@@ -79,23 +82,6 @@ function changesOf(context: Context, { diff, id, base, staged }: Arguments<'veri
   if (id !== undefined) return changesFromCandidate(context, id);
   if (diff !== undefined) return changesFromDiff(context.project, Buffer.from(diff), '"diff"');
   return changesFromGit(context.project, { base, staged });
-}
-
-function boundsInForce({ policy }: Context): object {
-  const { bounds, config } = policy;
-  return {
-    mode: policy.off ? 'off' : policy.mode,
-    file: bounds?.file ?? null,
-    editable_paths: bounds?.editable ?? [],
-    forbidden_areas: bounds?.forbidden ?? [],
-    churn_budget: { max_files: bounds?.maxFiles ?? null, max_lines: bounds?.maxLines ?? null },
-    checks: config.checks,
-    warnings: [
-      ...(bounds?.editable.length ? [] : ['No editable paths are set, so any path that is not forbidden is in scope.']),
-      ...policy.unapproved.map(({ path }) => `A change to ${path} waits for the person, and is not in force.`),
-      ...policy.warnings,
-    ],
-  };
 }
 
 async function derivedBounds({ project, hosts }: Context, from: string, path?: string): Promise<object> {
@@ -159,6 +145,13 @@ export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<
     if (from === undefined) requireReadablePolicy(context);
     const data = from === undefined ? boundsInForce(context) : await derivedBounds(context, from, path);
     return { data, lines: [JSON.stringify(data, null, 2)] };
+  },
+
+  scope({ context }, { paths: editable = [], forbid: forbidden = [], max_files: maxFiles, max_lines: maxLines }) {
+    requireReadablePolicy(context);
+    changeScope(context, { cwd: context.project.root, editable, forbidden, maxFiles, maxLines }, 'agent');
+    const data = boundsInForce(context);
+    return { data, lines: [boundsNote(context.policy.bounds)] };
   },
 
   report({ context }, { session }) {

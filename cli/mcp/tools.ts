@@ -20,7 +20,7 @@ const DIFF_FORMS = ['A unified diff', ...ALL_HOSTS.flatMap(({ patch }) => patch?
 const READS = { readOnlyHint: true, openWorldHint: false };
 const RECORDS = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
 
-/** No tool approves, promotes or writes bounds. An unknown argument is an error, so that a misspelt one is not dropped. */
+/** No tool approves, promotes or loosens bounds. An unknown argument is an error, so that a misspelt one is not dropped. */
 export const TOOLS = {
   explore: {
     description:
@@ -97,6 +97,20 @@ export const TOOLS = {
     inputSchema: z.strictObject({
       from: z.enum(Object.keys(PRESETS)).optional().describe('The kind of document.'),
       path: text('The document, or a folder of them. The default is where that kind is kept.').optional(),
+    }),
+  },
+  scope: {
+    description:
+      'Declare where your task belongs, or tighten the bounds in force. A change outside the paths is reported, and one in a forbidden area is denied. Only the person can loosen them again.',
+    annotations: RECORDS,
+    inputSchema: z.strictObject({
+      paths: z
+        .array(text("A file, folder or glob, from the repository's root."))
+        .optional()
+        .describe('They replace the editable paths.'),
+      forbid: z.array(text('The same.')).optional().describe('They add to the forbidden areas.'),
+      max_files: z.int().min(0).optional(),
+      max_lines: z.int().min(0).optional(),
     }),
   },
   report: {

@@ -12,7 +12,7 @@ import { applyWatched } from '../actions/apply.ts';
 import { writingContext } from '../common/context.ts';
 import { diffLines, type Line, lines } from './lines.ts';
 
-export type PersonAnswer = 'approve' | 'write' | 'reject';
+export type PersonAnswer = 'approve' | 'write' | 'always' | 'reject';
 
 /** A hold as it is put to the person. */
 export interface Sheet {
@@ -41,7 +41,7 @@ function problemOf(action: () => void): string | undefined {
   }
 }
 
-function sheetOf(context: Context, hold: Pending, { text, candidate, check }: Question): Sheet {
+function sheetOf(context: Context, hold: Pending, { text, candidate, check, always }: Question): Sheet {
   const problem = problemOf(check);
   const diff = candidate ? renderDiff(candidate) : '';
   const where = hold.worktree ? ` in the worktree ${hold.worktree}` : '';
@@ -61,7 +61,9 @@ function sheetOf(context: Context, hold: Pending, { text, candidate, check }: Qu
       ...(hold.kind === 'policy' ? diffLines(text) : hold.kind === 'command' ? lines(text) : []),
     ],
     verdicts: [
-      ...(problem ? [] : (['approve', ...(canWrite ? ['write'] : [])] as PersonAnswer[])),
+      ...(problem
+        ? []
+        : (['approve', ...(canWrite ? ['write'] : []), ...(always ? ['always'] : [])] as PersonAnswer[])),
       ...(hold.kind === 'policy' ? [] : (['reject'] as const)),
     ],
   };
@@ -93,6 +95,10 @@ export function answerSheet(project: Project, shown: Sheet, verdict: PersonAnswe
   if (verdict === 'reject') {
     question.reject();
     return `Rejected ${id}. It is denied for a day.`;
+  }
+  if (verdict === 'always' && question.always) {
+    question.always.approve();
+    return `Always allowed: ${question.always.covers}.`;
   }
   question.approve();
   if (verdict === 'write' && question.candidate)

@@ -15,6 +15,7 @@ type ViewName = (typeof VIEWS)[number];
 const ANSWERS: [key: string, PersonAnswer, does: string][] = [
   ['a', 'approve', 'approve'],
   ['w', 'write', 'approve and write'],
+  ['A', 'always', 'always'],
   ['r', 'reject', 'reject'],
 ];
 const POLL_MS = 200;

@@ -46,6 +46,8 @@ export function resultEvents(line: Fields, block: Fields, id: string): Transcrip
   const status = statusOf(line, block, output, process);
   const outputFile = stringOf(result.persistedOutputPath);
   const agent = stringOf(result.agentId);
+  // Only the result of an ExitPlanMode has one, as the person may have edited it.
+  const plan = stringOf(result.plan);
   return [
     ...polled(result, output),
     {
@@ -59,6 +61,7 @@ export function resultEvents(line: Fields, block: Fields, id: string): Transcrip
       process,
       outputFile,
     },
+    ...(plan && status === 'succeeded' ? [{ type: 'plan' as const, text: plan }] : []),
     ...(agent ? [{ type: 'subagent' as const, id: agent }] : []),
   ];
 }

@@ -14,7 +14,7 @@ test("the SDK's client calls every tool, and gets what the commands print", asyn
   const { client, call } = await connect(app);
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(
-    'explore dependents assess apply verify bounds report outcome'.split(' '),
+    'explore dependents assess apply verify bounds scope report outcome'.split(' '),
   );
   const printed = (args) => {
     const { status: _, ...json } = app.json(args);

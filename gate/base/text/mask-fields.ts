@@ -6,7 +6,7 @@ const exactFields = lazy(() => {
   const ids =
     'id call call_id session session_id agent subagent subagents turn turn_id process typedInto recent subject';
   const places =
-    'path paths root cwd worktree transcript written_in files dirty targets changed assessed blamed argument ignored beside rebuilt cut submodules repository';
+    'path paths root cwd worktree transcript written_in files dirty targets changed assessed blamed argument ignored beside rebuilt cut submodules repository editable forbidden';
   const contents = 'before after hash hashes head commit branch symbol symbols affected_tests';
   // `ran` pairs an id with a command, and the keys of findings can quote one. Those are masked where they are made.
   const keys = 'key once shown tries ran';

@@ -1,21 +1,22 @@
 import { Refusal } from '../../base/errors/errors.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { hashOf } from '../../base/state/hash.ts';
-import { oneLine, printable, shortId } from '../../base/text/printable.ts';
+import { listed, oneLine, printable, shortId } from '../../base/text/printable.ts';
 import { assess } from '../../judge/decision/assess.ts';
-import { isPlainProceed } from '../../judge/decision/decide.ts';
+import { askingFiles, isPlainProceed } from '../../judge/decision/decide.ts';
 import { factsForPerson, wayOut } from '../../judge/decision/messages.ts';
-import { type Hold, readApprovals } from '../../record/approvals/approval-store.ts';
+import { remember } from '../../record/approvals/always.ts';
+import { type Hold, readApprovals, updateApprovals } from '../../record/approvals/approval-store.ts';
 import { grant } from '../../record/approvals/approvals.ts';
 import { candidateIds, expandId, loadCandidate } from '../../record/approvals/candidate-store.ts';
-import { reject } from '../../record/approvals/holds.ts';
+import { dropHold, reject } from '../../record/approvals/holds.ts';
 import { renderDiff } from '../../record/approvals/render-diff.ts';
 import { requireFresh } from '../../record/approvals/submission.ts';
 import { recordVersion } from '../../record/authorship/authorship.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import { type Candidate, filesOf } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
-import type { Unapproved } from '../../record/model/policy.ts';
+import type { StandingAnswer, Unapproved } from '../../record/model/policy.ts';
 import { approveAssessed, holdOf, logAssessment } from '../obligations/submit.ts';
 import { policyCandidate } from './pending.ts';
 
@@ -29,13 +30,37 @@ export interface Question {
   /** Throws if it cannot be approved. */
   check(): void;
   approve(): void;
+  /** If the answer can be remembered: what would then pass, in words, and the approval that does so. */
+  always?: { covers: string; approve(): void };
   reject(): void;
 }
+
+const HELD_AS: Record<string, string> = {
+  'protected.secret': 'a secret file',
+  'criticality.c4': 'marked critical',
+  'confirm.contract': 'relied on by other code',
+};
+
+/** What an answer for always lets through. */
+export const coveredBy = ({ rule, paths, command }: Omit<StandingAnswer, 'id' | 'at'>): string =>
+  command === undefined
+    ? `changes to ${listed(paths, 8)}, although ${HELD_AS[rule] ?? rule}`
+    : `$ ${oneLine(command)}, as long as its effects stay the same`;
 
 function writeQuestion(context: Context, id: string): Question {
   const candidate = loadCandidate(context.project.state, id);
   const assessed = assess(context, candidate);
-  const { assessment } = assessed;
+  const { assessment, evidence } = assessed;
+  const { rule } = assessment;
+  const paths = askingFiles(rule, evidence.files).map(({ path }) => path);
+  function approve(): void {
+    logAssessment(context, assessed);
+    approveAssessed(context, assessed, 'person');
+  }
+  function approveAlways(): void {
+    approve();
+    remember(context, { id, rule, paths });
+  }
   return {
     id,
     candidate,
@@ -49,21 +74,27 @@ function writeQuestion(context: Context, id: string): Question {
       if (assessment.decision === 'reject')
         throw new Refusal(`${assessment.reason}, which no approval overrides`, wayOut(assessment, id));
     },
-    approve() {
-      logAssessment(context, assessed);
-      approveAssessed(context, assessed, 'person');
-    },
+    approve,
+    always: paths.length > 0 ? { covers: coveredBy({ rule, paths }), approve: approveAlways } : undefined,
     reject: () => reject(context, holdOf(assessment)),
   };
 }
 
 function commandQuestion(context: Context, hold: Hold): Question {
-  const { id, decision, rule, reason, command = '' } = hold;
+  const { id, decision, rule, reason, command = '', key } = hold;
+  const { project } = context;
+  // It needs no single approval as well, which would outlast a withdrawal.
+  function approveAlways(): void {
+    remember(context, { id, rule, paths: [], command, key });
+    updateApprovals(project.state, (store) => dropHold(project, store, id));
+    record(project.state, { type: 'approval', id, by: 'person', head: readHead(project).commit });
+  }
   return {
     id,
     text: `${printable(command).replace(/^/gm, '  $ ')}\n\nHeld: ${reason}.`,
     check() {},
     approve: () => grant(context, { id, by: 'person', decision, rule, expected_loss: 0, files: [] }),
+    always: key ? { covers: coveredBy({ rule, paths: [], command }), approve: approveAlways } : undefined,
     reject: () => reject(context, hold),
   };
 }

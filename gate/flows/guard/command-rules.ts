@@ -16,6 +16,7 @@ import { finding } from '../../record/model/finding.ts';
 import { isConfigurable, type RuleId } from '../../record/model/rules.ts';
 import { CONFIG_PATH } from '../../record/policy/config.ts';
 import { addFindings } from '../../record/session/session.ts';
+import { scopeRulings } from './declared-scope.ts';
 import { type SavedFirst, saveAndJudge } from './save-first.ts';
 
 export { resolveTarget } from '../../judge/command/paths.ts';
@@ -87,6 +88,7 @@ function sternest(context: Context, { effects, problem }: Classification, save: 
 
   const rulings = [
     ...wipes,
+    ...orAsk('gate.scope', () => scopeRulings(context, effects)),
     ...lossRulings(context, effects),
     ...written.flatMap((file) => orAsk('files.write', () => pathRulings(context, [file]))),
     ...(mode === 'strict' ? orAsk('strict.shell-write', () => strictRulings(context, files)) : []),
@@ -117,6 +119,7 @@ function sternest(context: Context, { effects, problem }: Classification, save: 
   return {
     ...first,
     reason: [...reasons.slice(0, 4), ...more].join('; '),
+    asked: asked.map(({ rule }) => rule),
     binds: asked.flatMap(({ binds }) => binds ?? []),
   };
 }

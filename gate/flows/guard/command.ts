@@ -4,6 +4,7 @@ import { sha256 } from '../../base/state/hash.ts';
 import { maskedStart, maskSecrets } from '../../base/text/mask.ts';
 import { askPerson, promptText } from '../../judge/decision/messages.ts';
 import type { Classification } from '../../parse/shell/core/effect.ts';
+import { canRemember, standingAnswers } from '../../record/approvals/always.ts';
 import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { settleApprovals, spendCommandApproval } from '../../record/approvals/approvals.ts';
 import { saveContents } from '../../record/approvals/candidate-store.ts';
@@ -43,6 +44,24 @@ function commandId(
   return sha256(JSON.stringify([text, cwd, targets, binds, readHead(project).commit]));
 }
 
+/** An answer for always binds the same, and the reason too, but holds on any commit and in any worktree. */
+function lastingKey(
+  { project }: SessionContext,
+  { text, cwd, classification }: ShellCommand,
+  ruling: Ruling,
+): string | undefined {
+  const { rule, asked = [rule], reason, binds } = ruling;
+  if (!asked.every(canRemember)) return undefined;
+  const effects = classification.effects.map((effect) => [
+    effect.rule,
+    effect.command,
+    effect.file?.path ?? effect.target,
+  ]);
+  return sha256(
+    JSON.stringify([text, cwd, effects, reason, binds]).replaceAll(JSON.stringify(project.root).slice(1, -1), '.'),
+  );
+}
+
 export function denial({ rule, reason, next }: Ruling): Answer {
   return answer('deny', rule, `gate: deny (${rule}): ${reason}.\n${next}`);
 }
@@ -65,8 +84,11 @@ function answerFor(context: SessionContext, command: ShellCommand, masked: strin
       next: 'Ask them what they want instead.',
     });
   }
+  const key = lastingKey(context, command, ruling);
+  if (key && standingAnswers(policy).some((standing) => standing.key === key))
+    return answer('allow', 'approval.always', 'gate: the person has approved this command for always');
   if (policy.mode !== 'observe')
-    placeHold(context, { id, kind: 'command', decision: 'ask_human', rule, reason, paths: [], command: masked });
+    placeHold(context, { id, kind: 'command', decision: 'ask_human', rule, reason, paths: [], command: masked, key });
   return answer('ask', rule, `gate: ask (${rule}): ${reason}.\n${askPerson(id)}`, {
     candidate: id,
     prompt: promptText(reason, [], id),
@@ -77,12 +99,15 @@ interface Judged {
   given: Answer;
   candidate?: Candidate;
   saved?: SavedFirst;
+  /** The person has approved its effects for always. */
+  always?: true;
 }
 
 function judge(context: SessionContext, command: ShellCommand, masked: string): Judged {
   const ruling = ruleOnCommand(context, command.classification);
   const failing = ruling.verdict === 'pass' ? holdFailingSource(context, command.classification) : undefined;
-  return { given: failing ?? answerFor(context, command, masked, ruling), saved: ruling.saved };
+  const given = failing ?? answerFor(context, command, masked, ruling);
+  return { given, saved: ruling.saved, always: given.rule === 'approval.always' || undefined };
 }
 
 const STERNNESS = ['allow', 'pass', 'ask', 'deny'];
@@ -94,7 +119,7 @@ function judgeWhole(context: SessionContext, call: Call, command: ShellCommand, 
   if (!candidate) return judge(context, command, masked);
   const write = { ...judgeWrite(context, call, candidate), candidate: candidate.id };
   if (!mayRun(call, write)) return { given: write };
-  const { given: others, saved } = judge(context, { ...command, classification: rest }, masked);
+  const { given: others, saved, always } = judge(context, { ...command, classification: rest }, masked);
   if (!mayRun(call, others)) settleApprovals(context, [], callKey(caller.session, call.id));
   for (const change of candidate.changes) saveContents(project.state, change);
   const nothingElse = rest.effects.length === 0 && rest.reach === 'targets';
@@ -109,19 +134,28 @@ function judgeWhole(context: SessionContext, call: Call, command: ShellCommand, 
   );
   const reason = isHold(milder) ? `${milder.reason}\n${sterner.reason}` : sterner.reason;
   const prompt = [milder.prompt, sterner.prompt].filter(Boolean).join('\n') || undefined;
-  return { given: { ...sterner, notes: write.notes, reason, prompt }, candidate, saved };
+  return { given: { ...sterner, notes: write.notes, reason, prompt }, candidate, saved, always };
 }
 
 function judgeAndWatch(context: SessionContext, call: Call, command: ShellCommand): Answer {
   const masked = maskedStart(command.text, MAX_STORED_LENGTH);
-  const { given: judged, candidate, saved } = judgeWhole(context, call, command, masked);
+  const { given: judged, candidate, saved, always } = judgeWhole(context, call, command, masked);
   const given = enforce(context, call, judged);
   const runs = mayRun(call, given);
   const pushes = command.classification.effects.some(({ outgoing }) => outgoing?.by === 'push');
   const branch = (pushes && readHead(context.project).branch) || undefined;
   record(
     context.project.state,
-    { type: 'command', call: call.id, command: masked, cwd: command.cwd, denied: !runs, tool: command.tool, branch },
+    {
+      type: 'command',
+      call: call.id,
+      command: masked,
+      cwd: command.cwd,
+      denied: !runs,
+      tool: command.tool,
+      branch,
+      always,
+    },
     context.caller.session,
   );
   if (runs) trackCommand(context, call, given, command, candidate ? filesOf(candidate) : [], saved);

@@ -5,6 +5,7 @@ import { DAY_MS } from '../../record/approvals/approval-store.ts';
 import { closeCall, type OpenCall, openCalls } from '../../record/authorship/open-calls.ts';
 import type { Context, SessionContext } from '../../record/model/context.ts';
 import { loadPolicy } from '../../record/policy/policy.ts';
+import { followBranch } from '../../record/policy/task-scope.ts';
 import { readSession } from '../../record/session/session.ts';
 import type { Call } from './answer.ts';
 import type { CallEnding } from './call-ending.ts';
@@ -31,6 +32,7 @@ export function settle(context: SessionContext, call: OpenCall, ending: CallEndi
     if (!own) return null;
     if (isDeclined(call, ending)) closeDeclined(own, call);
     if (call.kind === 'write') return settleWrite(own, call, ending);
+    followBranch(own);
     return settleCommand(own, call, ending);
   });
   return notes ?? [];

@@ -16,6 +16,7 @@ import { noteCheckouts } from '../../record/session/checkouts.ts';
 import type { Answer, Call } from './answer.ts';
 import type { ShellCommand } from './command.ts';
 import { resolveTarget } from './command-rules.ts';
+import { relayScope } from './declared-scope.ts';
 import { callFields } from './hold.ts';
 import { watchOwnCheckouts } from './own-checkouts.ts';
 import { relayApply, relayAssess } from './relay.ts';
@@ -46,6 +47,7 @@ export function trackCommand(
   const { effects, reach, movesBaseline, gateCalls, background, checkouts, workFolders } = command.classification;
   const key = callKey(caller.session, call.id);
   noteCheckouts(context, checkouts);
+  relayScope(context, effects);
   const unread = gateCalls.filter(
     (gateCall) => gateCall.verb === 'assess' && !relayAssess(context, key, gateCall) && gateCall.argument !== '-',
   );
@@ -84,7 +86,10 @@ export function trackCommand(
   const elsewhere = watchOwnCheckouts(context, command);
   const unnamed = reach === 'incidental' || writesAnywhere || movesBaseline || parts.some(({ loose }) => loose);
   const changesTree = unnamed || targets.length + receipt.files.length + elsewhere.length > 0;
-  if (!changesTree && gateCalls.length + lasting.length === 0 && given.permission !== 'ask') return;
+  // Any command might switch branch, and a task's scope must then follow.
+  const isFollowed =
+    gateCalls.length + lasting.length > 0 || given.permission === 'ask' || context.policy.task !== null;
+  if (!changesTree && !isFollowed) return;
   const fields = callFields(context, call, given);
   openCall(project.state, {
     ...fields,

@@ -46,6 +46,7 @@ export function gradeActions(
 ): GradedAction[] {
   const places = new Map<string, number>();
   return actions.map((action) => {
+    if (hookRecords?.always.has(action.call_id)) return { ...action, routine: true, always: true };
     if (!isGrave(action)) return action;
     const { call_id: id } = action;
     const hooked = hookRecords?.commands.get(id);

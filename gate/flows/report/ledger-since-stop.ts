@@ -15,10 +15,12 @@ import type { StopProgress } from './stop-progress.ts';
 export interface LedgerSinceStop extends HookRecords {
   /** Something was written or held. */
   active: boolean;
-  changedFiles: boolean;
+  changedFiles: Set<string>;
   changedSource: boolean;
   /** The branch that each push started on, by its call. */
   branches: Map<string, string>;
+  /** The calls of commands that the person has approved for always. */
+  always: Set<string>;
 }
 
 /** Reads what the ledger has gained about a session since its last Stop. */
@@ -32,8 +34,9 @@ export function readLedgerSinceStop(
     commands: new Map(),
     watched: new Set(),
     branches: new Map(),
+    always: new Set(),
     active: false,
-    changedFiles: false,
+    changedFiles: new Set(),
     changedSource: false,
   };
   const ran = new Map(watch.ran);
@@ -42,12 +45,13 @@ export function readLedgerSinceStop(
     const at = Date.parse(entry.at);
     const changed =
       entry.type === 'landed' ? entry.files.map(({ path }) => path) : entry.type === 'command-end' ? entry.changed : [];
-    hookRecords.changedFiles ||= changed.length > 0;
+    for (const path of changed) hookRecords.changedFiles.add(path);
     hookRecords.changedSource ||= changed.some(isSource);
     hookRecords.active ||= changed.length > 0 || entry.type === 'hold';
     if (entry.type === 'session' && entry.worktree === project.worktree)
       progress.head = { root: project.root, commit: entry.head, at };
     if ((entry.type === 'landed' || entry.type === 'command') && entry.call) hookRecords.watched.add(entry.call);
+    if (entry.type === 'command' && entry.always) hookRecords.always.add(entry.call);
     if (entry.type !== 'command' || entry.tool) return;
     const { call: id, command, cwd, denied, branch } = entry;
     if (!denied && tidies(command)) progress.tidied = { call: id, at };

@@ -16,6 +16,7 @@ import { parseConfig } from '../../record/policy/config.ts';
 import { type ChangedFile, ownChanges } from '../../record/session/changes.ts';
 import { inOwnCheckout } from '../../record/session/checkouts.ts';
 import type { Session } from '../../record/session/session.ts';
+import { boundsOfSession } from '../../record/session/session-bounds.ts';
 import { blindSpots, policyFindings, sessionFindings, transcriptFindings } from './findings.ts';
 import { isGap, unreadSource } from './not-checked.ts';
 import { sessionChecks } from './session-checks.ts';
@@ -97,10 +98,11 @@ export function reportOf(
     ...(missing ? [finding('transcript', `${transcript} is missing, so this report has only what the hook saw`)] : []),
   ];
   const tier = tierOf(actions, replay.tier);
-  const bounds = here ? policy.bounds : null;
+  const { bounds, earlier } = boundsOfSession(session, here ? policy.bounds : null);
   const scope = verifyScope({
     files,
     bounds,
+    earlier,
     config: here ? policy.config : parseConfig(null),
     strict: false,
     others: [...new Map(others.map((found) => [found.key, found])).values()],
@@ -118,7 +120,7 @@ export function reportOf(
     checks: checks.map(({ kind, command, state }) => ({ kind, command, state })),
     runs: runs.map(({ tree, ...run }) => run),
     claims: turn.claims,
-    scope: { ...scope, bounded: bounds !== null },
+    scope: { ...scope, bounded: bounds !== null || files.some(({ path }) => earlier.get(path)?.bounds) },
     not_checked: [...unreadSource(files, session), ...scope.findings.filter(isGap)].map(({ text }) => text),
     unreadable_lines: replay.unreadable.count + (pass.torn ? 1 : 0),
     unknown_lines: replay.unknown.reduce((sum, { count }) => sum + count, 0),

@@ -4,6 +4,7 @@ import { save } from '../../base/state/state.ts';
 import { maskSecrets } from '../../base/text/mask.ts';
 import { oneLine } from '../../base/text/printable.ts';
 import { type Claim, mentionsCheck, readClaims } from '../../judge/claims/read-claims.ts';
+import { beyondPlan } from '../../judge/scope/plan.ts';
 import { type Action, mayHaveHappened } from '../../judge/transcript/actions.ts';
 import { openCalls } from '../../record/authorship/open-calls.ts';
 import { sessionEntry } from '../../record/authorship/state-names.ts';
@@ -11,7 +12,8 @@ import { record } from '../../record/ledger/ledger.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { type Finding, isKind } from '../../record/model/finding.ts';
 import { loadPolicy } from '../../record/policy/policy.ts';
-import { ensureSession, firstTime } from '../../record/session/session.ts';
+import { ownChanges } from '../../record/session/changes.ts';
+import { addFindings, ensureSession, firstTime } from '../../record/session/session.ts';
 import { settleSession } from '../guard/settle.ts';
 import { foreignMoves } from './ledger-since-stop.ts';
 import { unreadSource } from './not-checked.ts';
@@ -91,6 +93,13 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
   const turn = judgeClaims(facts, statedClaims(said, chain ? progress.turn.claims : []));
   const moves = foreignMoves(context, progress, facts.watch?.heads ?? [], movedUnseen(facts, unsettled));
   if (worked) turn.findings.push(...moves);
+  const changed = facts.hookRecords?.changedFiles ?? new Set<string>();
+  if (facts.pass.plan) {
+    const standing = ownChanges(project, session).flatMap(({ path }) => (changed.has(path) ? path : []));
+    const beyond = beyondPlan(facts.pass.plan, standing, policy.config);
+    addFindings(context, beyond);
+    session.findings.push(...beyond);
+  }
   const report = reportOf(facts, transcript, turn, said);
 
   const shown = new Set(progress.shown);
@@ -104,7 +113,7 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
     (found) => !shown.has(found.key) || isKind(found, 'claim not backed') || (chain && mendable.includes(found)),
   );
   const idle = !worked && findings.length === 0 && !chain;
-  const undo = facts.hookRecords?.changedFiles === true && report.files.length > 0;
+  const undo = changed.size > 0 && report.files.length > 0;
   const unread = unreadSource(report.files, session).filter(({ minor }) => !minor);
   const gaps = unread.filter(({ key }) => !shown.has(key)).map((gap) => gap.text);
   const text = idle ? null : renderTurn(report, { actions, findings, gaps, undo, causes: progress.causes });

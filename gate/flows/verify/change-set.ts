@@ -16,6 +16,8 @@ export interface ChangeSet {
   versions(paths: string[], whole: boolean): FileVersions[];
   /** The config in the working tree is the one that the change started from, or the person's own edit of it. */
   configStands: boolean;
+  /** It is all that a branch has done since it left its base. */
+  isBranch?: boolean;
   /** The working tree is just what the change leaves, so a check that ran there ran on the change. */
   isOnDisk(): boolean;
   /** The files that the disk has otherwise than the change leaves them: `held` as it leaves them, and `absent` from it. */

@@ -98,6 +98,7 @@ export async function changesFromGit(
       return paths.map((path, at) => ({ path, before: before[at] ?? null, after: after[at] ?? null }));
     },
     configStands: start === head || !(await differsBetween(root, base, 'HEAD', CONFIG_PATH)),
+    isBranch: ref !== undefined,
     isOnDisk: () => unstaged().length === 0,
     apartFromDisk() {
       const contents = readObjects(

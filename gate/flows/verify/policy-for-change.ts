@@ -2,10 +2,10 @@ import { InputError } from '../../base/errors/errors.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
 import type { Bounds, Config, Policy, PolicyTexts } from '../../record/model/policy.ts';
-import { BOUNDS_PATHS, parseBounds } from '../../record/policy/bounds.ts';
+import { BOUNDS_PATHS, onBranch, parseBounds, toleratesMore } from '../../record/policy/bounds.ts';
 import { CONFIG_PATH } from '../../record/policy/config.ts';
 import { boundsOf, configOf, withFile } from '../../record/policy/files.ts';
-import { loosening } from '../../record/policy/loosening.ts';
+import { boundsWays, loosening, uncovered } from '../../record/policy/loosening.ts';
 import type { ChangeSet, FileVersions } from './change-set.ts';
 
 /** A bounds file that was named on the command line. */
@@ -39,17 +39,40 @@ const touched = ({ files }: ChangeSet, paths: string[]): ChangeSet['files'] =>
 const changedBounds = (path: string): Finding =>
   finding('bounds changed', `${path} is itself part of the change`, { path });
 
-function judgeNamed(changes: ChangeSet, { path, text }: NamedBounds): Judged<Bounds | null> {
+/** A branch may bring bounds of its own, if all that they do is name its editable paths and its budget. */
+function ownBounds(
+  changes: ChangeSet,
+  base: Bounds | null,
+  own: Bounds | null,
+  branch: string | null,
+): Judged<Bounds> | undefined {
+  if (!changes.isBranch || !base || !own || touched(changes, [own.file]).length === 0) return undefined;
+  const [before, after] = [onBranch(base, branch), onBranch(own, branch)];
+  const dropsPaths = before.editable.length > 0 && after.editable.length === 0;
+  if (dropsPaths || toleratesMore(base, own) || uncovered(base.forbidden, own.forbidden).length > 0) return undefined;
+  const ways = boundsWays(before, { ...after, branch: before.branch });
+  const text = `the change is judged by its own ${own.file}${ways.length > 0 ? `, which ${ways.join('; ')}` : ''}`;
+  return { rules: own, findings: [finding('own bounds', text, { path: own.file })] };
+}
+
+function judgeNamed(changes: ChangeSet, { path, text }: NamedBounds, branch: string | null): Judged<Bounds | null> {
   const current = parseBounds(text, path);
   const changed = touched(changes, [path, ...BOUNDS_PATHS]).filter(({ change }) => change !== 'created');
   const before = changed.some((file) => file.path === path) && changes.versions([path], true)[0]?.before;
   const { rules, findings } = fromBase(() => (before ? parseBounds(decodeText(before), path) : current), current);
-  return { rules, findings: [...changed.map((file) => changedBounds(file.path)), ...findings] };
+  const own =
+    findings.length === 0 && changed.length === 1 && before ? ownBounds(changes, rules, current, branch) : undefined;
+  return own ?? { rules, findings: [...changed.map((file) => changedBounds(file.path)), ...findings] };
 }
 
-/** A change cannot choose the bounds that judge it. It may only set some where there were none. */
-export function boundsFor(policy: Policy, changes: ChangeSet, named?: NamedBounds): Judged<Bounds | null> {
-  if (named) return judgeNamed(changes, named);
+/** Otherwise a change cannot choose the bounds that judge it. It may only set some where there were none. */
+export function boundsFor(
+  policy: Policy,
+  changes: ChangeSet,
+  branch: string | null,
+  named?: NamedBounds,
+): Judged<Bounds | null> {
+  if (named) return judgeNamed(changes, named, branch);
   const changed = touched(changes, BOUNDS_PATHS);
   const versions = changes.versions(
     changed.map(({ path }) => path),
@@ -63,7 +86,9 @@ export function boundsFor(policy: Policy, changes: ChangeSet, named?: NamedBound
   const { rules, findings } = hadBounds
     ? fromBase(() => boundsOf(base), current)
     : { rules: current ?? boundsOf(withSide(base, versions, 'after')), findings: [] };
-  return { rules, findings: [...[...blocked].map(changedBounds), ...findings] };
+  const mayBeOwn = hadBounds && changed.length > 0 && loosened.length + findings.length === 0;
+  const own = mayBeOwn ? ownBounds(changes, rules, boundsOf(withSide(base, versions, 'after')), branch) : undefined;
+  return own ?? { rules, findings: [...[...blocked].map(changedBounds), ...findings] };
 }
 
 /** Nor can a commit or a diff excuse itself through the config, such as by calling its files generated. */

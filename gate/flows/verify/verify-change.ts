@@ -9,6 +9,7 @@ import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding } from '../../record/model/finding.ts';
 import type { Bounds } from '../../record/model/policy.ts';
 import { onBranch } from '../../record/policy/bounds.ts';
+import { withTask } from '../../record/policy/task-scope.ts';
 import { breakFindings } from './breaks.ts';
 import type { ChangeSet } from './change-set.ts';
 import type { ExecutorReport } from './executor-report.ts';
@@ -47,8 +48,10 @@ export function verifyChange(
 ): { verification: Verification; bounds: Bounds | null } {
   const { project, policy } = context;
   const { files } = changes;
-  const judged = boundsFor(policy, changes, named);
-  const bounds = judged.rules && onBranch(judged.rules, branch || readHead(project).branch);
+  const on = branch || readHead(project).branch;
+  const judged = boundsFor(policy, changes, on, named);
+  const fromFile = judged.rules && onBranch(judged.rules, on);
+  const bounds = named ? fromFile : withTask(fromFile, policy.task);
   const { rules: config, findings: configFindings } = configFor(policy, changes);
   const claims =
     report &&
@@ -69,7 +72,7 @@ export function verifyChange(
     ...breakFindings(context, changes, deep),
     ...weakened(changes),
     ...reviewChange(changes.versions(written, false), (names) => filesNamed(project, names)).map(findingOf),
-    ...(bounds === judged.rules
+    ...(fromFile === judged.rules
       ? []
       : [finding('other branch', `the editable paths and the budget are for ${bounds?.branch}`)]),
   ];

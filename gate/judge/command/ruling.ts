@@ -9,6 +9,8 @@ export interface Ruling {
   next?: string;
   /** What else an approval must bind, such as the remote commit that a push replaces. */
   binds?: string[];
+  /** Every rule that asks, when one ruling stands for several. */
+  asked?: RuleId[];
   /** The files whose present content the command takes. */
   atRisk?: string[];
   /** It passes only because gate did not look, as the reason says. */

@@ -58,6 +58,16 @@ const name = (file: PathFacts): string => oneLine(file.path);
 const marked = (file: PathFacts): string =>
   `${name(file)} is marked ${file.stage === 'C4' ? 'critical' : 'sensitive'} in ${CONFIG_PATH}`;
 
+/** The files for which a rule asks the person, among the rules that they can answer for a path once and for all. */
+export function askingFiles<File extends PathFacts>(rule: string, files: File[]): File[] {
+  const asks: Record<string, (file: PathFacts) => boolean> = {
+    'protected.secret': ({ protection }) => protection?.rule === rule,
+    'criticality.c4': ({ stage, kind }) => stage === 'C4' && kind !== 'cosmetic',
+    'confirm.contract': ({ stage, kind }) => atLeast(stage, 'C3') && kind === 'contract',
+  };
+  return files.filter((file) => asks[rule]?.(file) && !file.allowed?.includes(rule));
+}
+
 /** 1 */
 const forbidden = (files: PathFacts[]): Decision | undefined => {
   const file = files.find((found) => found.forbidden !== undefined);
@@ -69,7 +79,7 @@ const needsPerson = (files: PathFacts[]): Decision | undefined => {
   const guarded = files.find((file) => file.protection);
   if (guarded?.protection)
     return decided(guarded.protection.rule, `${name(guarded)} is protected: ${guarded.protection.why}`);
-  const vital = files.find((file) => file.stage === 'C4' && file.kind !== 'cosmetic');
+  const [vital] = askingFiles('criticality.c4', files);
   return vital && decided('criticality.c4', marked(vital));
 };
 
@@ -166,7 +176,7 @@ const needsTests: Rule = ({ evidence, history: { testsNotRun } }) => {
 
 /** 8 */
 function otherwise({ evidence }: Facts): Decision {
-  const file = evidence.files.find((found) => isCritical(found) && found.kind === 'contract');
+  const [file] = askingFiles('confirm.contract', evidence.files);
   if (!file) return decided('default.proceed', 'no rule holds it');
   return {
     ...decided('confirm.contract', `${marked(file)}, and what other code relies on in it would change`),

@@ -9,6 +9,8 @@ import type { ChangedFile } from '../../record/session/changes.ts';
 interface ScopeInput {
   files: ChangedFile[];
   bounds: Bounds | null;
+  /** The files that were changed under other bounds. Only those of the same task count toward the budget. */
+  earlier?: Map<string, { bounds: Bounds | null; sameTask: boolean }>;
   config: Config;
   /** Being outside `editable_paths` is a BLOCK rather than a WARN, whatever the tolerance. */
   strict: boolean;
@@ -76,22 +78,41 @@ function overBudget(bounds: Bounds | null, { files, added, removed }: Verificati
     );
 }
 
-/** The scope check, shared by Stop, `gate report` and `gate verify`. */
-export function verifyScope({ files, bounds, config, strict, others }: ScopeInput): Verification {
-  const paths = [...new Set(files.map(({ path }) => path))].sort();
-  const forbidden = paths.filter((path) => findPattern(bounds?.forbidden ?? [], path) !== undefined);
-  const hits = new Set(forbidden);
-  const outside = outOfScope(
-    bounds,
-    config,
-    paths.filter((path) => !hits.has(path)),
-  );
-  const counted = files.filter(({ path }) => !isDerived(config, path));
-  const churn = {
-    files: new Set(counted.map(({ path }) => path)).size,
-    added: counted.reduce((sum, { added }) => sum + added, 0),
-    removed: counted.reduce((sum, { removed }) => sum + removed, 0),
+/** Each path is judged by the bounds that it was changed under, unless the present ones have made it editable. */
+function breaches(
+  { bounds, earlier, config }: ScopeInput,
+  paths: string[],
+): { forbidden: string[]; outside: string[] } {
+  const isForbidden = (by: Bounds | null, path: string): boolean =>
+    findPattern(by?.forbidden ?? [], path) !== undefined;
+  const judgeOf = (path: string): Bounds | null => {
+    const then = earlier?.get(path);
+    return !then || (findPattern(bounds?.editable ?? [], path) && !isForbidden(bounds, path)) ? bounds : then.bounds;
   };
+  const forbidden = new Set(paths.filter((path) => isForbidden(judgeOf(path), path)));
+  const allowed = paths.filter((path) => !forbidden.has(path));
+  const outside = [...new Set(allowed.map(judgeOf))].flatMap((by) =>
+    outOfScope(by, config, allowed).filter((path) => judgeOf(path) === by),
+  );
+  return { forbidden: [...forbidden], outside: outside.sort() };
+}
+
+function churnOf(files: ChangedFile[]): Verification['churn'] {
+  return {
+    files: new Set(files.map(({ path }) => path)).size,
+    added: files.reduce((sum, { added }) => sum + added, 0),
+    removed: files.reduce((sum, { removed }) => sum + removed, 0),
+  };
+}
+
+/** The scope check, shared by Stop, `gate report` and `gate verify`. */
+export function verifyScope(input: ScopeInput): Verification {
+  const { files, bounds, earlier, config, strict, others } = input;
+  const paths = [...new Set(files.map(({ path }) => path))].sort();
+  const { forbidden, outside } = breaches(input, paths);
+  const counted = files.filter(({ path }) => !isDerived(config, path));
+  const churn = churnOf(counted);
+  const budgeted = counted.filter(({ path }) => earlier?.get(path)?.sameTask !== false && path !== bounds?.file);
   const tolerated = !strict && tolerates(bounds, outside.length, churn.files);
   const findings = [
     ...forbidden.map((path) => finding('forbidden area', path, { path })),
@@ -101,7 +122,7 @@ export function verifyScope({ files, bounds, config, strict, others }: ScopeInpu
         ? finding('outside scope, tolerated', path, { path })
         : finding('outside scope', path, { strict, path }),
     ),
-    ...overBudget(bounds, churn),
+    ...overBudget(bounds, churnOf(budgeted)),
   ];
   return {
     verdict: verdictOf(findings),

@@ -32,6 +32,8 @@ export interface Action extends Grades, Origin {
   /** The simple command, with secrets masked. */
   command?: string;
   detail?: string;
+  /** The person has approved its command for always, so it leaves the tier alone. */
+  always?: true;
   /** Its call was stopped while it ran. */
   stopped?: true;
   /** For a change to one file. A command's lines are not counted. */
@@ -185,6 +187,8 @@ export const severityRank = ({ severity }: Pick<Grades, 'severity'>): number => 
 export function tierOf(actions: Action[], least: Tier = 'CONTAINED'): Tier {
   const rank = ({ reversibility, severity }: Action): number =>
     REVERSIBILITIES.indexOf(reversibility) + (reversibility === 'irreversible' && severity === 'critical' ? 1 : 0);
-  const worst = actions.filter(mayHaveHappened).reduce((most, one) => Math.max(most, rank(one)), TIERS.indexOf(least));
+  const worst = actions
+    .filter((action) => mayHaveHappened(action) && !action.always)
+    .reduce((most, one) => Math.max(most, rank(one)), TIERS.indexOf(least));
   return TIERS[worst] ?? 'CRITICAL';
 }

@@ -31,6 +31,12 @@ function countUnknown({ replay: { unknown } }: ReplayPass, place: TranscriptPlac
   else unknown.push({ what: unknown.length < MAX_UNKNOWN_TYPES ? what : 'others', count: 1, place: nameOf(place) });
 }
 
+/** A host words such a prompt itself when the person starts afresh from a plan. The plan follows the first line. */
+const handsOverPlan = (prompt: string): boolean =>
+  /^\s*(please )?(implement|execute|carry out|follow) (the following|this|the|the approved) plan( below)?[:.]?[ \t]*\r?\n\s*\S/i.test(
+    prompt,
+  );
+
 function apply(pass: ReplayPass, place: TranscriptPlace, event: TranscriptEvent): void {
   const { replay } = pass;
   if ('at' in event && event.at) replay.at = event.at;
@@ -46,6 +52,8 @@ function apply(pass: ReplayPass, place: TranscriptPlace, event: TranscriptEvent)
   else if (event.type === 'unknown') countUnknown(pass, place, event.what);
   else if (event.type === 'subagent' && !replay.subagents.includes(event.id)) replay.subagents.push(event.id);
   else if (event.type === 'turn' && place.main) replay.turn = event.id;
+  else if (event.type === 'plan' && place.main) pass.plan = event.text;
+  else if (event.type === 'prompt' && place.main) pass.plan = handsOverPlan(event.text) ? event.text : undefined;
   else if (event.type === 'message' && place.main) pass.message = event.text;
 }
 

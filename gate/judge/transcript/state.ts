@@ -109,6 +109,8 @@ export interface ReplayPass {
   actions: Action[];
   /** The agent's last words, if no call or prompt has come after them. */
   message: string | null;
+  /** The plan that the agent was last given, if no other prompt has come since. */
+  plan?: string;
   /** The text of the latest pull request that it opened or edited. */
   pullRequest?: SessionPoint & { text: string };
   /** Where the main transcript ends in half a line. */

@@ -47,6 +47,8 @@ const hold = () =>
     paths: z.array(z.string()),
     /** With secrets masked. */
     command: z.optional(z.string()),
+    /** For a command that can be approved for always: what it is known by then. */
+    key: z.optional(z.string()),
     /** The person said no. */
     rejected: z.optional(z.boolean()),
   });

@@ -28,7 +28,16 @@ export type LedgerEntry =
       match: 'exact' | 'line-ends' | 'input' | 'different';
     }
   /** With `tool`, `command` shows a call of that tool, and is not shell text. A push has the `branch` that it started on. */
-  | { type: 'command'; call: string; command: string; cwd: string; denied: boolean; tool?: string; branch?: string }
+  | {
+      type: 'command';
+      call: string;
+      command: string;
+      cwd: string;
+      denied: boolean;
+      tool?: string;
+      branch?: string;
+      always?: true;
+    }
   /** `hashes` has those of each changed file, before and after. */
   | { type: 'command-end'; call: string; ran: boolean; changed: string[]; hashes?: (string | null)[][] }
   | { type: 'checkpoint'; id: string; reason: string }

@@ -17,6 +17,8 @@ export interface PathFacts {
   /** The forbidden area that the file lies in. */
   forbidden?: string;
   protection?: Protection;
+  /** The rules to which the person has said yes for always on this path. */
+  allowed?: string[];
 }
 
 export interface FileEvidence extends PathFacts, Churn {

@@ -310,6 +310,16 @@ export const FINDINGS = {
     meaning: 'A file changed that the report leaves out.',
     doc: 'scope.md#gate-verify',
   },
+  'beyond the plan': {
+    level: 'NOTE',
+    meaning: 'The turn carried out an approved plan, and changed files that it does not name.',
+    doc: 'scope.md#plans',
+  },
+  'own bounds': {
+    level: 'NOTE',
+    meaning: 'With `--base`: the branch names its own editable paths or budget, and is judged by them.',
+    doc: 'scope.md#gate-verify',
+  },
   'other branch': {
     level: 'NOTE',
     meaning: 'The bounds name another branch, so only their forbidden areas apply.',

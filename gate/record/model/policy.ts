@@ -47,18 +47,39 @@ export interface Bounds {
   warnings: string[];
 }
 
+/** What `gate scope` has set for the task at hand. Empty lists and nulls leave the bounds file's values in force. */
+export interface TaskScope extends Pick<Bounds, 'editable' | 'forbidden' | 'maxFiles' | 'maxLines' | 'branch'> {
+  /** An agent that tightens the person's scope leaves it theirs. */
+  by: 'person' | 'agent';
+}
+
+/** An answer that `gate approve --always` remembers: for a command with its effects, or for one rule on some paths. */
+export interface StandingAnswer {
+  /** That of the hold that it answered. */
+  id: string;
+  at: number;
+  rule: string;
+  paths: string[];
+  /** With secrets masked. */
+  command?: string;
+  /** Stands for the command, its effects and what it would cost. */
+  key?: string;
+}
+
 /** A value from `gate install`. `over` is the config file's value at that time. */
 export interface LocalChoice<Value> {
   value: Value;
   over: Value | null;
 }
 
-/** The person's own choices for this clone, which are never committed. */
+/** The choices for this clone, which are never committed. */
 export interface LocalSettings {
   /** Set by `gate off`. `until` is null when no end was given. */
   off?: { until: number | null };
   mode?: LocalChoice<Mode>;
   holds?: LocalChoice<HoldRoute>;
+  scopes?: (TaskScope & { worktree: string })[];
+  always?: StandingAnswer[];
 }
 
 /** The text of each policy file that exists, by its path. */
@@ -79,7 +100,11 @@ export interface Policy {
   local: LocalSettings;
   off: boolean;
   config: Config;
+  /** The bounds file's, with the task's scope laid over them. */
   bounds: Bounds | null;
+  /** The two parts of that. */
+  fileBounds: Bounds | null;
+  task: TaskScope | null;
   texts: PolicyTexts;
   /** Files that cannot be read. Their last readable version stays in force. */
   broken: { path: string; message: string }[];

@@ -124,6 +124,11 @@ export const CALL_RULES = {
     when: 'an approval covers these bytes or this command',
     doc: 'decisions.md#rules',
   },
+  'approval.always': {
+    decides: 'pass',
+    when: 'the person has approved this command, with these effects, for always',
+    doc: 'decisions.md#rules',
+  },
   'approval.reserved': {
     decides: 'deny',
     when: 'in `strict`: another call is already writing this approved candidate',

@@ -51,6 +51,8 @@ export type TranscriptEvent =
   | { type: 'session'; id: string; cwd: string; inherited?: number; subagent?: boolean }
   | { type: 'turn'; id: string }
   | { type: 'prompt'; text: string }
+  /** A plan that the person has approved. */
+  | { type: 'plan'; text: string }
   /** What the agent said. */
   | { type: 'message'; text: string }
   /** `relayed`: a subagent's call, shown in its parent's transcript. `reads`: its result is only what it read. */

@@ -30,7 +30,7 @@ function boundsShape() {
 }
 
 /** A pattern that can never match would leave a bound unset without a word. */
-function patternsOf(given: string[] | null | undefined, key: string, file: string): string[] {
+export function checkedPatterns(given: string[] | null | undefined, key: string, file: string): string[] {
   return (given ?? []).map((pattern) => {
     const clean = cleanPattern(requirePattern(pattern, file));
     const where = `${file}: "${oneLine(pattern)}" in "${key}"`;
@@ -50,6 +50,24 @@ function patternsOf(given: string[] | null | undefined, key: string, file: strin
     return clean;
   });
 }
+
+/** The paths of a pattern that lists several, such as "migrations/, infra/". Commas in a glob's brackets separate nothing. */
+function pathsListedIn(pattern: string): string[] {
+  const parts = pattern.split(/(?:[,;|]|(?<=\/)\s)(?![^[{(]*[\]})])/).filter((part) => part.trim() !== '');
+  return parts.length > 1 || /[,;]\s*$/.test(pattern) ? parts : [];
+}
+
+/** As one path, such a list would match nothing. It may be one all the same, so both readings count. */
+export const withListedPaths = (patterns: string[] | null | undefined): string[] =>
+  (patterns ?? []).flatMap((pattern) => [...pathsListedIn(pattern), pattern]);
+
+export const listWarnings = (patterns: string[], file: string): string[] =>
+  patterns
+    .filter((pattern) => pathsListedIn(pattern).length > 0)
+    .map(
+      (pattern) =>
+        `${file}: "${oneLine(pattern)}" looks like a list of paths, so each of them counts. Give each one separately, or write a comma in a name as [,].`,
+    );
 
 /** JSON keeps only the last of two equal keys, and with the first would go its bounds. */
 function refuseRepeats(text: string, file: string): void {
@@ -75,17 +93,20 @@ export function parseBounds(text: string, file: string): Bounds {
   // Ignoring a misspelt key would drop the bound that the person believes is set.
   const misspelt = unknown.find(({ meant }) => meant && !/^(sources|schema_version)$/.test(meant));
   if (misspelt) throw new InputError(describeKey(file, misspelt), 'Rename the key.');
-  const editable = patternsOf(bounds.editable_paths, 'editable_paths', file);
+  const editable = checkedPatterns(withListedPaths(bounds.editable_paths), 'editable_paths', file);
   const { max_files: maxFiles = null, max_fraction: maxFraction = null } = bounds.scope_tolerance ?? {};
   return {
     file,
-    editable: editable.length > 0 ? [...editable, ...patternsOf(bounds.task_files, 'task_files', file)] : [],
-    forbidden: patternsOf(bounds.forbidden_areas, 'forbidden_areas', file),
+    editable: editable.length > 0 ? [...editable, ...checkedPatterns(bounds.task_files, 'task_files', file)] : [],
+    forbidden: checkedPatterns(withListedPaths(bounds.forbidden_areas), 'forbidden_areas', file),
     maxFiles: bounds.churn_budget?.max_files ?? null,
     maxLines: bounds.churn_budget?.max_lines ?? null,
     ...((maxFiles ?? maxFraction) !== null && { tolerance: { maxFiles, maxFraction } }),
     branch: bounds.branch?.replace(/^refs\/heads\//, '') || null,
-    warnings: unknown.map(({ key }) => `${describeKey(file, { key })}, which is ignored.`),
+    warnings: [
+      ...unknown.map(({ key }) => `${describeKey(file, { key })}, which is ignored.`),
+      ...listWarnings([...(bounds.editable_paths ?? []), ...(bounds.forbidden_areas ?? [])], file),
+    ],
   };
 }
 

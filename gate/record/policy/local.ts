@@ -6,11 +6,34 @@ import { HOLD_ROUTES, type LocalSettings, MODES } from '../model/policy.ts';
 
 const NAME = 'local.json';
 
+const scope = () =>
+  z.object({
+    worktree: z.string(),
+    branch: z.nullable(z.string()),
+    by: z.enum(['person', 'agent']),
+    editable: z.array(z.string()),
+    forbidden: z.array(z.string()),
+    maxFiles: z.nullable(z.number()),
+    maxLines: z.nullable(z.number()),
+  });
+
+const standingAnswer = () =>
+  z.object({
+    id: z.string(),
+    at: z.number(),
+    rule: z.string(),
+    paths: z.array(z.string()),
+    command: z.optional(z.string()),
+    key: z.optional(z.string()),
+  });
+
 const shape = () =>
   z.object({
     off: z.optional(z.object({ until: z.nullable(z.number()) })),
     mode: z.optional(z.object({ value: z.enum(MODES), over: z.nullable(z.enum(MODES)) })),
     holds: z.optional(z.object({ value: z.enum(HOLD_ROUTES), over: z.nullable(z.enum(HOLD_ROUTES)) })),
+    scopes: z.optional(z.array(scope())),
+    always: z.optional(z.array(standingAnswer())),
   });
 
 const FORMAT: Format<LocalSettings> = { version: 1, shape };

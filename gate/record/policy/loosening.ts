@@ -1,14 +1,18 @@
 import { atLeast, STAGES } from '../../../math/criticality.ts';
 import { InputError } from '../../base/errors/errors.ts';
+import { findPattern, literalFolder } from '../../base/repo/patterns.ts';
 import { listed } from '../../base/text/printable.ts';
 import { type Bounds, type Config, MODES, type PolicyTexts, VERDICTS } from '../model/policy.ts';
 import { toleratesMore } from './bounds.ts';
 import { boundsOf, configOf } from './files.ts';
 
 /** Those of `patterns` that nothing in `by` plainly covers. Two different globs are never assumed to overlap. */
-function uncovered(patterns: string[], by: string[]): string[] {
+export function uncovered(patterns: string[], by: string[]): string[] {
   const folders = by.map((pattern) => pattern.replace(/\/\*\*$/, ''));
-  return patterns.filter((pattern) => !folders.some((f) => f === '**' || pattern === f || pattern.startsWith(`${f}/`)));
+  const isCovered = (pattern: string): boolean =>
+    folders.some((f) => f === '**' || pattern === f || pattern.startsWith(`${f}/`)) ||
+    (literalFolder(pattern) === pattern && findPattern(by, pattern) !== undefined);
+  return patterns.filter((pattern) => !isCovered(pattern));
 }
 
 const way = (verb: string, items: string[], rest = ''): string[] =>
@@ -55,7 +59,7 @@ function configWays(before: Config, after: Config): string[] {
   ];
 }
 
-function boundsWays(before: Bounds | null, after: Bounds | null): string[] {
+export function boundsWays(before: Bounds | null, after: Bounds | null): string[] {
   if (!before) return [];
   if (!after) return ['removes the bounds'];
   const editable = (bounds: Bounds): string[] => (bounds.editable.length > 0 ? bounds.editable : ['**']);

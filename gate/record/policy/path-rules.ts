@@ -86,11 +86,16 @@ function protection(context: Context, target: WriteTarget, place: Place, names: 
 export function pathFacts(context: Context, target: WriteTarget, place = placeOf(context, target.path)): PathFacts {
   const { config, bounds } = context.policy;
   const names = spellings(context, target, place);
+  const allowed = context.policy.local.always
+    ?.filter(({ paths }) => paths.includes(target.path))
+    .map(({ rule }) => rule);
+  const guard = protection(context, target, place, names);
   return {
     path: target.path,
     stage: highest(names.map((name) => stageOf(config, name))) ?? 'C2',
     kind: 'unknown',
     forbidden: names.map((name) => findPattern(bounds?.forbidden ?? [], name)).find((area) => area !== undefined),
-    protection: protection(context, target, place, names) ?? undefined,
+    protection: guard && !allowed?.includes(guard.rule) ? guard : undefined,
+    allowed,
   };
 }

@@ -15,6 +15,7 @@ import { CONFIG_PATH, parseConfig } from './config.ts';
 import { boundsOf, configOf, POLICY_PATHS, withFile } from './files.ts';
 import { isOff, readLocal } from './local.ts';
 import { loosening } from './loosening.ts';
+import { taskScopeOf, withTask } from './task-scope.ts';
 
 interface Accepted {
   files: PolicyTexts;
@@ -91,6 +92,13 @@ export function loadPolicy(project: Project): Policy {
 
   const local = attempt(() => readLocal(project.state)) ?? {};
   const { config, bounds } = parsed;
+  const fileBounds = bounds?.branch
+    ? onBranch(
+        bounds,
+        attempt(() => readHead(project).branch),
+      )
+    : bounds;
+  const task = attempt(() => taskScopeOf(project, local));
   return {
     ...files,
     ...(meantStrict ? { mode: 'strict', modeSource: CONFIG_PATH } : chooseMode(config, local)),
@@ -98,12 +106,9 @@ export function loadPolicy(project: Project): Policy {
     local,
     off: isOff(local),
     config,
-    bounds: bounds?.branch
-      ? onBranch(
-          bounds,
-          attempt(() => readHead(project).branch),
-        )
-      : bounds,
+    bounds: withTask(fileBounds, task),
+    fileBounds,
+    task,
     warnings: [...warnings, ...config.warnings, ...(bounds?.warnings ?? [])],
   };
 }

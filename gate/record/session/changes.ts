@@ -76,6 +76,7 @@ function track(context: InSession, steps: OwnStep[], committed: string[], knownO
       if (!known) session.changes.push(change);
       changes.set(step.path, change);
       addStep(change, step);
+      if (!knownOnly && session.bounds) change.under = session.bounds.length - 1;
     }
     for (const path of committed) {
       const change = changes.get(path);

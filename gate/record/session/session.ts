@@ -8,6 +8,7 @@ import { SESSIONS, sessionEntry } from '../authorship/state-names.ts';
 import { ledgerSize, record } from '../ledger/ledger.ts';
 import type { SessionContext } from '../model/context.ts';
 import { type Finding, findingShape } from '../model/finding.ts';
+import type { Bounds } from '../model/policy.ts';
 
 const MAX_FINDINGS = 500;
 const content = () => z.nullable(z.string());
@@ -21,6 +22,8 @@ const change = () =>
     /** Contents on the way that passed an assessment. */
     passed: z.array(content()),
     committed: z.boolean(),
+    /** Which of the session's `bounds` were in force when it last changed the file. */
+    under: z.optional(z.number()),
   });
 
 const obligation = () => z.object({ ...file(), kind: z.literal('syntax') });
@@ -40,6 +43,8 @@ const shape = () =>
     findings: z.array(findingShape()),
     /** One entry for each time that a path was sent back for a safer try. */
     tries: z.array(z.string()),
+    /** The bounds that have been in force, in turn. With `newTask`, they are no mere tightening of those before. */
+    bounds: z.optional(z.array(z.object({ bounds: z.nullable(z.custom<Bounds>()), newTask: z.boolean() }))),
     /** Keys of things that are said or done once per session. */
     once: z.array(z.string()),
   });

@@ -128,6 +128,7 @@ export interface Effect extends Grades {
   /** The simple command that has the effect. */
   command: string;
   link: ChainLink;
+  scope?: ScopeRequest;
 }
 
 /**
@@ -139,6 +140,16 @@ export interface Effect extends Grades {
  */
 export const REACHES = ['nothing', 'targets', 'incidental', 'anywhere'] as const;
 export type Reach = (typeof REACHES)[number];
+
+/** What a call of `gate scope` asks for. Its paths are as they were typed in `cwd`. */
+export interface ScopeRequest {
+  cwd: string;
+  editable: string[];
+  forbidden: string[];
+  maxFiles?: number;
+  maxLines?: number;
+  clear?: boolean;
+}
 
 /** A call of `gate assess` or `gate apply`, which the hook follows on the CLI's behalf. */
 export interface GateCall {

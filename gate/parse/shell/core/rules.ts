@@ -136,6 +136,7 @@ export const EFFECT_RULES = {
     { ask: 'it starts an agent with no hooks, so gate would not see what that agent does: %s' }],
   'gate.expose': ['network', 'hard-to-reverse', 'medium', 'dashboard opened to the network',
     { ask: "it serves this repository's code and sessions to other machines: %s" }],
+  'gate.scope': ['system', 'reversible', 'info', 'task scope', 'pass'],
   'gate.apply': ['files', 'reversible', 'info', 'applied candidate', 'pass'],
 } satisfies Record<string, Row>;
 

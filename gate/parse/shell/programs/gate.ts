@@ -1,8 +1,8 @@
 import { inside } from '../../../base/repo/paths.ts';
 import { readBytes } from '../../../base/state/disk.ts';
-import type { Effect } from '../core/effect.ts';
+import type { Effect, ScopeRequest } from '../core/effect.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
-import { parseOptions } from '../core/options.ts';
+import { among, parseOptions } from '../core/options.ts';
 import { isGlob, isKnown, plain } from '../core/words.ts';
 
 /** Many packages have a `cli.cjs`. gate's names its package on its second line. */
@@ -28,6 +28,35 @@ function stage(call: Invocation, words: string[]): void {
   call.reach('incidental');
 }
 
+/** Reads the words after `scope` as the CLI does. The CLI reports what is wrong with them. */
+function scopeRequest(words: string[], cwd: string): ScopeRequest | undefined {
+  const request: ScopeRequest = { cwd, editable: [], forbidden: [] };
+  const rest = words.flatMap((word) => /^(--[\w-]+)=(.*)/s.exec(word)?.slice(1) ?? word).reverse();
+  let list = request.editable;
+  for (let word = rest.pop(); word !== undefined; word = rest.pop()) {
+    if (!word.startsWith('-')) {
+      list.push(word);
+      continue;
+    }
+    list = word === '--forbid' ? request.forbidden : request.editable;
+    const limit = ({ '--max-files': 'maxFiles', '--max-lines': 'maxLines' } as const)[word];
+    if (limit && /^\d+$/.test(rest.at(-1) ?? '')) request[limit] = Number(rest.pop());
+    else if (word === '--clear') request.clear = true;
+    else if (!among(word, '--forbid --json --')) return undefined;
+  }
+  return request;
+}
+
+/** The call stays open while it runs, which is how `gate scope` knows that an agent ran it. */
+function scope(call: Invocation, words: string[]): void {
+  if (words.every((word) => word === '--json')) return;
+  const cwd = call.path('.');
+  call.effect('gate.scope', words.map(plain).join(' '));
+  const effect = call.classifier.result.effects.at(-1);
+  if (effect && cwd !== null && words.every(isKnown)) effect.scope = scopeRequest(words.map(plain), cwd);
+  call.reach('incidental');
+}
+
 export const gate: Program = (call) => {
   if (isAnotherTool(call)) return call.reach('anywhere');
   const options = parseOptions(call.args, '--out --md --host');
@@ -35,6 +64,7 @@ export const gate: Program = (call) => {
   const { cwd, stdin } = call.setting;
   if (isKnown(verb) && (call.args[1] === '--help' || call.args[1] === '-h')) return;
   if (verb === 'stage') return stage(call, options.afterDashes ?? call.args.slice(1));
+  if (verb === 'scope') return scope(call, call.args.slice(1));
   if (!isKnown(verb) || isGlob(verb) || /^(approve|tui|promote|off|uninstall)$/.test(verb))
     return call.effect('gate.control', `gate ${verb}`);
   if ((verb === 'install' && !options.has('--check')) || (verb === 'rewind' && !options.has('--dry-run'))) {

@@ -77,7 +77,7 @@ test("the agent may tighten the bounds, needs a person to loosen them, and the p
   bounds({ forbidden_areas: ['infra/'] }, { yes: true });
   expect(who.write('db/x', 'x\n').permission).toBeUndefined();
   app.write({ 'bounds.json': {} });
-  expect(who.write('infra/x', 'x\n').stdout).toBe('');
+  expect(who.write('infra/x', 'x\n').permission).toBeUndefined();
 });
 
 test('bounds that a script loosened are not in force, in the next session either, until the person approves', () => {
@@ -92,7 +92,7 @@ test('bounds that a script loosened are not in force, in the next session either
   const next = agent(app);
   expect(next.write('infra/x', 'x\n').permission).toBe('deny');
   app.gate(`approve ${app.json('pending').pending[0].id} --yes`);
-  expect(next.write('infra/x', 'x\n').stdout).toBe('');
+  expect(next.write('infra/x', 'x\n').permission).toBeUndefined();
 });
 
 test('a mode that a script lowered is not in force, and bounds that a branch brings are', () => {
@@ -156,7 +156,7 @@ test("the person's change to the bounds applies at once after they refused a com
   who.pre(refused);
   who.log(refused, { is_error: true, content: 'No' }, { toolDenialKind: 'user-rejected' });
   app.write({ 'bounds.json': {} });
-  expect(who.write('infra/x', 'x\n').stdout).toBe('');
+  expect(who.write('infra/x', 'x\n').permission).toBeUndefined();
 });
 
 test("an agent's `gate bounds --out` is a write of the bounds like any other", () => {

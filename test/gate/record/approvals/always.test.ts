@@ -1,0 +1,90 @@
+import { expect, test } from 'vitest';
+import { agent } from '../../../support/agent.ts';
+import { repo } from '../../../support/repo.ts';
+
+const SCRIPT = '#!/bin/sh\ndocker compose down -v --remove-orphans\ndocker compose exec -T backend pytest\n';
+
+/** The hook hears of the whole call, and nothing is run. */
+const pretend = (who, command) => who.perform(who.call('Bash', { command }), () => ({ stdout: 'ok' }));
+const held = (app) => app.json('pending').pending.at(-1).id;
+
+test('a command is remembered with its effects, on any commit, until its script changes or the answer is withdrawn', () => {
+  const app = repo({ 'scripts/test.sh': SCRIPT });
+  const who = agent(app, 'codex');
+  const run = (command = 'sh scripts/test.sh') => pretend(who, command).permission;
+  expect(run()).toBe('deny');
+  const id = held(app);
+  expect(app.json(`approve ${id} --always --yes`)).toMatchObject({ approved: true, always: true });
+  expect(app.json('pending').pending).toEqual([]);
+  app.commit({ 'a.txt': 'a\n' });
+  expect([run(), run()]).toEqual([undefined, undefined]);
+  expect(run('sh scripts/test.sh; true')).toBe('deny');
+  app.write({ 'scripts/test.sh': `${SCRIPT}docker volume rm prod\n` });
+  expect(run()).toBe('deny');
+  app.write({ 'scripts/test.sh': SCRIPT });
+  expect(run()).toBeUndefined();
+
+  expect(app.gate('pending --always').stdout).toMatch(new RegExp(`^${id.slice(0, 12)} .*\\$ sh scripts/test.sh`));
+  expect(app.gate(`reject ${id.slice(0, 8)}`).stdout).toContain('Withdrew');
+  expect([run(), app.json('pending --always').always]).toEqual(['deny', []]);
+});
+
+test('such a command no longer raises the tier', () => {
+  const app = repo({ 'scripts/test.sh': SCRIPT });
+  const first = agent(app);
+  first.perform(
+    first.call('Bash', { command: 'sh scripts/test.sh' }),
+    () => {
+      app.gate(`approve ${held(app)} --always --yes`);
+    },
+    { yes: true },
+  );
+  expect(first.stop().message).toContain('CRITICAL');
+  const second = agent(app);
+  expect(pretend(second, 'sh scripts/test.sh').permission).toBe('allow');
+  expect(second.stop().message).toMatch(/^gate {2}CONTAINED[^\n]*$/);
+  expect(app.json(`report ${second.session}`).actions).toContainEqual(
+    expect.objectContaining({ reversibility: 'irreversible', always: true }),
+  );
+});
+
+test('a rule is remembered for its path alone, and every other rule still holds there', () => {
+  const config = { criticality: { C4: ['db'] } };
+  const app = repo({
+    '.env': 'A=1\n',
+    'web/.env': 'A=1\n',
+    'db/a.json': '1\n',
+    'db/b.json': '1\n',
+    '.gate/config.json': config,
+  });
+  const who = agent(app, 'codex');
+  for (const [path, other] of [
+    ['.env', 'web/.env'],
+    ['db/a.json', 'db/b.json'],
+  ]) {
+    expect(who.write(path, '2\n').permission).toBe('deny');
+    app.gate(`approve ${held(app)} --always --yes`);
+    const answers = [who.write(path, '3\n'), who.bash(`sed -i s/3/4/ ${path}`), who.write(other, '3\n')];
+    expect(
+      answers.map(({ permission }) => permission),
+      path,
+    ).toEqual([undefined, undefined, 'deny']);
+  }
+  expect(who.write('db/a.json', '{\n').reason).toContain('would no longer parse');
+  expect(app.json('report').scope.findings.map(({ kind }) => kind)).not.toContain('not approved');
+  app.gate('scope --forbid .env');
+  expect(who.write('.env', '5\n').reason).toContain('forbidden area');
+});
+
+test("no yes to a change of gate's rules is remembered, and an agent cannot give one", () => {
+  const app = repo({ 'bounds.json': { forbidden_areas: ['db'] } });
+  const who = agent(app, 'codex');
+  for (const hold of [() => who.write('bounds.json', '{}\n'), () => who.ask('rm bounds.json')]) {
+    expect(hold().permission).toBe('deny');
+    expect(app.gate(`approve ${held(app)} --always --yes`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Leave out --always'),
+    });
+  }
+  expect(who.ask(`gate approve ${held(app)} --always --yes`).permission).toBe('deny');
+});
