@@ -1,7 +1,13 @@
 import { explainError } from '../../gate/base/errors/errors.ts';
 import { count } from '../../gate/base/text/printable.ts';
 import { localTime } from '../../gate/base/text/time.ts';
-import { changedFiles, type ReviewFile, type ReviewTurn, sessionTurns } from '../../gate/flows/views/review.ts';
+import {
+  changedFiles,
+  type ReviewFile,
+  type ReviewTurn,
+  sessionTurns,
+  unendedNotes,
+} from '../../gate/flows/views/review.ts';
 import { recentSessions } from '../../gate/flows/views/sessions.ts';
 import type { ViewSource } from '../../gate/flows/views/source.ts';
 import type { Undo } from '../../gate/flows/views/undo.ts';
@@ -63,7 +69,7 @@ function filesMenu(source: ViewSource, session: string, turn?: number): Menu {
     const all = sessionTurns(source, session);
     const own = all.turns.filter(({ number }) => turn === undefined || number === turn);
     const { files, problem } = changedFiles(source, session, turn);
-    const notes = [problem ?? [], own.flatMap(({ elsewhere }) => elsewhere)].flat();
+    const notes = [problem ?? [], own.flatMap(({ elsewhere }) => elsewhere), unendedNotes(source, session)].flat();
     const whole: Choice = {
       key: '',
       line: { text: [`All: ${count(files.length, 'file')}`, ...notes].join('; '), tone: problem ? 'bad' : 'title' },

@@ -1,7 +1,7 @@
 import { sum } from '../../../math/sum.ts';
 import { count } from '../../base/text/printable.ts';
 import type { Report } from '../report/report.ts';
-import { changedFiles, type ReviewFile, type ReviewTurn, sessionTurns } from './review.ts';
+import { changedFiles, type ReviewFile, type ReviewTurn, sessionTurns, unendedNotes } from './review.ts';
 import type { ViewSource } from './source.ts';
 import type { Undo } from './undo.ts';
 
@@ -35,6 +35,7 @@ export interface SessionChanges {
   undo?: Undo;
   files: ShownFile[];
   total: { files: number; added: number; removed: number };
+  notes: string[];
   problem?: string;
 }
 
@@ -89,6 +90,7 @@ export function sessionChanges(
       added: sum(files.map(({ lines }) => lines?.added ?? 0)),
       removed: sum(files.map(({ lines }) => lines?.removed ?? 0)),
     },
+    notes: unendedNotes(source, session),
     problem,
   };
 }

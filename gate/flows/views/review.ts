@@ -3,6 +3,7 @@ import { cached } from '../../base/memo.ts';
 import type { FilePatch } from '../../base/repo/git/patch.ts';
 import { findPattern, literalFolder } from '../../base/repo/patterns.ts';
 import { count, listed } from '../../base/text/printable.ts';
+import { openCalls } from '../../record/authorship/open-calls.ts';
 import { sessionCheckpoints } from '../../record/checkpoint/checkpoint-log.ts';
 import { describeElsewhere } from '../../record/checkpoint/choose.ts';
 import { isCall, isOwn } from '../../record/checkpoint/turns.ts';
@@ -187,5 +188,18 @@ export function changedFiles(
     };
   } catch (error) {
     return { files: [], problem: explainError(error) };
+  }
+}
+
+/** The commands whose changes are in no diff yet. A host sends no event for one that is interrupted, and a view settles nothing. */
+export function unendedNotes({ project }: ViewSource, session: string): string[] {
+  try {
+    return openCalls(project).flatMap((call) =>
+      call.kind === 'command' && call.tree && call.session === session && call.root === project.root
+        ? `Not ended, so its changes are not here yet: $ ${call.label}. If it was interrupted, gate diff brings them in.`
+        : [],
+    );
+  } catch (error) {
+    return [explainError(error)];
   }
 }

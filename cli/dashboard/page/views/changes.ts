@@ -103,9 +103,9 @@ function fileRow(file: ShownFile, params: URLSearchParams): HTMLElement {
   );
 }
 
-export function filesPanel({ files, total, turns, problem }: SessionChanges, params: URLSearchParams): Child {
+export function filesPanel({ files, total, turns, notes, problem }: SessionChanges, params: URLSearchParams): Child {
   const turn = params.get('turn');
-  if (!problem && turns.length + files.length === 0) return null;
+  if (!problem && turns.length + files.length + notes.length === 0) return null;
   const isAnyOpen = files.some(({ diff }) => diff);
   const toggle = here({ open: isAnyOpen ? null : 'all', file: null });
   const nothing = turn
@@ -129,7 +129,8 @@ export function filesPanel({ files, total, turns, problem }: SessionChanges, par
             'ul.changes',
             files.map((file) => fileRow(file, params)),
           )
-        : none(nothing),
+        : turns.length > 0 && none(nothing),
+    notes.map((text) => h('p.more', text)),
     files.length < total.files &&
       h(
         'p.more',

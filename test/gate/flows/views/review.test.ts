@@ -100,3 +100,14 @@ test('a copy shows the diffs and offers no undo, and damaged state is named', ()
   expect(diffsOf(copied)).toEqual({ 'a.txt': ['@@ -1 +1 @@', '-a', '+b'] });
   expect(JSON.stringify(copied)).not.toContain('undo');
 });
+
+test('a command that has not ended is named, since its changes are in no diff yet', () => {
+  const app = repo();
+  const claude = agent(app);
+  const call = claude.call('Bash', { command: 'touch a.txt' });
+  claude.pre(call);
+  app.sh('touch a.txt');
+  expect(changesOf(sourceOf(app))).toMatchObject({ files: [], notes: [expect.stringContaining('$ touch a.txt')] });
+  claude.post(call);
+  expect(changesOf(sourceOf(app))).toMatchObject({ files: [{ path: 'a.txt' }], notes: [] });
+});
