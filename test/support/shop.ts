@@ -10,7 +10,7 @@ function module(imports, functions) {
   return [...heads, ...bodies].join('').trimStart();
 }
 
-export const SHOP = {
+const SHOP = {
   'src/money/round.ts': module({}, { roundCents: 'Math.round(value)', toMajor: 'value / 100' }),
   'src/money/tax.ts': module(
     { './round': 'roundCents' },
