@@ -24,7 +24,7 @@ const TYPED = ['c', 'java', 'cs', 'dart'];
 const lineRules = (): LineRule[] => [
   { pattern: /^(?:namespace|package|mod|extern|declare)\b|^(?:const|var|type) \($/, opens: 'file' },
   { pattern: /^(?:extension|impl(?:<.*?>)?(?: .* for)?) (?<owner>\w+)/, opens: 'type' },
-  { pattern: /^class << self|^companion object|^(?:included|class_methods) do/, opens: 'type' },
+  { pattern: /^class << |^companion object|^(?:included|class_methods) do/, opens: 'type' },
   { pattern: /^ActiveRecord::Schema/, opens: 'file' },
   { pattern: /^create_table ["':](?<owner>\w+)/, opens: 'type' },
   {

@@ -125,6 +125,10 @@ const LEFT = {
     },
     'items',
   ],
+  'a method of one object': [
+    { 'a.rb': 'class << App.config\n  def is_open?\n  end\nend', 'b.rb': 'App.config.is_open?\t' },
+    'is_open',
+  ],
   'an ORM field, in a query, a template and a client': [
     {
       'models.py': 'class User(Base):\n    full_name: str = Field()\n',
