@@ -8,8 +8,6 @@ import { isGap } from './not-checked.ts';
 import { type Paint, unpainted } from './paint.ts';
 import type { Report, ReportedFile } from './report.ts';
 
-export { isIrreversible };
-
 /** With rows cut to 300 characters, four sections of this many stay below what a host will show. */
 const SCREEN_ROWS = 6;
 
