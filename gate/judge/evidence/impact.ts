@@ -115,7 +115,7 @@ function measure(versions: ViewPair, opened: Opened, { path, old, now, unread, c
     return deleted || (symbol && changesContract(symbol));
   });
   const gaps = old || unread ? gapsIn(opened, after, path, { ...users, outlets: atRisk }) : [];
-  for (const member of unmatchedMembers(after, path, symbols, near))
+  for (const member of unmatchedMembers(after, path, symbols, [...radius.files.keys()].slice(0, NEAR)))
     if (!breaks.some(({ symbol }) => symbol === member))
       gaps.push(`uses of ${member}: so many types have a member of that name that gate cannot tell which are its own`);
   const global = changed.includes(AMBIENT) || (old?.ambient === true && old.exports.size === 0);
