@@ -27,13 +27,13 @@ function scoreRows({ inputs, assessment }: AssessmentDetail): string[] {
 
 function assessmentLines(detail: AssessmentDetail): Line[] {
   const { assessment, diffs, history } = detail;
-  const { decision, rule, reason, files } = assessment;
+  const { decision, reason, files } = assessment;
   const fileRows = files.map(
     ({ operation, path, added, removed, criticality, kind, out_of_scope }) =>
       `${operation}  ${path}  +${added} -${removed}  ${criticality} ${kind}${out_of_scope ? ', outside scope' : ''}`,
   );
   return [
-    ...lines(`${decisionName(assessment)} (${rule}): ${reason}`, decision === 'proceed' ? 'good' : 'warn'),
+    ...lines(`${decisionName(assessment)}: ${reason}`, decision === 'proceed' ? 'good' : 'warn'),
     ...indented([...fileRows, ...factLines(assessment)]),
     ...section('Score', [...indented(scoreRows(detail)), ...lines(learnedLines(assessment.learned))]),
     ...section(

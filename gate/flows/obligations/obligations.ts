@@ -86,6 +86,6 @@ export function openObligations({ project, policy }: Context, session: Session):
     ...mentioned.stopped.map((text) => finding('uses not checked', text)),
     ...(missing.length > 0 ? [finding('uses not checked', `whether the uses of ${listed(missing)} fit again`)] : []),
     ...weakened.map((found) => about('tests weakened', found)),
-    ...retired.map((found) => about('test removed', found, ', along with its subject')),
+    ...retired.map((found) => about('test removed', found, ', together with the code that it tested')),
   ];
 }

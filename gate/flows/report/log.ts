@@ -37,6 +37,10 @@ export function describe(entry: LedgerRecord): string {
       return `${entry.denied ? 'denied: ' : ''}${entry.command}`;
     case 'command-end':
       return `changed ${listed(entry.changed)}`;
+    case 'checkpoint':
+      return `${shortId(entry.id)}  ${entry.reason === 'start' ? 'at the start of the session' : 'before a command'}`;
+    case 'rewind':
+      return `${entry.reason === 'undo' ? 'undid a rewind of' : 'took back the changes to'} ${listed(entry.paths) || 'no file'}`;
     case 'run':
       return `${entry.passed ? 'passed' : 'failed'}: ${entry.command}`;
     case 'outcome': {
@@ -58,6 +62,9 @@ export function describe(entry: LedgerRecord): string {
   }
 }
 
+/** A record with the line that is shown for it. */
+export const worded = (entry: LedgerRecord): LogEntry => ({ ...entry, text: describe(entry) });
+
 export const isQuiet = (entry: LedgerRecord): boolean => entry.type === 'command-end' && entry.changed.length === 0;
 
 const mayBelong = (entry: LedgerRecord, session: string): boolean =>
@@ -65,7 +72,7 @@ const mayBelong = (entry: LedgerRecord, session: string): boolean =>
 
 /**
  * A session's records, oldest first. What was done at the command line has no session: it belongs here when it is about one
- * of the session's holds or candidates, or happened between its first record and its last.
+ * of the session's holds or candidates, or, unless it answers a hold, happened between its first record and its last.
  */
 export function logOf(given: LedgerRecord[], session: string): LogEntry[] {
   const records = given.filter((entry) => !isQuiet(entry) && mayBelong(entry, session));
@@ -73,8 +80,11 @@ export function logOf(given: LedgerRecord[], session: string): LogEntry[] {
     entry.type === 'assessment' ? entry.assessment.id : 'id' in entry ? entry.id : null;
   const ids = new Set(records.filter((entry) => entry.session).map(idOf));
   const last = records.findLastIndex((entry) => entry.session);
-  const own = records.filter((entry, index) => index <= last || (idOf(entry) !== null && ids.has(idOf(entry))));
-  return own.map((entry) => ({ ...entry, text: describe(entry) }));
+  const isAnswer = ({ type }: LedgerRecord): boolean => type === 'approval' || type === 'rejection';
+  const own = records.filter(
+    (entry, index) => (idOf(entry) !== null && ids.has(idOf(entry))) || (index <= last && !isAnswer(entry)),
+  );
+  return own.map(worded);
 }
 
 export function sessionLog(state: State, session: Session): { entries: LogEntry[]; damaged: number } {

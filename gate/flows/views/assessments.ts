@@ -11,9 +11,9 @@ import type { LedgerRecord } from '../../record/ledger/ledger.ts';
 import type { AssessedFile, Assessment } from '../../record/model/assessment.ts';
 import type { FileChange } from '../../record/model/candidate.ts';
 import type { LogEntry } from '../report/log.ts';
+import { worded } from '../report/log.ts';
 import { HoldHistory, type HoldState } from './holds.ts';
 import type { ViewSource } from './source.ts';
-import { worded } from './wording.ts';
 
 export interface AssessmentRow
   extends Pick<Assessment, 'id' | 'decision' | 'requires_confirmation' | 'rule' | 'scores'> {

@@ -1,6 +1,5 @@
-import { isQuiet, type LogEntry } from '../report/log.ts';
+import { isQuiet, type LogEntry, worded } from '../report/log.ts';
 import type { ViewSource } from './source.ts';
-import { worded } from './wording.ts';
 
 /** The last records of every session and of the command line, oldest first. */
 export function feed({ ledger }: ViewSource, limit: number): LogEntry[] {

@@ -2,11 +2,10 @@ import { listed } from '../../base/text/printable.ts';
 import type { Action } from '../../judge/transcript/actions.ts';
 import type { LedgerRecord } from '../../record/ledger/ledger.ts';
 import type { Assessment } from '../../record/model/assessment.ts';
-import { isQuiet } from '../report/log.ts';
+import { isQuiet, worded } from '../report/log.ts';
 import { grouped } from './edges.ts';
 import type { HoldHistory, HoldState } from './holds.ts';
 import type { ReviewTurn } from './review.ts';
-import { worded } from './wording.ts';
 
 /** One call with all that was recorded about it, or one record that belongs to no call. */
 export interface TimelineItem {

@@ -312,7 +312,7 @@ export const FINDINGS = {
   },
   'beyond the plan': {
     level: 'NOTE',
-    meaning: 'The turn carried out an approved plan, and changed files that it does not name.',
+    meaning: 'The turn changed files that its plan does not name.',
     doc: 'scope.md#plans',
   },
   'own bounds': {

@@ -205,7 +205,7 @@ describe('weakened tests', () => {
     worker.write('lookup.py', 'pass\n');
     expect(worker.write(file_path, 'import lookup\n').stdout).toBe('');
     const { message } = worker.stop();
-    expect(message).toContain('along with its subject');
+    expect(message).toContain('together with the code that it tested');
     expect(worker.repo.json('report').scope.verdict).toBe('PASS');
   });
 
