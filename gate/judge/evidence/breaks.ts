@@ -63,16 +63,24 @@ export function brokenUses(
   });
 }
 
-/** Where a function that now needs more arguments is handed to other code. What that code passes is not known, so they are approximate. */
-export function brokenCallbacks({ name, old, now }: SymbolChange, path: string, sites: Site[]): Break[] {
-  const handed = sites.filter(({ passed, member }) => passed && member === undefined);
-  if (handed.length === 0 || typeof old !== 'object' || typeof now !== 'object') return [];
+/**
+ * Where a function that now needs more arguments gets them unseen: as a callback, or from a spread that the compiler can count
+ * at Stop. All are approximate.
+ */
+export function uncountedCalls({ name, old, now }: SymbolChange, path: string, sites: Site[]): Break[] {
+  const open = sites.filter(({ passed, args, member }) => member === undefined && (passed || args?.includes('...')));
+  if (open.length === 0 || typeof old !== 'object' || typeof now !== 'object') return [];
   const [was, is] = [old, now].map(({ declaration }) => declaration.shape().signatures[0]);
-  if (!was || !is || requiredCount(is) <= requiredCount(was)) return [];
+  const needed = is ? requiredCount(is) : 0;
+  if (!was || needed <= requiredCount(was)) return [];
   // A handler that starts to take its event still fits.
-  if (requiredCount(is) === 1 && !is.parameters[0]?.shape.alternatives.some(isPrimitive)) return [];
-  const why = `is a callback there, and now needs ${count(requiredCount(is), 'argument')}`;
-  return handed.map(({ line }) => ({ path, line, symbol: name, why, approximate: true }));
+  const mayBeEvent = needed === 1 && !is?.parameters[0]?.shape.alternatives.some(isPrimitive);
+  return open
+    .filter(({ args }) => (args ? isTyped(path) && args.length <= needed && args[0] !== '{}' : !mayBeEvent))
+    .map(({ line, args }) => {
+      const why = `${args ? 'passes a spread' : 'is a callback'} where it now needs ${count(needed, 'argument')}`;
+      return { path, line, symbol: name, why, approximate: true };
+    });
 }
 
 /** Names that so many built-in things have that a match by name says nothing. */

@@ -11,7 +11,7 @@ import { SourceView } from '../../parse/graph/view.ts';
 import { ALL, AMBIENT, type Outline, TOP_LEVEL } from '../../parse/languages/outline.ts';
 import type { ChangeKind, Impact, SymbolEvidence } from '../../record/model/evidence.ts';
 import { TOP_LEVEL_CODE } from '../../record/model/evidence.ts';
-import { brokenCallbacks, brokenMembers, brokenUses, unmatchedMembers } from './breaks.ts';
+import { brokenMembers, brokenUses, uncountedCalls, unmatchedMembers } from './breaks.ts';
 import { fitOf } from './fit.ts';
 import { brokenImplementers } from './implementers.ts';
 import { ownBreaks } from './own-breaks.ts';
@@ -87,7 +87,9 @@ function measure(versions: ViewPair, opened: Opened, { path, old, now, unread, c
     ...(old && now ? ownBreaks(after, path, old, now, changed) : []),
     ...users.uses.flatMap(({ symbol, link, sites }) => {
       const change = byName.get(symbol);
-      return change?.differences[0] ? brokenCallbacks(change, link.from, sites) : [];
+      // A spread often still fits, and one in another file would draw a note.
+      const handed = change?.differences[0] ? sites.filter(({ passed }) => passed) : [];
+      return change ? uncountedCalls(change, link.from, handed) : [];
     }),
   ];
 

@@ -9,7 +9,7 @@ import {
   type OwnSite,
   TOP_LEVEL,
 } from '../../parse/languages/outline.ts';
-import { brokenCallbacks, brokenMembers } from './breaks.ts';
+import { brokenMembers, uncountedCalls } from './breaks.ts';
 import { type Difference, differences } from './differences.ts';
 import { newMisfit } from './misfit.ts';
 import type { SymbolChange } from './symbols.ts';
@@ -76,7 +76,7 @@ function brokenByChange(after: SourceView, name: string, old: Definition, now: D
   const byName = found.filter((difference) => difference.member !== undefined && isTelling(difference));
   return [
     ...uses.flatMap((site) => misfitAt(after, name, old, now, site)),
-    ...brokenCallbacks(symbol, path, uses),
+    ...uncountedCalls(symbol, path, uses),
     ...brokenMembers(after, [{ ...symbol, differences: byName }], [path]),
   ];
 }

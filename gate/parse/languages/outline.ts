@@ -21,7 +21,7 @@ export interface Site {
   /** The member of that member, where it is a nested type or module. The rest then tells how this is used. */
   inner?: string;
   args?: Literal[];
-  /** It is handed to other code, as an argument, an attribute or a property. */
+  /** It is handed to other code, as an argument, an attribute, a property or an element. */
   passed?: boolean;
   /** A value that is declared to be of this type. */
   value?: Literal;

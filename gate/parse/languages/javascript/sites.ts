@@ -68,6 +68,7 @@ export function siteAt(stack: Node[], from: number): Site {
       break;
     case 'JSXExpressionContainer':
     case 'ObjectProperty':
+    case 'ArrayExpression':
       site.passed = true;
       break;
     case 'JSXOpeningElement': {

@@ -10,6 +10,10 @@ const ROWS = {
   'ts: a private function renamed': ['function «f|g»() {}\nexport const a = f();', ['2']],
   'ts: a required parameter': ['export function f(a: number«|, b: number») {}\nf(1);\nconst g = f;', ['2']],
   'ts: a callback': ['function f(a: Event«|, b: number») {}\naddEventListener("load", f);', ['2?']],
+  'ts: a spread and a list': [
+    'function f(a: 1«|, b: 1») {}\n(...args: [1]) => f(...args);\nconst all = [f];',
+    ['2?', '3?'],
+  ],
   'ts: a handler takes its event': ['function f(«|event: Event») {}\naddEventListener("load", f);', []],
   'rs: a field moves to another struct': [
     'struct A { «total: u8|» } struct B { «|total: u8» }\nfn f() { make().total; }',
