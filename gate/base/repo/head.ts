@@ -68,12 +68,15 @@ export interface HeadMove {
   to: string;
   /** True for a commit made here; false for a pull, switch, merge, rebase or reset. */
   authored: boolean;
+  /** It is a pull, a merge or a rebase, which add to the work in hand where a switch or a reset leaves it. */
+  merges?: boolean;
 }
 
 const moveOf = (from: string | null, to: string, message: string): HeadMove => ({
   from,
   to,
   authored: /^(commit( \((initial|amend)\))?|revert|am):/.test(message),
+  merges: /^(pull|merge|rebase)\b/.test(message),
 });
 
 function movesInFile(checkout: Checkout, since: number): HeadMove[] {

@@ -33,7 +33,7 @@ export const NOT_SHOWN = {
   secret: 'secret, so not shown',
   ignored: 'ignored by git (name one with --path to see it)',
   outside: 'outside this worktree (name one with --path to see it)',
-  replaced: 'put back or replaced by someone else since (--turn shows what the agent had done)',
+  replaced: 'since put back, replaced, stashed or not checked out (--turn shows what the agent had done)',
   unsaved: 'too large to compare, or not saved',
   pruned: 'not shown, since the saved copies have been pruned',
 };

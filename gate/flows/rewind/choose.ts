@@ -152,19 +152,17 @@ function requireChanged({ paths, force }: RewindRequest, { target, checkpoints, 
   );
 }
 
+async function choose(project: Project, request: RewindRequest): Promise<Chosen> {
+  if (request.id !== undefined) return sinceCheckpoint(project, request);
+  if (request.undo) return lastRewind(project, request);
+  if (request.turn === undefined) return latestTurn(project, request);
+  const all = chosenSession(project, request.session);
+  return ofTurn(project, all, numberedTurn(all, request.turn));
+}
+
 export async function chooseRewind(project: Project, request: RewindRequest): Promise<Chosen> {
-  const numbered = (number: number): Chosen => {
-    const all = chosenSession(project, request.session);
-    return ofTurn(project, all, numberedTurn(all, number));
-  };
-  const chosen =
-    request.id !== undefined
-      ? sinceCheckpoint(project, request)
-      : request.undo
-        ? lastRewind(project, request)
-        : request.turn === undefined
-          ? await latestTurn(project, request)
-          : numbered(request.turn);
+  const session = request.session === 'latest' ? chosenSession(project)[0]?.session : request.session;
+  const chosen = await choose(project, { ...request, session });
   requireChanged(request, chosen);
   return chosen;
 }

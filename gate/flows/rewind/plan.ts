@@ -36,6 +36,8 @@ export interface Restore {
   merged?: boolean;
   /** It is removed because it goes back to this name. */
   returnsTo?: string;
+  /** Its name in the turn that is taken back, if a later turn has moved it. */
+  formerly?: string;
 }
 
 export interface RewindPlan {
@@ -75,11 +77,16 @@ function historiesOf(project: Project, checkpoints: Checkpoint[], { paths, force
 }
 
 /** Makes the test of whether a file holds nobody's work but that of its one stretch. */
-function untouchedTest(project: Project, head: string | null | undefined): (path: string, only: Stretch) => boolean {
+function untouchedTest(
+  project: Project,
+  head: string | null | undefined,
+  changedLater: Set<string>,
+): (path: string, only: Stretch) => boolean {
   const dirty = lazy(() => new Set(dirtyPaths(project)));
   const isPristine = (path: string): boolean =>
     Boolean(head) &&
     !isAbsolute(path) &&
+    !changedLater.has(path) &&
     readHead(project).commit === head &&
     !dirty().has(path) &&
     readObjects(project.root, [`${head}:${path}`])[0] !== null;
@@ -115,6 +122,24 @@ function mergeBack(versions: Versions, history: FileHistory, changedLater: Set<s
   if (origin === path) return isSameVersion(now, result) ? [] : [restored];
   const removed = { ...common, path, content: null, mode: 0, returnsTo: origin };
   return [...(result.bytes ? [restored] : []), ...(now.bytes ? [removed] : [])];
+}
+
+/** The present name of each file that these calls have moved, by its name before them. */
+function movesBy(project: Project, calls: Checkpoint[]): Map<string, string> {
+  const look = lookerIn(project.root);
+  const exists = (path: string): boolean => look(path) !== null;
+  const steps = calls.map((call) => (call.worktree === project.worktree ? call.steps : []));
+  const moved = fileHistories(steps, exists).filter(({ origin, path }) => origin !== path && exists(path));
+  return new Map(moved.map(({ origin, path }) => [origin, path]));
+}
+
+/** An edit is taken out under the file's new name. Making or moving the file conflicts with a later move, as in `git revert`. */
+function mergeBackAs(versions: Versions, history: FileHistory, name: string): Restore[] | string {
+  const { path, origin, stretches } = history;
+  if (origin !== path || stretches[0]?.before === null)
+    return `a later turn moved it to ${name}, so take that back first`;
+  const merged = mergeBack(versions, { path: name, origin: name, stretches }, new Set());
+  return typeof merged === 'string' ? merged : merged.map((file) => ({ ...file, formerly: path }));
 }
 
 /** A large file's saved copy, if it is whole. */
@@ -159,7 +184,8 @@ export function planRewind(
   const plan: RewindPlan = { restore: [], left: [], unattributed };
   const histories = historiesOf(project, checkpoints, selection);
   const versions = new Versions(project, histories);
-  const isUntouched = untouchedTest(project, checkpoints[0]?.head);
+  const isUntouched = untouchedTest(project, checkpoints[0]?.head, changedLater);
+  const movedLater = movesBy(project, selection.force ? [] : later);
   const holders = lazy(() =>
     holdersAmong(
       project,
@@ -169,20 +195,23 @@ export function planRewind(
   /** The files that go back to exactly what they were. */
   const whole: (Stretch & { history: FileHistory })[] = [];
   const lost: SavedStep[] = [];
+  function add(path: string, merged: Restore[] | string): void {
+    if (typeof merged === 'string') plan.left.push({ path, why: merged });
+    else plan.restore.push(...merged);
+  }
   for (const history of histories) {
     const { path, origin } = history;
     const [first, second] = history.stretches;
+    if (!first) continue;
     const stayed = origin === path;
-    if (!first || (stayed && isAt(project, path, first.before, first.modes[0]))) continue;
     const changesNothing = first.before === first.after && first.modes[0] === first.modes[1];
     if (stayed && !second && changesNothing && !selection.force) continue;
-    if (selection.force || (stayed && !second && isUntouched(path, first))) {
+    const name = history.stretches.at(-1)?.after === null ? undefined : movedLater.get(path);
+    if (name) add(path, mergeBackAs(versions, history, name));
+    else if (stayed && isAt(project, path, first.before, first.modes[0])) continue;
+    else if (selection.force || (stayed && !second && isUntouched(path, first)))
       whole.push({ ...first, path, history });
-      continue;
-    }
-    const merged = mergeBack(versions, history, changedLater);
-    if (typeof merged === 'string') plan.left.push({ path, why: merged });
-    else plan.restore.push(...merged);
+    else add(path, mergeBack(versions, history, changedLater));
   }
 
   for (const first of whole) {

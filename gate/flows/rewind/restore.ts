@@ -75,9 +75,9 @@ const causedBy = (path: string, error: unknown): Error => Object.assign(error as
 export function saveCurrent(project: Project, restore: Restore[]): SavedStep[] {
   const look = lookerIn(project.root);
   const moved = new Map(restore.map((file) => [movedFrom(project, file), idOf(file.content)]));
-  return restore.map(({ path, content, mode, merged }): SavedStep => {
+  return restore.map(({ path, content, mode, merged, formerly }): SavedStep => {
     const stat = look(path);
-    const step = { path, after: idOf(content), owner: 'session', merged: merged || undefined } as const;
+    const step = { path, after: idOf(content), owner: 'session', merged: merged || undefined, formerly } as const;
     if (!stat) return { ...step, before: null, modes: [0, mode] };
     const absolute = absoluteOf(project, path);
     try {

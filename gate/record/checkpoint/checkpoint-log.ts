@@ -32,6 +32,8 @@ export interface SavedStep {
   arrived?: true;
   /** A rewind made this content by a merge, so it may hold anyone's lines. */
   merged?: true;
+  /** A rewind took back what a turn had done to the file under this name, which a later turn changed. */
+  formerly?: string;
   /** `session` steps are rewound. `unattributed` ones are rewound only when they are named. */
   owner: 'session' | 'unattributed';
 }

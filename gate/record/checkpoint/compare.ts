@@ -14,6 +14,7 @@ import { sha256 } from '../../base/state/hash.ts';
 import type { Snapshot, SnapshotFile } from '../authorship/open-calls.ts';
 import { checkoutBeside } from '../session/checkouts.ts';
 import { CAPS } from './caps.ts';
+import { carriedOver } from './carried.ts';
 import type { SavedStep } from './checkpoint-log.ts';
 import { lookerIn, saveFile, stampOf } from './contents.ts';
 import { looseFiles } from './loose-files.ts';
@@ -113,7 +114,7 @@ export function changesSince(project: Project, earlier: Snapshot, pulled: boolea
 function changesHere(project: Project, earlier: Snapshot, pulled: boolean): SnapshotChanges {
   const head = readHead(project).commit;
   const logged = project.git ? headMoves(project.git, earlier.reflog) : [];
-  const moves =
+  const moves: HeadMove[] =
     logged.length === 0 && head !== null && head !== earlier.head
       ? [{ from: earlier.head, to: head, authored: !pulled }]
       : logged;
@@ -142,6 +143,12 @@ function changesHere(project: Project, earlier: Snapshot, pulled: boolean): Snap
     project,
     now.filter(([path]) => fromGit(path)).map(([path]) => [path, base(path)]),
   );
+  const uncommitted = earlier.dirty.flatMap((path) => {
+    const [id, onto] = [saved.get(path)?.[1], base(path)];
+    return id && onto && onto !== earlier.head ? { path, id, onto } : [];
+  });
+  const onlyMerged = moved && moves.every(({ authored, merges }) => authored || merges);
+  const carried = onlyMerged && earlier.head ? carriedOver(project, earlier.head, uncommitted) : undefined;
   // A commit that the same command then switched away from is no longer on disk.
   const left = idsAt(
     project,
@@ -150,7 +157,7 @@ function changesHere(project: Project, earlier: Snapshot, pulled: boolean): Snap
 
   const steps = now.map(([path, id, mode]): SnapshotStep => {
     const [, was = null, oldMode = earlier.mode] = saved.get(path) ?? [];
-    const old = fromGit(path) ? (before.get(path) ?? null) : was;
+    const old = fromGit(path) ? (before.get(path) ?? null) : (carried?.get(path) ?? was);
     const after = left.has(path) ? (left.get(path) ?? null) : id;
     return {
       path,

@@ -9,7 +9,7 @@ import { type FileState, Versions } from './versions.ts';
 
 /** For each file that a rewind has merged: what is left of the session's work in it, as one step. */
 export function leftAfterMerge(project: Project, { session, steps }: Checkpoint): FileStep[] {
-  const merged = steps.filter((step) => step.merged);
+  const merged = steps.filter((step) => step.merged && !step.formerly);
   if (merged.length === 0) return [];
   const calls = standingSteps(sessionCheckpoints(project.state, session), project.worktree);
   const histories = fileHistories(calls, () => true);

@@ -54,7 +54,7 @@ export function standingIn(all: Checkpoint[]): (checkpoint: Checkpoint) => Check
     return { ...checkpoint, steps: checkpoint.steps.filter(({ path }) => !rewinds.some((paths) => paths.has(path))) };
   };
   for (const rewind of all.filter(({ covers }) => covers).reverse()) {
-    const paths = new Set(standing(rewind).steps.map(({ path }) => path));
+    const paths = new Set(standing(rewind).steps.flatMap(({ path, formerly = path }) => [path, formerly]));
     for (const id of rewind.covers ?? []) cached(takenBack, id, () => []).push(paths);
   }
   return standing;

@@ -41,6 +41,14 @@ function committedBefore({ root }: Project, steps: SavedStep[]): Map<string | nu
   return new Map(found.map((bytes) => [hashOf(bytes), bytes]));
 }
 
+/** Gives `text` the line ends of `now`, if all of those have been changed since `after`, as git's `autocrlf` does at a checkout. */
+function withLineEnds(text: Buffer, now: Buffer, after: Buffer): Buffer {
+  const endsOf = (bytes: Buffer): string[] => [...new Set(bytes.toString('latin1').match(/\r?\n/g))];
+  const [end, other] = endsOf(now);
+  if (!end || other || endsOf(after).every((was) => was === end)) return text;
+  return Buffer.from(text.toString('latin1').replace(/\r?\n/g, end), 'latin1');
+}
+
 /** Reads the contents in these histories, from the store or from git. */
 export class Versions {
   private readonly inGit: () => Map<string | null, Buffer | null>;
@@ -94,7 +102,8 @@ export class Versions {
     const areFiles = [now.mode, modes[0] || REGULAR, modes[1]].every((bits) => (bits & TYPE_BITS) === REGULAR);
     // git merges no text with a NUL in it, and that takes in UTF-16.
     if (!now.bytes || !base || !areFiles || [now.bytes, base, old].some((text) => text?.includes(0))) return null;
-    const bytes = revert(now.bytes, base, old ?? Buffer.alloc(0));
+    const text = now.bytes;
+    const bytes = revert(text, withLineEnds(base, text, base), withLineEnds(old ?? Buffer.alloc(0), text, base));
     if (old === null && bytes?.length === 0) return { bytes: null, mode: 0 };
     return bytes && { bytes, mode: mode || now.mode };
   }

@@ -219,3 +219,55 @@ test('UTF-16 that two have changed is a conflict, and stops no other file', () =
     left: [{ path: 'wide.txt' }],
   });
 });
+
+test('an edit is taken out of a file that a later turn moved, and a new file that it moved is not passed over', () => {
+  const app = repo({ 'a.txt': a() });
+  const who = agent(app);
+  playTurn(who, 'Edit', () => who.bash('sed -i "2s/.*/ONE/" a.txt && echo new > new.txt'));
+  playTurn(who, 'Move', () => {
+    who.bash('mv a.txt b.txt && mv new.txt newer.txt');
+    who.write('b.txt', a({ 2: 'ONE', 10: 'TWO' }));
+  });
+  const later = diskOf(app.root);
+  const left = [{ path: 'new.txt', why: expect.stringContaining('moved it to newer.txt') }];
+  expect(app.json('rewind --turn 1 --yes')).toMatchObject({ status: 1, left });
+  expect([app.read('b.txt'), app.exists('a.txt')]).toEqual([a({ 10: 'TWO' }), false]);
+  expect(app.json('diff --path b.txt').files).toMatchObject([{ from: 'a.txt', added: 1, removed: 1 }]);
+  app.gate('rewind --undo --yes');
+  expect(diskOf(app.root)).toEqual(later);
+  for (const flags of ['--turn 1', '--turn 2', '--path new.txt --session latest']) app.gate(`rewind ${flags} --yes`);
+  expect(app.sh('git status --short')).toBe('');
+});
+
+test('taking back a turn does not bring back what a later one discarded', () => {
+  const { app, who } = twoTurns();
+  playTurn(who, 'Drop it all', () => who.bash('git checkout a.txt'));
+  expect([app.gate('rewind --turn 2 --yes').status, app.read('a.txt')]).toEqual([0, a()]);
+});
+
+test.each([
+  [['git stash -q && git pull -q ../up main && git stash pop -q && sed -i "10s/.*/TWO/" a.txt']],
+  [['git pull -q --rebase --autostash ../up main && sed -i "10s/.*/TWO/" a.txt && git commit -qam two']],
+  [['git stash -q && git pull -q ../up main', 'git stash pop -q', 'sed -i "10s/.*/TWO/" a.txt']],
+])("the lines that a pull brings to a file with uncommitted work are not the turn's: %s", (commands) => {
+  const app = repo({ 'a.txt': a() });
+  app.sh('git clone -q . ../up && cd ../up && sed -i "30s/.*/PULLED/" a.txt && git commit -qam up');
+  const who = agent(app);
+  playTurn(who, 'Edit', () => who.write('a.txt', a({ 2: 'ONE' })));
+  playTurn(who, 'Pull and go on', () => {
+    for (const command of commands) who.bash(command);
+  });
+  expect(app.json('diff').files).toMatchObject([{ added: 2, removed: 2 }]);
+  expect([app.gate('rewind --yes').status, app.read('a.txt')]).toEqual([0, a({ 2: 'ONE', 30: 'PULLED' })]);
+});
+
+test('line ends that git has converted since are no conflict', () => {
+  const app = repo({ 'a.txt': a() });
+  app.sh('git config core.autocrlf true');
+  const who = agent(app);
+  playTurn(who, 'Edit', () => who.bash('sed -i "2s/.*/ONE/" a.txt && echo new > new.txt'));
+  app.sh('git stash -qu && git stash pop -q');
+  expect(app.json('diff').files).toMatchObject([{ added: 1, removed: 1 }, { change: 'created' }]);
+  expect(app.gate('rewind --yes').status).toBe(0);
+  expect([app.read('a.txt'), app.exists('new.txt')]).toEqual([a().replaceAll('\n', '\r\n'), false]);
+});
