@@ -14,8 +14,9 @@ import { guardWrite } from '../gate/flows/guard/write.ts';
 import { CALLS } from '../gate/record/authorship/state-names.ts';
 import type { Caller, SessionContext } from '../gate/record/model/context.ts';
 import { policyPath } from '../gate/record/policy/files.ts';
-import { loadPolicy } from '../gate/record/policy/policy.ts';
+import { endLeftScope } from '../gate/record/policy/task-scope.ts';
 import { ensureSession, firstTime } from '../gate/record/session/session.ts';
+import { policyFor } from '../gate/record/session/session-bounds.ts';
 import { openContext } from './context.ts';
 import { CANARY_SESSION } from './locate.ts';
 import { boundsNews, policyWarnings } from './notices.ts';
@@ -32,7 +33,7 @@ function decide(context: SessionContext, made: Call, intent: Guarded): Answer {
   const call = { ...made, canAsk: made.canAsk && promptsReachPerson(session) };
   if (listFolder(join(context.project.state.dir, CALLS)).length > 0) settleEarlier(context, call);
   // A call that has now turned out to be over may have been all that kept the person's own change from applying.
-  if (context.policy.unapproved.length > 0) context.policy = loadPolicy(context.project);
+  if (context.policy.unapproved.length > 0) context.policy = policyFor(context.project, context.caller);
   const news = boundsNews(context, session);
   const given =
     intent.type === 'write' ? guardWrite(context, call, intent.plan()) : guardCommand(context, call, intent);
@@ -40,7 +41,7 @@ function decide(context: SessionContext, made: Call, intent: Guarded): Answer {
   return {
     ...askOrDeny(given, call.canAsk),
     notes: [...news, ...given.notes],
-    warnings: [...broken, ...firstTime(context, policyWarnings(context))],
+    warnings: [...broken, ...endLeftScope(context), ...firstTime(context, policyWarnings(context))],
   };
 }
 

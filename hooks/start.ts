@@ -4,6 +4,7 @@ import { boundsNote } from '../gate/judge/scope/describe.ts';
 import { checkpointStart } from '../gate/record/checkpoint/start.ts';
 import type { SessionContext } from '../gate/record/model/context.ts';
 import { describeOff } from '../gate/record/policy/local.ts';
+import { endLeftScope } from '../gate/record/policy/task-scope.ts';
 import { ensureSession, firstTime } from '../gate/record/session/session.ts';
 import { noteBounds } from '../gate/record/session/session-bounds.ts';
 import { openContext } from './context.ts';
@@ -37,6 +38,7 @@ export function start(project: Project, host: Host, { name, caller }: HookEvent)
     ],
     warnings: [
       ...off,
+      ...endLeftScope(context),
       ...caveatOnce(project, host, caller),
       ...upgradeNotice(context),
       ...broken,

@@ -52,8 +52,5 @@ export function describeBounds({ project }: Context, { sources, task }: ReturnTy
   });
   if (!task) return rows;
   const where = task.branch === null ? '' : ` on the branch ${oneLine(task.branch)}`;
-  return [
-    ...rows,
-    `Set by ${task.set_by === 'agent' ? 'the agent' : 'you'}${where}. \`gate scope --clear\` ends it.`,
-  ];
+  return [...rows, `Set by ${task.set_by === 'agent' ? 'the agent' : 'you'}${where}. \`gate scope --clear\` ends it.`];
 }

@@ -31,14 +31,14 @@ export function approve(program: Command): void {
       const context = writingContext();
       const question = questionFor(context, prefix);
       const { id, candidate } = question;
-      question.check();
+      const always = options.always ? question.always : undefined;
+      if (!always) question.check();
       if (options.apply && !candidate)
         throw new InputError(`${shortId(id)} has no files to write`, 'Leave out --apply.');
       if (options.apply && candidate) requireAppliable(context, candidate);
-      const always = options.always ? question.always : undefined;
       if (options.always && !always)
         throw new InputError(
-          `${shortId(id)} cannot be approved for always: what holds it depends on the change itself, or guards gate or git`,
+          `${shortId(id)} cannot be approved for always: what it would cost differs each time, or it guards gate or git`,
           'Leave out --always.',
         );
       const asked = always ? `Always allow ${always.covers}?` : `Approve ${shortId(id)}?`;

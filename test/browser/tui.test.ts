@@ -40,6 +40,22 @@ test("a Codex user reads each hold and answers it with a key, and the agent's ne
   expect((await screen.shows('ended with')).trim()).toBe('before\nended with 0');
 });
 
+test('A approves for always, and is offered only where an answer can be remembered', async () => {
+  const app = repo(FILES);
+  const codex = agent(app, 'codex');
+  codex.write('db/1.sql', 'one;\n');
+  const unknown = codex.ask('rm -rf "$DIR"/x');
+  const screen = terminal(app);
+  await screen.ready(/\+one;.*A always/s);
+  screen.press('A');
+  await screen.ready(/\$ rm -rf.*Always allowed: changes to db\/1.sql/s);
+  expect(await screen.shows('a approve')).not.toContain('A always');
+  screen.press('A', 'q');
+  await screen.shows('ended with');
+  expect([waiting(app), app.json('pending --always').always.length]).toEqual([[unknown.id], 1]);
+  expect(['db/1.sql', 'db/2.sql'].map((path) => codex.write(path, 'two;\n').permission)).toEqual([undefined, 'deny']);
+});
+
 test('a key answers only what is on the screen, however the queue changes', async () => {
   const app = repo(FILES);
   const codex = agent(app, 'codex');

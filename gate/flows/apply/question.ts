@@ -11,7 +11,7 @@ import { grant } from '../../record/approvals/approvals.ts';
 import { candidateIds, expandId, loadCandidate } from '../../record/approvals/candidate-store.ts';
 import { dropHold, reject } from '../../record/approvals/holds.ts';
 import { renderDiff } from '../../record/approvals/render-diff.ts';
-import { requireFresh } from '../../record/approvals/submission.ts';
+import { requireFresh, staleFiles } from '../../record/approvals/submission.ts';
 import { recordVersion } from '../../record/authorship/authorship.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import { type Candidate, filesOf } from '../../record/model/candidate.ts';
@@ -58,7 +58,8 @@ function writeQuestion(context: Context, id: string): Question {
     approveAssessed(context, assessed, 'person');
   }
   function approveAlways(): void {
-    approve();
+    // A write that has landed, after a yes at the host's prompt, needs no approval of its own.
+    if (staleFiles(context.project, filesOf(candidate)).length === 0) approve();
     remember(context, { id, rule, paths });
   }
   return {
@@ -127,7 +128,8 @@ function policyQuestion(context: Context, change: Unapproved): Question {
 /** Finds what an id, or the start of one, stands for. */
 export function questionFor(context: Context, prefix: string): Question {
   const { project, policy } = context;
-  const { holds } = readApprovals(project.state);
+  const { holds: waiting, allowed = [] } = readApprovals(project.state);
+  const holds = [...waiting, ...allowed];
   const loosened = policy.unapproved.map((change) => policyQuestion(context, change));
   const id = expandId(prefix, [...loosened, ...holds].map((entry) => entry.id).concat(candidateIds(project.state)));
   const held = holds.filter((hold) => hold.id === id);

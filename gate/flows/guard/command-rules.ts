@@ -8,9 +8,10 @@ import { otherEffectRulings } from '../../judge/command/other-effects.ts';
 import { outgoingRulings } from '../../judge/command/outgoing.ts';
 import { wipeRulings } from '../../judge/command/outside.ts';
 import { pathRulings, strictRulings } from '../../judge/command/paths.ts';
-import { ANOTHER_ROUTE, ask, type Ruling } from '../../judge/command/ruling.ts';
+import { ANOTHER_ROUTE, askEachTime, type Ruling } from '../../judge/command/ruling.ts';
 import type { Classification, Effect } from '../../parse/shell/core/effect.ts';
 import { nounOf } from '../../parse/shell/core/rules.ts';
+import { canRemember } from '../../record/approvals/always.ts';
 import type { Context } from '../../record/model/context.ts';
 import { finding } from '../../record/model/finding.ts';
 import { isConfigurable, type RuleId } from '../../record/model/rules.ts';
@@ -27,7 +28,7 @@ function orAsk(rule: RuleId, judge: () => Ruling[]): Ruling[] {
   try {
     return judge();
   } catch (error) {
-    return [ask(rule, `gate could not tell what it would cost (${oneLine(explainError(error), 300)})`)];
+    return [askEachTime(rule, `gate could not tell what it would cost (${oneLine(explainError(error), 300)})`)];
   }
 }
 
@@ -114,12 +115,14 @@ function sternest(context: Context, { effects, problem }: Classification, save: 
     const reason = problem ? `not all of it could be read, since ${problem}, but no rule holds it` : 'no rule holds it';
     return { verdict: 'pass', rule: 'default.proceed', reason };
   }
+  // In a script, the text that settles an unknown target is part of what an answer for always binds.
+  const isUnknown = (rule: RuleId): boolean => effects.some((one) => one.rule === rule && one.unresolved && !one.via);
   const reasons = [...new Set([first, ...asked, ...unchecked].map(({ reason }) => reason))];
   const more = reasons.length > 4 ? [`and ${reasons.length - 4} more`] : [];
   return {
     ...first,
     reason: [...reasons.slice(0, 4), ...more].join('; '),
-    asked: asked.map(({ rule }) => rule),
+    once: asked.some(({ rule, once }) => once || !canRemember(rule) || isUnknown(rule)),
     binds: asked.flatMap(({ binds }) => binds ?? []),
   };
 }

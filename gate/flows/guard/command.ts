@@ -4,7 +4,7 @@ import { sha256 } from '../../base/state/hash.ts';
 import { maskedStart, maskSecrets } from '../../base/text/mask.ts';
 import { askPerson, promptText } from '../../judge/decision/messages.ts';
 import type { Classification } from '../../parse/shell/core/effect.ts';
-import { canRemember, standingAnswers } from '../../record/approvals/always.ts';
+import { standingAnswers } from '../../record/approvals/always.ts';
 import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { settleApprovals, spendCommandApproval } from '../../record/approvals/approvals.ts';
 import { saveContents } from '../../record/approvals/candidate-store.ts';
@@ -44,22 +44,15 @@ function commandId(
   return sha256(JSON.stringify([text, cwd, targets, binds, readHead(project).commit]));
 }
 
-/** An answer for always binds the same, and the reason too, but holds on any commit and in any worktree. */
+/** An answer for always binds the same, the reason and the scripts that it runs, but holds on any commit and in any worktree. */
 function lastingKey(
   { project }: SessionContext,
-  { text, cwd, classification }: ShellCommand,
-  ruling: Ruling,
-): string | undefined {
-  const { rule, asked = [rule], reason, binds } = ruling;
-  if (!asked.every(canRemember)) return undefined;
-  const effects = classification.effects.map((effect) => [
-    effect.rule,
-    effect.command,
-    effect.file?.path ?? effect.target,
-  ]);
-  return sha256(
-    JSON.stringify([text, cwd, effects, reason, binds]).replaceAll(JSON.stringify(project.root).slice(1, -1), '.'),
-  );
+  { text, cwd, classification: { effects, scripts } }: ShellCommand,
+  { reason, binds }: Ruling,
+): string {
+  const targets = effects.map(({ rule, command, file, target }) => [rule, command, file?.path ?? target]);
+  const root = JSON.stringify(project.root).slice(1, -1);
+  return sha256(JSON.stringify([text, cwd, targets, scripts, reason, binds]).replaceAll(root, '.'));
 }
 
 export function denial({ rule, reason, next }: Ruling): Answer {
@@ -76,7 +69,8 @@ function answerFor(context: SessionContext, command: ShellCommand, masked: strin
   const id = commandId(context, command, ruling);
   if (spendCommandApproval(project, id))
     return answer('allow', 'approval.match', 'gate: the person approved this command', { candidate: id });
-  if (findHold(project, readApprovals(project.state), id)?.rejected) {
+  const store = readApprovals(project.state);
+  if (findHold(project, store, id)?.rejected) {
     return denial({
       verdict,
       rule: 'approval.rejected',
@@ -84,14 +78,14 @@ function answerFor(context: SessionContext, command: ShellCommand, masked: strin
       next: 'Ask them what they want instead.',
     });
   }
-  const key = lastingKey(context, command, ruling);
+  const key = ruling.once ? undefined : lastingKey(context, command, ruling);
   if (key && standingAnswers(policy).some((standing) => standing.key === key))
     return answer('allow', 'approval.always', 'gate: the person has approved this command for always');
   if (policy.mode !== 'observe')
     placeHold(context, { id, kind: 'command', decision: 'ask_human', rule, reason, paths: [], command: masked, key });
   return answer('ask', rule, `gate: ask (${rule}): ${reason}.\n${askPerson(id)}`, {
     candidate: id,
-    prompt: promptText(reason, [], id),
+    prompt: promptText(reason, [], id, key !== undefined && store.allowed?.some((hold) => hold.key === key)),
   });
 }
 

@@ -1,8 +1,8 @@
 import { findPattern } from '../../base/repo/patterns.ts';
 import { shortId } from '../../base/text/printable.ts';
-import { readApprovals, updateApprovals } from '../../record/approvals/approval-store.ts';
+import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { settleApprovals } from '../../record/approvals/approvals.ts';
-import { dropHold } from '../../record/approvals/holds.ts';
+import { closeAllowed } from '../../record/approvals/holds.ts';
 import { recordVersion } from '../../record/authorship/authorship.ts';
 import { type CommandCall, keyOf, openCall, type Snapshot } from '../../record/authorship/open-calls.ts';
 import { addCheckpoint, type SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
@@ -94,8 +94,7 @@ export function settleCommand(
   const { project } = context;
   const ran = status !== 'denied' && status !== 'unknown';
   const { subject } = call;
-  if (call.approval === 'asked' && subject && ran)
-    updateApprovals(project.state, (store) => dropHold(project, store, subject));
+  if (call.approval === 'asked' && subject && ran) closeAllowed(project, subject);
   if (status === 'denied') {
     settleApprovals(context, [], keyOf(call));
     record(project.state, { type: 'command-end', call: call.id, ran, changed: [] }, call.session);

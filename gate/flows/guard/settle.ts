@@ -4,9 +4,9 @@ import { isDeclined, resultOf } from '../../judge/transcript/find-result.ts';
 import { DAY_MS } from '../../record/approvals/approval-store.ts';
 import { closeCall, type OpenCall, openCalls } from '../../record/authorship/open-calls.ts';
 import type { Context, SessionContext } from '../../record/model/context.ts';
-import { loadPolicy } from '../../record/policy/policy.ts';
 import { followBranch } from '../../record/policy/task-scope.ts';
 import { readSession } from '../../record/session/session.ts';
+import { policyFor } from '../../record/session/session-bounds.ts';
 import type { Call } from './answer.ts';
 import type { CallEnding } from './call-ending.ts';
 import { closeDeclined, readAnswers } from './prompt-answer.ts';
@@ -21,7 +21,7 @@ function contextOf(context: SessionContext, call: OpenCall): SessionContext {
       : { ...context.caller, session: call.session, transcript: null };
   if (call.root === context.project.root) return { ...context, caller };
   const project = openProject(call.root, context.project.state.dry);
-  return { ...context, caller, project, policy: loadPolicy(project) };
+  return { ...context, caller, project, policy: policyFor(project, caller) };
 }
 
 /** Ends a call, and returns what the agent should be told. Of several processes that try, one does it. */

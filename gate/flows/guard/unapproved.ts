@@ -1,7 +1,7 @@
 import { listed, oneLine, shortId } from '../../base/text/printable.ts';
 import { checkPaths } from '../../judge/decision/approval-status.ts';
 import { assess } from '../../judge/decision/assess.ts';
-import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
+import { askingFiles, isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
 import {
   askPerson,
   factLines,
@@ -15,6 +15,7 @@ import {
 import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { storeCandidate } from '../../record/approvals/candidate-store.ts';
 import { findHold, placeHold } from '../../record/approvals/holds.ts';
+import { recordedVersion } from '../../record/authorship/authorship.ts';
 import type { Decision } from '../../record/model/assessment.ts';
 import { type Candidate, filesOf } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
@@ -81,6 +82,13 @@ export function assessNow(context: SessionContext, call: Call, candidate: Candid
       : wayOut(assessment, candidate.id);
   const reason = holdMessage(assessment, [...factLines(assessment), ...nearMiss(context, candidate)], next);
   if (!isForPerson(assessment)) return answer('deny', assessment.rule, reason);
-  const prompt = refusal ? undefined : promptText(needsApproval(assessment), factsForPerson(assessment), candidate.id);
+  const isRepeat = askingFiles(assessment.rule, evidence.files).some(({ path }) =>
+    filesOf(candidate).some(
+      (file) => file.path === path && recordedVersion(context.project, path, file.before)?.approved,
+    ),
+  );
+  const prompt = refusal
+    ? undefined
+    : promptText(needsApproval(assessment), factsForPerson(assessment), candidate.id, isRepeat);
   return answer('ask', assessment.rule, reason, { prompt });
 }

@@ -11,9 +11,9 @@ import { sessionEntry } from '../../record/authorship/state-names.ts';
 import { record } from '../../record/ledger/ledger.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { type Finding, isKind } from '../../record/model/finding.ts';
-import { loadPolicy } from '../../record/policy/policy.ts';
 import { ownChanges } from '../../record/session/changes.ts';
 import { addFindings, ensureSession, firstTime } from '../../record/session/session.ts';
+import { policyFor } from '../../record/session/session-bounds.ts';
 import { settleSession } from '../guard/settle.ts';
 import { foreignMoves } from './ledger-since-stop.ts';
 import { unreadSource } from './not-checked.ts';
@@ -78,7 +78,7 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
   );
   settleSession(given, busy);
   // Settling can show whose change to a policy file was.
-  const context = { ...given, policy: loadPolicy(given.project) };
+  const context = { ...given, policy: policyFor(given.project, given.caller) };
   const { project, policy, caller } = context;
   const session = ensureSession(context);
   const progress = readProgress(project.state, session);

@@ -11,7 +11,7 @@ import { checkoutBeside, inOwnCheckout } from '../../record/session/checkouts.ts
 import { readSession } from '../../record/session/session.ts';
 import { describeWork, personsAmong } from './persons-work.ts';
 import type { GitCase } from './repository.ts';
-import { ask, onceSaved, type Ruling } from './ruling.ts';
+import { ask, askEachTime, onceSaved, type Ruling } from './ruling.ts';
 
 const MAX_BRANCHES = 10;
 
@@ -33,7 +33,11 @@ export function discarding(project: Project, rule: RuleId, dirty: string[], verb
   if (persons.length === 0) return onceSaved(rule, paths);
   return [
     ...onceSaved(rule, paths),
-    ask(rule, `it ${verb} uncommitted work that is not the agent's, in ${describeWork(project, persons)}`, persons),
+    askEachTime(
+      rule,
+      `it ${verb} uncommitted work that is not the agent's, in ${describeWork(project, persons)}`,
+      persons,
+    ),
   ];
 }
 
@@ -54,7 +58,7 @@ export function losing({ context, rule, repository }: GitCase, dirty: string[]):
   const paths = lostElsewhere(context, repository.root, dirty);
   const reason = `it would discard uncommitted work in another checkout, ${oneLine(repository.root)}: ${listed(paths, 10)}`;
   const names = dirty.map((path) => nameOf(context.project, join(repository.root, path)));
-  return [...onceSaved(rule, names), ...(paths.length > 0 ? [ask(rule, reason, paths)] : [])];
+  return [...onceSaved(rule, names), ...(paths.length > 0 ? [askEachTime(rule, reason, paths)] : [])];
 }
 
 export const deletesRepositories = (rule: RuleId, folders: string[]): Ruling =>

@@ -3,7 +3,7 @@ import { pathsBetween } from '../../base/repo/git/objects.ts';
 import { commitOf, refBehind } from '../../base/repo/git/refs.ts';
 import { count, oneLine } from '../../base/text/printable.ts';
 import type { GitCase } from './repository.ts';
-import { ask, type Ruling } from './ruling.ts';
+import { ask, askEachTime, type Ruling } from './ruling.ts';
 
 /** Whether a branch that stays has every file as `tip` changed it, as after a squash merge. */
 function wasSquashed(root: string, tip: string, deleted: string[]): boolean {
@@ -28,7 +28,9 @@ export function losesCommits({ rule, subject, repository: { cwd, root } }: GitCa
   const tags = rule === 'git.tag-delete';
   if (!tags && flags.length === 0) return [];
   if (names === null)
-    return [ask(rule, 'gate cannot tell which refs it deletes, and they may hold commits that nothing else does')];
+    return [
+      askEachTime(rule, 'gate cannot tell which refs it deletes, and they may hold commits that nothing else does'),
+    ];
   const refs = names.map((name) => (name.startsWith('refs/') ? name : `refs/${tags ? 'tags' : 'heads'}/${name}`));
   const kept = source === undefined ? undefined : commitOf(cwd, source);
   return refs.flatMap((ref, index) => {

@@ -17,7 +17,7 @@ import { losing, lostElsewhere } from './discard.ts';
 import { stashed, stashRulings } from './git-stash.ts';
 import { pathRulings } from './paths.ts';
 import type { GitCase } from './repository.ts';
-import { ask, onceSaved, type Ruling } from './ruling.ts';
+import { askEachTime, onceSaved, type Ruling } from './ruling.ts';
 
 const adds = (earlier: Effect[]): boolean =>
   earlier.some(({ rule, target }) => rule === 'git.local' && /^(add|stage)\b/.test(target));
@@ -107,7 +107,7 @@ export function removesWorktree({ context, rule, subject, repository }: GitCase)
           rule,
           taken.map((path) => `${nameOf(project, root)}/${path}`),
         ),
-        ...(paths.length > 0 ? [ask(rule, reason, paths)] : []),
+        ...(paths.length > 0 ? [askEachTime(rule, reason, paths)] : []),
       ];
     });
 }
@@ -127,5 +127,5 @@ export function overwritesIgnored({ context, rule, repository }: GitCase, revisi
 
 export function discardsSubmodule({ rule, subject, repository }: GitCase): Ruling[] {
   const dirty = dirtySubmodules(repository.cwd, subject.names ?? []);
-  return dirty.length > 0 ? [ask(rule, `it would discard changes in a submodule: ${listed(dirty, 10)}`)] : [];
+  return dirty.length > 0 ? [askEachTime(rule, `it would discard changes in a submodule: ${listed(dirty, 10)}`)] : [];
 }

@@ -9,8 +9,8 @@ export interface Ruling {
   next?: string;
   /** What else an approval must bind, such as the remote commit that a push replaces. */
   binds?: string[];
-  /** Every rule that asks, when one ruling stands for several. */
-  asked?: RuleId[];
+  /** The same words may stand for another loss next time, so no answer to it is remembered. */
+  once?: boolean;
   /** The files whose present content the command takes. */
   atRisk?: string[];
   /** It passes only because gate did not look, as the reason says. */
@@ -29,6 +29,8 @@ export const ask = (rule: RuleId, reason: string, binds?: string[]): Ruling => (
   reason,
   binds,
 });
+
+export const askEachTime = (...asked: Parameters<typeof ask>): Ruling => ({ ...ask(...asked), once: true });
 
 export const deny = (rule: RuleId, reason: string, next = ANOTHER_ROUTE): Ruling => ({
   verdict: 'deny',

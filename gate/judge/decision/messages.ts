@@ -71,9 +71,16 @@ export function factsForPerson({ breaks, missing_evidence, weakened_tests }: Ass
 }
 
 /** The question at a host's prompt: what would happen and what it would cost. With no `id`, it cannot be answered later. */
-export function promptText(reason: string, facts: string[] = [], id?: string): string {
+export function promptText(reason: string, facts: string[] = [], id?: string, isRepeat = false): string {
   const later = id ? ` If nobody is here to answer, it waits for \`gate approve ${shortId(id)}\`.` : '';
-  return [`gate: ${reason}.`, ...facts.map((fact) => `  ${fact}`), `A yes allows this one call.${later}`].join('\n');
+  const always =
+    id && isRepeat ? [`To stop being asked this, run \`gate approve ${shortId(id)} --always\`, now or later.`] : [];
+  return [
+    `gate: ${reason}.`,
+    ...facts.map((fact) => `  ${fact}`),
+    `A yes allows this one call.${later}`,
+    ...always,
+  ].join('\n');
 }
 
 export const needsApproval = ({ rule, reason }: Decision): string =>

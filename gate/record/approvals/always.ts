@@ -2,6 +2,7 @@ import { record } from '../ledger/ledger.ts';
 import type { Context } from '../model/context.ts';
 import type { Policy, StandingAnswer } from '../model/policy.ts';
 import { updateLocal } from '../policy/local.ts';
+import { updateApprovals } from './approval-store.ts';
 
 // The answers that `gate approve --always` remembers for this clone.
 
@@ -17,7 +18,11 @@ export function remember({ project }: Context, answer: Omit<StandingAnswer, 'at'
   });
 }
 
+/** The single approval that came with the answer goes too. */
 export function forget({ project }: Context, id: string): void {
+  updateApprovals(project.state, (store) => {
+    store.approvals = store.approvals.filter((approval) => approval.id !== id);
+  });
   updateLocal(project.state, (local) => {
     local.always = local.always?.filter((answer) => answer.id !== id);
   });

@@ -8,6 +8,7 @@ export const DAY_MS = 86_400_000;
 const HOLD_MS = 7 * DAY_MS;
 const APPLIED_MS = 30 * 60_000;
 const MAX_HOLDS = 200;
+const MAX_ALLOWED = 20;
 
 const approvedFile = () =>
   z.extend(candidateFileShape(), {
@@ -53,7 +54,13 @@ const hold = () =>
     rejected: z.optional(z.boolean()),
   });
 
-const shape = () => z.object({ approvals: z.array(approval()), holds: z.array(hold()) });
+const shape = () =>
+  z.object({
+    approvals: z.array(approval()),
+    holds: z.array(hold()),
+    /** The last commands that were allowed at the host's prompt, which can still be approved for always. */
+    allowed: z.optional(z.array(hold())),
+  });
 
 export type ApprovedFile = z.infer<ReturnType<typeof approvedFile>>;
 export type Approval = z.infer<ReturnType<typeof approval>>;
@@ -62,7 +69,7 @@ export type Hold = z.infer<ReturnType<typeof hold>>;
 export type ApprovalStore = z.infer<ReturnType<typeof shape>>;
 const FORMAT: Format<ApprovalStore> = { version: 1, shape };
 
-function current({ approvals, holds }: ApprovalStore): ApprovalStore {
+function current({ approvals, holds, allowed }: ApprovalStore): ApprovalStore {
   const now = Date.now();
   // What `gate apply` spent is kept a while, because the hook recognises the command's writes by it.
   const isSettled = ({ spent }: ApprovedFile): boolean =>
@@ -70,6 +77,7 @@ function current({ approvals, holds }: ApprovalStore): ApprovalStore {
   return {
     approvals: approvals.filter(({ expires, files }) => expires > now && !(files.length > 0 && files.every(isSettled))),
     holds: holds.filter(({ at, rejected }) => now - at < (rejected ? DAY_MS : HOLD_MS)).slice(-MAX_HOLDS),
+    allowed: allowed?.filter(({ at }) => now - at < HOLD_MS).slice(-MAX_ALLOWED),
   };
 }
 

@@ -16,6 +16,15 @@ export function dropHold(project: Project, store: ApprovalStore, id: string): vo
   store.holds = store.holds.filter((hold) => !about(project, id)(hold));
 }
 
+/** Ends the hold of a command that was allowed at the host's prompt. */
+export function closeAllowed(project: Project, id: string): void {
+  updateApprovals(project.state, (store) => {
+    const hold = findHold(project, store, id);
+    if (hold?.key) store.allowed = [...(store.allowed ?? []).filter((other) => other.id !== id), hold];
+    dropHold(project, store, id);
+  });
+}
+
 export type NewHold = Omit<Hold, 'worktree' | 'session' | 'at' | 'rules'>;
 
 /** Puts a hold in `gate pending`, where it waits for an answer. */

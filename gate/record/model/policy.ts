@@ -102,7 +102,7 @@ export interface Policy {
   config: Config;
   /** The bounds file's, with the task's scope laid over them. */
   bounds: Bounds | null;
-  /** The two parts of that. */
+  /** The two parts of that. A scope that the session brought from another worktree counts with the file's. */
   fileBounds: Bounds | null;
   task: TaskScope | null;
   texts: PolicyTexts;

@@ -114,3 +114,16 @@ export function followBranch({ project, policy: { task } }: Context): void {
   const branch = task && readHead(project).branch;
   if (task && branch !== null && branch !== task.branch) saveScope(project, { ...task, branch });
 }
+
+/** Ends the scope of a branch that the person has left, or it would come back with that branch. Returns what to tell them. */
+export function endLeftScope({ project, policy: { local, task } }: Context): string[] {
+  const left = task ? undefined : local.scopes?.find(({ worktree }) => worktree === project.worktree);
+  if (!left || taskScopeOf(project, local)) return [];
+  updateLocal(project.state, (now) => {
+    now.scopes = now.scopes?.filter(({ worktree, branch }) => worktree !== left.worktree || branch !== left.branch);
+  });
+  const where = left.branch === null ? 'a detached HEAD' : `the branch ${oneLine(left.branch)}`;
+  return [
+    `gate: the scope that was set on ${where} has ended with the switch of branch. \`gate scope\` sets a new one.`,
+  ];
+}

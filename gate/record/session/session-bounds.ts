@@ -1,8 +1,21 @@
-import type { SessionContext } from '../model/context.ts';
-import type { Bounds } from '../model/policy.ts';
+import type { Project } from '../../base/repo/project.ts';
+import type { Caller, SessionContext } from '../model/context.ts';
+import type { Bounds, Policy } from '../model/policy.ts';
 import { boundsWays } from '../policy/loosening.ts';
-import { isSameScope } from '../policy/task-scope.ts';
-import { type Session, updateSession } from './session.ts';
+import { loadPolicy } from '../policy/policy.ts';
+import { isSameScope, withTask } from '../policy/task-scope.ts';
+import { readSession, type Session, updateSession } from './session.ts';
+
+/** The policy for a call. A session takes the scope of the worktree where it began into any other, such as a subagent's. */
+export function policyFor(project: Project, caller: Caller | null): Policy {
+  const policy = loadPolicy(project);
+  const others = policy.local.scopes?.filter(({ worktree }) => worktree !== project.worktree) ?? [];
+  const home = caller && others.length > 0 ? readSession(project.state, caller.session)?.home : undefined;
+  const brought = others.find(({ worktree }) => worktree === home);
+  if (!brought) return policy;
+  const fileBounds = withTask(policy.fileBounds, brought);
+  return { ...policy, fileBounds, bounds: withTask(fileBounds, policy.task) };
+}
 
 const hasBudget = (bounds: Bounds | null): boolean => (bounds?.maxFiles ?? bounds?.maxLines ?? null) !== null;
 
@@ -12,9 +25,12 @@ export function noteBounds(context: SessionContext, { bounds: known = [] }: Sess
   const last = known.at(-1)?.bounds ?? null;
   const isSame = isSameScope(last, bounds);
   if (known.length > 0 && isSame && JSON.stringify(last?.tolerance) === JSON.stringify(bounds?.tolerance)) return false;
-  const newTask = !hasBudget(last) || boundsWays(last, bounds).length > 0;
+  // Going from one worktree to another is no new task, however their bounds differ.
+  const { worktree } = context.project;
+  const before = known.findLast((entry) => entry.worktree === worktree);
+  const newTask = before ? !hasBudget(before.bounds) || boundsWays(before.bounds, bounds).length > 0 : !hasBudget(last);
   updateSession(context, (session) => {
-    session.bounds = [...(session.bounds ?? []), { bounds, newTask }];
+    session.bounds = [...(session.bounds ?? []), { bounds, newTask, worktree }];
   });
   return !isSame;
 }

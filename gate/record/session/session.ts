@@ -34,6 +34,8 @@ const shape = () =>
     host: z.string(),
     transcript: z.nullable(z.string()),
     started: z.number(),
+    /** The worktree in which it began. */
+    home: z.optional(z.string()),
     /** The ledger's size when the session began, from which its records can be read. */
     ledger: z.number(),
     changes: z.array(change()),
@@ -44,7 +46,11 @@ const shape = () =>
     /** One entry for each time that a path was sent back for a safer try. */
     tries: z.array(z.string()),
     /** The bounds that have been in force, in turn. With `newTask`, they are no mere tightening of those before. */
-    bounds: z.optional(z.array(z.object({ bounds: z.nullable(z.custom<Bounds>()), newTask: z.boolean() }))),
+    bounds: z.optional(
+      z.array(
+        z.object({ bounds: z.nullable(z.custom<Bounds>()), newTask: z.boolean(), worktree: z.optional(z.string()) }),
+      ),
+    ),
     /** Keys of things that are said or done once per session. */
     once: z.array(z.string()),
   });
@@ -62,7 +68,15 @@ export type InSession = Pick<SessionContext, 'project' | 'caller'>;
 export function updateSession<R>({ project, caller }: InSession, edit: (session: Session) => R): R {
   const { session: id, host, transcript } = caller;
   const lists = { changes: [], unattributed: [], obligations: [], findings: [], tries: [], once: [] };
-  const empty: Session = { id, host, transcript, started: Date.now(), ledger: ledgerSize(project.state), ...lists };
+  const empty: Session = {
+    id,
+    host,
+    transcript,
+    started: Date.now(),
+    home: project.worktree,
+    ledger: ledgerSize(project.state),
+    ...lists,
+  };
   return updateDocument(project.state, sessionEntry(id), FORMAT, empty, (session) => {
     if (session === empty) {
       record(

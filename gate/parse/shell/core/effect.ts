@@ -188,6 +188,8 @@ export interface Classification {
   checkouts: string[];
   /** The folders in which it may change files that it does not name. */
   workFolders: string[];
+  /** The texts of the scripts, tasks and queries that it runs. */
+  scripts: string[];
   /** Why some of it could not be read. */
   problem?: string;
 }
@@ -232,6 +234,7 @@ export const noEffects = (): Classification => ({
   checks: [],
   checkouts: [],
   workFolders: [],
+  scripts: [],
 });
 
 /** Follows the body of a loop that runs an unknown number of times. */

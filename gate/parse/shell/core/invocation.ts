@@ -154,6 +154,7 @@ export class Invocation {
 
   /** This program runs shell text. `args` starts at `$0`. */
   script(text: string, args?: string[]): void {
+    this.classifier.result.scripts.push(text);
     this.output = this.classifier.script(text, this.setting, args);
   }
 }

@@ -25,6 +25,13 @@ export function scriptTextOf(call: Invocation, word: string): string | undefined
   return text;
 }
 
+/** As `scriptTextOf`, for a file whose whole text is run or sent. */
+export function textToRun(call: Invocation, word: string): string | undefined {
+  const text = scriptTextOf(call, word);
+  if (text !== undefined) call.classifier.result.scripts.push(text);
+  return text;
+}
+
 /** Follows the inside of a task or a script once. One that is too much to follow is treated as an unknown program. */
 export function followInside(call: Invocation, key: string, action: (inner: Invocation) => void, typed = false): void {
   const { following } = call.classifier;
@@ -44,7 +51,7 @@ export function followInside(call: Invocation, key: string, action: (inner: Invo
 /** Follows a script file. One that the command line itself wrote is as good as typed. */
 export function followFile(call: Invocation, word: string, action: (inner: Invocation, text: string) => void): void {
   const path = call.path(word);
-  const text = scriptTextOf(call, word);
+  const text = textToRun(call, word);
   if (path === null || text === undefined || !isKnown(text)) call.opaque();
   if (path !== null && text !== undefined)
     followInside(call, path, (inner) => action(inner, text), call.classifier.written.has(path));

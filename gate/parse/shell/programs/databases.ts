@@ -2,7 +2,7 @@ import { inside } from '../../../base/repo/paths.ts';
 import type { Invocation, Program } from '../core/invocation.ts';
 import { among, isRehearsal, parseOptions } from '../core/options.ts';
 import { looksTemporary } from '../core/places.ts';
-import { scriptTextOf } from '../core/script-file.ts';
+import { textToRun } from '../core/script-file.ts';
 import { gradeMongo, gradeSql } from '../core/sql.ts';
 import { isKnown, plain } from '../core/words.ts';
 
@@ -14,7 +14,7 @@ function scripts(call: Invocation, files: string[]): string[] {
   const { stdin } = call.setting;
   const redirected = stdin !== null && !isKnown(stdin) ? /^<([^$]+)$/.exec(plain(stdin))?.[1] : undefined;
   const named = redirected === undefined ? files : [...files, redirected];
-  return [stdin ?? '', ...named.map((file) => scriptTextOf(call, file) ?? '')];
+  return [stdin ?? '', ...named.map((file) => textToRun(call, file) ?? '')];
 }
 
 /** Reports the worst that some SQL does. In a database that is thrown away, nothing is lost. */

@@ -1,12 +1,12 @@
 import type { Invocation } from '../core/invocation.ts';
 import type { EffectRuleId } from '../core/rules.ts';
-import { scriptTextOf } from '../core/script-file.ts';
+import { textToRun } from '../core/script-file.ts';
 import { plain } from '../core/words.ts';
 
 /** The text of a request: its fields, and the files or the input that it sends. */
 export const bodyText = (call: Invocation, texts: string[], files: string[]): string =>
   plain(
-    [...texts, ...files.map((file) => (file === '-' ? call.setting.stdin : scriptTextOf(call, file)) ?? '')].join(' '),
+    [...texts, ...files.map((file) => (file === '-' ? call.setting.stdin : textToRun(call, file)) ?? '')].join(' '),
   );
 
 /** Whether a body sets a field, as `name=value`, in JSON or in GraphQL. */

@@ -126,7 +126,11 @@ test('a method may move within its package, and a type is gone though some of it
   const moved = { 'lib/a.go': lib('type T struct{}'), 'lib/b.go': lib('func (T) Stop() {}\nfunc (T) Run() {}') };
   expect(assess(made, moved).breaks).toEqual([]);
   expect(places(assess(made, { 'lib/b.go': null }).breaks)).toEqual(['main.go:6']);
-  expect(places(assess(made, { 'lib/a.go': lib('func (T) Run() {}') }).breaks)).toEqual(['lib/a.go:2', 'lib/b.go:2', 'main.go:4']);
+  expect(places(assess(made, { 'lib/a.go': lib('func (T) Run() {}') }).breaks)).toEqual([
+    'lib/a.go:2',
+    'lib/b.go:2',
+    'main.go:4',
+  ]);
 });
 
 test('the implementers of a changed interface are found by their methods', () => {

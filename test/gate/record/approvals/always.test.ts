@@ -88,3 +88,51 @@ test("no yes to a change of gate's rules is remembered, and an agent cannot give
   }
   expect(who.ask(`gate approve ${held(app)} --always --yes`).permission).toBe('deny');
 });
+
+test('any edit of what a command runs is asked about, and an edit of the rest of the manifest is not', () => {
+  const scripts = { e2e: 'sh scripts/test.sh', reset: 'psql -f reset.sql' };
+  const app = repo({ 'scripts/test.sh': SCRIPT, 'reset.sql': 'drop table a;\n', 'package.json': { scripts } });
+  const who = agent(app, 'codex');
+  const run = () => ['e2e', 'reset'].map((name) => pretend(who, `npm run ${name}`).permission);
+  run();
+  for (const { id } of app.json('pending').pending) app.gate(`approve ${id} --always --yes`);
+  app.write({ 'package.json': { version: '2.0.0', scripts } });
+  expect(run()).toEqual([undefined, undefined]);
+  app.write({
+    'scripts/test.sh': `export COMPOSE_PROJECT_NAME=prod\n${SCRIPT}`,
+    'reset.sql': '\\c prod\ndrop table a;\n',
+  });
+  expect(run()).toEqual(['deny', 'deny']);
+});
+
+test('a loss that differs each time is not remembered', () => {
+  const app = repo({ 'a.txt': 'a\n' }).write({ 'a.txt': 'mine\n' });
+  const who = agent(app, 'codex');
+  for (const command of ['git reset --hard', 'rm -rf "$DIR"/x', 'cat list | xargs rm -rf'])
+    expect(app.gate(`approve ${who.ask(command).id} --always --yes`).stderr, command).toContain('Leave out --always');
+});
+
+test("after a yes at the host's prompt, the next prompt offers always, which works once the call is over", () => {
+  const app = repo({ 'scripts/test.sh': SCRIPT, '.env': 'A=0\n' });
+  const who = agent(app);
+  const tries = [
+    () => who.perform(who.call('Bash', { command: 'sh scripts/test.sh' }), () => ({}), { yes: true }),
+    () => who.write('.env', `A=${who.calls + 1}\n`, { yes: true }),
+  ];
+  for (const send of tries) {
+    expect(send().reason).not.toContain('--always');
+    const [, offered] = /`gate (approve \w+ --always)`/.exec(send().reason);
+    expect(app.json('pending').pending).toEqual([]);
+    expect(app.gate(`${offered} --yes`).status).toBe(0);
+    expect(send().permission).not.toBe('ask');
+  }
+});
+
+test('withdrawing an answer withdraws the approval of the write that it was given for', () => {
+  const app = repo({ '.env': 'A=1\n' });
+  const who = agent(app, 'codex');
+  const { id } = who.write('.env', 'A=2\n');
+  app.gate(`approve ${id} --always --yes`);
+  app.gate(`reject ${id}`);
+  expect(who.write('.env', 'A=2\n').permission).toBe('deny');
+});

@@ -104,7 +104,29 @@ describe('gate scope', () => {
       expect(who.write('db/1.txt', '2\n').permission, command).toBe('deny');
     }
     app.sh('git switch -q main');
-    expect(who.write('db/1.txt', '2\n').permission).toBeUndefined();
+    expect(who.write('db/1.txt', '2\n')).toMatchObject({
+      permission: undefined,
+      message: expect.stringContaining('the scope that was set on the branch last has ended'),
+    });
+    for (const where of ['--detach', 'last']) {
+      app.sh(`git switch -q ${where}`);
+      expect(app.json('scope').task, where).toBeNull();
+    }
+  });
+
+  test('it holds for its session in another worktree, and for no session that began there', () => {
+    const app = repo(FILES);
+    app.sh('git worktree add -q ../side');
+    const side = app.at(app.path('../side'));
+    app.gate('scope src --forbid db --max-files 1');
+    const who = agent(app);
+    who.write('src/auth/a.txt', 'A\n');
+    who.cwd = side.root;
+    expect([who.write('db/1.txt', '2\n').permission, who.ask('gate scope .').permission]).toEqual(['deny', 'deny']);
+    who.cwd = app.root;
+    who.write('src/pay/p.txt', 'P\n');
+    expect(kinds(app)).toEqual(['over churn budget: 2 files changed, and the budget is 1']);
+    expect(agent(side).write('db/1.txt', '2\n').permission).toBeUndefined();
   });
 
   test("an agent's scope gives way to a bounds file that is tighter", () => {
