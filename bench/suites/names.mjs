@@ -124,9 +124,16 @@ function replay({ bench, gate, options, say }, root) {
     if (gate.removedNames(edits).length === 0) return {};
     git('checkout', '-q', '--detach', parent);
     const context = gate.openContext(gate.openProject(root), null);
-    const { places = [], stopped = [] } =
-      gate.assess(context, gate.makeCandidate(context.project, edits)).evidence.leftovers ?? {};
-    return { searched: true, places, noted: places.length + stopped.length > 0 };
+    const {
+      places = [],
+      stopped = [],
+      undecided = [],
+    } = gate.assess(context, gate.makeCandidate(context.project, edits)).evidence.leftovers ?? {};
+    // A note that gate cannot tell counts too, with the files that it shows.
+    const open = undecided.flatMap(({ symbol, paths }) =>
+      paths.slice(0, 3).map((path) => ({ symbol, path, line: '?' })),
+    );
+    return { searched: true, places: [...places, ...open], noted: places.length + open.length + stopped.length > 0 };
   }
 
   const rows = changes.map((change) => {

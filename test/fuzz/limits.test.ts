@@ -38,6 +38,11 @@ test('input past a limit is refused with the limit and the fix, and input at it 
       'in:2 starts a paragraph of over 20,000 characters. Break',
     ],
     ['bounds --from agents-md in', `Do not edit src/a.ts. ![a](data:${'A'.repeat(MIB)})`, null],
+    [
+      'bounds --from cursor-rules in',
+      `---\nglobs: ${'['.repeat(20_000)}\n---\n`,
+      'in is nested more than 200 levels deep. Flatten',
+    ],
     ['bounds --from cursor-rules in', '---\nglobs: &a [*a]\n---\n', 'in is nested more than 200 levels deep. Flatten'],
   ];
   for (const [args, text, message] of cases) {

@@ -3,6 +3,7 @@ import { InputError } from '../../base/errors/errors.ts';
 import { isRecord, nestsTooDeeply, TOO_DEEP } from '../../base/text/json.ts';
 import { parseJsonFile } from '../../base/text/jsonc.ts';
 import { oneLine } from '../../base/text/printable.ts';
+import { isYamlTooDeep } from '../../parse/languages/data/yaml.ts';
 import type { BoundedPath } from './markdown.ts';
 import type { Adapter } from './presets.ts';
 
@@ -34,6 +35,7 @@ const asYaml = (data: string): string =>
 
 /** The value of YAML, or what is wrong with it. */
 function readYaml(text: string): { value?: unknown; problem?: string } {
+  if (isYamlTooDeep(text)) return { problem: TOO_DEEP };
   // The library's own check for repeated keys compares each with all the others.
   const document = parseDocument(text, { uniqueKeys: false, logLevel: 'error' });
   const [error] = document.errors;

@@ -6,7 +6,7 @@ import { type Dependents, inOrder } from '../../parse/graph/dependents.ts';
 import { textIn } from '../../parse/graph/files.ts';
 import { hasGrammar, languageOf } from '../../parse/languages/index.ts';
 import { type DefinedName, definitionsIn } from '../../parse/names/definitions.ts';
-import { searchNames, symbolOf } from '../../parse/names/search.ts';
+import { gapsOf, searchNames, symbolOf } from '../../parse/names/search.ts';
 import { familyOf, isCode, lex } from '../../parse/names/text-kind.ts';
 
 /** What a file offers under the symbol, or else at its top level. */
@@ -36,8 +36,8 @@ export function withMentions(
       ? symbol === undefined || (!!languageOf(path) && !isComponent(path))
       : !isComponent(user) && (listed.has(user) || (hasGrammar(path) && languageOf(user) === languageOf(path)));
   const names = [...namesOf(project, path, symbol), ...file];
-  const { places, stopped, unsure } = searchNames(project, new Map(), names, { present: true, skips });
-  const dependents = inOrder([...found.dependents, ...besides(places, found.dependents)]);
-  const gaps = dependents.length === 0 ? [...stopped, ...unsure] : stopped;
+  const search = searchNames(project, new Map(), names, { present: true, skips });
+  const dependents = inOrder([...found.dependents, ...besides(search.places, found.dependents)]);
+  const gaps = [...gapsOf(search), ...(dependents.length === 0 ? search.unsure : [])];
   return { ...found, dependents, missing_evidence: [...found.missing_evidence, ...gaps] };
 }

@@ -8,6 +8,7 @@ import { gatherEvidence } from '../../judge/evidence/gather.ts';
 import { besides } from '../../judge/evidence/leftovers.ts';
 import { checksSyntax } from '../../judge/evidence/syntax.ts';
 import type { Break } from '../../parse/graph/break.ts';
+import { gapsOf } from '../../parse/names/search.ts';
 import { familyOf } from '../../parse/names/text-kind.ts';
 import type { FileChange } from '../../record/model/candidate.ts';
 import type { Context } from '../../record/model/context.ts';
@@ -85,7 +86,7 @@ export function breakFindings(context: Context, changes: ChangeSet, deep: boolea
     ...gapFindings([
       ...unread.map((path) => `${path}: gate does not have its whole text`),
       ...evidence.files.slice(0, own.length).flatMap(({ missing }) => missing),
-      ...(leftovers?.stopped ?? []),
+      ...(leftovers ? gapsOf(leftovers) : []),
       ...uncompiled,
     ]),
   ];

@@ -1,4 +1,5 @@
 import { type ScoreInput, score } from '../../../math/score.ts';
+import { gapsOf } from '../../parse/names/search.ts';
 import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { findHold } from '../../record/approvals/holds.ts';
 import type { AssessedFile, Assessment, DeclaredRisk } from '../../record/model/assessment.ts';
@@ -104,18 +105,17 @@ export function assess(
       };
     },
   );
-  const { places = [], stopped = [], unsure = [] } = evidence.leftovers ?? {};
+  const { leftovers } = evidence;
   const assessment: Assessment = {
     id: candidate.id,
     ...decision,
     scores,
     files,
-    breaks: [...evidence.breaks, ...besides(places, evidence.breaks)].slice(0, MAX_LISTED),
+    breaks: [...evidence.breaks, ...besides(leftovers?.places ?? [], evidence.breaks)].slice(0, MAX_LISTED),
     affected_tests: evidence.affectedTests.slice(0, MAX_LISTED),
     missing_evidence: [
       ...evidence.files.flatMap((file) => file.missing),
-      ...stopped,
-      ...unsure,
+      ...(leftovers ? [...gapsOf(leftovers), ...leftovers.unsure] : []),
       ...(evidence.uncompiled ?? []),
       ...missing,
     ],

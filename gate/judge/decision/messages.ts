@@ -1,5 +1,6 @@
 import { listed, oneLine, shortId } from '../../base/text/printable.ts';
 import type { Break } from '../../parse/graph/break.ts';
+import { gapsOf } from '../../parse/names/search.ts';
 import type { Assessment, Decision } from '../../record/model/assessment.ts';
 import type { Evidence, Weakening } from '../../record/model/evidence.ts';
 import type { Bounds } from '../../record/model/policy.ts';
@@ -123,7 +124,7 @@ export function proceedNotes(bounds: Bounds | null, evidence: Evidence): string[
   );
   const places = besides(leftovers?.places ?? [], breaks);
   const isElsewhere = ({ path }: Break): boolean => !files.some((file) => file.impact && file.path === path);
-  unknown.push(...(leftovers?.stopped ?? []));
+  if (leftovers) unknown.push(...gapsOf(leftovers));
   return [
     // Uses in the edited file alone wait for Stop, as the next edit usually mends them.
     ...(breaks.some(({ own }) => !own)

@@ -33,13 +33,16 @@ export function leftoversOf(project: Project, changes: Change[], impacts: Impact
   const searched = changes.filter(({ path }) => familyOf(path));
   const overlay = new Map(searched.map(({ path, after }) => [path, after && decodeText(after)]));
   const found = searchNames(project, overlay, removed, { skips: (name, user) => isJudged(name, user, impacts) });
-  const places = besides(
-    found.places,
-    impacts.flatMap(({ breaks }) => breaks),
-  );
+  const breaks = impacts.flatMap((impact) => impact.breaks);
+  const places = besides(found.places, breaks);
+  // The index has read the changed files themselves, and a file with a break is named already.
+  const known = new Set([...impacts, ...breaks].map(({ path }) => path));
+  const undecided = found.undecided
+    .map(({ symbol, paths }) => ({ symbol, paths: paths.filter((path) => !known.has(path)) }))
+    .filter(({ paths }) => paths.length > 0);
   const names = removed.flatMap((name) => {
     const users = new Set(places.flatMap(({ symbol, path }) => (symbol === symbolOf(name) ? path : [])));
     return users.size > 0 ? { ...name, users: [...users] } : [];
   });
-  return { ...found, places, names };
+  return { ...found, places, undecided, names };
 }

@@ -6,6 +6,8 @@ export interface DefiningLine {
   opens: BlockKind;
   /** The type that a method is written outside of, or the one that the line adds to. */
   owner?: string;
+  /** Those of a type that the same line lists, as a record's or an enum's may. */
+  members?: string[];
 }
 
 interface LineRule {
@@ -25,6 +27,8 @@ const lineRules = (): LineRule[] => [
   { pattern: /^(?:namespace|package|mod|extern|declare)\b|^(?:const|var|type) \($/, opens: 'file' },
   { pattern: /^(?:extension|impl(?:<.*?>)?(?: .* for)?) (?<owner>\w+)/, opens: 'type' },
   { pattern: /^class << |^companion object|^(?:included|class_methods) do/, opens: 'type' },
+  // It only says that the type is defined elsewhere.
+  { pattern: /^(?:friend )?(?:class|struct) \w+;/, families: ['c'] },
   { pattern: /^ActiveRecord::Schema/, opens: 'file' },
   { pattern: /^create_table ["':](?<owner>\w+)/, opens: 'type' },
   {
@@ -39,22 +43,25 @@ const lineRules = (): LineRule[] => [
     opens: 'code',
   },
   { pattern: /^# ?define (?<name>\w+)/, families: ['c'] },
+  { pattern: /^(?:using|typedef [\w:<>, *]+?) \**(?<name>\w+)(?: =|;(?<!using \w+;))/, families: ['c'] },
   { pattern: /^(?<name>\w+) ?\(\) ?\{/, families: ['sh'], opens: 'code' },
   { pattern: /^(?:attr_(?:accessor|reader)|[cm]attr_accessor|delegate)[ (](?<list>(?::\w+[?!]?,? ?)+)/ },
   { pattern: /^(?:scope|has_many|has_one|belongs_to|attribute|alias_method|alias|field)[ (]:(?<name>\w+[?!]?)/ },
   { pattern: /^t\.(?!index|check)\w+ ["':](?<name>\w+)/, families: ['rb'], within: ['type'] },
-  { pattern: /^(?:const|let|var|val|static) (?:mut )?(?<name>[\w$]+) ?(?:[:=;{,]|by |$)/ },
+  { pattern: /^(?:const|let|var|val|static) (?:mut |[\w<>?]+\.)?(?<name>[\w$]+) ?(?:[:=;{,]|by |$)/ },
   { pattern: /^(?:module\.)?exports\.(?<name>[\w$]+) =/ },
   { pattern: /^(?:[?\w|\\]+ )?\$(?<name>\w+) ?(?:[=;,]|$)/, families: ['php'], within: ['type'] },
-  { pattern: /^case (?<name>\w+)/, within: ['type'] },
+  { pattern: /^\??\w+ (?<name>[A-Z_\d]+) =/, families: ['php'], within: ['type'] },
+  { pattern: /^case (?<list>.+)/, within: ['type'] },
   {
-    pattern: /^(?:[\w:.<>,?*&[\]]+ ){1,6}[*&]*(?:(?<owner>\w+)::)?(?<name>\w+)(?:<[\w, ]+>)?\(/,
+    pattern:
+      /^(?:(?:\w+<)?\([\w<>?, ]+\)>? |(?:[\w:.<>,?*&[\]]+ ){1,6})[*&]*(?:(?<owner>\w+)::)?(?<name>\w+)(?:<[\w, ]+>)?\(/,
     families: TYPED,
     within: ['file', 'type'],
     opens: 'code',
   },
   {
-    pattern: /^(?!using|import|typedef)(?:[\w:.<>,?*&[\]]+ ){1,6}[*&]*(?<name>\w+) ?(?:[=;{]|$)/,
+    pattern: /^(?!using|import|typedef)(?:[\w:.<>,?*&[\]]+ ){1,6}[*&]*(?<name>\w+) ?(?:[=;{,)]|$)/,
     families: [...TYPED, 'proto'],
     opens: 'code',
   },
@@ -69,13 +76,28 @@ const lineRules = (): LineRule[] => [
   { pattern: /^(?<name>[A-Za-z_]\w*) +=(?![=~>])/ },
   { pattern: /^(?<name>\w+) +[\w*[]/, families: ['go', 'prisma'], within: ['type'] },
   { pattern: /^(?<name>[A-Z]\w*)(?:\(.*\))?[,;]?$/, families: [...TYPED, 'rs', 'js'], within: ['type'] },
+  { pattern: /^(?!(?:void|int|bool|auto)$)(?<name>\w+),?$/, families: ['c'], within: ['type'] },
 ];
 
 const PREAMBLE =
-  /^(?:(?:@[\w.:]+(?:\([^()]*\))?|\[[\w (),."=]*\]|pub(?:\(\w+\))?|export(?: default)?|public|(?:file)?private(?:\(set\))?|protected|internal|open|final|abstract|sealed|partial|data|virtual|override|inline|async|suspend|unsafe|readonly|lateinit|lazy|weak|mutating|constexpr|(?:static|const)(?! [\w$]+ ?[:=;])|declare(?! (?:global|module)))\s+)*/;
+  /^(?:(?:@[\w.:]+(?:\([^()]*\))?|\[[\w (),."=]*\]|pub(?:\(\w+\))?|export(?: default)?|public|(?:file)?private(?:\(set\))?|protected|internal|open|final|abstract|sealed|partial|data|virtual|override|inline|async|suspend|unsafe|readonly|lateinit|lazy|weak|mutating|constexpr|nonisolated|indirect|infix|operator(?= fun)|tailrec|(?:value|inner|annotation|case)(?= class)|template ?<[^<>]*>|(?:static|const)(?! [\w$]+ ?[:=;])|declare(?! (?:global|module)))\s+)*/;
 const STATEMENT = /^(?:return|throw|new|else|if|for|while|switch|await|goto|delete|try|catch|finally|constructor)\b/;
 /** `= {`, `({` and `, {` open an object, where `) {` and `=> {` open code. */
 const OPENS_OBJECT = /[=(:,] ?\{$/;
+
+/** The first word of each item of a list, as in `gone(Int), found = 1` or `:url, :title`. */
+const namesOfList = (list: string): string[] =>
+  list
+    .replace(/\([^()]*\)/g, '')
+    .split(',')
+    .flatMap((item) => /[A-Za-z_]\w*[?!]?/.exec(item)?.[0] ?? []);
+
+function membersOn(head: string): string[] {
+  if (head.startsWith('enum ') && !head.includes('(val '))
+    return namesOfList(/\{(?: case )?([^;}]*)/.exec(head)?.[1] ?? '');
+  const member = head.startsWith('record ') ? /[\w>?\]] (\w+)(?=[,)]| =)/g : /\bva[lr] (\w+):/g;
+  return [...head.matchAll(member)].map(([, name = '']) => name);
+}
 
 let rules: LineRule[] | undefined;
 
@@ -96,7 +118,8 @@ export function readLine(line: string, family: string, within?: BlockKind): Defi
     const found = rule.pattern.exec(rest);
     if (!found) continue;
     const { name, list, owner } = found.groups ?? {};
-    return { names: name ? [name] : (list?.match(/\w+[?!]?/g) ?? []), opens: rule.opens ?? byEnd, owner };
+    const members = name && rule.opens === 'type' ? membersOn(rest) : undefined;
+    return { names: name ? [name] : namesOfList(list ?? ''), opens: rule.opens ?? byEnd, owner, members };
   }
   return { names: [], opens: byEnd };
 }

@@ -30,8 +30,14 @@ interface OpenBlock {
 export const MAX_LINE = 300;
 /** Lines that stand at the level of a block's head without ending the block. */
 const CONTINUES = /^(?:[{)]|(?:public|private|protected)(?: slots)?:?$|where\b|#(?! ?define)|: )/;
-/** A field that is made by assigning to it. A Ruby template reads its controller's. */
-export const ASSIGNED_FIELD = /^(?:self\.(\w+)(?:: [^=]+)?|(@\w+)) (?:\|\|)?= /;
+/** How a function makes a field: by assigning to it, or in PHP by a constructor's parameter. A Ruby template reads its controller's. */
+const FIELD_IN_CODE: Record<string, RegExp> = {
+  py: /^self\.(\w+)(?:: [^=]+)? = /,
+  rb: /^(@\w+) (?:\|\|)?= /,
+  php: /^(?:public|protected|private) [\w ?|\\]*\$(\w+)/,
+};
+
+export const fieldMadeBy = (line: string, family: string): string | undefined => FIELD_IN_CODE[family]?.exec(line)?.[1];
 
 /** Frameworks that import components by themselves name each after its file. */
 export function componentName(path: string): string | undefined {
@@ -57,9 +63,9 @@ export function definitionsIn(path: string, family: string, { code, uncommented 
     while ((blocks.at(-1)?.indent ?? -1) >= indent) blocks.pop();
     const { kind = 'file', owner } = blocks.at(-1) ?? {};
     const line = index + 1;
-    if (kind === 'code') {
-      const [, attribute, variable] = ASSIGNED_FIELD.exec(bare) ?? [];
-      const name = family === 'py' ? attribute : family === 'rb' ? variable : undefined;
+    // In Ruby, a class is there for all, even when a block defines it.
+    if (kind === 'code' && !(family === 'rb' && /^(?:class|module) [A-Z]/.test(bare))) {
+      const name = fieldMadeBy(bare, family);
       if (name && owner && assigned.size < assigned.add(`${owner}.${name}`).size)
         found.push({ name, path, owner, line });
       continue;
@@ -71,12 +77,15 @@ export function definitionsIn(path: string, family: string, { code, uncommented 
     for (const name of read.names) {
       // A C# class may go on in another file, and its markup calls private handlers.
       const isPrivate = family !== 'cs' && /^(?:@\w+ )*(?:file)?private /.test(bare);
-      const hidden = isPrivate || (isModule && !member && !bare.startsWith('export ') && !exported.has(name));
+      const isStatic = family === 'c' && !member && bare.startsWith('static ') && !/\.h\w*$/.test(path);
+      const hidden =
+        isPrivate || isStatic || (isModule && !member && !bare.startsWith('export ') && !exported.has(name));
       const overrides = /\boverride\b/.test(bare) || /^@override/i.test(previous);
       const bodiless = family === 'c' && /\)[\w\s]*;$/.test(bare);
       // A constructor has the name of its type.
       if (name !== member) found.push({ name, path, line, owner: member, hidden, bodiless, overrides });
     }
+    for (const name of read.members ?? []) found.push({ name, path, line, owner: read.names[0] });
     previous = bare;
     const opens = bare.startsWith('<script') ? 'file' : read.opens;
     // The keys of an object that has no name are some library's options.

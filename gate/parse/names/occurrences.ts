@@ -1,9 +1,11 @@
 import { lineCounter } from '../../base/text/line-numbers.ts';
-import { componentName } from './definitions.ts';
+import { componentName, type DefinedName } from './definitions.ts';
+import { resourceSpellings } from './routes.ts';
 import type { Lexed } from './text-kind.ts';
 
 /** One place where a name stands outside a comment. */
 export interface Occurrence {
+  spelling: string;
   at: number;
   line: number;
   /** Its line, up to it and from its end. */
@@ -19,9 +21,12 @@ const MAX_PER_FILE = 200;
 const RECEIVER = /(?:(?<![\w$])([\w$]+)[?!]?(?:\([^()]*\)|\[[^[\]]*\])?)?(?:[?&!]?(?<!\.)\.|\??->|::)$/;
 
 /** The ways in which a name is written. Markup may write a component's with hyphens. */
-export function spellingsOf(name: string, path: string): string[] {
+export function spellingsOf(sought: DefinedName): string[] {
+  const { name, path } = sought;
   const hyphenated = name.replace(/\B[A-Z]/g, '-$&').toLowerCase();
-  return name === componentName(path) && hyphenated.includes('-') ? [name, `<${hyphenated}`] : [name];
+  return name === componentName(path) && hyphenated.includes('-')
+    ? [name, `<${hyphenated}`]
+    : [name, ...resourceSpellings(sought)];
 }
 
 export function occurrencesIn({ code, uncommented: text }: Lexed, spellings: string[], family: string): Occurrence[] {
@@ -34,10 +39,12 @@ export function occurrencesIn({ code, uncommented: text }: Lexed, spellings: str
       at = text.indexOf(spelling, at + 1)
     ) {
       const end = at + spelling.length;
-      if (/\w/.test(text.charAt(end)) || (/^\w/.test(spelling) && /\w/.test(text.charAt(at - 1)))) continue;
       const before = text.slice(Math.max(0, at - CONTEXT), at);
       const lead = before.slice(before.lastIndexOf('\n') + 1);
       const [trail = ''] = text.slice(end, end + CONTEXT).split('\n');
+      // Django joins a field to others with `__`.
+      const [start, finish] = family === 'py' ? [/(?<![^\W_]_)\w$/, /^(?!__[a-z])\w/] : [/\w$/, /^\w/];
+      if (finish.test(trail) || (/^\w/.test(spelling) && start.test(lead.slice(-3)))) continue;
       // In Ruby `valid?` and `@valid` are other names than `valid`. A hyphen makes a word of CSS or of a path.
       const isOther =
         (family === 'rb' && (/^[?!](?!=)/.test(trail) || lead.endsWith('@'))) ||
@@ -47,7 +54,15 @@ export function occurrencesIn({ code, uncommented: text }: Lexed, spellings: str
       const access = RECEIVER.exec(lead);
       const isInterpolated = /[#$]?\{[^{}"']*$|\\\([^)]*$/.test(lead);
       const inString = code[at] !== text[at] && !isInterpolated;
-      found.push({ at, line: lineOf(at), lead, trail, inString, receiver: access ? (access[1] ?? '') : undefined });
+      found.push({
+        spelling,
+        at,
+        line: lineOf(at),
+        lead,
+        trail,
+        inString,
+        receiver: access ? (access[1] ?? '') : undefined,
+      });
     }
   }
   return found;

@@ -3,7 +3,7 @@ import { isProse } from '../../base/repo/file-kind.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { changedLines } from './changed-lines.ts';
 import { readLine } from './defining-lines.ts';
-import { ASSIGNED_FIELD, type DefinedName, definitionsIn, MAX_LINE, type NameDefinition } from './definitions.ts';
+import { type DefinedName, definitionsIn, fieldMadeBy, MAX_LINE, type NameDefinition } from './definitions.ts';
 import { familyOf, isCode, lex } from './text-kind.ts';
 
 export const MAX_FILE_BYTES = 2 ** 20;
@@ -44,20 +44,23 @@ function mayRemoveName({ path, before, after }: Change): boolean {
   const lost = unmatched(was, is, String);
   if (lost.length === 0) return false;
   const isLocal = areInFunction(old, start);
-  // Inside a function, only an assignment to a field defines a name.
-  if (isLocal && !lost.some((line) => line.includes('self.') || line.includes('@'))) return false;
+  // Inside a function, only a line that makes a field defines a name.
+  if (isLocal && !lost.some((line) => /self\.|@|(public|protected|private) /.test(line))) return false;
   const family = familyOf(path);
   if (!isCode(family)) return false;
   const namesIn = (lines: string[]): string[] =>
     lines.flatMap((whole) => {
       const line = whole.trim().slice(0, MAX_LINE);
-      return ASSIGNED_FIELD.exec(line)?.[0] ?? (isLocal ? [] : readLine(line, family).names);
+      const field = fieldMadeBy(line, family);
+      if (field || isLocal) return field ?? [];
+      const { names, members = [] } = readLine(line, family);
+      return [...names, ...members];
     });
   const names = namesIn(lost);
   return names.length > 0 && unmatched(names, namesIn(unmatched(is, was, String)), String).length > 0;
 }
 
-/** The names that the changes, taken together, define less often than before. One that only moves is not among them. */
+/** The names that the changes, taken together, define less often than before. One that only moves to another file is not among them. */
 export function removedNames(changes: Change[]): DefinedName[] {
   if (!changes.some(mayRemoveName)) return [];
   const texts = changes.flatMap(({ path, before, after }) => {
@@ -72,8 +75,9 @@ export function removedNames(changes: Change[]): DefinedName[] {
   );
   const placeOf = ({ path, owner, name }: NameDefinition): string => `${path}#${owner}.${name}`;
   const [before, after] = [new Set(old.map(placeOf)), new Set(now.map(placeOf))];
-  const arrived = new Set(now.filter((found) => !before.has(placeOf(found))).map(({ name }) => name));
-  const gone = old.filter((found) => !after.has(placeOf(found)) && !arrived.has(found.name) && !found.overrides);
+  const memberOf = ({ owner, name }: NameDefinition): string => `${owner}.${name}`;
+  const arrived = new Set(now.filter((found) => !before.has(placeOf(found))).map(memberOf));
+  const gone = old.filter((found) => !after.has(placeOf(found)) && !arrived.has(memberOf(found)) && !found.overrides);
   const distinct = [...new Map(gone.map((found) => [placeOf(found), found])).values()];
   // Whoever uses a member of a type that is gone has to name the type somewhere.
   const goneTypes = new Set(distinct.map(({ path, name }) => `${path}#${name}`));

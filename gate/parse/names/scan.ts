@@ -14,6 +14,12 @@ const MAX_BYTES = 64 * 2 ** 20;
 /** In the hook, where an agent waits. A person at the CLI gets the same answer on every machine. */
 const HOOK_MS = 2000;
 
+/** Starts the clock for one step of a search, and gives a test of whether its time is up. */
+export function searchClock(): () => boolean {
+  const end = Date.now() + (Number.isFinite(timeLeft()) ? Math.min(HOOK_MS, timeLeft() / 2) : timeLeft());
+  return () => Date.now() > end;
+}
+
 /** The files that share the most folders with one of `origins` come first. */
 function nearestFirst(paths: string[], origins: string[]): string[] {
   const near = [...new Set(origins.map((path) => `${posix.dirname(path)}/`))];
@@ -45,12 +51,12 @@ export function scanWorktree(
     throw error;
   }
   const paths = nearestFirst([...overlay.keys(), ...listed.filter((path) => /[^/]$/.test(path))], origins);
-  const end = Date.now() + (Number.isFinite(timeLeft()) ? Math.min(HOOK_MS, timeLeft() / 2) : timeLeft());
+  const isLate = searchClock();
   let [done, bytes, large] = [0, 0, 0];
   for (const path of paths) {
     const family = familyOf(path);
     if (!family) continue;
-    if (done === MAX_FILES || bytes > MAX_BYTES || Date.now() > end)
+    if (done === MAX_FILES || bytes > MAX_BYTES || isLate())
       return `the search stopped after the nearest ${done} of ${paths.length} files`;
     done++;
     const stat = overlay.has(path) ? null : statIn(project.root, path);

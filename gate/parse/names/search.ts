@@ -4,9 +4,10 @@ import { count, listed } from '../../base/text/printable.ts';
 import type { Break } from '../graph/break.ts';
 import { type Overlay, worktreeAt } from '../graph/worktree.ts';
 import { type DefinedName, definitionsIn } from './definitions.ts';
-import { likelyUses, type Mentioner } from './likely-uses.ts';
+import { likelyUses } from './likely-uses.ts';
+import type { Mentioner } from './mentions.ts';
 import { occurrencesIn, spellingsOf } from './occurrences.ts';
-import { scanWorktree } from './scan.ts';
+import { scanWorktree, searchClock } from './scan.ts';
 import { familyOf, isCode, lex } from './text-kind.ts';
 import { isDistinctive } from './words.ts';
 
@@ -24,7 +25,17 @@ export interface NameSearch {
   stopped: string[];
   /** The names that also stand in places which seem to mean something else. */
   unsure: string[];
+  /** The names that may be used in files with no listed place. */
+  undecided: { symbol: string; paths: string[] }[];
 }
+
+/** What a search leaves open, to be said wherever its places are. */
+export const gapsOf = ({ stopped, undecided }: Pick<NameSearch, 'stopped' | 'undecided'>): string[] => [
+  ...stopped,
+  ...undecided.map(
+    ({ symbol, paths }) => `uses of ${symbol}: gate cannot tell what the name means in ${listed(paths)}`,
+  ),
+];
 
 export const symbolOf = ({ name, owner }: DefinedName): string => (owner ? `${owner}.${name}` : name);
 
@@ -45,7 +56,7 @@ export function searchNames(
   const ranked = names.toSorted((a, b) => Number(isDistinctive(b.name)) - Number(isDistinctive(a.name)));
   const searches = ranked.slice(0, MAX_NAMES).map((sought) => ({
     sought,
-    spellings: spellingsOf(sought.name, sought.path),
+    spellings: spellingsOf(sought),
     files: [] as Mentioner[],
     isCut: false,
   }));
@@ -71,6 +82,7 @@ export function searchNames(
           ? []
           : occurrences.filter(({ line }) => !own.some((found) => found.line === line)),
         definitions: all.filter((found) => !own.includes(found) && !paired.includes(found)),
+        starts: defined().flatMap(({ name, line }) => (name.startsWith('@') ? [] : line)),
         counterparts: paired.filter((found) => !own.includes(found)).map(({ line }) => line),
       });
     }
@@ -82,17 +94,24 @@ export function searchNames(
   const short = open.length > 0 ? scanWorktree(project, overlay, origins, visit) : undefined;
   for (const path of open.length > 0 ? [] : origins) visit(path, familyOf(path) ?? '', read(path));
 
-  const found: NameSearch = { places: [], stopped: short ? [`uses of ${listed(open)}: ${short}`] : [], unsure: [] };
+  const found: NameSearch = {
+    places: [],
+    stopped: short ? [`uses of ${listed(open)}: ${short}`] : [],
+    unsure: [],
+    undecided: [],
+  };
+  const isLate = searchClock();
   for (const { sought, files, isCut } of searches) {
     const symbol = symbolOf(sought);
-    const { places, doubtful } = likelyUses(sought, files, read(sought.path));
+    const { places, undecided, others } = likelyUses(sought, files, read(sought.path), isLate);
     found.places.push(...places.slice(0, MAX_PLACES).map((place) => ({ ...place, symbol, approximate: true })));
     if (isCut || places.length > MAX_PLACES) {
       const limit = isCut ? `${mostFiles} files` : `${MAX_PLACES} places`;
       found.stopped.push(`uses of ${symbol}: the name is so common that the search stopped after ${limit}`);
-    } else if (doubtful > 0)
+    } else if (undecided.length > 0) found.undecided.push({ symbol, paths: undecided });
+    else if (others > 0)
       found.unsure.push(
-        `uses of ${symbol}: the name also stands in ${count(doubtful, 'file')} where it seems to mean something else`,
+        `uses of ${symbol}: the name also stands in ${count(others, 'file')} where it seems to mean something else`,
       );
   }
   const rest = ranked.slice(MAX_NAMES).map(symbolOf);

@@ -50,7 +50,7 @@ export function lex(path: string, family: string, text: string): Lexed {
     const code = text.replace(MARKUP_COMMENT, blank);
     return { code, uncommented: code };
   }
-  const code = codeOnly(`.${family}`, text);
+  const code = codeOnly(`.${family}`, family === 'php' ? text.replace(/^[ \t]*#(?!\[).*/gm, blank) : text);
   const isDocstring = (at: number): boolean =>
     family === 'py' && /(^|\n)[ \t]*r?("""|''')$/.test(text.slice(Math.max(0, at - 40), at + 3));
   const uncommented = code.replace(/"\s*"/g, (blanked, at: number) =>

@@ -17,6 +17,16 @@ function* tokensOf(text: string): Generator<CST.Token> {
   yield* parser.end();
 }
 
+export function isYamlTooDeep(text: string): boolean {
+  try {
+    for (const _ of tokensOf(text));
+    return false;
+  } catch (error) {
+    if (error instanceof RangeError) return true;
+    throw error;
+  }
+}
+
 /** Every document of a text. The library's own check for repeated keys compares each with all the others, so it is off. */
 export const parseYaml = (text: string): Document.Parsed[] => [
   ...new Composer({ uniqueKeys: false, logLevel: 'silent' }).compose(tokensOf(text)),
