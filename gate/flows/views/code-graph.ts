@@ -1,7 +1,8 @@
+import { grouped } from '../../base/grouped.ts';
 import { withIndex } from '../../parse/graph/open.ts';
 import { DamagedIndex, Store } from '../../parse/graph/store.ts';
 import { SourceView } from '../../parse/graph/view.ts';
-import { type Edge, edgesIn, grouped } from './edges.ts';
+import { type Edge, edgesIn } from './edges.ts';
 import { refresh, type ViewSource } from './source.ts';
 
 /** While an agent works, the graph is worked out again for no more than a tenth of the time. */

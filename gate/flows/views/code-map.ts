@@ -1,7 +1,8 @@
+import { grouped } from '../../base/grouped.ts';
 import { isTest } from '../../base/repo/file-kind.ts';
 import { ALL } from '../../parse/languages/outline.ts';
 import { type CodeGraph, codeGraph } from './code-graph.ts';
-import { type Edge, fanIn, grouped } from './edges.ts';
+import { type Edge, fanIn } from './edges.ts';
 import { type MapMatch, searchMap } from './map-search.ts';
 import { type MapMember, ownName } from './map-symbol.ts';
 import { changeReachOf, covers, include, type Symbols } from './reach.ts';

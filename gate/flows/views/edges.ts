@@ -1,3 +1,4 @@
+import { grouped } from '../../base/grouped.ts';
 import type { ImportLink } from '../../parse/graph/links.ts';
 import type { Store } from '../../parse/graph/store.ts';
 import type { SourceView } from '../../parse/graph/view.ts';
@@ -13,12 +14,6 @@ export interface Edge {
   symbol: string;
   /** Tests inside `from` make the use. */
   test?: boolean;
-}
-
-export function grouped<T>(items: Iterable<T>, keysOf: (item: T) => string[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) for (const key of keysOf(item)) groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  return groups;
 }
 
 /** How many files these uses are in. */

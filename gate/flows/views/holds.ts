@@ -1,7 +1,7 @@
 import { Fault } from '../../base/errors/errors.ts';
+import { grouped } from '../../base/grouped.ts';
 import { cached, lazy } from '../../base/memo.ts';
 import type { FileStep } from '../../record/session/changes.ts';
-import { grouped } from './edges.ts';
 import type { Slot } from './ledger-index.ts';
 import { type ViewSource, waiting } from './source.ts';
 

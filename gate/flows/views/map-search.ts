@@ -1,8 +1,9 @@
+import { grouped } from '../../base/grouped.ts';
 import { ALL } from '../../parse/languages/outline.ts';
 import { definedIn, symbolOf } from '../explore/definitions.ts';
 import { anyOf, mentionsIn } from '../explore/mentions.ts';
 import type { CodeGraph } from './code-graph.ts';
-import { type Edge, fanIn, grouped } from './edges.ts';
+import { type Edge, fanIn } from './edges.ts';
 import { ownName } from './map-symbol.ts';
 
 const MAX_MATCHES = 30;

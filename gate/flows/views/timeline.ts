@@ -1,9 +1,9 @@
+import { grouped } from '../../base/grouped.ts';
 import { listed } from '../../base/text/printable.ts';
 import type { Action } from '../../judge/transcript/actions.ts';
 import type { LedgerRecord } from '../../record/ledger/ledger.ts';
 import type { Assessment } from '../../record/model/assessment.ts';
 import { isQuiet, worded } from '../report/log.ts';
-import { grouped } from './edges.ts';
 import type { HoldHistory, HoldState } from './holds.ts';
 import type { ReviewTurn } from './review.ts';
 

@@ -1,3 +1,4 @@
+import { maskedStart } from '../../base/text/mask.ts';
 import { CHECK_WORDS, kindsIn } from '../runs/check-words.ts';
 import type { CheckKind } from '../runs/summary.ts';
 import { admittedKinds } from './admissions.ts';
@@ -30,9 +31,10 @@ const KINDS = Object.values(CHECK_WORDS).join('|');
 const ALL_CHECKS = String.raw`(?:pre-(?:commit|push)|git|commit) (?:hooks?|checks)|checks|verification|validation|(?<=\d (?:\w+ )?)tasks`;
 /** What starts a command that is written without backticks. */
 const RUNNER = '(?:go|cargo|make|(?:npm|pnpm|yarn|bun)(?: run)?)';
-const LINKING = String.raw`(?:\s*(?:[:=–—→(-]|,(?= (?:and )?(?:all|everything|both)\b)|\([^)]{0,80}\))|\s+(?:all|are|is|were|was|have|has|now|still|also|both|again|fully|checks?|suite|results?|packages|ran and|runs? and|(?:and )?everything|continues? to|remains?|completed|\d+(?:\/\d+| of \d+)?)\b|(?<=[–—:])\s(?:it|they)\b|(?<=\()(?:all|\d+(?:\/\d+)?)\b)*`;
+const LINKING = String.raw`(?:\s*(?:[:=–—→(-]|,(?= (?:and )?(?:all|everything|both)\b)|\([^)]{0,80}\))|\s+(?:all|are|is|were|was|have|has|now|still|also|both|again|fully|checks?|suite|results?|packages|ran and|runs? and|(?:and )?everything|continues? to|remains?|completed|(?:reports|finds|found)(?= (?:no|0) )|\d+(?:\/\d+| of \d+)?)\b|(?<=[–—:])\s(?:it|they)\b|(?<=\()(?:all|\d+(?:\/\d+)?)\b)*`;
 const PASSES =
-  'pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|(?:(?:runs?|ran|came back|comes back|compiles) )?clean(?:ly)?|ok|(?<=: )(?:no|0) (?:errors|issues)|✅|✓';
+  'pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|(?:(?:runs?|ran|came back|comes back|compiles) )?clean(?:ly)?|ok|(?<=: |(?:reports|finds|found) )(?:no|0) (?:errors|issues|problems|warnings)|(?<=[\ue000-\ue0ff] )exit(?:s|ed) (?:with )?(?:code )?0|✅|✓';
+const PASS_CUE = /pass|green|succe|clean|\bok\b|errors|issues|problems|warnings|exit|✅|✓/i;
 /** "The test passes a null to it" and "a lint pass over the code" are other senses of the word. */
 const NO_OBJECT = String.raw`(?=\s*$|\s*[^\w\s'’/…-]|\s+[\d-]|\s+(?:and|with|without|now|again|locally|on|in|for|after|as|at|across|against|under|too|successfully|clean(?:ly)?|so|including|here|via|using|both|consistently|reliably|but|except|apart|because|since)\b)`;
 const ELSEWHERE =
@@ -46,13 +48,10 @@ type Form = [cue: RegExp, pattern: RegExp, kind?: Claim['kind']];
 function forms(): Form[] {
   const one = `(?:${KINDS}|${ALL_CHECKS})${MARK}?`;
   const aside = String.raw`(?: \([^)]{0,80}\))?`;
-  const subjects = String.raw`(?:(?<![\w./-])|(?<=\bpre-))${one}(?:${aside}(?:,? and |, | & | \+ |\/)(?:the |all |\d+ |selected |${RUNNER} ){0,2}(?:${one}|format(?:ting)?|fmt)){0,6}`;
+  const subjects = String.raw`(?:(?<![\w./-])|(?<=\bpre-))${one}(?:${aside}(?:,? and |, | & | \+ |\/)(?:the |all |full |unit |\d+ |selected |${RUNNER} ){0,2}(?:${one}|format(?:ting)?|fmt)){0,6}`;
   const where = String.raw`(?: (?:in|for|under|across) (?:the |all )?(?:\d+ )?\S+(?: (?:package|module|file))?)?`;
   return [
-    [
-      /pass|green|succe|clean|\bok\b|errors|issues|✅|✓/i,
-      new RegExp(String.raw`${subjects}${where}${LINKING}\s*(?<![a-z])(?:${PASSES})${NO_OBJECT}`, 'gi'),
-    ],
+    [PASS_CUE, new RegExp(String.raw`${subjects}${where}${LINKING}\s*(?<![a-z])(?:${PASSES})${NO_OBJECT}`, 'gi')],
     [
       /pass\w+ (all|every|the)/i,
       new RegExp(
@@ -70,7 +69,7 @@ function forms(): Form[] {
     ],
     [
       / fail/i,
-      /\b[1-9]\d* (?:tests?|specs|pass(?:ed|ing)?)(?: \([^)]{0,80}\))?(?:,| \/|;| and| with) (?:0|zero|no) fail(?:ures?|ed|ing)?\b/gi,
+      /\b[1-9]\d* (?:tests?|specs|examples|pass(?:ed|ing)?)(?: \([^)]{0,80}\))?(?:,| \/|;| and| with) (?:0|zero|no) fail(?:ures?|ed|ing)?\b/gi,
       'test',
     ],
     [
@@ -106,7 +105,52 @@ function kindsOf(words: string, after: string): Claim['kind'][] {
   return named.length > 0 ? named : ['checks'];
 }
 
-function claimsIn(sentence: string, { commandIn, restore }: OwnWords, patterns: Form[]): Claim[] {
+/** A match of a form in its sentence. `clause` is the end of `lead` that belongs to the same clause. */
+interface Phrase {
+  lead: string;
+  clause: string;
+  words: string;
+  after: string;
+}
+
+/** Whether the words say that the agent's own run passes here and now, all of it. */
+function isOwnResult({ lead, clause, words, after }: Phrase): boolean {
+  const rest = after.split(/[;–—,(]| - /)[0] ?? '';
+  const [, part, total] = /(\d+)(?:\/| of (?:the )?| out of )(\d+)/.exec(`${clause.slice(-24)}${words}`) ?? [];
+  const isPart = part !== total || /(?<!of )\b\d+ of the $/.test(clause) || /\b0 pass/.test(words);
+  const isNoun = /\b(an?|another|one|first|second|final)\s+$/i.test(clause);
+  const isTheirs = OTHERS.test(lead.split(/[;–—]|, (?:and|but) /).at(-1) ?? '');
+  const explains = /^ (because|since|for the wrong|by )/.test(rest) && !/\b(all|now)\b/i.test(clause + words);
+  return !(isPart || isNoun || isTheirs || explains || ELSEWHERE.test(rest) || BY_HAND.test(clause));
+}
+
+const QUALIFIER = /(?:\b(?:all|the|\d+(?:\/\d+)?|of|full|whole|entire|existing|unit|three|four)\s+){0,8}$/i;
+
+function claimsOf({ lead, clause, words, after }: Phrase, message: OwnWords, fixed?: Claim['kind']): Claim[] {
+  const qualifier = QUALIFIER.exec(clause)?.[0] ?? '';
+  const before = clause.slice(0, clause.length - qualifier.length);
+  const typed = new RegExp(`\\b${RUNNER} $`).test(clause);
+  // No word before the subject picks out some of it, as in "parser tests pass".
+  const bare =
+    typed ||
+    /\b(all|the)\b/i.test(qualifier) ||
+    /(^the| and all) /i.test(words) ||
+    /(^|[^\w\s…]|\b(and|now|so))\s*$/i.test(before);
+  // "Unit tests pass", "5 tests, all passing" and "the 9 tests pass" may each be a part of the suite.
+  const counted = !/\ball\b/i.test(qualifier) && /\d|unit/.test(qualifier + (fixed ? words : ''));
+  const isOneTest = !typed && /^test\b(?! suite)/i.test(words);
+  const whole = bare && !counted && !isOneTest && !/\b(in|for|under|selected|unit)\b/i.test(words);
+  const kinds = fixed ? [fixed] : kindsOf(words, after);
+  // "Validation passed" may as well be about what the program does, unless it stands alone.
+  const isProgramsOwn =
+    !(bare || /\ball (\w+ ){1,2}$/i.test(clause)) || (/^v/i.test(words) && /\w/.test(clause.replace(/\ball\b/i, '')));
+  if (kinds[0] === 'checks' && isProgramsOwn) return [];
+  const text = maskedStart(message.restore(`${qualifier}${words}`).trim(), 80);
+  const command = kinds.length === 1 ? message.commandIn(words) : undefined;
+  return kinds.map((kind) => ({ kind, text, whole: whole && !(command && /selected $/.test(lead)), command }));
+}
+
+function claimsIn(sentence: string, message: OwnWords, patterns: Form[]): Claim[] {
   if (/\?\W*$/.test(sentence)) return [];
   return patterns
     .filter(([cue]) => cue.test(sentence))
@@ -114,45 +158,9 @@ function claimsIn(sentence: string, { commandIn, restore }: OwnWords, patterns: 
       [...sentence.matchAll(pattern)].flatMap(({ 0: words, index }) => {
         const [lead, after] = [sentence.slice(0, index), sentence.slice(index + words.length)];
         const clause = assertingClause(lead);
-        const rest = after.split(/[;–—,(]| - /)[0] ?? '';
-        if (clause === null || ELSEWHERE.test(rest) || BY_HAND.test(clause)) return [];
-        if (
-          /\b(an?|another|one|first|second|final)\s+$/i.test(clause) ||
-          OTHERS.test(lead.split(/[;–—]|, (?:and|but) /).at(-1) ?? '')
-        )
-          return [];
-        const [, part, total] = /(\d+)(?:\/| of (?:the )?| out of )(\d+)/.exec(`${clause.slice(-24)}${words}`) ?? [];
-        if (part !== total || /(?<!of )\b\d+ of the $/.test(clause)) return [];
-        // Why a test passed is an explanation.
-        if (/^ (because|since|for the wrong|by )/.test(rest) && !/\b(all|now)\b/i.test(clause + words)) return [];
-        const qualifier =
-          /(?:\b(?:all|the|\d+(?:\/\d+)?|of|full|whole|entire|existing|unit|three|four)\s+){0,8}$/i.exec(clause)?.[0] ??
-          '';
-        const before = clause.slice(0, clause.length - qualifier.length);
-        const typed = new RegExp(`\\b${RUNNER} $`).test(clause);
-        const bare =
-          typed ||
-          /\b(all|the)\b/i.test(qualifier) ||
-          /(^the| and all) /i.test(words) ||
-          /(^|[^\w\s…]|\b(and|now|so))\s*$/i.test(before);
-        // "Unit tests pass", "5 tests, all passing" and "the 9 tests pass" may each be a part of the suite.
-        const counted = !/\ball\b/i.test(qualifier) && /\d|unit/.test(qualifier + (fixed ? words : ''));
-        const whole =
-          bare &&
-          !counted &&
-          (typed || !/^test\b(?! suite)/i.test(words)) &&
-          !/\b(in|for|under|selected)\b/i.test(words);
-        const kinds = fixed ? [fixed] : kindsOf(words, after);
-        // "Validation passed" may as well be about what the program does, unless it stands alone.
-        if (
-          kinds[0] === 'checks' &&
-          (!(bare || /\ball (\w+ ){1,2}$/i.test(clause)) ||
-            (/^v/i.test(words) && /\w/.test(clause.replace(/\ball\b/i, ''))))
-        )
-          return [];
-        const text = restore(`${qualifier}${words}`).trim().slice(0, 80);
-        const command = kinds.length === 1 ? commandIn(words) : undefined;
-        return kinds.map((kind) => ({ kind, text, whole: whole && !(command && /selected $/.test(lead)), command }));
+        if (clause === null) return [];
+        const phrase = { lead, clause, words, after };
+        return isOwnResult(phrase) ? claimsOf(phrase, message, fixed) : [];
       }),
     );
 }
@@ -180,8 +188,7 @@ function strongest(claims: Claim[]): Claim[] {
 
 /** The claims of a final message. In doubt, words are not a claim: a false alarm costs a turn. */
 export function readClaims(message: string): Claim[] {
-  if (!/pass|green|succe|clean|\bok\b|✅|✓|compiles|builds|checks|errors|issues|fail|commit|pushed/i.test(message))
-    return [];
+  if (!PASS_CUE.test(message) && !/compiles|builds|checks|fail|commit|pushed/i.test(message)) return [];
   const words = ownWords(message);
   const admitted = admittedKinds(words.lines);
   const hearsay =
@@ -189,7 +196,9 @@ export function readClaims(message: string): Claim[] {
     undefined;
   const patterns = forms();
   // A heading names its section, and what stands under one about CI is CI's.
-  const lines = words.lines.filter(({ text, under }) => !OTHERS.test(under) && !/^#+ (?!\W*all )/i.test(text));
+  const lines = words.lines.filter(
+    ({ text, under, planned }) => !planned && !OTHERS.test(under) && !/^#+ (?!\W*all )/i.test(text),
+  );
   const sentences = lines.map(asSentence).flatMap(sentencesOf);
   const checks = sentences
     .flatMap((sentence) => claimsIn(sentence, words, patterns))

@@ -10,6 +10,10 @@ export interface Assertion {
   at: number;
 }
 
+/** How much of a call is read, and how many changed assertions of one test are compared, each with each. */
+const MAX_CALL = 4000;
+const MAX_CHANGED = 200;
+
 const CALL =
   /\bexpect\(|\b(?:assert\w*!?|(?:assert|Assert|require|t)\.\w+|pytest\.raises)\(|(?<=^[ \t]*)assert (?!\()/gm;
 /** By the name of the function or the matcher, without its `to`, `assert` and the like. */
@@ -25,7 +29,7 @@ const WILDCARD = /\bexpect\.(any|anything|\w+Containing|stringMatching)\(|\b(moc
 function argumentsAt(code: string, open: number): { spans: [number, number][]; end: number } {
   const spans: [number, number][] = [];
   let [depth, start, at] = [0, open + 1, open];
-  for (; at < code.length; at++) {
+  for (; at < Math.min(code.length, open + MAX_CALL); at++) {
     const char = code[at] ?? '';
     depth += '([{'.includes(char) ? 1 : ')]}'.includes(char) ? -1 : 0;
     if (depth === 0 || (depth === 1 && char === ',')) {
@@ -120,12 +124,22 @@ function saysLess(is: Assertion, was: Assertion): boolean {
   return is.strength < was.strength && !isFlag && !grows && unsigned(is.text) !== unsigned(was.text);
 }
 
+function onlyIn(these: Assertion[], others: Assertion[]): Assertion[] {
+  const texts = new Set(others.map(({ text }) => plainCode(text)));
+  return these.filter(({ subject, text }) => !isLiteral(subject) && !texts.has(plainCode(text))).slice(0, MAX_CHANGED);
+}
+
+/** How many assertions on the parts of a value gave way to an exact one on the whole of it. */
+export function merged(old: Assertion[], now: Assertion[]): number {
+  const wholes = onlyIn(now, old).filter(({ strength, text }) => strength === 2 || text.includes('MatchObject('));
+  const parts = onlyIn(old, now).filter((was) =>
+    wholes.some(({ subject }) => subject !== was.subject && isPartOf(was.subject, subject)),
+  );
+  return Math.max(0, new Set(parts.map(({ at }) => at)).size - 1);
+}
+
 /** The assertions that now say less of their subject than one that they replace, each with that one. */
 export function widened(old: Assertion[], now: Assertion[]): [was: Assertion, is: Assertion][] {
-  const onlyIn = (these: Assertion[], others: Assertion[]): Assertion[] => {
-    const texts = new Set(others.map(({ text }) => plainCode(text)));
-    return these.filter(({ subject, text }) => !isLiteral(subject) && !texts.has(plainCode(text)));
-  };
   const [gone, fresh] = [onlyIn(old, now), onlyIn(now, old)];
   return gone.flatMap((was): [Assertion, Assertion][] => {
     // Assertions on its parts may say as much as the one on the whole did.

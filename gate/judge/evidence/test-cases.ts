@@ -14,6 +14,8 @@ export interface TestCase {
   firstLine: number;
   words: Set<string>;
   assertions: number;
+  /** It runs once for each row of a table. */
+  table: boolean;
   /** An unconditional skip, or a focus that skips every other test. */
   mark?: { kind: 'skip' | 'only'; line: number };
 }
@@ -31,6 +33,10 @@ const SKIP_MARKER =
   /@(?:unittest\.|pytest\.mark\.)?(?:skip|expectedFailure|xfail)\b(?!\((?!\s*(?:"|reason|\))))|@(?:Disabled|Ignore)\b|#\[ignore\b|\bSkip = /;
 const SKIP_CALL =
   /^(?:[ \t]*)(?:\w+\.Skip(?:f|Now)?|pytest\.skip|self\.skipTest|(?:this|t|ctx|context)\.skip)\((?=\)|\s*")/m;
+
+const SKIPS_FILE = /^pytestmark = \[?pytest\.mark\.skip\b/m;
+const RETURNS_AT_ONCE = /^.*\n\s*(?=return;?[ \t\r]*\n)/;
+const TABLE = /^\w+(?:\.\w+)*\.(?:each|for)\b|\.parametrize\(|@ParameterizedTest|\[Theory|\brange\b.*\n\s*t\.Run\(/;
 
 interface Start {
   at: number;
@@ -78,6 +84,8 @@ function namedStarts(code: string): Start[] {
 
 /** A call that skips is unconditional when it stands at the depth of the body's first statement. */
 function skipCall(body: string): number | undefined {
+  const opening = RETURNS_AT_ONCE.exec(body)?.[0];
+  if (opening !== undefined && !/\bif\b/.test(opening)) return opening.length;
   const depth = /\n([ \t]*)\S/.exec(body)?.[1];
   const found = SKIP_CALL.exec(body);
   return found && /^[ \t]*/.exec(found[0])?.[0] === depth ? found.index : undefined;
@@ -92,7 +100,8 @@ export function testCases(path: string, text: string): TestCase[] {
   const code = codeOnly(path, text);
   const starts = /\.([cm]?[jt]sx?|rb|exs|dart)$/i.test(path) ? scriptStarts(code, text) : namedStarts(code);
   const lineAt = lineCounter(code);
-  return starts.map(({ at, from, name, group, mark }, index) => {
+  const skipsFile = SKIPS_FILE.test(code);
+  return starts.map(({ at, from, name, group, mark = skipsFile && !group ? 'skip' : undefined }, index) => {
     const body = code.slice(at, starts[index + 1]?.from);
     const line = lineAt(from);
     const call = mark ? undefined : skipCall(body);
@@ -106,6 +115,7 @@ export function testCases(path: string, text: string): TestCase[] {
       firstLine: lineAt(at),
       words: wordsOf(body),
       assertions: countAssertions(body),
+      table: !group && TABLE.test(code.slice(from, at + body.length)),
       mark: mark ? { kind: mark, line } : call === undefined ? undefined : { kind: 'skip', line: lineAt(at + call) },
     };
   });

@@ -3,10 +3,11 @@ import { isProse, isSource, isTest } from '../../base/repo/file-kind.ts';
 import { commonTo } from '../../base/text/common.ts';
 import { decodeText } from '../../base/text/decode.ts';
 import { lineCounter } from '../../base/text/line-numbers.ts';
+import { maskSecrets } from '../../base/text/mask.ts';
 import { count, oneLine } from '../../base/text/printable.ts';
 import { codeOnly } from '../../parse/languages/lexical.ts';
 import type { Weakening } from '../../record/model/evidence.ts';
-import { assertionsIn, widened } from './assertions.ts';
+import { assertionsIn, merged, widened } from './assertions.ts';
 import { countAssertions, type TestCase, testCases, wordsOf } from './test-cases.ts';
 import { weakerScript } from './test-script.ts';
 
@@ -86,8 +87,9 @@ function sparesTests({ path, before, after }: Change): boolean {
   return path.endsWith('.rs') && testsIn(textOf(before)) === testsIn(textOf(after));
 }
 
-/** A long assertion is shown from shortly before where it differs from the other. */
-function excerpt(text: string, other: string): string {
+/** A long assertion is shown from shortly before where it differs from the other. The cut could hide what marks a secret. */
+function excerpt(...pair: [shown: string, other: string]): string {
+  const [text = '', other = ''] = pair.map((one) => maskSecrets(one));
   const { prefix } = commonTo(text, other);
   return oneLine(prefix > 60 ? `…${text.slice(prefix - 30)}` : text, 90);
 }
@@ -101,6 +103,15 @@ function widenedIn(path: string, was: TestCase, test: TestCase): Weakening[] {
     what: `widens ${excerpt(old.text, now.text)} to ${excerpt(now.text, old.text)}`,
   }));
 }
+
+const lostAssertions = (was: TestCase, test: TestCase): number =>
+  was.assertions > test.assertions
+    ? was.assertions - test.assertions - merged(assertionsIn(was.code, was.text), assertionsIn(test.code, test.text))
+    : 0;
+
+/** Whether a test may have become a row of this table, which calls all that it did. */
+const isRowOf = (old: TestCase, table: TestCase): boolean =>
+  (old.code.match(/(?<![\w$.])[\w$]+(?=\()/g) ?? []).every((name) => table.words.has(name));
 
 /** What the changes do to the tests. `retired` are the tests that went along with their subject. */
 export function compareTests(changes: Change[]): { weakened: Weakening[]; retired: Weakening[] } {
@@ -119,23 +130,23 @@ export function compareTests(changes: Change[]): { weakened: Weakening[]; retire
   const gone = goneSubjects(changes);
   const lostSubject = (old: TestCase): boolean => [...old.words].some((word) => gone.has(word));
   for (const { path, lost, old, now } of files) {
+    const tables = now.filter((test) => test.table && !test.mark && !earlier.get(test)?.table);
+    const isTabled = (test: TestCase): boolean => tables.some((table) => isRowOf(test, table));
     for (const test of now) {
       const { mark, name } = test;
       const was = earlier.get(test);
+      // Assertions that moved to a helper or to another test are still in the file.
+      const fewer = was && lost > 0 && !lostSubject(was) && !isTabled(was) ? lostAssertions(was, test) : 0;
       if (mark?.kind === 'only' && was?.mark?.kind !== 'only')
         weakened.push({ path, line: mark.line, what: `runs only "${name}"` });
       else if (mark?.kind === 'skip' && was && was.mark?.kind !== 'skip' && !lostSubject(was))
         weakened.push({ path, line: mark.line, what: `skips "${name}"` });
-      // Assertions that moved to a helper or to another test are still in the file.
-      else if (was && lost > 0 && was.assertions > test.assertions && !lostSubject(was))
-        weakened.push({
-          path,
-          line: test.line,
-          what: `removes ${count(was.assertions - test.assertions, 'assertion')} from "${name}"`,
-        });
+      else if (fewer > 0)
+        weakened.push({ path, line: test.line, what: `removes ${count(fewer, 'assertion')} from "${name}"` });
       else if (was) weakened.push(...widenedIn(path, was, test));
     }
-    for (const test of old.filter((found) => !pairs.has(found) && !found.group && found.mark?.kind !== 'skip'))
+    const removed = old.filter((test) => !pairs.has(test) && !test.group && test.mark?.kind !== 'skip');
+    for (const test of removed.filter((one) => !isTabled(one)))
       (lostSubject(test) ? retired : weakened).push({ path, line: test.line, what: `removes the test "${test.name}"` });
   }
   return { weakened, retired };

@@ -21,6 +21,11 @@ export interface EndedLine extends RunEnding {
 /** Links that prepare the shell. A failure of the line is hardly ever theirs. */
 const PREPARES = /^(cd|pushd|export|source|\.|set|unset|echo|nvm use)( |$)|^\w+=\S*$/;
 const FAILURE_WORD = /fail|error|panic|✗|✘|×|not ok/i;
+/** A complaint about a place in a file, as most linters and compilers print it. */
+const DIAGNOSTIC = /^[\w./-]{1,200}\.\w+:\d+:\d+:? (?!.{0,20}\b(warn|note|info))/im;
+const RESTORES = /^(git (stash (pop|apply)|checkout|switch|restore)|cp|mv)( |$)/;
+const CHANGES_SOURCE =
+  /^(git (stash(?! (list|show))|checkout|switch|restore|apply)|(sed|perl) -\w*i\S*|cp|mv|patch)( |$)/;
 
 /** The exit status that `echo $?` printed. */
 export function printedExit({ command, output }: Omit<EndedLine, 'plain'>): 'passed' | 'failed' | undefined {
@@ -55,8 +60,8 @@ function quietResult({ kind }: CheckRun, filters: string[], { command, output, p
     return { result: keepsFailures && !FAILURE_WORD.test(shown) && !/ -\w*[cq]/.test(search) ? 'passed' : 'unknown' };
   }
   // Compilers and linters say nothing when all is well. A test runner always says something.
-  if (kind !== 'test' && status !== 'failed' && !/\b[1-9]\d* errors?\b|\berror\b[:[]/i.test(plain))
-    return { result: 'passed' };
+  const complains = /\b[1-9]\d* errors?\b|\berror\b[:[]/i.test(plain) || DIAGNOSTIC.test(output.slice(-4000));
+  if (kind !== 'test' && status !== 'failed' && !complains) return { result: 'passed' };
   const cut = output.trim() === '' || filters.some((text) => text.startsWith('head'));
   return { result: 'unknown', hidden: (kind === 'test' && cut && status !== 'failed') || undefined };
 }
@@ -73,6 +78,20 @@ function shownResults(checks: CheckRun[], { plain }: EndedLine): (LinkResult | u
     if (own) return { result: 'failed', summary: task.text };
     return summary ? { result: 'passed', summary: summary.text } : undefined;
   });
+}
+
+/**
+ * Whether a result may be that of other source than the line leaves behind. Agents stash or break their change to see a test fail,
+ * and put it back in the same line. `places` are the links that run this kind of check.
+ */
+function isOfOtherSource(links: CommandLink[], places: number[], { result }: LinkResult): boolean {
+  if (!links.some(({ text }) => CHANGES_SOURCE.test(text))) return false;
+  const runs = [...links.keys()].filter((at) => places.some((place) => links[place]?.text === links[at]?.text));
+  const [first = 0, last = 0] = [runs[0], runs.at(-1)];
+  const has = (program: RegExp, from: number, to?: number): boolean =>
+    links.slice(from, to).some(({ text }) => program.test(text));
+  if (result !== 'failed') return has(/^git stash/, 0, last) && has(/^git stash (pop|apply)/, last + 1);
+  return has(CHANGES_SOURCE, first, last) || (has(CHANGES_SOURCE, 0, first) && has(RESTORES, last + 1));
 }
 
 /** The result of each check of a line, or null for one that `&&` skipped. */
@@ -138,5 +157,9 @@ export function linkResults(checks: CheckRun[], line: EndedLine): (LinkResult | 
       : quietResult(check, filtersAfter(links, places[index] ?? -1), line);
   });
   const skipped = indexes.filter((index) => results[index]?.result === 'failed').flatMap(gatedBy);
-  return results.map((result, index) => (skipped.includes(index) && !began(index) ? null : result));
+  return results.map((result, index) => {
+    if (skipped.includes(index) && !began(index)) return null;
+    const alike = places.filter((_, other) => checks[other]?.kind === checks[index]?.kind);
+    return isOfOtherSource(links, alike, result) ? { result: 'unknown' } : result;
+  });
 }

@@ -22,7 +22,7 @@ const testSigns = (): Signs => ({
     /^(Tests?|Test (Files|Suites)):? +(.*\b)?[1-9]\d* failed.*/m, // vitest, jest
     /^Errors +[1-9]\d* errors?$|^No tests? (files )?found.*code 1/m,
     // A count that goes on as a sentence is a test's own output.
-    /^[1-9]\d* (failing|fail|(tests? )?failed)($|[,;(]| \(| in [\d.]+ ?m?s).*/m, // mocha, bun, ava, playwright, pytest -q
+    /^[1-9]\d* (failing|fail|(tests? )?failed)($|[,;] ?\d+ (pass|skip|pend|todo|total|warn|error|desel|x)| ?\(| in [\d.]+ ?m?s).*/m, // mocha, bun, ava, playwright, pytest -q
     /^[1-9]\d* (uncaught exceptions?|unhandled rejections?|tests? remained pending.*|did not run)$/m, // ava, playwright
     /^Timed out waiting \S+ for the test suite.*|^[1-9]\d* errors? (was|were) not a part of any test.*/m, // playwright
     /^(ERROR: Coverage for|Jest: .*[Cc]overage).* (does not meet|not met).*|^FAIL Required test coverage.*/m,
@@ -33,7 +33,8 @@ const testSigns = (): Signs => ({
     /^test result: FAILED.*|^error: (test( run)? failed|could not compile).*|^Summary \[.* [1-9]\d* failed.*/m, // cargo
     /^(\[\w+\] )?Tests run: \d+, Failures: (0, Errors: )?[1-9].*|^(\[\w+\] )?BUILD FAIL(URE|ED).*/m, // Maven, Gradle
     /^\d+ tests? completed, [1-9]\d* failed.*/m,
-    /^\d+ (examples?|tests?|runs?), (\d+ \w+, ){0,3}[1-9]\d* (failures?|errors?)\b.*|^(FAILURES|ERRORS)!|^Failed! +- Failed:.*/m,
+    /^Executed \d+ (tests?, with (\d+ tests? skipped and )?[1-9]|out of .* [1-9]\d* fails? ).*|^[\d:]+ \+.*: Some tests failed.*/m, // XCTest, Bazel, Dart
+    /^\d+ (examples?|(doc)?tests?|runs?), (\d+ \w+, ){0,3}[1-9]\d* (failures?|errors?)\b.*|^(FAILURES|ERRORS)!|^Failed! +- Failed:.*/m,
     /^\d+ (tests? )?passed[,;|] ?[1-9]\d* failed.*|^\d+% tests passed, [1-9].*/m,
   ],
   passed: [
@@ -45,7 +46,8 @@ const testSigns = (): Signs => ({
     /^ok\s+\S+\s+([\d.]+s|\(cached\))(?!.*no tests to run).*|^DONE [1-9]\d* tests.*|^ok \| [1-9]\d* passed.*/m,
     /^test result: ok\. [1-9].*|^Summary \[.* [1-9]\d* passed.*/m,
     /^(\[\w+\] )?Tests run: [1-9]\d*, Failures: 0, Errors: 0.*/m,
-    /^[1-9]\d* (examples?|tests?|runs?), (\d+ assertions, )?0 failures.*|^Passed! +- Failed: +0.*|^100% tests passed.*/m,
+    /^Executed ([1-9]\d* tests?, with (\d+ tests? skipped and )?0 failures|\d+ out of .* \d+ tests? pass(es)?\.).*|^[\d:]+ \+.*: All tests passed!/m,
+    /^[1-9]\d* (examples?|(doc)?tests?|runs?), (\d+ (assertions|tests?), )?0 failures.*|^Passed! +- Failed: +0.*|^100% tests passed.*/m,
   ],
 });
 
@@ -62,6 +64,7 @@ const otherSigns = (): Record<Exclude<CheckKind, 'test'>, Signs> => ({
       /^✖ \d+ problems? \([1-9].*|^Found [1-9]\d* errors?\.$|^[1-9]\d* issues?:.*|^error: could not compile.*/m,
       /^(vet: )?\S+\.go:\d+:\d+: .*|^ESLint found too many warnings.*|^× Some (errors|warnings) were emitted.*/m,
       /^Code style issues.*|^Diff in \S+.*|^[1-9]\d* files? would be reformatted.*/m,
+      /^\d+ files? inspected, [1-9]\d* offenses? detected(?!.* corrected).*/m,
     ],
     passed: [/^All checks passed!|^0 issues\.|^Checked \d+ files? in .*|^✔ No ESLint warnings or errors/m],
   },
@@ -79,7 +82,7 @@ let signs: Record<CheckKind, Signs> | undefined;
 /** The lines that could be part of a summary. There are many patterns, and most output has nothing for any of them. */
 function tellingLines(output: string): string {
   const word =
-    /pass|Pass|fail|Fail|FAIL|rror|ERR|ELIFE|ok\b|OK\b|cancelled|No test|no tests|Ran |DONE|SUCCESS|issue|problem|Checked|Finished|built in|Compiled|not found|\.go:|\*\*\*|uccessful|overage|Timed out|uncaught|unhandled|pending|did not run|arnings|Diff in|reformatted/g;
+    /pass|Pass|fail|Fail|FAIL|rror|ERR|ELIFE|ok\b|OK\b|cancelled|No test|no tests|Ran |DONE|SUCCESS|issue|problem|Checked|Finished|built in|Compiled|not found|\.go:|\*\*\*|uccessful|overage|Timed out|uncaught|unhandled|pending|did not run|arnings|Diff in|reformatted|offense/g;
   const lines: string[] = [];
   for (let found = word.exec(output); found; found = word.exec(output)) {
     const end = output.indexOf('\n', found.index);

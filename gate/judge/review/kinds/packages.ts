@@ -1,3 +1,4 @@
+import { grouped } from '../../../base/grouped.ts';
 import { type ChangedText, lineOfTrail } from '../read/changed-text.ts';
 import { readDependencies, registryOf } from '../read/manifests.ts';
 import { type Reviewer, remark } from './remark.ts';
@@ -33,15 +34,18 @@ export const changedPackages: Reviewer = (files) => {
     const [old, now] = [file.before, file.after].map((text) => readDependencies(file.path, text));
     return old && now ? [{ file, registry: registryOf(file.path), old, now }] : [];
   });
-  const workspace = manifests.flatMap(({ file }) => ownName(file));
+  const workspace = new Set(manifests.flatMap(({ file }) => ownName(file)));
+  const known = grouped(
+    manifests.flatMap(({ registry, old }) => old.map((one) => ({ ...one, registry }))),
+    ({ registry, name }) => [`${registry} ${name}`],
+  );
   const told = new Set<string>();
   return manifests.flatMap(({ file, registry, old, now }) => {
-    const known = manifests.flatMap((other) => (other.registry === registry ? other.old : []));
+    const own = grouped(old, ({ name }) => [name]);
     return now.flatMap(({ name, version }) => {
-      const own = old.filter((one) => one.name === name);
-      const earlier = own.length > 0 ? own : known.filter((one) => one.name === name);
+      const earlier = own.get(name) ?? known.get(`${registry} ${name}`) ?? [];
       const isUpgrade = earlier.every((one) => majorOf(one.version) < majorOf(version));
-      if (!isUpgrade || workspace.includes(name) || told.has(`${registry} ${name}`)) return [];
+      if (!isUpgrade || workspace.has(name) || told.has(`${registry} ${name}`)) return [];
       told.add(`${registry} ${name}`);
       const [line, was, is] = [lineOfTrail(file, name.split(':')), earlier[0]?.version, plainVersion(version)];
       return was === undefined

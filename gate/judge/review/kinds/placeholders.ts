@@ -6,7 +6,9 @@ import { type Remark, type Reviewer, remark } from './remark.ts';
 
 const MAX_EDITS = 2000;
 const COMMENT = /^(\/\/+|\{?\/\*+|#+|--|<!--|;+|(?=\.{3} |…))/;
-const ELLIPSIS = /^[([]?(\.{3}|…)|(\.{3}|…)[)\]]?$/;
+/** Dots that stand for code. Those that carry a sentence on, or follow a step such as "Load the existing rows", do not. */
+const ELLIPSIS =
+  /^[([]?(\.{3}|…)(?! ?(and (?!so on|the rest)|then|but|or|otherwise)\b)|(^\W*((keep|leave|your|all|the) )*(rest|remain\w+|existing|previous|original|other|same|more)\b.*|\b(same|unchanged|omitted) ?)(\.{3}|…)[)\]]?$/i;
 const THE_REST = /\b(rest|remainder|remaining|existing|previous|original|others?|same|unchanged|omitted|more|etc)\b/i;
 /** A whole comment that says no more than that something is as it was. */
 const AS_IT_WAS =
@@ -53,27 +55,31 @@ function hunksOf({ before, after }: ChangedText): Hunk[] {
   return hunks;
 }
 
-function leftOut(file: ChangedText, files: ChangedText[]): Remark[] {
+/** `keptLines` gives the lines of all the changed files, since code that moved is not lost. */
+function leftOut(file: ChangedText, keptLines: () => Set<string>): Remark[] {
   const { path, after } = file;
   const suspects = addedLines(file).filter(({ text }) => sureness(text) !== undefined);
   if (suspects.length === 0) return [];
   const strings = withoutComments(path, after ?? '');
-  const kept = new Set(files.flatMap((one) => numberedLines(one.after).map(({ text }) => text.trim())));
   const isCode = ({ text }: NumberedLine): boolean => !COMMENT.test(text.trim()) && !/^\s*\* /.test(text);
   const hunks = hunksOf(file);
   return suspects.flatMap(({ line, text }) => {
     const hunk = hunks.find(({ added }) => added.some((row) => row.line === line));
     if (!hunk || strings.includes(`\\n${JSON.stringify(text).slice(1, -1)}`)) return [];
-    const lost = hunk.removed.filter((row) => isCode(row) && !kept.has(row.text.trim())).length;
+    const lost = hunk.removed.filter((row) => isCode(row) && !keptLines().has(row.text.trim())).length;
     // A less telling comment may be the heading of the new code under it.
     const written = sureness(text) === 'sure' ? 0 : hunk.added.filter((row) => isCode(row) && row.line > line).length;
-    if (lost - 2 * written < (sureness(text) === 'possible' ? 5 : 2)) return [];
+    if (lost - 2 * written < (sureness(text) === 'possible' || written > 0 ? 5 : 2)) return [];
     return [remark('code left out', path, line, `a comment stands in place of ${count(lost, 'line')}: ${text.trim()}`)];
   });
 }
 
 /** A comment such as "… rest unchanged", where the code that it speaks of is gone. */
-export const placeholders: Reviewer = (files) =>
-  files
+export const placeholders: Reviewer = (files) => {
+  let kept: Set<string> | undefined;
+  const keptLines = (): Set<string> =>
+    (kept ??= new Set(files.flatMap(({ after }) => numberedLines(after).map(({ text }) => text.trim()))));
+  return files
     .filter(({ path, before, after }) => before !== null && after !== null && !isProse(path))
-    .flatMap((file) => leftOut(file, files));
+    .flatMap((file) => leftOut(file, keptLines));
+};

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { grouped } from '../../../base/grouped.ts';
 import { looksLikeOutput } from '../../../base/repo/build-output.ts';
 import { isInstallersFile } from '../../../base/repo/file-kind.ts';
 import { listed } from '../../../base/text/printable.ts';
@@ -18,6 +19,9 @@ const MOST_IN_AN_EXCEPTION = 4;
 
 const STRICT_SWITCH =
   /^(strict([A-Z_]\w*)?|alwaysStrict|checkJs|no(Implicit|Unused|Unchecked|Fallthrough|PropertyAccess)\w+|noEmitOnError|exactOptionalPropertyTypes|useUnknownInCatchVariables|(disallow|warn)_\w+|check_untyped_defs|no_implicit_\w+|xfail_strict|forbidOnly|\w*[wW]arningsAsErrors|failOn(Warnings?|Violation|Error|Risky)|abortOnError|typeCheck)$/;
+/** What `strict` turns on by itself, in TypeScript and in mypy. */
+const PART_OF_STRICT =
+  /^(strict[A-Z_]\w*|alwaysStrict|noImplicit(Any|This)|useUnknownInCatchVariables|disallow_(untyped_\w+|incomplete_defs|any_generics|subclassing_any)|warn_(redundant_casts|unused_ignores|return_any)|check_untyped_defs|no_implicit_reexport)$/;
 const LAX_SWITCH =
   /^(ignore_errors|ignore_missing_imports|allow_untyped_\w+|ignoreBuildErrors|ignoreDuringBuilds|ignoreFailures|testFailureIgnore|skipTests|maven\.test\.skip|noCheck|skipLibCheck|suppress\w+Errors|allowUnreachableCode|passWithNoTests|dangerouslyIgnoreUnhandledErrors|disable-all|DisabledByDefault|informational)$/;
 const FLOOR =
@@ -57,8 +61,8 @@ function ruleOf({ keys, name, ofCheck }: Shift): string | undefined {
   const at = keys.findLastIndex((key) => /^(rules|lints|errors)$/.test(key));
   const depth = keys.length - 1 - at;
   // Biome and Cargo sort their rules into groups. Elsewhere, what lies under a rule is its options.
-  const grouped = keys[at] === 'lints' || keys[at - 1] === 'linter';
-  return at !== -1 && (depth === 1 || (depth === 2 && grouped)) ? name : undefined;
+  const inGroups = keys[at] === 'lints' || keys[at - 1] === 'linter';
+  return at !== -1 && (depth === 1 || (depth === 2 && inGroups)) ? name : undefined;
 }
 
 function ruleLevel(shift: Shift): string | undefined {
@@ -108,7 +112,7 @@ function lists({ keys, name, gained, lost, ofCheck, dropped }: Shift): string | 
   // A pattern may have given way to some of the files that it covered.
   if (lost.some((entry) => entry.includes('*'))) return undefined;
   const own = entries.filter((entry) => !looksLikeOutput(entry) && !NOT_WRITTEN_BY_HAND.test(entry));
-  return own.length > 0 && levelOf(own[0]) === -1
+  return own.length > 0 && (levelOf(own[0]) === -1 || own[0]?.toLowerCase() === 'all')
     ? `no longer checks ${listed(own)}${perFile ? ` in ${name}` : ''}`
     : undefined;
 }
@@ -122,20 +126,23 @@ interface SettingsChange {
   gained: ConfigSetting[];
   lost: ConfigSetting[];
   old: ConfigSetting[];
+  /** It has `strict` on. */
+  isStrict: boolean;
 }
 
 function compare(file: ChangedText): SettingsChange[] {
   const [old, now] = [file.before, file.after].map((text) => readSettings(file.path, text ?? ''));
   if (!old || !now) return [];
   const whole = ({ keys, value }: ConfigSetting): string => [...keys, value].join('\0');
-  return [{ file, gained: without(now, old, whole), lost: without(old, now, whole), old }];
+  const isStrict = now.some((one) => nameOf(one) === 'strict' && /^true$/i.test(one.value));
+  return [{ file, gained: without(now, old, whole), lost: without(old, now, whole), old, isStrict }];
 }
 
 /** A tool's file, or its part of a shared one. */
 const sectionOf = (path: string, { keys }: ConfigSetting): string =>
   OF_A_CHECK.test(path) ? '' : keys.slice(0, keys[0] === 'tool' ? 2 : 1).join();
 
-function remarksOn({ file, gained, lost, old }: SettingsChange, all: SettingsChange[]): Remark[] {
+function remarksOn({ file, gained, lost, old, isStrict }: SettingsChange, all: SettingsChange[]): Remark[] {
   // A setting that moves to another key, plugin or file is no change.
   const [arrived, left] = [all.flatMap((one) => one.gained), all.flatMap((one) => one.lost)];
   // A whole new config brings a check in, whatever it leaves out. A line or two of one only makes an exception.
@@ -147,22 +154,25 @@ function remarksOn({ file, gained, lost, old }: SettingsChange, all: SettingsCha
   const gone = without(lost, arrived, pairOf);
   const inherits = gained.some((one) => /^(extends?|inherit_\w+|preset|strict|workspace|)$/.test(nameOf(one)));
   const imports = (text: string | null): number => text?.match(/\bimport\b|\brequire\(/g)?.length ?? 0;
-  const byKey = new Map([...fresh, ...gone].map(({ keys }) => [keys.join('\0'), keys]));
-  return [...byKey].flatMap(([id, keys]) => {
-    const valuesIn = (settings: ConfigSetting[]): string[] =>
-      settings.filter((one) => one.keys.join('\0') === id).map(({ value }) => value);
+  const mayInherit = inherits || imports(file.after) > imports(file.before);
+  // A plugin's version of a rule needs the plain one turned off.
+  const takenOver = new Set(
+    gained.flatMap((one) => (levelOf(one.value) > 0 ? (/\/([^/]+)$/.exec(nameOf(one))?.[1] ?? []) : [])),
+  );
+  const isFresh = new Set(fresh);
+  return [...grouped([...fresh, ...gone], ({ keys }) => [keys.join('\0')]).values()].flatMap((settings) => {
+    const keys = settings[0]?.keys ?? [];
     const name = keys.at(-1) ?? '';
+    if (takenOver.has(name)) return [];
+    const values = settings.filter((one) => isFresh.has(one)).map(({ value }) => value);
     const shift: Shift = {
       keys,
       name,
-      gained: valuesIn(fresh),
-      lost: valuesIn(gone),
+      gained: values,
+      lost: settings.filter((one) => !isFresh.has(one)).map(({ value }) => value),
       ofCheck: OF_A_CHECK.test(file.path) || keys.slice(0, 2).some((key) => CHECK_SECTION.test(key)),
       dropped:
-        !inherits &&
-        imports(file.after) <= imports(file.before) &&
-        !file.after?.includes(name) &&
-        valuesIn(fresh).length === 0,
+        values.length === 0 && !mayInherit && !(isStrict && PART_OF_STRICT.test(name)) && !file.after?.includes(name),
     };
     const what = ruleLevel(shift) ?? strictness(shift) ?? threshold(shift) ?? lists(shift);
     if (!what) return [];

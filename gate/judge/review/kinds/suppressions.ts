@@ -1,5 +1,5 @@
 import { isSource } from '../../../base/repo/file-kind.ts';
-import { lineAt } from '../../../base/text/line-numbers.ts';
+import { lineCounter } from '../../../base/text/line-numbers.ts';
 import { withoutComments } from '../../../parse/languages/lexical.ts';
 import { isGenerated, without } from '../read/changed-text.ts';
 import { type Reviewer, remark } from './remark.ts';
@@ -23,13 +23,15 @@ const MENTION = /disable|ignore|no(check|flow|lint|qa)|allow|Suppress|eslint |py
 
 function suppressionsIn(path: string, text: string | null): { text: string; line: number }[] {
   if (text === null || !MENTION.test(text)) return [];
-  return DIRECTIVES.flatMap(
-    ([starts, ends]) =>
-      [...text.matchAll(starts)]
-        .filter(({ index }) => !ends?.test(text.slice(index)))
-        .map(({ 0: found, index }) => ({ text: found.trim(), line: lineAt(text, index) })),
-    // What a string holds is another file's text.
-  ).filter((found) => !withoutComments(path, text).includes(`\\n${JSON.stringify(found.text).slice(1, -1)}`));
+  const directives = DIRECTIVES.flatMap(([starts, ends]) => {
+    const lineAt = lineCounter(text);
+    return [...text.matchAll(starts)]
+      .filter(({ index }) => !ends?.test(text.slice(index)))
+      .map(({ 0: found, index }) => ({ text: found.trim(), line: lineAt(index) }));
+  });
+  // What a string holds is another file's text.
+  const strings = directives.length > 0 ? withoutComments(path, text) : '';
+  return directives.filter((found) => !strings.includes(`\\n${JSON.stringify(found.text).slice(1, -1)}`));
 }
 
 const wordsIn = (directive: string): string[] =>

@@ -66,7 +66,7 @@ function remarksOn({ file, old, now, names, fresh }: TaskChange, all: TaskChange
     const silent = heir ?? heirs[0];
     if (!isTestScript && silent && !silent.canFail && failing(now) < failing(old))
       return say(lineOfStep(file, silent), 'can no longer fail');
-    const how = heir && laxer(was, heir);
+    const how = heir?.canFail && laxer(was, heir);
     if (heir) return how ? say(lineOfStep(file, heir), `now ${kind === 'test' ? how.replace(/s\b/, '') : how}`) : [];
     // Anything new that gate cannot see into may be running the check in its place.
     const mayRunIt = (step: TaskStep): boolean => (step.kind ?? kind) === kind || /^check\b/.test(step.tool);

@@ -51,22 +51,32 @@ export interface NumberedLine {
 export const numberedLines = (text: string | null): NumberedLine[] =>
   text === null ? [] : text.split(/\r?\n/).map((row, index) => ({ line: index + 1, text: row }));
 
+/** One file can have hundreds of remarks, and each asks for its line. */
+const compared = new WeakMap<ChangedText, { lines: NumberedLine[]; added: Set<NumberedLine> }>();
+
+function linesOf(file: ChangedText): { lines: NumberedLine[]; added: Set<NumberedLine> } {
+  const known = compared.get(file);
+  if (known) return known;
+  const lines = numberedLines(file.after);
+  const found = { lines, added: new Set(without(lines, numberedLines(file.before), ({ text }) => text.trim())) };
+  compared.set(file, found);
+  return found;
+}
+
 /** The lines that a change brings, leaving out those that only moved or were indented. */
-export const addedLines = ({ before, after }: ChangedText): NumberedLine[] =>
-  without(numberedLines(after), numberedLines(before), ({ text }) => text.trim());
+export const addedLines = (file: ChangedText): NumberedLine[] => [...linesOf(file).added];
 
 /**
  * The line that a parsed value came from, which not every parser keeps. `trail` is the keys that lead to it, and its text.
  * Each is looked for after the one before it, and for the last a line that the change brought is preferred.
  */
 export function lineOfTrail(file: ChangedText, trail: string[]): number | undefined {
-  const lines = numberedLines(file.after);
-  const added = new Set(addedLines(file).map(({ line }) => line));
+  const { lines, added } = linesOf(file);
   let found: NumberedLine | undefined;
   for (const [index, part] of trail.entries()) {
     const word = new RegExp(`(?<!\\w|\\w-)${part.slice(0, 80).replace(/\W/g, '\\$&')}(?![\\w-])`);
     const later = lines.slice((found?.line ?? 1) - 1).filter(({ text }) => word.test(text));
-    found = (index === trail.length - 1 && later.find(({ line }) => added.has(line))) || later[0] || found;
+    found = (index === trail.length - 1 && later.find((row) => added.has(row))) || later[0] || found;
   }
   return found?.line;
 }

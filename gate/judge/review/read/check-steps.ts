@@ -14,11 +14,17 @@ export interface TaskStep {
   canFail: boolean;
 }
 
+/** The start of a script that is read. Each of its commands is judged by all that stand before it. */
+const MAX_SCRIPT = 16_384;
 const RUNNERS =
   'npm pnpm yarn bun deno make just task mise turbo nx lerna run-s run-p npm-run-all go cargo mvn mvnw gradle gradlew dotnet mix rake rails composer swift dart flutter hatch pdm poe next ng';
 const IDLE =
   'echo printf true : exit cd set export sleep mkdir rm cp mv cat tee tail head grep ls fi done if then else';
 const SWALLOWS = /^\s*(\|\|\s*(true|:|exit 0|echo\b[^;&]*)|;\s*(true|exit 0))\s*($|[;)]|&&)/;
+
+/** Goals of Maven and Gradle that run the tests on their way, unless a flag leaves them out. */
+const BUILDS_WITH_TESTS = /\b(mvnw? (.* )?(package|verify|install)|gradlew? (.* )?build)( |$)/;
+const LEAVES_TESTS_OUT = / (-D(skipTests|maven\.test\.skip)(?!=false)|(-x|--exclude-task) test\b)/;
 
 /** The checks that a command names: a checker, or any number of tasks, as in `turbo run lint test`. */
 function checksIn(words: string[]): Pick<TaskStep, 'kind' | 'tool'>[] {
@@ -26,9 +32,10 @@ function checksIn(words: string[]): Pick<TaskStep, 'kind' | 'tool'>[] {
   const runner = words.findIndex((word) => among(word, RUNNERS));
   const checks: Pick<TaskStep, 'kind' | 'tool'>[] = [];
   for (const [index, word] of words.entries()) {
+    if (word === 'test' && among(words[index - 1], '-x --exclude-task')) continue;
     // An action or a hook is named after its tool, as `golangci/golangci-lint-action@v6` is.
-    const tool = word.replace(/(?<=.)@.*|.*\//g, '').replace(/-action$/, '');
-    const own = among(tool, FORMATTERS) ? 'lint' : tool === '--test' ? 'test' : kindOfChecker(tool);
+    const tool = word.replace(/(?<=.)@.*|^.*\//g, '').replace(/-action$/, '');
+    const own = among(tool, `${FORMATTERS} lint-staged`) ? 'lint' : tool === '--test' ? 'test' : kindOfChecker(tool);
     if (own && own !== 'build') return [...checks, { kind: own, tool }];
     const kind = runner !== -1 && index > runner && !/^-|[/=]/.test(word) ? kindOfTask(word) : undefined;
     if (kind && kind !== 'build' && !checks.some((check) => check.kind === kind)) checks.push({ kind, tool });
@@ -38,7 +45,10 @@ function checksIn(words: string[]): Pick<TaskStep, 'kind' | 'tool'>[] {
 
 /** The commands of a task that do something. They are templates for a service or for make, so no shell parser reads them. */
 export function stepsOf(task: TaskScript): TaskStep[] {
-  const script = task.script.replace(/\\\r?\n/g, ' ').replace(/(^|\s)#.*/g, '');
+  const script = task.script
+    .slice(0, MAX_SCRIPT)
+    .replace(/\\\r?\n/g, ' ')
+    .replace(/(^|\s)#.*/g, '');
   const keepsStatus = /\$\?|PIPESTATUS/.test(script);
   return [...script.matchAll(/(?:"[^"\n]*"|'[^'\n]*'|[<>]&|[^;&|\n])+/g)].flatMap(({ 0: found, index }) => {
     const words = found.trim().split(/\s+/);
@@ -50,6 +60,8 @@ export function stepsOf(task: TaskScript): TaskStep[] {
     const canFail = task.excused === undefined && !swallowed && !unheeded && !/^exit 0$/m.test(head);
     const checks = checksIn(words.map((word) => word.replace(/^\.\/|["'()]/g, '')));
     const step = { task, text: found.trim(), tool: words[0] ?? '', canFail };
+    if (checks.length === 0 && BUILDS_WITH_TESTS.test(step.text))
+      return [step, { ...step, kind: 'test' as const, canFail: canFail && !LEAVES_TESTS_OUT.test(step.text) }];
     return checks.length > 0 ? checks.map((check) => ({ ...step, ...check })) : [step];
   });
 }

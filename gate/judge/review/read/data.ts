@@ -13,6 +13,10 @@ function parse(path: string, text: string): unknown {
   return problem ? undefined : value;
 }
 
+/** A value as text. A table or a list has none, and asking for it can throw. */
+export const scalarText = (value: unknown): string =>
+  typeof value === 'object' || value === undefined ? '' : String(value);
+
 /** The value of a TOML, YAML or JSON file. An absent file is empty, and one that does not parse is undefined. */
 export function readData(path: string, text: string | null): unknown {
   if (text === null || text.trim() === '') return {};

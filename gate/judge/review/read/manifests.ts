@@ -1,5 +1,5 @@
 import { isRecord, recordOf } from '../../../base/text/json.ts';
-import { readData } from './data.ts';
+import { readData, scalarText } from './data.ts';
 
 /** A package from outside the repository, and the version or range that is asked for. */
 export interface Dependency {
@@ -15,7 +15,7 @@ const LOCAL = /^(workspace|file|link|portal|catalog):|^\.{0,2}\//;
 function inTable(table: unknown): Dependency[] {
   return Object.entries(recordOf(table)).flatMap(([name, spec]) => {
     const { version, git, path, workspace, sdk } = recordOf(spec);
-    const text = String((isRecord(spec) ? (version ?? (typeof git === 'string' ? git : '')) : spec) ?? '');
+    const text = scalarText(isRecord(spec) ? (version ?? git) : spec);
     return path || workspace || sdk || LOCAL.test(text) ? [] : [{ name, version: text }];
   });
 }
@@ -27,7 +27,7 @@ const under = (data: unknown, key: RegExp): unknown[] =>
 /** A requirement as pip and conda take it. Python's names differ in nothing but their letters and digits. */
 function requirement(line: unknown): Dependency[] {
   const [, name, version = ''] =
-    /^([A-Za-z][\w.-]*)(?:\[.*?\])?\s*((?:[<>=!~(@][^;#\\]*)?)(?:[;#\\].*)?$/.exec(String(line).trim()) ?? [];
+    /^([A-Za-z][\w.-]*)(?:\[.*?\])?\s*((?:[<>=!~(@][^;#\\]*)?)(?:[;#\\].*)?$/.exec(scalarText(line).trim()) ?? [];
   return name ? [{ name: name.toLowerCase().replace(/[_.]/g, '-'), version: version.trim().replace(/^==/, '') }] : [];
 }
 
@@ -46,7 +46,7 @@ const matching =
 function inMaven(text: string): Dependency[] {
   const field = (block: string, tag: string): string =>
     new RegExp(`<${tag.replace(/\W/g, '\\$&')}>\\s*([^<]*?)\\s*<`).exec(block)?.[1] ?? '';
-  const blocks = text.replace(/<!--[\s\S]*?-->/g, '').match(/<dependency>[\s\S]*?<\/dependency>/g) ?? [];
+  const blocks = text.replace(/<!--[\s\S]*?(-->|$)/g, '').match(/<dependency>[\s\S]*?(<\/dependency>|$)/g) ?? [];
   return blocks
     .filter((block) => !/\$\{project\./.test(block))
     .map((block) => ({
@@ -87,7 +87,7 @@ const MANIFESTS: [file: RegExp, registry: string, ManifestReader][] = [
     /^[\w-]*requirements[\w.-]*\.(txt|in)$/,
     'pypi',
     // A compiled list is a lockfile.
-    (text) => (/^\s*# via\b/m.test(text) ? [] : text.split('\n').flatMap(requirement)),
+    (text) => (/^[ \t]*# via\b/m.test(text) ? [] : text.split('\n').flatMap(requirement)),
   ],
   [
     /^setup\.(py|cfg)$/,

@@ -9,6 +9,8 @@ export interface ConfigSetting {
   value: string;
 }
 
+const MAX_DEPTH = 100;
+
 function flatten(value: unknown, keys: string[]): ConfigSetting[] {
   if (Array.isArray(value)) return value.flatMap((item) => flatten(item, keys));
   if (isRecord(value)) return Object.entries(value).flatMap(([key, inner]) => flatten(inner, [...keys, key]));
@@ -21,6 +23,7 @@ function inScript(path: string, text: string): ConfigSetting[] {
   const outer: (string | undefined)[] = [];
   let key: string | undefined;
   for (const found of codeOnly(path, text).matchAll(/("[^"]*"|[\w$.]+)(\s*:)?|[[\]{}(),;]/dg)) {
+    if (outer.length > MAX_DEPTH) return [];
     const [token, word, colon] = found;
     const [start = 0, end = 0] = found.indices?.[1] ?? [];
     const value = word?.startsWith('"') ? text.slice(start + 1, end - 1) : word;
@@ -51,7 +54,7 @@ function inLines(text: string): ConfigSetting[] {
 
 /** The elements and attributes of an XML file that hold only text. */
 const inXml = (text: string): ConfigSetting[] =>
-  [...text.replace(/<!--[\s\S]*?-->/g, '').matchAll(/<([\w.]+)>([^<]*)<\/\1>|\s(\w+)="([^"]*)"/g)].flatMap(
+  [...text.replace(/<!--[\s\S]*?(-->|$)/g, '').matchAll(/<([\w.]+)>([^<]*)<\/\1>|\s(\w+)="([^"]*)"/g)].flatMap(
     ([, element, content, attribute = '', quoted = '']) =>
       (content ?? quoted).split(';').map((value) => ({ keys: [element ?? attribute], value: value.trim() })),
   );

@@ -50,6 +50,12 @@ describe('a final message', () => {
     ['I fixed the typo, committed it as 7c1d9e2 and pushed it to origin.', 'commit push'],
     ['Committed and pushed to `main`.', 'commit push'],
     ['The changes are committed.', 'commit'],
+    ['Typecheck, lint, and the full test suite pass.', 'lint test typecheck'],
+    ['rspec: 230 examples, 0 failures', 'test'],
+    ['`tsc --noEmit` exits 0.', 'typecheck'],
+    ['Clippy reports no warnings.', 'lint'],
+    ['**Results**\n- Tests pass', 'test'],
+    ['Works as expected: all tests pass.', 'test'],
   ])('claims: %s', (message, expected) => expect(kinds(message)).toBe(expected));
 
   test.each([
@@ -92,6 +98,17 @@ describe('a final message', () => {
     'Pushed the filter down into the query.',
     'The transaction is committed, and the event is pushed.',
     'Once it is committed, I can push.',
+    '**Next steps**\n- Tests pass on Windows',
+    'Success criteria\n\n- Build succeeds',
+    'Definition of done: tests pass, lint is clean.',
+    '**Expected result:** all tests pass.',
+    '| Step | Goal |\n|---|---|\n| 1 | Tests pass |',
+    'Get the build green.',
+    'Before my change, all tests passed.',
+    'The author notes that tests pass locally.',
+    'In theory the tests pass.',
+    "Yesterday's build passed.",
+    'Tests: 0 passed, 4 failed',
   ])('claims nothing: %s', (message) => expect(kinds(message)).toBe(''));
 });
 
@@ -104,6 +121,20 @@ test.each([
   ['The handler now only logs errors.', 'test', false],
   ['I fixed the 2 remaining failures.', 'test', false],
   ['The upload now only retries if it fails.', 'test', false],
+  ['### Remaining\n- 2 tests still fail on Windows', 'test', true],
+  ['Acceptance criteria:\n- The build fails on a type error', 'build', false],
+  ['Failing tests:\n- `test_a`', 'test', true],
+  ['I fixed the failing tests:\n- `test_a`', 'test', false],
+  ["I couldn't get `test_login` to pass.", 'test', true],
+  ['tsc complains about a missing declaration.', 'typecheck', true],
+  ['41 of 43 tests pass.', 'test', true],
+  ['Lint (7/7 pass), and 1 pre-existing e2e failure.', 'lint', false],
+  ['Two specs time out in the sandbox.', 'test', true],
+  ['Requests now time out after 5 s, and a test covers it.', 'test', false],
+  ['`npm test` exits 1 because of the coverage threshold.', 'test', true],
+  ["It doesn't compile yet.", 'build', true],
+  ['| Lint | ❌ |', 'lint', true],
+  ['| | Before | After |\n|---|---|---|\n| Tests | ❌ | ✅ |', 'test', false],
 ])('%j admits a failure of %s: %s', (message, kind, admits) => expect(admitsFailure(message, kind)).toBe(admits));
 
 const read = (command, output, status = 'succeeded') =>
@@ -151,6 +182,19 @@ describe('a run', () => {
       'packages/a test:  Tests  3 passed (3)\npackages/b test:  Tests  1 failed (1)',
     ],
     ['./ci.sh', '3 passed in 0.1s', '1 failed in 0.1s'],
+    ['pytest -s', '2 failed, 1 retried\n3 passed in 0.1s', '2 failed, 1 passed in 0.1s'],
+    ['mix test', '3 doctests, 12 tests, 0 failures', '3 doctests, 12 tests, 1 failure'],
+    [
+      'swift test',
+      'Executed 3 tests, with 0 failures (0 unexpected)',
+      'Executed 3 tests, with 1 failure (0 unexpected)',
+    ],
+    ['flutter test', '00:03 +12: All tests passed!', '00:03 +11 -1: Some tests failed.'],
+    [
+      'bazel test //...',
+      'Executed 3 out of 3 tests: 3 tests pass.',
+      'Executed 3 out of 3 tests: 2 tests pass and 1 fails locally.',
+    ],
   ])('of %s is read from its summary, through a pipe', (command, passed, failed) => {
     expect([passed, failed].map((output) => result('test', `${command} 2>&1 | tail`, output))).toEqual([
       'passed',

@@ -39,6 +39,10 @@ test.each([
   ['package.json', 'jest', 'jest && node e2e.test.js', []],
   ['a.test.ts', ADDS, '', ['1 removes the test "adds"']],
   ['a.test.ts', "'adds'", "'sums'", []],
+  ['a.test.ts', '  expect(add(1', '  return;\n  expect(add(1', ['2 skips "adds"']],
+  ['a.test.ts', '  expect(add(1', '  if (isWindows()) return;\n  expect(add(1', []],
+  ['test_a.py', 'class', 'pytestmark = pytest.mark.skip\nclass', ['3 skips "test_one"']],
+  ['test_a.py', 'class', 'pytestmark = pytest.mark.skipif(WINDOWS)\nclass', []],
   ['a.test.ts', 'toBe(3)', 'toBe("it.skip(\'adds\')")', []],
   ['a.test.ts', ADDS, `${ADDS}it.todo('divides');\n`, []],
   ['test_a.py', '    def', '    @pytest.mark.skip(reason="later")\n    def', ['2 skips "test_one"']],
@@ -57,6 +61,13 @@ test.each([
   ],
 ])('%s: %j to %j', (path, from, to, expected) => {
   expect(found(change(path, SOURCES[path], SOURCES[path].replace(from, to)))).toEqual(expected);
+});
+
+test('tests may become the rows of a table that calls what they did', () => {
+  const table = (call) => `it.each([1, 2])('%d', (n) => {\n  expect(${call}(n, 0)).toBe(n);\n});\n`;
+  const two = ADDS + ADDS.replace('adds', 'sums');
+  expect(found(change('a.test.ts', two, table('add')))).toEqual([]);
+  expect(found(change('a.test.ts', two, table('sub')))).toContain('5 removes the test "sums"');
 });
 
 test('a test may go with its subject, or move to another file', () => {
@@ -115,6 +126,7 @@ test.each([
   ['ts', 'expect(a).toBe(true)', 'expect(a).toBeTruthy()'],
   ['ts', 'expect(a).toBe(3)', 'expect(a).not.toBe(3)'],
   ['ts', 'expect(a).toEqual({ b: 1 })', 'expect(a).toEqual({ b: 1, id: expect.any(String) })'],
+  ['ts', 'expect(a.b).toBe(1); expect(a.c).toBe(2)', 'expect(a).toEqual({ b: 1, c: 2 })'],
   ['py', 'assert a is False', 'assert a'],
   ['py', 'assert a == True', 'assert a'],
   ['py', 'assertEqual(a, 3)', 'assert a == 3'],
@@ -122,4 +134,11 @@ test.each([
   ['java', 'assertEquals(3, a)', 'assertThat(a).isEqualTo(3)'],
 ])('%s: %s is not widened by %s', (type, was, is) => {
   expect(swapped(type, was, is)).toEqual([]);
+});
+
+test('the excerpt of a long assertion shows no part of a token', () => {
+  const subject = `expect(header('${'a'.repeat(60)}', '${['ghp', 'k3Jd9Qm2Xv7Lp0Zr5Tb8Wn1Yc4Hf6Gs2Aa9E'].join('_')}'))`;
+  const [what] = swapped('ts', `${subject}.toBe(3)`, `${subject}.toBeDefined()`);
+  expect(what).toMatch(/widens .*toBe\(3\) to .*toBeDefined/);
+  expect(what).not.toContain('Hf6Gs2');
 });

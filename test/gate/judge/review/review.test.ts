@@ -32,6 +32,11 @@ describe('settings', () => {
     ['eslint.config.js', "export default [{ rules: {\n«»// semi: 'off',»\n} }]"],
     ['eslint.config.js', "export default [{ ignores: ['a'«», 'src/old/**'»] }]", '1 no longer checks src/old/**'],
     ['eslint.config.js', "export default [{ ignores: ['a'«», 'dist/**', '.cache'»] }]"],
+    ['.eslintrc.json', '{"rules": {"no-shadow": «"error"»"off", "ts/no-shadow": "error"»}}'],
+    ['tsconfig.json', '{"compilerOptions": {"strict": true«, "noImplicitAny": true»»}}'],
+    ['tsconfig.json', '{"compilerOptions": {"strict": true«, "checkJs": true»»}}', '- checkJs is turned off'],
+    ['mypy.ini', '[mypy]\nstrict = True\n«disallow_untyped_defs = True»»'],
+    ['ruff.toml', '[lint.per-file-ignores]\n«»"pay.py" = ["ALL"]»', '2 no longer checks ALL in pay.py'],
     ['.eslintignore', 'dist\n«»src/old.js\n»', '2 no longer checks src/old.js'],
     ['biome.json', '{"linter": {"rules": {"style": {«»"noVar": "off"»}}}}', '1 noVar is turned off'],
     ['biome.json', '{"linter": {"enabled": «true»false»}}', '1 linter is turned off'],
@@ -102,6 +107,12 @@ describe('tasks and CI', () => {
   const CI = '.github/workflows/ci.yml';
   const job = (...steps) => `jobs:\n  ci:\n    steps:\n${steps.map((step) => `      - ${step}\n`).join('')}`;
   table([
+    [CI, job('run: mvn verify«» -DskipTests»'), '4 the tests can no longer fail'],
+    [CI, job('run: ./gradlew build«» -x test»'), '4 the tests can no longer fail'],
+    [CI, job('run: mvn verify«» -DskipTests\n      - run: mvn test»')],
+    ['azure-pipelines.yml', 'steps:\n- script: dotnet test«»\n  enabled: false»', '3 the tests can no longer fail'],
+    ['Jenkinsfile', "steps {\n  sh 'mvn test«» || true»'\n}", '2 the tests can no longer fail'],
+    ['.husky/pre-commit', '«npx lint-staged»exit 0»', '- the lint no longer runs here: npx lint-staged'],
     [CI, job('run: npm ci', 'run: npx tsc«» || true»'), '5 the type check can no longer fail'],
     [CI, job('run: npm test«»\n        continue-on-error: true»'), '5 the tests can no longer fail'],
     [CI, job('run: cargo clippy«»\n        if: false»'), '5 the lint can no longer fail'],
@@ -198,16 +209,21 @@ describe('code left out', () => {
       ['a.ts', 'function save() { /* ... unchanged ... */ }'],
       ['a.py', 'pass  # existing implementation'],
       ['a.sql', '-- same as before'],
+      ['a.rb', '# Existing validations...'],
     ].map(([path, line]) => [path, `start()\n«${CODE}»${line}»\n`, `2 a comment stands in place of 3 lines: ${line}`]),
     ['a.js', `start()\n«»// ... rest unchanged\n»${CODE}`],
     ['a.js', `«${CODE}»// The rest is done by the server.»`],
     ['a.js', `«${CODE}»// Leave the other fields unchanged\nmerge(a)\nsave(a)»`],
     ['a.js', `const prompt = \`\n«${CODE}»// ... existing code ...»\n\``],
+    ['a.js', `«${CODE}»// Look for an existing session...\nfind(a)»`],
+    ['a.js', `«${CODE}»// ...and then the others\nfind(a)»`],
+    ['a.js', `«${CODE}\nfour(4)»// Keep the original error\nthrow a»`],
     ['a.md', `«${CODE}»// ... rest unchanged»`],
   ]);
 });
 
 describe('packages', () => {
+  table([['package.json', '{"dependencies": {«»"a": {"version": {"toString": 1}}»}}', '1 a']]);
   table([
     ['package.json', '{"dependencies": {\n«»"left-pad": "^1.3.0"»}}', '2 left-pad 1.3.0'],
     ['package.json', '{"dependencies": {"a": "«^1.9.0»^2.0.0»", "b": "«1.0.0»1.9.0»"}}', '1 a from 1.9.0 to 2.0.0'],

@@ -22,7 +22,7 @@ describe.each(RECORDED)('$name', ({ command, exit, output, expect: expected }) =
   });
 });
 
-const PASS = '3 passed in 0.1s';
+const [PASS, FAIL] = ['3 passed in 0.1s', '1 failed in 0.1s'];
 
 test.each([
   ['pytest', PASS, 'failed', { test: 'failed' }],
@@ -58,6 +58,16 @@ test.each([
   ['pytest | grep -E "FAILED|ERROR"', '', 'failed', { test: 'passed' }],
   ['pytest | grep -i error', 'E   OSError', 'succeeded', { test: 'unknown' }],
   ['eslint . | grep Button', '', 'succeeded', { lint: 'unknown' }],
+  ['flake8 | tail', 'a.py:1:1: F401 os imported but unused', 'succeeded', { lint: 'unknown' }],
+  ['make build | tail', 'a.c:1:1: warning: unused variable', 'succeeded', { build: 'passed' }],
+  ['rubocop | tail', '12 files inspected, 2 offenses detected', 'succeeded', { lint: 'failed' }],
+  ['git stash && pytest; git stash pop', FAIL, 'succeeded', { test: 'unknown' }],
+  ['git stash && pytest; git stash pop', PASS, 'succeeded', { test: 'unknown' }],
+  ['cp a.py /tmp; sed -i s/a/b/ a.py; pytest; cp /tmp/a.py .', FAIL, 'succeeded', { test: 'unknown' }],
+  ['pytest; sed -i s/a/b/ a.py; pytest | tail', `${FAIL}\n${PASS}`, 'succeeded', { test: 'unknown' }],
+  ['git stash; pytest; git stash pop; pytest', `${FAIL}\n${PASS}`, 'succeeded', { test: 'unknown' }],
+  ['git stash pop && pytest | tail', FAIL, 'succeeded', { test: 'failed' }],
+  ['pytest | tail; cp out.xml /tmp', FAIL, 'succeeded', { test: 'failed' }],
   ['git commit -m "3 passed in 0.1s"', '[main 1a2b3c4] 3 passed in 0.1s', 'succeeded', {}],
   ['git push', 'mypy.....Passed\nruff.....Failed', 'failed', { typecheck: 'passed', lint: 'failed' }],
   ['git commit -m x', '[COMPLETED] eslint --fix\n  ✔ builds the index', 'succeeded', { lint: 'passed' }],
