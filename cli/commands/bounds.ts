@@ -9,7 +9,7 @@ import { decodeText } from '../../gate/base/text/decode.ts';
 import { count, oneLine } from '../../gate/base/text/printable.ts';
 import { parseAdapter, presetAdapter } from '../../gate/flows/bounds/adapter.ts';
 import { deriveBounds } from '../../gate/flows/bounds/derive.ts';
-import { PRESETS } from '../../gate/flows/bounds/presets.ts';
+import { presetsFor } from '../../gate/flows/bounds/presets.ts';
 import { updatedBounds } from '../../gate/flows/bounds/update.ts';
 import { BOUNDS_PATHS } from '../../gate/record/policy/bounds.ts';
 import { hostRules } from '../../hooks/host-rules.ts';
@@ -23,24 +23,21 @@ interface Options extends JsonOption {
   out?: string;
 }
 
+const kinds = (): string[] => Object.keys(presetsFor(hostRules.instructionFiles));
+
 async function run(path: string | undefined, options: Options): Promise<void> {
   const { from, config, out } = options;
   if (from === undefined && config === undefined)
     throw new InputError(
       'there is nothing to read bounds from',
-      `Give --from with one of ${Object.keys(PRESETS).join(', ')}, or --config.`,
+      `Give --from with one of ${kinds().join(', ')}, or --config.`,
     );
   const project = openProject(process.cwd(), true);
   const adapter =
     config === undefined
-      ? presetAdapter(from)
-      : parseAdapter(decodeText(inputBytes(config, 'adapter')), inputName(config), from);
-  const { bounds: derived, warnings } = await deriveBounds(
-    { project, hosts: hostRules },
-    adapter,
-    path && realPath(resolve(path)),
-  );
-  for (const warning of warnings) warn(warning);
+      ? presetAdapter(from, hostRules.instructionFiles)
+      : parseAdapter(decodeText(inputBytes(config, 'adapter')), inputName(config), from, hostRules.instructionFiles);
+  const derived = await deriveBounds({ project, hosts: hostRules }, adapter, path && realPath(resolve(path)), warn);
   if (out === undefined || out === '-') {
     print(options, derived, () => [JSON.stringify(derived, null, 2)]);
     return;
@@ -54,7 +51,8 @@ async function run(path: string | undefined, options: Options): Promise<void> {
   print(options, bounds, () => [
     `Wrote ${oneLine(name)}: ${count(bounds.editable_paths.length, 'editable path')} and ${count(bounds.forbidden_areas.length, 'forbidden area')}.`,
     ...derived.sources.map(
-      ({ bound, path, file, line }) => `  ${bound.padEnd(9)}  ${oneLine(path)}  (${oneLine(file)}:${line})`,
+      ({ bound, path, file, line, files }) =>
+        `  ${bound.padEnd(9)}  ${oneLine(path)}  ${count(files, 'file')}  (${oneLine(file)}:${line})`,
     ),
     ...(bounds.branch ? [`The editable paths apply on the branch ${oneLine(bounds.branch)} only.`] : []),
     ...(name === inForce
@@ -68,7 +66,7 @@ export function bounds(program: Command): void {
     .command('bounds')
     .description('derive bounds from a task list, a spec or rules for agents, and print them')
     .argument('[path]', 'the document to read, or a folder of them (default: where that kind is kept)')
-    .addOption(new Option('--from <kind>', 'the kind of document').choices(Object.keys(PRESETS)))
+    .addOption(new Option('--from <kind>', 'the kind of document').choices(kinds()))
     .option('--config <file>', 'read with this adapter of your own')
     .option('--out <file>', 'write them to this file, such as bounds.json, keeping its forbidden areas and budget')
     .addOption(jsonOption())

@@ -87,7 +87,9 @@ function changesOf(context: Context, { diff, id, base, staged }: Arguments<'veri
 async function derivedBounds({ project, hosts }: Context, from: string, path?: string): Promise<object> {
   const absolute = path === undefined ? undefined : realPath(resolve(project.root, path));
   if (path && absolute && absolute !== project.root) requireInside(project, path, absolute);
-  const { bounds, warnings } = await deriveBounds({ project, hosts }, presetAdapter(from), absolute);
+  const warnings: string[] = [];
+  const adapter = presetAdapter(from, hosts.instructionFiles);
+  const bounds = await deriveBounds({ project, hosts }, adapter, absolute, (warning) => warnings.push(warning));
   return { ...bounds, in_force: false, warnings };
 }
 

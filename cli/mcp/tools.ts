@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { PRESETS } from '../../gate/flows/bounds/presets.ts';
+import { presetsFor } from '../../gate/flows/bounds/presets.ts';
 import { BUDGET } from '../../gate/flows/explore/budget.ts';
 import { LABELS, STATUSES } from '../../gate/record/model/outcome.ts';
+import { hostRules } from '../../hooks/host-rules.ts';
 import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import { EVENTS } from '../../math/score.ts';
 
@@ -95,7 +96,10 @@ export const TOOLS = {
       'The mode, editable paths, forbidden areas and churn budget in force. With "from", the bounds that a task list, spec or rules file would give instead. It changes nothing.',
     annotations: READS,
     inputSchema: z.strictObject({
-      from: z.enum(Object.keys(PRESETS)).optional().describe('The kind of document.'),
+      from: z
+        .enum(Object.keys(presetsFor(hostRules.instructionFiles)))
+        .optional()
+        .describe('The kind of document.'),
       path: text('The document, or a folder of them. The default is where that kind is kept.').optional(),
     }),
   },

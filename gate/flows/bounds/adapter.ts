@@ -4,12 +4,12 @@ import { checked } from '../../base/text/checked.ts';
 import { parseJsonFile } from '../../base/text/jsonc.ts';
 import { requirePattern, requireSize } from '../../base/text/limits.ts';
 import { describeKey, unknownKeys } from '../../record/policy/keys.ts';
-import { type Adapter, DEFAULTS, PRESETS } from './presets.ts';
+import { type Adapter, DEFAULTS, presetsFor } from './presets.ts';
 
-function adapterShape() {
+function adapterShape(kinds: string[]) {
   const words = z.optional(z.array(z.string().check(z.trim(), z.minLength(1))));
   return z.object({
-    extends: z.optional(z.enum(Object.keys(PRESETS))),
+    extends: z.optional(z.enum(kinds)),
     files: words,
     text: z.optional(z.enum(['tasks', 'rules', 'all', 'none'])),
     links: words,
@@ -22,18 +22,21 @@ function adapterShape() {
   });
 }
 
-export const presetAdapter = (kind: string | undefined): Adapter => ({ ...DEFAULTS, ...PRESETS[kind ?? ''] });
+export const presetAdapter = (kind: string | undefined, instructionFiles: string[] = []): Adapter => ({
+  ...DEFAULTS,
+  ...presetsFor(instructionFiles)[kind ?? ''],
+});
 
 /** A user's own adapter. Its phrases add to the usual ones, and its other keys replace those of the preset `kind`. */
-export function parseAdapter(text: string, name: string, kind?: string): Adapter {
+export function parseAdapter(text: string, name: string, kind?: string, instructionFiles: string[] = []): Adapter {
   requireSize(text.length, 1, name, 'Check that it is the adapter.');
-  const shape = adapterShape();
+  const shape = adapterShape(Object.keys(presetsFor(instructionFiles)));
   const value = parseJsonFile(text, name);
   const { extends: preset = kind, ...own } = checked(shape, value, name, 'Correct that value.');
   const [unknown] = unknownKeys(shape, value);
   if (unknown) throw new InputError(describeKey(name, unknown), `The keys are ${Object.keys(shape.shape).join(', ')}.`);
   for (const pattern of own.files ?? []) requirePattern(pattern, name);
-  const base = presetAdapter(preset);
+  const base = presetAdapter(preset, instructionFiles);
   return {
     ...base,
     ...own,

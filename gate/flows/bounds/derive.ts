@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { InputError } from '../../base/errors/errors.ts';
@@ -7,19 +6,12 @@ import { inside } from '../../base/repo/paths.ts';
 import { cleanPattern } from '../../base/repo/patterns.ts';
 import { absoluteOf, nameOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
-import { readBytes } from '../../base/state/disk.ts';
-import { decodeText, requireNoNul } from '../../base/text/decode.ts';
-import { requireSize } from '../../base/text/limits.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
 import type { Context } from '../../record/model/context.ts';
-import { readFields, splitDocument } from './fields.ts';
-import { type BoundedPath, readLinks, readMarkdown } from './markdown.ts';
+import { type BoundsSource, describeUnread, readDocuments, statAt } from './documents.ts';
+import type { BoundedPath } from './markdown.ts';
 import type { Adapter } from './presets.ts';
-import { filesBelow, type RepositoryFiles, readRepositoryFiles, repositoryFilesOf } from './repository-files.ts';
-
-interface BoundsSource extends BoundedPath {
-  file: string;
-}
+import { filesBelow, filesCovered, type RepositoryFiles, readRepositoryFiles } from './repository-files.ts';
 
 /** A bounds file, as `gate bounds` writes it. */
 export interface Derived {
@@ -27,10 +19,9 @@ export interface Derived {
   editable_paths: string[];
   forbidden_areas: string[];
   task_files?: string[];
-  sources: BoundsSource[];
+  /** `files` is how many the path covered when it was found. */
+  sources: (BoundsSource & { files: number })[];
 }
-
-const statAt = (path: string) => statSync(path, { throwIfNoEntry: false });
 
 function matching({ root }: Project, globs: string[], tree: RepositoryFiles): string[] {
   const found = globs.map(cleanPattern).flatMap((glob) => {
@@ -66,90 +57,28 @@ function ofBranch(files: string[], branch: string | null): string[] {
   return own.length > 0 ? own : files;
 }
 
-function readDocument(project: Project, file: string, adapter: Adapter, whole: RepositoryFiles): BoundsSource[] {
-  const absolute = absoluteOf(project, file);
-  requireSize(statAt(absolute)?.size ?? 0, 4, oneLine(file), 'Name a smaller document, or write bounds.json yourself.');
-  const text = decodeText(readBytes(absolute) ?? Buffer.alloc(0))
-    .replace(/\r\n?/g, '\n')
-    .normalize('NFC');
-  requireNoNul(text, oneLine(file));
-  const { data, body } = splitDocument(text, file);
-  const folder = inside(project.root, absolute) === null ? '.' : posix.dirname(file);
-  const start = adapter.relative_to === 'file' ? folder : '.';
-  const tree =
-    start === '.'
-      ? whole
-      : repositoryFilesOf(
-          whole.files.flatMap((path) => (path.startsWith(`${start}/`) ? [path.slice(start.length + 1)] : [])),
-          whole.instructionFiles,
-        );
-  const from =
-    (base: string) =>
-    (found: BoundedPath): BoundsSource => {
-      const path = found.path.replaceAll('\\', '/');
-      // A path that starts with one of the root's folders, and none of this file's, was written from the root.
-      const [first = ''] = path.split('/');
-      const rooted = first === '' || (whole.paths.has(first) && !whole.paths.has(posix.join(base, first)));
-      return {
-        ...found,
-        path: posix.join(rooted ? '.' : base, path.startsWith('../') && base === '.' ? posix.join(folder, path) : path),
-        file,
-      };
-    };
-  const prose = readMarkdown(body, adapter, tree, oneLine(file));
-  const fields = readFields(data, file, adapter).map(
-    (found): BoundedPath =>
-      prose.forbidsItself && adapter.text === 'rules' ? { ...found, bound: 'forbidden' } : found,
-  );
-  const sources = [
-    ...[...fields, ...prose.found].map(from(start)),
-    ...readLinks(body, adapter.links).map(from(folder)),
-  ];
-  // A task list cites the plan and the spec that lie beside it.
-  return adapter.text === 'tasks' && folder !== '.'
-    ? sources.filter(
-        ({ path, bound }) =>
-          bound === 'forbidden' ||
-          !/(^|\/)(plan|spec|design|requirements|research|data-model|tasks)\.md$/.test(path) ||
-          !(path.startsWith('**/') || path.startsWith(`${folder}/`)),
-      )
-    : sources;
-}
-
-/** Each bound once. A bare name is dropped where the document also gives that file's folder. */
-function distinct(sources: BoundsSource[]): BoundsSource[] {
-  const key = ({ bound, path }: BoundsSource): string => `${bound} ${cleanPattern(path)}`;
-  const forbidden = new Set(sources.filter(({ bound }) => bound === 'forbidden').map(({ path }) => cleanPattern(path)));
-  const placed = new Set(
-    sources.filter(({ path }) => !path.includes('*')).map(({ bound, path }) => `${bound} **/${posix.basename(path)}`),
-  );
-  const seen = new Set<string>();
-  return sources.filter((source) => {
-    const dropped =
-      seen.has(key(source)) ||
-      placed.has(key(source)) ||
-      (source.bound === 'editable' && forbidden.has(cleanPattern(source.path)));
-    seen.add(key(source));
-    return !dropped;
-  });
-}
-
-/** The bounds that a repository's documents state. `given` is the absolute path of one document, or of a folder of them. */
+/**
+ * The bounds that a repository's documents state. `given` is the absolute path of one document, or of a folder of them.
+ * `warn` is told of each rule that gave no bound, also when none did.
+ */
 export async function deriveBounds(
   { project, hosts }: Pick<Context, 'project' | 'hosts'>,
   adapter: Adapter,
-  given?: string,
-): Promise<{ bounds: Derived; warnings: string[] }> {
+  given: string | undefined,
+  warn: (message: string) => void,
+): Promise<Derived> {
   const tree = await readRepositoryFiles(project, hosts.instructionFiles);
   const { branch } = readHead(project);
   const all = documentsOf(project, adapter, tree, given);
   if (all.length === 0)
     throw new InputError(`no file matches ${listed(adapter.files) || 'the adapter'}`, 'Name the file to read.');
   const files = adapter.one_task && given === undefined ? ofBranch(all, branch) : all;
-  const found = files.flatMap((file) => readDocument(project, file, adapter, tree));
-  const isOutside = ({ path }: BoundsSource): boolean => /^(\.\.(\/|$)|!|~\/|[a-z]:\/)/i.test(path);
-  const unusable = found.filter(isOutside);
-  const sources = distinct(found.filter((source) => !isOutside(source)));
+  const { sources, unread, outside } = readDocuments(project, files, adapter, tree);
+  for (const rule of unread) warn(describeUnread(rule));
+  for (const { path, file, line } of outside)
+    warn(`${oneLine(file)}:${line} names ${oneLine(path)}, which is outside the repository and is left out.`);
+  if (adapter.one_task && files.length > 1 && given === undefined)
+    warn(`${listed(files)} were read together. Name one to narrow the bounds.`);
   if (sources.length === 0)
     throw new InputError(
       `no editable or forbidden path was found in ${listed(files)}`,
@@ -160,21 +89,10 @@ export async function deriveBounds(
   const ticked =
     adapter.text === 'tasks' ? files.filter((file) => inside(project.root, absoluteOf(project, file))) : [];
   return {
-    bounds: {
-      ...(adapter.one_task && branch && { branch }),
-      editable_paths: paths('editable'),
-      forbidden_areas: paths('forbidden'),
-      ...(ticked.length > 0 && { task_files: ticked }),
-      sources,
-    },
-    warnings: [
-      ...unusable.map(
-        ({ path, file, line }) =>
-          `${oneLine(file)}:${line} names ${oneLine(path)}, which is outside the repository and is left out.`,
-      ),
-      ...(adapter.one_task && files.length > 1 && given === undefined
-        ? [`${listed(files)} were read together. Name one to narrow the bounds.`]
-        : []),
-    ],
+    ...(adapter.one_task && branch && { branch }),
+    editable_paths: paths('editable'),
+    forbidden_areas: paths('forbidden'),
+    ...(ticked.length > 0 && { task_files: ticked }),
+    sources: sources.map((source) => ({ ...source, files: filesCovered(tree, source.path).length })),
   };
 }

@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
 import { isSource } from '../../base/repo/file-kind.ts';
-import type { RepositoryFiles } from './repository-files.ts';
+import { filesCovered, type RepositoryFiles } from './repository-files.ts';
 
 /** A path in a line of text, and the span of the word that named it. */
 export interface PathMention {
   path: string;
   start: number;
   end: number;
+  /** The word could mean several files, or names only a part of one. */
+  vague?: true;
 }
 
 export const MAX_WORD = 400;
@@ -43,9 +45,13 @@ const firstWord = (name: string): string => name.replace(/\W.*/s, '').toLowerCas
 /** A file that is named without its folder. */
 function placeName(name: string, quoted: boolean, tree: RepositoryFiles): string | null {
   const known = tree.named.get(name) ?? [];
-  if (known.length > 0 && (isFileName(name) || quoted))
+  if (known.length > 0 && (isFileName(name) || quoted || /^[A-Z_]{5,}$/.test(name)))
     return known.includes(name) ? name : known.length === 1 ? (known[0] ?? null) : `**/${name}`;
   if (quoted && (tree.paths.has(name) || /^(node_modules|vendor|dist|migrations)$/.test(name))) return `${name}/`;
+  // `zz_generated.*`, `*.slnf` and `.g.dart` stand for all files of a kind, if there are any.
+  const glob = /^\.\w+\.\w+$/.test(name) && !isFileName(name.replace(/\.\w+$/, '')) ? `*${name}` : name;
+  if (quoted && /^([\w-]{3,}\.\*|\*\.[\w.]+)$/.test(glob) && filesCovered(tree, `**/${glob}`).length > 0)
+    return `**/${glob}`;
   if (!isFileName(name) || PRODUCT.test(name) || (!quoted && /^[A-Z]\w*\.js$/.test(name))) return null;
   const atRoot = AT_ROOT.test(name) || tree.instructionFiles.some((file) => firstWord(file) === firstWord(name));
   return atRoot && !name.includes('*') ? name : `**/${name}`;
@@ -61,15 +67,27 @@ function withinCheckout(absolute: string, tree: RepositoryFiles): string | null 
   return rest?.join('/') ?? null;
 }
 
+const STAMP =
+  /(?<![A-Za-z])(?:Y{4}(?:[-_]?(?:MM|DD|HH|SS|mm|ss|hh|T))*|yyyy(?:[-_]?(?:mm|dd|hh|ss|MM|HH))+|N{3,}|X{3,}|x{3,}|TIMESTAMP)(?![A-Za-z])|(?<=\d)X+(?=[_-])|\[[a-z-]+\](?=[_-]|\.(?:py|go|rs|rb|java|cs|sql)$)/g;
+const ANY_NAME = /\*[_-]+(?:\*|(?:migration[_-]|short[_-])?(?:name|description|desc|slug|title|topic))(?=[./]|$)/g;
+
+/** A path with a wildcard for each part that stands for a name yet to be chosen. */
+const withWildcards = (path: string): string =>
+  path
+    .replace(/<[\w-]+>|\$?\{[\w-]+\}/g, '*')
+    .replace(STAMP, '*')
+    .replace(ANY_NAME, '*');
+
 /** The path that a word names, or null: "and/or", "Next.js", "/api/users" and "application/json" name none. */
 function pathOf(word: string, quoted: boolean, tree: RepositoryFiles): string | null {
-  const text = word
+  const literal = word
     .replace(/\\([_*[\]()])(?![^\\]*\\[^_*[\]()])/g, (whole, char) =>
       word.includes('/') || char === '_' ? char : whole,
     )
     .replaceAll('\\', '/')
-    .replace(/(::?[\w-]+|#[\w-]+)+$/, '')
-    .replace(/<[\w-]+>|\{[\w-]+\}/g, '*');
+    .replace(/(::?[\w-]+|#[\w-]+)+$/, '');
+  const text = tree.paths.has(literal) || tree.named.has(literal) ? literal : withWildcards(literal);
+  if (/(^|\/)path\/to\//.test(text)) return null;
   if (/^(\/(home|Users|root|workspaces?|mnt|tmp|var|etc|usr|opt)|[a-z]:)\//i.test(text))
     return withinCheckout(text, tree);
   if (/^\.\w+$/.test(text) && isFileName(`name${text}`) && !tree.paths.has(text)) return null;
@@ -108,6 +126,10 @@ export function pathMentionsIn(line: string, tree: RepositoryFiles): PathMention
     const path = pathOf(text, quoted !== undefined, tree);
     // A full stop after a bare path still ends its sentence.
     const end = found.index + (quoted === undefined ? word.replace(/[.:!?)]+$/, '') : word).length;
-    return path ? [{ path, start: found.index, end }] : [];
+    if (!path) return [];
+    const isPattern = text.includes('*') || path === `**/*${text}`;
+    const isAnywhere = path.startsWith('**/') && !isPattern && (tree.named.has(text) || path !== `**/${text}`);
+    const vague = isAnywhere || /\w(::?[A-Za-z_]|#\w|:\d+-\d)/.test(text);
+    return [{ path, start: found.index, end, ...(vague && { vague }) }];
   });
 }

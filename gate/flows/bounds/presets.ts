@@ -30,7 +30,7 @@ export const DEFAULTS: Adapter = {
   one_task: false,
 };
 
-export const PRESETS: Record<string, Partial<Adapter>> = {
+const PRESETS: Record<string, Partial<Adapter>> = {
   'spec-kit': { files: ['specs/*/tasks.md', '.specify/specs/*/tasks.md'], text: 'tasks', one_task: true },
   kiro: { files: ['.kiro/specs/*/tasks.md'], text: 'tasks', one_task: true },
   tessl: {
@@ -43,7 +43,19 @@ export const PRESETS: Record<string, Partial<Adapter>> = {
   },
   'agents-md': { files: ['AGENTS.md'], relative_to: 'file' },
   'cursor-rules': {
-    files: ['.cursor/rules/**/*.mdc', '.cursor/rules/*/RULE.md', '.cursorrules'],
+    files: ['.cursor/rules/**/*.mdc', '.cursor/rules/**/RULE.md', '.cursorrules'],
     editable_fields: ['globs'],
   },
 };
+
+/** The folder in which a host also looks for its file of instructions, which is named after that file. */
+export const ownFolderOf = (file: string): string => `.${file.replace(/\.md$/, '').toLowerCase()}`;
+
+/** The kinds that `--from` takes: the usual ones, and one for each host's file of instructions. */
+export function presetsFor(instructionFiles: string[]): Record<string, Partial<Adapter>> {
+  const own = instructionFiles.map((file) => [
+    file.toLowerCase().replace('.', '-'),
+    { files: [file, `${ownFolderOf(file)}/${file}`], relative_to: 'file' },
+  ]);
+  return { ...PRESETS, ...Object.fromEntries(own.filter(([kind]) => !(`${kind}` in PRESETS))) };
+}

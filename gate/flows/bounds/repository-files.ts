@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { worktreeFiles } from '../../base/repo/git/async/files.ts';
+import { cleanPattern, findPattern } from '../../base/repo/patterns.ts';
 import type { Project } from '../../base/repo/project.ts';
 
 /** The repository's files, against which a word in a document is told from a path. */
@@ -41,3 +42,10 @@ export async function readRepositoryFiles(
 
 /** The files below a folder, ignored ones too: people often keep their agents' rules out of git. */
 export const filesBelow = (root: string, folder: string): string[] => walk(root, folder).sort();
+
+/** The files that a bound or a path of the config covers. */
+export function filesCovered({ files, named }: RepositoryFiles, pattern: string): string[] {
+  if (named.get(posix.basename(pattern))?.includes(pattern)) return [pattern];
+  const patterns = [cleanPattern(pattern)];
+  return files.filter((file) => findPattern(patterns, file) !== undefined);
+}
