@@ -13,6 +13,7 @@ import { explain } from './commands/explain.ts';
 import { explore } from './commands/explore.ts';
 import { hook } from './commands/hook.ts';
 import { index } from './commands/index.ts';
+import { init } from './commands/init.ts';
 import { install } from './commands/install.ts';
 import { learn } from './commands/learn.ts';
 import { log } from './commands/log.ts';
@@ -38,7 +39,7 @@ import { watcher } from './common/transaction-watcher.ts';
 /** Every command, under its heading in the help. Most people need only the first group. */
 export const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Daily use:': [pending, approve, reject, tui, report, diff, rewind, explain, off, on],
-  'Setting up:': [install, doctor, uninstall],
+  'Setting up:': [install, init, doctor, uninstall],
   'Looking back at sessions:': [sessions, log, checkpoints, dashboard],
   'Keeping a task in scope:': [scope, verify, bounds],
   'Checking a change before it is written:': [assess, stage, apply, watcher],

@@ -11,7 +11,7 @@ const ORDER = [
     parse: 'shell languages graph names compiler',
     record: 'model ledger authorship policy approvals session checkpoint',
     judge: 'runs checks transcript scope review evidence decision command claims',
-    flows: 'obligations apply learning guard rewind verify report diff bounds explore views',
+    flows: 'obligations apply learning guard rewind verify report diff bounds init explore views',
   }).flatMap(([layer, folders]) => folders.split(' ').map((folder) => `gate/${layer}/${folder}`)),
   'gate/bundles',
   'hooks',

@@ -69,6 +69,9 @@ async function cloneNotes(project: Project, options: Options, settings: Settings
     ),
     ...(shared.length > 0 ? [`Commit ${toCommit.join(', ')}. Each teammate then runs \`gate install\` once.`] : []),
     ...ignored.map((file) => `${file} is ignored in this clone, so add it with \`git add -f\`.`),
+    ...(statOf(join(project.root, CONFIG_PATH))
+      ? []
+      : ['`gate init` proposes checks and critical paths for this project.']),
     ...(project.git ? [] : [`This is not a git repository, so gate keeps its state in ${project.state.dir}.`]),
   ];
 }

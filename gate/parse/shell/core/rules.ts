@@ -130,7 +130,7 @@ export const EFFECT_RULES = {
 
   'gate.control': ['system', 'reversible', 'high', "use of the person's gate command",
     { deny: 'only the person may run `%s`', next: 'Tell them what you need, and go on with other work.' }],
-  'gate.setup': ['system', 'reversible', 'medium', 'gate install or rewind',
+  'gate.setup': ['system', 'reversible', 'medium', 'gate install, init or rewind',
     { ask: "`%s` is the person's decision" }],
   'gate.unguarded': ['system', 'hard-to-reverse', 'high', 'agent session without gate',
     { ask: 'it starts an agent with no hooks, so gate would not see what that agent does: %s' }],

@@ -67,7 +67,7 @@ export const gate: Program = (call) => {
   if (verb === 'scope') return scope(call, call.args.slice(1));
   if (!isKnown(verb) || isGlob(verb) || /^(approve|tui|promote|off|uninstall)$/.test(verb))
     return call.effect('gate.control', `gate ${verb}`);
-  if ((verb === 'install' && !options.has('--check')) || (verb === 'rewind' && !options.has('--dry-run'))) {
+  if ((verb === 'install' && !options.has('--check')) || (/^(rewind|init)$/.test(verb) && !options.has('--dry-run'))) {
     call.effect('gate.setup', `gate ${verb}`);
     return call.reach('incidental');
   }

@@ -1,4 +1,4 @@
-import { outputLines } from '../process.ts';
+import { fields, outputLines } from '../process.ts';
 import { withGit } from './client.ts';
 
 export async function resolveCommit(root: string, name: string): Promise<string | undefined> {
@@ -38,4 +38,18 @@ export async function commitPage(root: string, from: string, skip: number, most:
     const [seconds, commit = '', parent] = line.split(' ');
     return { commit, parent, seconds: Number(seconds) };
   });
+}
+
+/** The paths that each of the newest commits changed. Merges are left out, and so is a commit with no parent to compare with. */
+export async function recentChanges(root: string, most: number): Promise<string[][]> {
+  if ((await resolveCommit(root, 'HEAD')) === undefined) return [];
+  const flags = ['--no-merges', '--min-parents=1', '--no-renames', '--no-show-signature', '--name-only', '-z'];
+  // No path starts with a slash, so one marks where a commit starts.
+  const args = ['log', `--max-count=${most}`, ...flags, '--format=tformat:/', 'HEAD', '--'];
+  const commits: string[][] = [];
+  for (const field of fields(await withGit(root, 'log', (git) => git.raw(args)))) {
+    if (field === '/') commits.push([]);
+    else commits.at(-1)?.push(field.replace(/^\n/, ''));
+  }
+  return commits;
 }
