@@ -102,7 +102,7 @@ function endsPlainly(tail: string): boolean {
   const [clause = ''] = tail
     .replace(PERMISSION, '—')
     .split(
-      /[—–:|]|\s--?\s|\b(?:because|since|as|they|it)\b|[,(]\s*(?:run|use|edit|update|change|regenerate|always)\b/i,
+      /[—–:|]|\s--?\s|\b(?:because|since|as|they|it)\b|[,(]\s*(?:and )?(?:run|use|edit|update|change|regenerate|always|never|only work)\b/i,
     );
   const rest = withoutAsides(clause).replace(new RegExp(`^(\\s|(?:${THING}|${MANNER})\\b)*`, 'i'), '');
   const [aside = ''] = /^\s*\([^()]*/.exec(tail) ?? [];

@@ -84,7 +84,7 @@ function wordingOf(text: string, mentions: PathMention[]): string {
 
 function cuePattern({ forbidden_phrases, editable_phrases }: Adapter): RegExp {
   const literally = (phrases: string[]): string =>
-    phrases.map((phrase) => phrase.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')).join('|') || '(?!)';
+    phrases.map((phrase) => phrase.normalize('NFC').replace(/[.*+?^${}()|[\]\\]/g, '\\$&')).join('|') || '(?!)';
   const groups = [
     `(?<ownForbids>${literally(forbidden_phrases)})`,
     `(?<ownAllows>${literally(editable_phrases)})`,

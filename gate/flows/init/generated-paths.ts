@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isLockfile, isMigration } from '../../base/repo/file-kind.ts';
-import { worktreeFiles } from '../../base/repo/git/async/files.ts';
+import { attributeOf } from '../../base/repo/git/files.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
 import { decodeText } from '../../base/text/decode.ts';
@@ -70,25 +70,13 @@ function patternsFor(chosen: Map<string, string>, files: string[]): Suggestion[]
 }
 
 /** The paths that `.gitattributes` or a file's own first comment call generated. */
-export async function generatedPaths({ root, git }: Project, files: string[]): Promise<Suggestion[]> {
-  const having = async (...attributes: string[]): Promise<Set<string>> =>
-    new Set(
-      git
-        ? await worktreeFiles(
-            root,
-            'unignored',
-            attributes.map((attribute) => `:(attr:${attribute})`),
-          )
-        : [],
-    );
-  const [declared, denied] = await Promise.all([
-    having('linguist-generated', 'linguist-generated=true'),
-    having('-linguist-generated', 'linguist-generated=false'),
-  ]);
+export function generatedPaths({ root, git }: Project, files: string[]): Suggestion[] {
+  const declared = git ? attributeOf(root, 'linguist-generated', files) : new Map<string, string>();
   const chosen = new Map<string, string>();
   for (const file of files) {
     // A lockfile never counts anyway, and a migration or a workflow matters whoever wrote it.
-    if (isLockfile(file) || isMigration(file) || file.startsWith('.github/workflows/') || denied.has(file)) continue;
+    if (isLockfile(file) || isMigration(file) || file.startsWith('.github/workflows/')) continue;
+    if (/^(unset|false)$/.test(declared.get(file) ?? '')) continue;
     if (declared.has(file)) chosen.set(file, '.gitattributes');
     else if (hasGeneratedMarker(file, headOf(join(root, file))))
       chosen.set(file, `the marker in ${posix.basename(file)}`);

@@ -6,6 +6,9 @@ import { recentChanges } from '../../base/repo/git/async/history.ts';
 import { homeFolder } from '../../base/repo/home.ts';
 import { cleanPattern, findPattern } from '../../base/repo/patterns.ts';
 import type { Project } from '../../base/repo/project.ts';
+import { readBytes } from '../../base/state/disk.ts';
+import { decodeText } from '../../base/text/decode.ts';
+import { readJson } from '../../base/text/jsonc.ts';
 import type { Context } from '../../record/model/context.ts';
 import { readDocuments, statAt, type UnreadRule } from '../bounds/documents.ts';
 import { DEFAULTS, ownFolderOf } from '../bounds/presets.ts';
@@ -88,7 +91,7 @@ export async function propose({ project, policy, hosts }: Context, warn: (messag
   const kept = affordable(stated, MAX_HELD * HISTORY);
   forbidden.push(...kept.map(({ value }) => cleanPattern(value)));
 
-  const generated = await generatedPaths(project, tree.files);
+  const generated = generatedPaths(project, tree.files);
   const settled = [...forbidden, ...config.generated, ...generated.map(({ value }) => cleanPattern(value))];
   const lowered = STAGES.slice(0, 3).flatMap((stage) => config.criticality[stage]);
   const raised = [...config.criticality.C3, ...config.criticality.C4];
@@ -107,6 +110,10 @@ export async function propose({ project, policy, hosts }: Context, warn: (messag
     MAX_HELD * history.length,
   );
 
+  const manifest = readBytes(`${root}/package.json`);
+  const problem = manifest && readJson(decodeText(manifest), false).problem;
+  if (problem)
+    warn(`package.json is not valid JSON (${problem.message} on line ${problem.line}), so its scripts were not read.`);
   const surroundings = { root, cwd: root, home: homeFolder(), hosts: hosts.shell };
   return {
     commits: history.length,

@@ -42,6 +42,16 @@ export function ignoredAmong(root: string, paths: string[]): Set<string> {
   return new Set(matched.filter((path) => !inIndex.has(path.replace(/\/$/, ''))));
 }
 
+/** The value that `.gitattributes` gives each path that has this attribute: `set`, `unset`, or a word. */
+export function attributeOf(root: string, attribute: string, paths: string[]): Map<string, string> {
+  const input = paths.map((path) => `${path}\0`).join('');
+  const answer = fields(git(root, ['check-attr', '-z', '--stdin', attribute], { input }));
+  const values = new Map<string, string>();
+  for (let at = 0; at < answer.length; at += 3)
+    if (answer[at + 2] !== 'unspecified') values.set(answer[at] ?? '', answer[at + 2] ?? '');
+  return values;
+}
+
 const CONTROLS = 'abtnvfr';
 
 /** `git clean` has no `-z`, and spells a name as C would. */

@@ -92,6 +92,7 @@ test.each([
   ['Do NOT edit these directly — modify the scripts instead:\n- `a/`', ['!a/']],
   ['Wrap what is in `ui/kit/`; never edit files in that directory.', ['!ui/kit/']],
   ['## Do not edit\nThe following folders are generated. Change the sources instead:\n- `a/`', ['!a/']],
+  ['Never edit `a/`, and only work in `src/`.', ['!a/']],
   ['Never\u00a0edit\u00a0`a/`', ['!a/']],
   ['Do not edit\n-----------\n- `a/`', ['!a/']],
   ['Agents must NOT:\n- Modify `a/`', ['!a/']],

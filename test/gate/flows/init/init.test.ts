@@ -129,6 +129,20 @@ describe('gate init', () => {
     expect(JSON.parse(app.read('.gate/bounds.json')).forbidden_areas).toEqual(['vault/', '**/CHANGES.txt', 'web/']);
   });
 
+  test('before the first commit, reads what is there and names a manifest that it cannot read', () => {
+    const app = folder({
+      'package.json': '{"scripts": {},}',
+      '.gitattributes': '*.out linguist-generated',
+      'a.out': '',
+    });
+    app.sh('git init -q');
+    expect(app.gate('init --dry-run')).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/a\.out +1 file +\.gitattributes/),
+      stderr: expect.stringMatching(/package\.json is not valid JSON/),
+    });
+  });
+
   test('on a terminal, writes the groups that the person accepts', () => {
     const app = repo(PROJECT);
     const answers = `while IFS= read -r -d ']' seen; do [[ $seen == *'[y/N' ]] && echo "$1" && shift; done`;
