@@ -82,7 +82,10 @@ function forbiddenByPlace(
 
 /** The area that a forbidden mention stands for, or null if forbidding it might stop what the same block asks for. */
 function areaOf(mention: PathMention, others: PathMention[], wording: string, tree: RepositoryFiles): string | null {
-  const { path, vague, start, end } = mention;
+  const { vague, start, end } = mention;
+  // People write `*/mocks/` for any depth.
+  const isShallow = mention.path.startsWith('*/') && filesCovered(tree, mention.path).length === 0;
+  const path = isShallow ? `*${mention.path}` : mention.path;
   const isEvery =
     /^\s*files\b/.test(wording.slice(end, end + 20)) ||
     /\b(any|all|every)\s+$/i.test(wording.slice(0, start).slice(-20));
@@ -97,8 +100,6 @@ function areaOf(mention: PathMention, others: PathMention[], wording: string, tr
     (other) => other.path !== path && findPattern([cleanPattern(path)], cleanPattern(other.path)),
   );
   if (!covered.every(isExample)) return null;
-  // People write `*/mocks/` for any depth.
-  if (path.startsWith('*/') && filesCovered(tree, path).length === 0) return `*${path}`;
   if (!KNOWN_BY_NAME.test(path) || tree.paths.has(path.slice(0, -1))) return path;
   const deeper = [...tree.paths].filter((known) => posix.basename(known) === path.slice(0, -1));
   return deeper.length === 1 ? `${deeper[0]}/` : deeper.length === 0 ? path : null;

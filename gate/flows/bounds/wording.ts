@@ -96,6 +96,8 @@ function cuePattern({ forbidden_phrases, editable_phrases }: Adapter): RegExp {
 /** Whether a cue is said to the reader. "The installer must not modify" and "never modifies" describe a program. */
 function addressesReader(before: string, cue: string, readers: string[]): boolean {
   if (/^(never|without)\b.*(ies|[^s]s)$/i.test(cue)) return false;
+  // A capital starts a sentence, also where the line before has no full stop.
+  if (/^(Do|Never)/.test(cue)) return true;
   const clause =
     before
       .slice(-80)
@@ -129,7 +131,8 @@ function forbiddenBy(
   if (/["“]$/.test(lead)) return [];
   if (/^leave/i.test(cue)) return objectsOf({ ...after, to: after.from + rest.search(/alone|untouched/i) });
   if (/^without/i.test(cue)) return inTask ? objectsOf(after) : [];
-  if (setsCondition(lead) && !inTask && !speaksOfTool(lead + cue + rest)) return [];
+  const startsAfresh = /^(Do|Never)/.test(cue) && /[\w§¤] $/.test(lead);
+  if (setsCondition(lead) && !startsAfresh && !inTask && !speaksOfTool(lead + cue + rest)) return [];
   const isState = /\bbe\b|ed$|^(off|read|forbidden|immutable|stays?\s+un|remain)/i.test(cue);
   const isBare = hasNoObject(rest);
   const names = after.mentions.length > 0 && (!isState || (before.mentions.length === 0 && /^\s*:/.test(rest)));
@@ -150,7 +153,17 @@ function forbiddenBy(
     return 'list';
   if (isOwnObject) return [];
   const clause = Math.max(...[...lead.matchAll(/,\s+(and|but)\s/g)].map(({ index, 0: gap }) => index + gap.length), 0);
-  const from = subject === before && clause > 0 && lead.includes('§', clause) ? before.from + clause : subject.from;
+  // In "Commands are registered in `x` (generated, do not edit)", the aside is about the path that it follows.
+  const owner = before.mentions.findLast(({ end }) => /^\s*\([^)]*$/.test(before.wording.slice(end, before.to)));
+  const isAside =
+    owner &&
+    speaksOfTool(before.wording.slice(owner.end, before.to)) &&
+    /\bin\s+$/.test(lead.slice(0, owner.start - before.from));
+  const from = isAside
+    ? owner.start
+    : subject === before && clause > 0 && lead.includes('§', clause)
+      ? before.from + clause
+      : subject.from;
   return subjectsOf({ ...subject, from, mentions: subject.mentions.filter(({ start }) => start >= from) });
 }
 
