@@ -30,7 +30,7 @@ export function requireInside({ root }: Project, path: string, absolute: string)
 }
 
 /** The files that no longer have the bytes that the candidate starts from. */
-function staleFiles(project: Project, files: CandidateFile[]): string[] {
+export function staleFiles(project: Project, files: CandidateFile[]): string[] {
   return files
     .filter(({ path, before }) => hashOf(entryBytes(absoluteOf(project, path))) !== before)
     .map(({ path }) => path);
