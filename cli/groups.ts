@@ -9,6 +9,7 @@ import { dashboard } from './commands/dashboard.ts';
 import { dependents } from './commands/dependents.ts';
 import { diff } from './commands/diff.ts';
 import { doctor } from './commands/doctor.ts';
+import { engine } from './commands/engine.ts';
 import { explain } from './commands/explain.ts';
 import { explore } from './commands/explore.ts';
 import { hook } from './commands/hook.ts';
@@ -39,7 +40,7 @@ import { watcher } from './common/transaction-watcher.ts';
 /** Every command, under its heading in the help. Most people need only the first group. */
 export const GROUPS: Record<string, ((program: Command) => void)[]> = {
   'Daily use:': [pending, approve, reject, tui, report, diff, rewind, explain, off, on],
-  'Setting up:': [install, init, doctor, uninstall],
+  'Setting up:': [install, init, doctor, engine, uninstall],
   'Looking back at sessions:': [sessions, log, checkpoints, dashboard],
   'Keeping a task in scope:': [scope, verify, bounds],
   'Checking a change before it is written:': [assess, stage, apply, watcher],

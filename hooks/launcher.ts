@@ -1,6 +1,5 @@
 import { basename, join } from 'node:path';
 import { runCached } from '../gate/base/loader/code-cache.ts';
-import { isIdle } from './idle.ts';
 import { readInput } from './input.ts';
 import { answerUnderOldNode, isOldNode } from './old-node.ts';
 
@@ -23,7 +22,7 @@ const began = Date.now();
 const input = readInput();
 if (isOldNode()) {
   answerUnderOldNode(input.text);
-} else if (!isIdle(input.text)) {
+} else {
   const name = basename(__filename) === 'launcher.cjs' ? 'hook.cjs' : HOOK_CODE;
   const code = name ? join(__dirname, name) : __filename;
   const work = input.text.slice(0, 2048).match(WORK)?.slice(0, 5).join();

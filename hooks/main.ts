@@ -1,13 +1,22 @@
 import { writeSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { errorCode } from '../gate/base/errors/errors.ts';
 import { tryJson } from '../gate/base/text/json.ts';
 import { maskSecrets } from '../gate/base/text/mask.ts';
 import { maskFields } from '../gate/base/text/mask-fields.ts';
+import { takeOver } from './engine/take-over.ts';
+import { UNANSWERED } from './engine/wire.ts';
 import { HOST_NAMES, HOSTS } from './hosts.ts';
 import type { Input } from './input.ts';
 import { cloneHandles } from './precedence.ts';
 import type { Reply } from './protocol/events.ts';
+import { SILENT } from './protocol/reply.ts';
 import { respond } from './respond.ts';
+
+// The engine needs this bundle's own copy of each.
+export { endCall } from '../gate/base/loader/bundles.ts';
+export { useWatches } from '../gate/base/repo/watch.ts';
+export { undoably } from '../gate/base/state/undo.ts';
 
 /** Writes straight to the descriptor: setting up `process.stdout` costs more than the rest of a quick call. */
 function writeAll(fd: number, text: string): void {
@@ -28,8 +37,8 @@ function maskedReply(stdout: string): string {
   return body === undefined ? maskSecrets(stdout) : `${JSON.stringify(maskFields(body))}\n`;
 }
 
-/** The hook as a process: `args` are its arguments, and the reply is all that it ever prints. */
-export function main(args: string[], input: Input): void {
+/** The reply to an event, by either route. `args` are the hook's arguments, and `spentMs` of the host's timeout have gone. */
+export function replyTo(args: string[], input: Input, spentMs = 0): Reply {
   const given = /(?:^| )--host(?:[ =](\S*)|$)/.exec(args.join(' '));
   const host = HOST_NAMES.find((name) => name === given?.[1]);
   const usage: Reply = {
@@ -37,9 +46,16 @@ export function main(args: string[], input: Input): void {
     stderr: `gate: --host must be ${HOST_NAMES.join(' or ')}. \`gate install\` writes the right command.\n`,
     exitCode: 2,
   };
-  if (host && args.includes('--user') && cloneHandles(HOSTS[host], input.text)) return;
-  const { stdout, stderr, exitCode } = given && !host ? usage : respond(host, input);
-  writeAll(1, maskedReply(stdout));
-  writeAll(2, maskSecrets(stderr));
+  if (host && args.includes('--user') && cloneHandles(HOSTS[host], input.text)) return SILENT;
+  const { stdout, stderr, exitCode } = given && !host ? usage : respond(host, input, spentMs);
+  return { stdout: maskedReply(stdout), stderr: maskSecrets(stderr), exitCode };
+}
+
+/** The hook as a process. The reply is all that it ever prints. */
+export function main(args: string[], input: Input): void {
+  const spentMs = args[0] === UNANSWERED ? takeOver(dirname(__dirname), args[1] ?? '') : 0;
+  const { stdout, stderr, exitCode } = replyTo(args, input, spentMs);
+  writeAll(1, stdout);
+  writeAll(2, stderr);
   process.exitCode = exitCode;
 }

@@ -20,6 +20,8 @@ import { stop } from './stop.ts';
 
 /** Half of the timeout that `gate install` gives the host. */
 const DEADLINE_MS = 15_000;
+/** After an engine that gave no answer, the hook has until this long after the event came. The grace still fits in the timeout. */
+const LATEST_MS = 23_000;
 
 export function parseEvent({ text, oversized }: Input): unknown {
   if (oversized)
@@ -67,8 +69,8 @@ function handle(host: Host, json: unknown): Reply {
 }
 
 /** The hook, from its input to its reply. It never throws. */
-export function respond(hostName: HostName | undefined, input: Input): Reply {
-  setDeadline(DEADLINE_MS);
+export function respond(hostName: HostName | undefined, input: Input, spentMs = 0): Reply {
+  setDeadline(Math.min(DEADLINE_MS, LATEST_MS - spentMs));
   let host: Host | undefined = hostName && HOSTS[hostName];
   try {
     const event = parseEvent(input);

@@ -5,16 +5,18 @@ import { worktreeFiles } from '../gate/base/repo/git/async/files.ts';
 import { ancestors } from '../gate/base/repo/paths.ts';
 import { nameOf } from '../gate/base/repo/place.ts';
 import type { Project } from '../gate/base/repo/project.ts';
-import { statOf, writeAtomic } from '../gate/base/state/disk.ts';
+import { removeFile, statOf, writeAtomic } from '../gate/base/state/disk.ts';
 import type { Context } from '../gate/record/model/context.ts';
+import { NO_ENGINE } from '../hooks/engine/control.ts';
 import type { Level } from '../hooks/protocol/hook-table.ts';
 import { INSTALLED, isMarked } from '../hooks/protocol/installs.ts';
+import { gateRegistrations } from '../hooks/registrations.ts';
 import { type Choices, keepChoices, shareChoices } from './choices.ts';
 import { planExtras, writeExtras } from './extras/plan.ts';
 import { serverIn, serverTargets } from './extras/server.ts';
 import { setExcluded } from './files/exclude.ts';
 import { registrationsAt, withGate, withoutGate } from './files/settings.ts';
-import { cloneTargets, hasOneFile, installFolderOf, readSettings } from './files/targets.ts';
+import { cloneTargets, hasOneFile, installFolderOf, installTargetOf, readSettings } from './files/targets.ts';
 import { isBareRoot, sharedRoot } from './files/worktrees.ts';
 import { isShared, levelsOf, type Planned, plan, type SettingsChange, summary } from './plan.ts';
 import type { HostInstaller } from './protocol/installer.ts';
@@ -26,6 +28,8 @@ import { needsExcluding, writeHooks } from './write-hooks.ts';
 export interface Additions {
   mcp?: boolean;
   sentinel?: boolean;
+  /** Left out, it stays as the last install had it. */
+  engine?: boolean;
 }
 
 const isGitFolder = (folder: string): boolean =>
@@ -60,7 +64,7 @@ export function checkInstall(
   project: Project,
   hosts: HostInstaller[],
   level: Level,
-  { mcp = false, sentinel = false }: Additions,
+  { mcp = false, sentinel = false, engine }: Additions,
 ): { settings: SettingsChange[]; runtime: boolean } {
   const folder = installFolderOf(project, level);
   const stale = [...staleRuntime(folder), ...(sentinel ? staleSentinel() : [])];
@@ -69,7 +73,10 @@ export function checkInstall(
       ...[...planInstall(project, hosts, level), ...planExtras(project, hosts, level, mcp)].map(summary),
       ...planSentinel(project, sentinel ? hosts : []).map(sentinelSummary),
     ],
-    runtime: stale.length > 0 || !hosts.every((host) => isMarked(folder, host.name)),
+    runtime:
+      stale.length > 0 ||
+      engine === (statOf(join(folder, NO_ENGINE)) !== null) ||
+      !hosts.every((host) => isMarked(folder, host.name)),
   };
 }
 
@@ -77,7 +84,7 @@ export function install(
   context: Context,
   hosts: HostInstaller[],
   level: Level,
-  { mcp = false, sentinel = false, ...choices }: Choices & Additions,
+  { mcp = false, sentinel = false, engine, ...choices }: Choices & Additions,
 ): SettingsChange[] {
   const { project } = context;
   const planned = planInstall(project, hosts, level);
@@ -86,6 +93,8 @@ export function install(
   planSentinel(project, sentinel ? hosts : []);
   const folder = installFolderOf(project, level);
   if (level === 'shared') shareChoices(project, choices);
+  if (engine) removeFile(join(folder, NO_ENGINE));
+  if (engine === false) writeAtomic(join(folder, NO_ENGINE), '');
   copyRuntime(folder);
   keepChoices(context, choices, level === 'shared');
   for (const host of hosts) {
@@ -118,4 +127,13 @@ export async function trackedSettings(project: Project, hosts: HostInstaller[], 
     paths.map((path) => worktreeFiles(dirname(path), 'tracked', [basename(path)]).catch(() => [])),
   );
   return paths.filter((_, index) => tracked[index]?.length).map((path) => nameOf(project, path));
+}
+
+/** For each host that runs only the hooks that the person has trusted, and had trusted gate's as they were before: what to do. */
+export function lapsedTrust(project: Project, hosts: HostInstaller[], level: Level): string[] {
+  return hosts.flatMap((host) => {
+    const target = installTargetOf(project, host, level);
+    const trust = host.doctor.examineTrust?.(project, target.path, gateRegistrations(readSettings(target).settings));
+    return trust?.lapsed ? `One step is left: ${trust.detail}` : [];
+  });
 }

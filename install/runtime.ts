@@ -3,8 +3,10 @@ import { Fault } from '../gate/base/errors/errors.ts';
 import { isInstalled } from '../gate/base/loader/bundles.ts';
 import { listFolder, readBytes, removeFile, writeAtomic, writeTogether } from '../gate/base/state/disk.ts';
 import { removeLeftovers } from '../gate/base/state/lock.ts';
+import { stopEngine } from '../hooks/engine/control.ts';
 import { NODE_PATHS } from '../hooks/old-node.ts';
 import { ORIGIN, RUNTIME, sentinelFolder } from '../hooks/protocol/installs.ts';
+import { HOOK_SCRIPT, hookScript, sentinelScript } from './files/hook-script.ts';
 import { FIND_NODE, findNodeScript, nodePaths } from './files/node.ts';
 
 /** The name of dist/hook.cjs in an install, where the launcher takes its place. The build puts it in. */
@@ -19,23 +21,24 @@ function read(name: string): Buffer {
 }
 
 /**
- * A program, with what starts it. The launcher is installed as `hook.cjs`, under the first line of the program. It comes last, so
- * that it never runs without the others.
+ * A program, with what starts it. The launcher is installed as `hook.cjs`, under the first line of the program. What starts
+ * it comes last, so that it never runs without the others.
  */
-const launched = (code: Buffer): RuntimeFile[] => [
+const launched = (code: Buffer, script: string): RuntimeFile[] => [
   [FIND_NODE, Buffer.from(findNodeScript())],
   [HOOK_CODE, code],
   ['hook.cjs', Buffer.concat([code.subarray(0, code.indexOf('\n') + 1), read('launcher.cjs')])],
+  [HOOK_SCRIPT, Buffer.from(script)],
 ];
 
 /** The files beside the running CLI, which also runs from an install's own copy. */
 function shipped(): RuntimeFile[] {
   const names = listFolder(__dirname).filter((name) => /\.([cm]js|wasm|txt)$/.test(name) && !/^hook[.-]/.test(name));
   const code = read(isInstalled(HOOK_CODE) ? HOOK_CODE : 'hook.cjs');
-  return [...names.map((name): RuntimeFile => [name, read(name)]), ...launched(code)];
+  return [...names.map((name): RuntimeFile => [name, read(name)]), ...launched(code, hookScript())];
 }
 
-const sentinelFiles = (): RuntimeFile[] => launched(read('sentinel.cjs'));
+const sentinelFiles = (): RuntimeFile[] => launched(read('sentinel.cjs'), sentinelScript());
 
 const staleIn = (dir: string, files: RuntimeFile[]): RuntimeFile[] =>
   files.filter(([name, bytes]) => !readBytes(join(dir, name))?.equals(bytes));
@@ -58,6 +61,9 @@ function copyInto(dir: string, files: RuntimeFile[]): void {
 }
 
 /** Copies the bundles into an install's folder, where they outlast `node_modules`. */
-export const copyRuntime = (folder: string): void => copyInto(join(folder, RUNTIME), shipped());
+export function copyRuntime(folder: string): void {
+  copyInto(join(folder, RUNTIME), shipped());
+  stopEngine(folder);
+}
 
 export const copySentinel = (): void => copyInto(sentinelFolder(), sentinelFiles());

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { readBytes, removeFile, removeIfEmpty } from '../gate/base/state/disk.ts';
+import { stopEngine } from '../hooks/engine/control.ts';
 import type { Level } from '../hooks/protocol/hook-table.ts';
 import { INSTALLED, sentinelFolder, userFolder } from '../hooks/protocol/installs.ts';
 import { gateRegistrations } from '../hooks/registrations.ts';
@@ -66,6 +67,7 @@ export function uninstall(project: Project, hosts: HostInstaller[], level: Level
     for (const folders of ['', '**/']) setExcluded(project, folders + host.settings.cloneFile, false);
     rmSync(folderNotes(project, host), { recursive: true, force: true });
   }
+  stopEngine(folder);
   if (purge) rmSync(folder, { recursive: true, force: true });
   return [...[...planned, ...extras].map(summary), ...sentinel];
 }

@@ -4,7 +4,7 @@ import { pythonOracle, rustOracle } from './oracles/servers.mjs';
 
 /**
  * `opening` finds a public function, split after its `(` and at the start of its body. There the timed edits put a
- * `parameter` or a `statement`.
+ * `statement`.
  */
 const LANGUAGES = [
   {
@@ -12,7 +12,6 @@ const LANGUAGES = [
     extension: '.py',
     oracle: pythonOracle,
     opening: /^( *def [a-z]\w*\((?:self, )?)((?!self)\w[^()]*\)[^:\n]*:\n( +)(?:"""[\s\S]*?"""\s+)?)/m,
-    parameter: (n) => `extra${n}, `,
     statement: (n, indent) => `print(${n})\n${indent}`,
   },
   {
@@ -20,7 +19,6 @@ const LANGUAGES = [
     extension: '.go',
     oracle: goOracle,
     opening: /^(func (?:\([^()]*\) )?[A-Z]\w*\()(\w.*\{\n)/m,
-    parameter: (n) => `extra${n} int, `,
     statement: (n) => `println(${n})\n`,
   },
   {
@@ -28,7 +26,6 @@ const LANGUAGES = [
     extension: '.rs',
     oracle: rustOracle,
     opening: /^( *pub(?:\(crate\))? fn \w+\((?:&(?:mut )?self, )?)((?!self|mut self)\w[^{;]*\{\n)/m,
-    parameter: (n) => `extra${n}: u8, `,
     statement: (n) => `dbg!(${n});\n`,
   },
   {
@@ -36,7 +33,6 @@ const LANGUAGES = [
     extension: '.java',
     oracle: javaOracle,
     opening: /^( +public [\w <>]+ [a-z]\w*\()(\w[^{;]*\{\r?\n)/m,
-    parameter: (n) => `int extra${n}, `,
     statement: (n) => `System.out.println(${n});\n`,
   },
 ];

@@ -1,9 +1,8 @@
 // The evidence for Python, Go, Rust and Java, on real repositories. docs/languages-measured.md gives the method.
 //   --repos A,B  --held-out C,D   git repositories, each in one of those languages
-//   --parts users,replay,time     which to measure (all three)
+//   --parts users,replay          which to measure (both)
 //   --answers DIR                 where the tooling's answers are kept between runs
 //   --seed N (1), --most N        the sample of symbols; changes for each repository (200)
-//   --rounds N                    timed runs of each call (20)
 //   --ask function                put the symbols too to the function behind `gate dependents`, which is far quicker
 //   --misses yes                  list what went wrong, except in the held-out repositories
 // For `users`, go, java, or cargo and rust-analyzer with rust-src, must be on PATH, unless their answers are kept.
@@ -11,9 +10,8 @@ import { basename, join, resolve } from 'node:path';
 import { loadGate } from '../breakage/source.mjs';
 import { mainLanguage } from '../languages/languages.mjs';
 import { replayHistory } from '../languages/replay.mjs';
-import { timeCalls } from '../languages/time.mjs';
 import { byCommand, byFunction, scoreUsers, truthOf } from '../languages/users.mjs';
-import { printTimes, workbench } from '../measure.mjs';
+import { workbench } from '../measure.mjs';
 import { judged, table } from '../table.mjs';
 
 const TARGETS = { users: 0.9, asked: 0.01, held: 0.05 };
@@ -106,14 +104,6 @@ function replay({ bench, gate, options, explain }, repositories) {
   table(['Replay', 'Changes', ...head], lines);
 }
 
-function time({ bench, gate, options }, repositories) {
-  const rows = repositories.map((repository) =>
-    timeCalls(bench, repository, gate.isTest, Number(options.rounds ?? 20)),
-  );
-  console.log();
-  printTimes(rows.flatMap((timed, index) => timed.slice(index === 0 ? 0 : 1)));
-}
-
 export default async function languages(options) {
   const paths = (name) => (options[name]?.split(',') ?? []).map((path) => resolve(path));
   const sources = [...paths('repos'), ...paths('held-out')];
@@ -121,7 +111,7 @@ export default async function languages(options) {
     console.log('Skipped: it needs Python, Go, Rust or Java repositories with history, as --repos PATH,PATH.');
     return;
   }
-  const parts = { users, replay, time };
+  const parts = { users, replay };
   const chosen = options.parts?.split(',') ?? Object.keys(parts);
   if (!chosen.every((part) => part in parts)) throw new Error(`The parts are ${Object.keys(parts).join(', ')}.`);
   const bench = workbench();
@@ -129,6 +119,5 @@ export default async function languages(options) {
   const explain = ({ heldOut }, notes) => options.misses === 'yes' && !heldOut && console.log(notes.join('\n'));
   const run = { bench, gate: loadGate(bench.base), options, explain };
   console.log();
-  // The timed edits change the clone, so they come last.
   for (const [name, part] of Object.entries(parts)) if (chosen.includes(name)) await part(run, repositories);
 }

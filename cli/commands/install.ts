@@ -15,7 +15,13 @@ import { examineNode } from '../../install/doctor/node.ts';
 import { subfolderWarning } from '../../install/doctor/reach.ts';
 import { isExcluded } from '../../install/files/exclude.ts';
 import { installCommand, installFolderOf } from '../../install/files/targets.ts';
-import { type Additions, checkInstall, install as installHooks, trackedSettings } from '../../install/install.ts';
+import {
+  type Additions,
+  checkInstall,
+  install as installHooks,
+  lapsedTrust,
+  trackedSettings,
+} from '../../install/install.ts';
 import type { SettingsChange } from '../../install/plan.ts';
 import { hasSentinel } from '../../install/sentinel.ts';
 import { readingContext, writingContext } from '../common/context.ts';
@@ -103,10 +109,18 @@ async function run(context: Context, options: Options): Promise<void> {
     ...(policy.holds === 'queue' ? ['Holds wait in `gate pending`, and the agent goes on.'] : []),
     ...(policy.off ? [`${describeOff(policy.local)}. \`gate on\` turns it back on.`] : []),
   ];
+  const left = lapsedTrust(project, hosts, level);
   const width = Math.max(...ALL_HOSTS.map(({ title }) => title.length));
   print(
     options,
-    { level, mode: policy.mode, holds: policy.holds, settings, state: installFolderOf(project, level), notes },
+    {
+      level,
+      mode: policy.mode,
+      holds: policy.holds,
+      settings,
+      state: installFolderOf(project, level),
+      notes: [...notes, ...left],
+    },
     () => [
       level === 'user'
         ? 'gate is installed for all your repositories.'
@@ -117,6 +131,7 @@ async function run(context: Context, options: Options): Promise<void> {
       ),
       ...notes,
       'Restart any open session. `gate doctor` checks that it all works.',
+      ...left,
     ],
   );
 }
@@ -140,6 +155,8 @@ export function install(program: Command): void {
     .option('--mcp', "also register gate's MCP server")
     .option('--sentinel', 'also add the hook in your home folder that puts missing hooks back')
     .option('--no-sentinel', 'do not offer that hook')
+    .option('--engine', 'keep gate loaded between calls, as it is by default')
+    .option('--no-engine', 'start Node for each call instead')
     .option('--check', 'change nothing, and exit with 1 if the install is missing or out of date')
     .addOption(jsonOption())
     // A user's install leaves nothing in the folder where it happens to be run.

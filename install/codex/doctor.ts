@@ -23,7 +23,7 @@ const TRUST: Record<Trust, [Check['status'], string]> = {
 export function examineTrust(project: Project, path: string, hooks: Registration[]): TrustCheck {
   const state = codexTrust(project, path, hooks);
   const [status, detail] = TRUST[state];
-  return { state, status, detail };
+  return { state, status, detail, lapsed: state === 'modified' };
 }
 
 export function examineSettings(project: Project, system = systemFolder()): Check[] {

@@ -4,9 +4,10 @@ import { isRecord, tryJson } from '../../gate/base/text/json.ts';
 import { oneLine } from '../../gate/base/text/printable.ts';
 import { hostRules } from '../../hooks/host-rules.ts';
 import { CANARY_SESSION } from '../../hooks/locate.ts';
+import { ROUTE_VARIABLE } from '../files/hook-script.ts';
 
 /** Runs the installed command as a host would, on a call that every mode must deny. Returns what went wrong, or null. */
-export function runCanary({ root }: Project, command: string): string | null {
+export function runCanary({ root }: Project, command: string, route: 'hook' | 'engine'): string | null {
   const event = {
     session_id: CANARY_SESSION,
     cwd: root,
@@ -15,7 +16,11 @@ export function runCanary({ root }: Project, command: string): string | null {
     tool_input: { command: 'gate off' },
     tool_use_id: 'canary',
   };
-  const env = { ...process.env, ...Object.fromEntries(hostRules.shell.rootVariables.map((name) => [name, root])) };
+  const env = {
+    ...process.env,
+    [ROUTE_VARIABLE]: route,
+    ...Object.fromEntries(hostRules.shell.rootVariables.map((name) => [name, root])),
+  };
   const run = spawnSync(command, {
     shell: true,
     cwd: root,

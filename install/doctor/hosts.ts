@@ -2,11 +2,20 @@ import type { Project } from '../../gate/base/repo/project.ts';
 import { localTime } from '../../gate/base/text/time.ts';
 import { canonical, type Level } from '../../hooks/protocol/hook-table.ts';
 import { isMarked } from '../../hooks/protocol/installs.ts';
+import { HOOK_SCRIPT } from '../files/hook-script.ts';
 import { type HostSettings, registrationsAt, sameSettings, withGate } from '../files/settings.ts';
-import { type InstallTarget, installCommand, installTargetOf, LEVELS, readSettings } from '../files/targets.ts';
+import {
+  type InstallTarget,
+  installCommand,
+  installFolderOf,
+  installTargetOf,
+  LEVELS,
+  readSettings,
+} from '../files/targets.ts';
 import { attempt, type Check, check } from '../protocol/check.ts';
 import type { HostInstaller, TrustCheck } from '../protocol/installer.ts';
 import { runCanary } from './canary.ts';
+import { examineEngine } from './engine.ts';
 import { examineReach } from './reach.ts';
 import { examineSentinel } from './sentinel.ts';
 import { examineVersion } from './version.ts';
@@ -19,11 +28,18 @@ export interface HostStatus {
   trust?: string;
 }
 
-function canaryCheck(project: Project, { host, level }: InstallTarget, command: unknown): Check {
-  const problem = typeof command === 'string' ? runCanary(project, command) : 'there is no PreToolUse hook';
-  return problem
-    ? check(`${host.name} canary`, 'fail', `the canary was not denied: ${problem}. Run \`${installCommand(level)}\`.`)
-    : check(`${host.name} canary`, 'ok', 'the installed command denied the canary');
+function canaryChecks(project: Project, { host, level }: InstallTarget, command: unknown): Check[] {
+  const name = `${host.name} canary`;
+  const problem = typeof command === 'string' ? runCanary(project, command, 'hook') : 'there is no PreToolUse hook';
+  if (problem) return [check(name, 'fail', `the canary was not denied: ${problem}. Run \`${installCommand(level)}\`.`)];
+  // An older command goes to the hook alone.
+  const offers = String(command).includes(HOOK_SCRIPT);
+  return [
+    check(name, 'ok', 'the installed command denied the canary'),
+    ...(offers
+      ? [examineEngine(project, `${host.name} engine`, installFolderOf(project, level), String(command))]
+      : []),
+  ];
 }
 
 function entriesCheck(project: Project, { host, level, file }: InstallTarget, settings: HostSettings): Check {
@@ -52,7 +68,7 @@ function examineTarget(project: Project, target: InstallTarget, status: HostStat
   status.installed = true;
   status.levels.push(level);
   const command = registrations.find(({ event }) => event === 'PreToolUse')?.handler.command;
-  checks.push(canaryCheck(project, target, command));
+  checks.push(...canaryChecks(project, target, command));
   const trust = host.doctor.examineTrust?.(project, path, registrations);
   if (trust) trusts.push(trust);
   return [...checks, ...(host.doctor.examineFile?.(project, level, file, settings) ?? [])];

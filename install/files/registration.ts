@@ -6,7 +6,7 @@ import type { HostName } from '../../hooks/hosts.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
 import { INSTALLED, RUNTIME, sentinelFolder, userFolder } from '../../hooks/protocol/installs.ts';
 import type { Group } from '../protocol/installer.ts';
-import { FIND_NODE } from './node.ts';
+import { HOOK_SCRIPT } from './hook-script.ts';
 
 // A host may trust an entry by its hash, timeout included. Changing anything here makes its users trust gate again.
 
@@ -23,9 +23,11 @@ function startOnWindows(script: string): string {
   return `node -e "require(String(Buffer.from('${Buffer.from(path).toString('hex')}','hex')))" gate/${RUNTIME}/hook.cjs`;
 }
 
-/** Starts the script in `$hook`. A desktop app's PATH often has no `node`, and the runtime then finds the one that installed it. */
-const startHook = (args: string): string =>
-  `command -v node >/dev/null || exec /bin/sh "\${hook%/*}/${FIND_NODE}" "$hook" ${args}; exec node "$hook" ${args}`;
+/** Starts the program in `$hook`, through the script beside it. A teammate's older runtime may have none. */
+function startHook(args: string): string {
+  const script = `"\${hook%/*}/${HOOK_SCRIPT}"`;
+  return `set -- ${args}; [ -f ${script} ] && . ${script}; exec node "$hook" ${args}`;
+}
 
 /** git would otherwise take a tracked folder that looks like a bare repository for one, and lead to the code in it. */
 const FIND_CLONE = 'dir="$(git -c safe.bareRepository=explicit rev-parse --git-common-dir 2>/dev/null)" || exit 0';

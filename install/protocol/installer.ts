@@ -48,8 +48,8 @@ interface HostChecks {
   examineTrust?(project: Project, path: string, hooks: Registration[]): TrustCheck;
 }
 
-/** `state` is the host's own word for it, which `gate doctor --json` gives. */
-export type TrustCheck = Omit<Check, 'name'> & { state: string };
+/** `state` is the host's own word for it, which `gate doctor --json` gives. With `lapsed`, other entries of gate's were trusted. */
+export type TrustCheck = Omit<Check, 'name'> & { state: string; lapsed: boolean };
 
 export interface Group {
   matcher?: string;

@@ -16,3 +16,8 @@ export const loadBundle = <Exports>(name: string): Exports | null =>
 
 /** Has the next `loadBundle` start the bundle afresh. */
 export const forgetBundle = (name: string): boolean => loaded.delete(name);
+
+/** Has each bundle that keeps something for the length of one call let go of it. */
+export function endCall(): void {
+  for (const bundle of loaded.values()) (bundle as { endCall?(): void }).endCall?.();
+}

@@ -9,6 +9,7 @@ import { removeFile, statOf } from './disk.ts';
 import { withLock } from './lock.ts';
 import { seal, unseal } from './seal.ts';
 import type { State } from './state.ts';
+import { noteReplacing } from './undo.ts';
 
 /**
  * A versioned JSON file in the state folder. The shape checks a file that lacks its checksum, or has an older version. That is
@@ -49,12 +50,15 @@ function parse<T>(state: State, path: string, format: Format<T>, text: string): 
 const fileAt = <T>(state: State, path: string, format: Format<T>): DataFileSync<T> =>
   new DataFileSync(path, {
     parse: (text) => parse(state, path, format, text),
-    stringify: (data) =>
-      seal({
+    stringify(data) {
+      const text = seal({
         version: format.version,
         written_in: format.rooted ? state.dir : undefined,
         ...(format.verbatim ? data : maskFields(data)),
-      }),
+      });
+      noteReplacing(path, text);
+      return text;
+    },
   });
 
 /** lowdb writes through a temporary file with a fixed name and the default mode. So the caller holds the document's lock. */

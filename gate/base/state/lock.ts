@@ -7,6 +7,8 @@ const WAIT_MS = 8000;
 /** A lock is held for milliseconds. One this old has lost its owner, whatever process has that pid now. */
 const STALE_MS = 6000;
 
+export const pause = (ms: number): void => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
 /** A killed process that nobody has waited for, as happens in a container with no init, still takes signals. */
 function isZombie(pid: number): boolean {
   try {
@@ -80,7 +82,7 @@ export function withLock<T>(path: string, action: () => T): T {
   while (!claim(lock, String(process.pid))) {
     if (Date.now() > giveUp) throw new Fault(`${lock} is still locked`, 'If no gate process is running, delete it.');
     breakIfStale(lock);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3);
+    pause(3);
   }
   try {
     return action();
@@ -89,10 +91,11 @@ export function withLock<T>(path: string, action: () => T): T {
   }
 }
 
-/** Runs work that may take up to `staleMs`, unless another process is at it. It never waits. */
+/** Runs work that may take up to `staleMs`, unless another process is at it. It waits only for a lock that does not yet name its owner. */
 export function unlessLocked<T>(path: string, staleMs: number, action: () => T): T | null {
   const lock = `${path}.lock`;
   if (!claim(lock, String(process.pid))) {
+    while (readText(lock) === '' && !isStale(lock)) pause(3);
     breakIfStale(lock, staleMs);
     if (!claim(lock, String(process.pid))) return null;
   }

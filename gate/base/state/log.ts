@@ -5,6 +5,7 @@ import { maskFields } from '../text/mask-fields.ts';
 import { inFolder, statOf } from './disk.ts';
 import { seal, unseal } from './seal.ts';
 import type { State } from './state.ts';
+import { noteAppending } from './undo.ts';
 
 /** Appends one line of JSON, masked and with its checksum, in a single write, which needs no lock. */
 export function appendSealed(state: State, name: string, value: object): void {
@@ -16,7 +17,9 @@ export function appendSealed(state: State, name: string, value: object): void {
     const { size } = fstatSync(fd);
     const last = Buffer.from('\n');
     if (size > 0) readSync(fd, last, 0, 1, size - 1);
-    writeFileSync(fd, `${last[0] === 10 ? '' : '\n'}${seal(maskFields(value))}\n`);
+    const line = seal(maskFields(value));
+    noteAppending(path, size, line);
+    writeFileSync(fd, `${last[0] === 10 ? '' : '\n'}${line}\n`);
   } finally {
     closeSync(fd);
   }

@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { removeFile, statOf, writeAtomic } from './disk.ts';
+import { noteReplacing } from './undo.ts';
 
 /** gate's folder for one repository. With `dry` set it is read as usual, and nothing is written to it. */
 export interface State {
@@ -8,13 +9,17 @@ export interface State {
   dry: boolean;
 }
 
-export function save(state: State, name: string, data: Buffer | string): void {
-  if (!state.dry) writeAtomic(join(state.dir, name), data);
+export function save(state: State, name: string, text: string): void {
+  if (state.dry) return;
+  noteReplacing(join(state.dir, name), text);
+  writeAtomic(join(state.dir, name), text);
 }
 
 /** Whether this process was the one to remove the entry. */
 export function discard(state: State, name: string): boolean {
-  return !state.dry && removeFile(join(state.dir, name));
+  if (state.dry) return false;
+  noteReplacing(join(state.dir, name), null);
+  return removeFile(join(state.dir, name));
 }
 
 /** False inside a sandbox that mounts `.git` read-only. */

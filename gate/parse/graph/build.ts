@@ -1,6 +1,7 @@
 import { Fault } from '../../base/errors/errors.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { removeFile } from '../../base/state/disk.ts';
+import { pause } from '../../base/state/lock.ts';
 import { listFiles } from './files.ts';
 import { DamagedIndex, indexPath, Store } from './store.ts';
 import { type IndexProgress, rebuild, reindex, sweep } from './update.ts';
@@ -51,8 +52,7 @@ function update(project: Project, onProgress?: IndexProgress): { store: Store; r
 
 /** Brings the index up to date, reading only what changed. It waits for a build that is already under way. */
 export function buildIndex(project: Project, onProgress?: IndexProgress): IndexResult {
-  while (!project.state.dry && isBeingWritten(project))
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+  while (!project.state.dry && isBeingWritten(project)) pause(50);
   return asWriter(project, (lock) => {
     if (!lock && !project.state.dry) throw new Fault('another process has just begun to write the index', 'Try again.');
     const { store, read } = update(project, onProgress);

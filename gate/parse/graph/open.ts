@@ -4,13 +4,12 @@ import type { Project } from '../../base/repo/project.ts';
 import { languageOf } from '../languages/index.ts';
 import { type FileListing, isConfig, isVendored, listFiles, stampOf, statIn } from './files.ts';
 import { DamagedIndex, Store } from './store.ts';
-import { decidesImports, gitMarks, rebuild, reindex, sweep } from './update.ts';
+import { decidesImports, gitMarks, rebuild, reindex } from './update.ts';
+import { SMALL, sweepWatched } from './watched-sweep.ts';
 import { asWriter, indexInBackground, isBeingWritten } from './writer.ts';
 
 /** The most that a hook call parses itself. More is left to a background build. */
 const INLINE = { files: 300, bytes: 1.5 * 2 ** 20 };
-/** Up to this many files, every call checks every stamp. */
-const SMALL = 500;
 /** In a larger repository, how long a sweep stays good, for each file that it has to check. */
 const THOROUGH_MS_PER_FILE = 1;
 const ROUTINE_MS_PER_FILE = 20;
@@ -90,7 +89,9 @@ function refresh(store: Store, { touched, supplied, thorough }: Freshness): Open
         store,
         [...new Set([...touched, ...summary.skipped])].filter((path) => !isSupplied(path)),
       );
-  const found = known ? { stale: known, dropped: [], outdated: undefined, changed: known.length > 0 } : sweep(store);
+  const found = known
+    ? { stale: known, dropped: [], outdated: undefined, changed: known.length > 0 }
+    : sweepWatched(store, ROUTINE_MS_PER_FILE * summary.files);
   if (found.outdated) return build(project, store, found.outdated);
   const stale = found.stale.filter((path) => !isSupplied(path));
   if (!fitsInline(project, stale)) return later(project, store);

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../../base/errors/errors.ts';
 import { type Project, worktreeEntry } from '../../base/repo/project.ts';
-import { listFolder, readText, statOf } from '../../base/state/disk.ts';
+import { listFolder, readText, statOf, writeAtomic } from '../../base/state/disk.ts';
 import { isRunning } from '../../base/state/lock.ts';
 import { seal, unseal } from '../../base/state/seal.ts';
 import { discard, save } from '../../base/state/state.ts';
@@ -129,6 +129,13 @@ export class Store {
     this.changed.add(name);
   }
 
+  /** The entries that there are for these keys. */
+  some<T extends Table>(table: T, keys: string[]): [string, Tables[T]][] {
+    return keys
+      .map((key) => [key, this.get(table, key)])
+      .filter((entry): entry is [string, Tables[T]] => entry[1] !== undefined);
+  }
+
   all<T extends Table>(table: T): [string, Tables[T]][] {
     return this.names(table).flatMap((name) => [...this.shard(name)] as [string, Tables[T]][]);
   }
@@ -154,7 +161,10 @@ export class Store {
     const write = (name: string, data: object): void => {
       // Writing makes folders, and must not bring back a repository that was deleted during a background build.
       if (!statOf(lock)) throw new Fault('the index was removed while it was being written', 'Run `gate index`.');
-      save(project.state, join(folder, name), seal({ version: VERSION, ...data }));
+      const text = seal({ version: VERSION, ...data });
+      // A new generation counts only once it is whole, so there is nothing to undo.
+      if (fresh) writeAtomic(indexPath(project, name), text);
+      else save(project.state, join(folder, name), text);
     };
     const order = (name: string): number => TABLES.findIndex((table) => name.startsWith(table));
     if (!fresh) save(project.state, join(folder, SAVING), String(process.pid));

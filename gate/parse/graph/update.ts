@@ -131,7 +131,7 @@ export function rebuild(
   return store;
 }
 
-interface Sweep {
+export interface Sweep {
   /** Source files to read again, and those that are gone or ignored now. */
   stale: string[];
   dropped: string[];
@@ -140,15 +140,19 @@ interface Sweep {
   changed: boolean;
 }
 
-/** Compares every stamp with the disk. git is asked for the list of files only if a folder or a configuration changed. */
-export function sweep(store: Store): Sweep {
+/**
+ * Compares every stamp with the disk, or only those of `suspects`. git is asked for the list of files only if a folder or a
+ * configuration changed.
+ */
+export function sweep(store: Store, suspects?: string[]): Sweep {
   const { project, summary } = store;
   const marks = { ...gitMarks(project), swept: Date.now() };
-  const stamps = new Map(store.all('stamps'));
   // A new file that the last sweep skipped has no stamp yet, and its folder no longer looks changed.
-  for (const path of summary.skipped) if (!stamps.has(path)) stamps.set(path, '');
+  const stampsOf = (known: [string, string][]): Map<string, string> =>
+    new Map([...summary.skipped.map((path): [string, string] => [path, '']), ...known]);
   const moved: [string, string][] = [];
-  for (const [path, stamp] of stamps) {
+  const checked = stampsOf(suspects ? store.some('stamps', [...suspects, ...summary.skipped]) : store.all('stamps'));
+  for (const [path, stamp] of checked) {
     const now = stampOf(statIn(project.root, path));
     if (now !== stamp) moved.push([path, now]);
   }
@@ -164,6 +168,7 @@ export function sweep(store: Store): Sweep {
   if (result.stale.length === moved.length && !result.stale.some(isRead)) return result;
 
   const listing = listFiles(project);
+  const stamps = suspects ? stampsOf(store.all('stamps')) : checked;
   // git still lists a tracked file after it is deleted.
   const gone = new Set(moved.filter(([, now]) => now === '').map(([path]) => path));
   const listed = new Set([...listing.sources, ...listing.folders].filter((path) => !gone.has(path)));

@@ -1,20 +1,8 @@
 import { fields, type NamedIndex } from './process.ts';
 import { git } from './run.ts';
+import { askGit, type Dirty, type WorktreeStatus, wholeStatus } from './whole-status.ts';
 
-interface Dirty {
-  /** From the worktree's top. A nested repository comes as its folder, with a slash at the end. */
-  path: string;
-  untracked: boolean;
-  /** The worktree differs from the index. */
-  unstaged: boolean;
-}
-
-interface Status {
-  dirty: Dirty[];
-  ignored: string[];
-}
-
-let shared: Map<string, Status> | undefined;
+let shared: Map<string, WorktreeStatus> | undefined;
 
 /** Runs work that changes no file after it first asks what is dirty, so that git is asked each question once. */
 export function sharingStatus<T>(work: () => T): T {
@@ -27,9 +15,9 @@ export function sharingStatus<T>(work: () => T): T {
   }
 }
 
-function statusOf(cwd: string, pathspecs: string[]): Status {
+function statusOf(cwd: string, pathspecs: string[]): WorktreeStatus {
   const question = [cwd, ...pathspecs].join('\0');
-  const status = shared?.get(question) ?? askGit(cwd, pathspecs);
+  const status = shared?.get(question) ?? (pathspecs.length === 0 ? wholeStatus(cwd) : askGit(cwd, pathspecs));
   shared?.set(question, status);
   return status;
 }
@@ -39,19 +27,6 @@ export const dirtyFiles = (cwd: string, pathspecs: string[] = []): Dirty[] => [.
 
 /** What git ignores and does not track. A folder that is ignored as a whole stands for all that it holds. */
 export const ignoredEntries = (root: string): string[] => statusOf(root, []).ignored;
-
-function askGit(cwd: string, pathspecs: string[]): Status {
-  const options = ['--porcelain', '-z', '-uall', '--ignored=matching', '--no-renames', '--ignore-submodules=all'];
-  // git refuses a path outside the repository with 128, and then so will the command.
-  const output = git(cwd, ['status', ...options, '--', ...pathspecs], { accept: pathspecs.length > 0 ? [128] : [] });
-  const entries = fields(output);
-  return {
-    dirty: entries
-      .filter((entry) => entry[0] !== '!')
-      .map((entry) => ({ path: entry.slice(3), untracked: entry[0] === '?', unstaged: entry[1] !== ' ' })),
-    ignored: entries.filter((entry) => entry[0] === '!').map((entry) => entry.slice(3).replace(/\/$/, '')),
-  };
-}
 
 /** The submodules that hold changed or untracked files, among the paths that git's patterns match. */
 export function dirtySubmodules(cwd: string, pathspecs: string[]): string[] {

@@ -31,6 +31,9 @@ const statementsOf = ({ interpreter, directives, body }: Program, text: string):
 const recent: Script[] = [];
 const KEPT = 8;
 
+/** A script that was parsed in part may hide an error that a whole parse would find. */
+export const endCall = (): void => void recent.splice(0);
+
 function parseWhole(path: string, text: string): Script {
   const { program, problem } = parseScript(path, text);
   return { path, text, problem, statements: program ? statementsOf(program, text) : [] };

@@ -1,0 +1,116 @@
+import { join, posix, resolve } from 'node:path';
+import { statOf } from '../../state/disk.ts';
+import { homeFolder } from '../home.ts';
+import { realPath, withParents } from '../paths.ts';
+import { checkoutAt } from '../project.ts';
+import { type TreeWatch, watchOf } from '../watch.ts';
+import { fields } from './process.ts';
+import { git, query } from './run.ts';
+
+// Most of the time of `git status` goes into listing folders for the files that it does not track. With a watch, that list is
+// kept, and git is asked only about the names that came or went. It always checks every tracked file itself.
+
+export interface Dirty {
+  /** From the worktree's top. A nested repository comes as its folder, with a slash at the end. */
+  path: string;
+  untracked: boolean;
+  /** The worktree differs from the index. */
+  unstaged: boolean;
+}
+
+export interface WorktreeStatus {
+  dirty: Dirty[];
+  ignored: string[];
+}
+
+interface Kept {
+  mark: number;
+  /** The files outside the worktree that decide what is untracked or ignored, and how they were. */
+  rules: string[];
+  stamps: string;
+  /** git's own lines for the untracked and ignored paths. */
+  others: string[];
+}
+
+const MOST_ASKED = 200;
+const ALL_FILES = ['-uall', '--ignored=matching'];
+const kept = new WeakMap<TreeWatch, Kept>();
+
+function linesOf(cwd: string, which: string[], pathspecs: string[] = []): string[] {
+  const options = ['--porcelain', '-z', ...which, '--no-renames', '--ignore-submodules=all'];
+  // git refuses a path outside the repository with 128, and then so will the command.
+  return fields(git(cwd, ['status', ...options, '--', ...pathspecs], { accept: pathspecs.length > 0 ? [128] : [] }));
+}
+
+const isOther = (line: string): boolean => line[0] === '?' || line[0] === '!';
+const pathIn = (line: string): string => line.slice(3).replace(/\/$/, '');
+
+const statusFrom = (lines: string[]): WorktreeStatus => ({
+  dirty: lines
+    .filter((line) => line[0] !== '!')
+    .map((line) => ({ path: line.slice(3), untracked: line[0] === '?', unstaged: line[1] !== ' ' })),
+  ignored: lines.filter((line) => line[0] === '!').map(pathIn),
+});
+
+export const askGit = (cwd: string, pathspecs: string[]): WorktreeStatus =>
+  statusFrom(linesOf(cwd, ALL_FILES, pathspecs));
+
+function ruleFiles(root: string): string[] {
+  const { gitDir = root, commonDir = root } = checkoutAt(root) ?? {};
+  const user = join(process.env.XDG_CONFIG_HOME || join(homeFolder(), '.config'), 'git');
+  return [
+    ...['index', 'config.worktree'].map((name) => join(gitDir, name)),
+    ...['config', 'info/exclude'].map((name) => join(commonDir, name)),
+    ...['config', 'ignore'].map((name) => join(user, name)),
+    join(homeFolder(), '.gitconfig'),
+    ...query(root, 'config', '--path', 'core.excludesFile').map((path) => resolve(root, path)),
+  ].flatMap((path) => [path, realPath(path)]);
+}
+
+function stampsOf(paths: string[]): string {
+  const variables = Object.entries(process.env).filter(([name]) => /^(HOME$|XDG_CONFIG|GIT_CONFIG)/.test(name));
+  const stats = paths.map(statOf).map((stat) => stat && [stat.ino, stat.size, stat.mtimeMs, stat.ctimeMs]);
+  return JSON.stringify([variables, stats]);
+}
+
+/** The kept lines, brought up to date for these paths. */
+function othersNow(root: string, { others }: Kept, changed: string[], tracked: string[]): string[] {
+  const stats = new Map(changed.map((path) => [path, statOf(join(root, path))]));
+  const files = new Set([...tracked, ...others].map((line) => line.slice(3)));
+  // A file is tracked, untracked or ignored by its name alone.
+  const isKnown = (path: string): boolean => files.has(path) && stats.get(path)?.isFile() === true;
+  const unknown = new Set(changed.filter((path) => !isKnown(path)));
+  if (unknown.size === 0) return others;
+  const asked = [...unknown].filter((path) => stats.get(path)).map((path) => `:(literal)${path}`);
+  return [
+    ...others.filter((line) => !withParents(pathIn(line)).some((part) => unknown.has(part))),
+    ...(asked.length > 0 ? linesOf(root, ALL_FILES, asked).filter(isOther) : []),
+  ].sort((a, b) => (a.slice(3) < b.slice(3) ? -1 : 1));
+}
+
+/** The status of a whole worktree, asked from any folder in it. */
+export function wholeStatus(cwd: string): WorktreeStatus {
+  const watch = watchOf(cwd);
+  if (!watch) return askGit(cwd, []);
+  const last = kept.get(watch);
+  const changed = last && last.stamps === stampsOf(last.rules) ? watch.changedSince(last.mark) : null;
+  const mark = watch.mark();
+  if (
+    last &&
+    changed &&
+    changed.length <= MOST_ASKED &&
+    !changed.some((path) => posix.basename(path) === '.gitignore')
+  ) {
+    const tracked = linesOf(cwd, ['-uno']);
+    const others = othersNow(cwd, last, changed, tracked);
+    kept.set(watch, { ...last, mark, others });
+    return statusFrom([...tracked, ...others]);
+  }
+  const rules = ruleFiles(cwd);
+  const stamps = stampsOf(rules);
+  const lines = linesOf(cwd, ALL_FILES);
+  const status = statusFrom(lines);
+  kept.set(watch, { mark, rules, stamps, others: lines.filter(isOther) });
+  watch.watchAllBut(status.ignored);
+  return status;
+}

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { chmodSync, renameSync, symlinkSync, watch } from 'node:fs';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { MessagePort } from 'node:worker_threads';
+import { listFolder, readText, removeFile, statOf } from '../../gate/base/state/disk.ts';
+import { ENGINE, linkedPid, SOCKET, STARTING, TICKETS } from './control.ts';
+import type { EngineJob, EngineResult } from './wire.ts';
+
+// The engine's second thread. It stays free while the first one works, so that it can turn a call away when that would have to
+// wait, and show curl that a slow call is still being worked on.
+//
+// A sandbox may let an agent reach the socket, but not write to the state folder. So a call counts only once its sender has
+// written there: the answer to the POST is a redirect with a new word, which curl saves as its ticket before it follows it.
+
+const IDLE_MS = 30 * 60_000;
+/** About what the hook would take. */
+const MOST_WAIT_MS = 120;
+const BEAT_MS = 250;
+const MAX_BODY_BYTES = 4 * 2 ** 20;
+const LEFTOVER_MS = 60_000;
+
+interface Offer extends EngineJob {
+  word: string;
+  ticket: string;
+}
+
+export function listen(folder: string, worker: MessagePort): void {
+  const home = join(folder, ENGINE);
+  const own = `${process.pid}.sock`;
+  const offers = new WeakMap<Socket, Offer>();
+  const waiting = new Set<() => void>();
+  let busy = false;
+
+  function leave(): void {
+    if (linkedPid(folder) === process.pid) removeFile(join(home, SOCKET));
+    removeFile(join(home, own));
+    // `process.exit` would end only this thread.
+    process.kill(process.pid, 'SIGKILL');
+  }
+  const idle = setTimeout(leave, IDLE_MS);
+
+  function next(): void {
+    const [first] = waiting;
+    if (!busy) first?.();
+  }
+
+  function work({ body, notes, ticket }: Offer, response: ServerResponse): void {
+    busy = true;
+    const { socket } = response;
+    const beat = setInterval(() => response.write(' '), BEAT_MS);
+    worker.once('message', ({ text: answer, last }: EngineResult) => {
+      clearInterval(beat);
+      if (answer) idle.refresh();
+      response.end(answer, () => {
+        // The hook needs these unless the answer has reached curl.
+        if (answer && !socket?.errored) for (const path of [notes, ticket]) removeFile(path);
+      });
+      busy = last;
+      if (last) setTimeout(leave, MOST_WAIT_MS);
+      next();
+    });
+    worker.postMessage({ body, notes } satisfies EngineJob);
+  }
+
+  function queue(offer: Offer, response: ServerResponse): void {
+    const giveUp = setTimeout(() => waiting.delete(start) && response.end(), MOST_WAIT_MS);
+    function start(): void {
+      waiting.delete(start);
+      clearTimeout(giveUp);
+      work(offer, response);
+    }
+    response.on('close', () => waiting.delete(start));
+    waiting.add(start);
+    next();
+  }
+
+  async function receive(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { socket, method, url = '', headers } = request;
+    const offer = offers.get(socket);
+    offers.delete(socket);
+    if (method === 'POST' && /^\/\d+$/.test(url) && Number(headers['content-length']) <= MAX_BODY_BYTES) {
+      const word = `${process.pid}-${randomUUID()}`;
+      const [ticket = '', notes = ''] = [url, word].map((name) => join(home, TICKETS, name));
+      offers.set(socket, { word, ticket, notes, body: await text(request) });
+      response.writeHead(303, { location: `/${word}`, 'content-length': 0 }).end();
+    } else if (offer && url === `/${offer.word}` && readText(offer.ticket)?.includes(offer.word)) {
+      queue(offer, response);
+    } else {
+      request.resume().on('end', () => response.end());
+      // Its socket has moved with the repository, and its files are no longer where it knows them.
+      if (linkedPid(folder) !== process.pid) leave();
+    }
+  }
+
+  function takePlace(): void {
+    chmodSync(own, 0o600);
+    watch(home, () => linkedPid(folder) === process.pid || leave()).on('error', leave);
+    symlinkSync(own, `${own}.link`);
+    renameSync(`${own}.link`, SOCKET);
+    for (const name of listFolder(home))
+      if (name === STARTING || (name.endsWith('.sock') && name !== own)) removeFile(join(home, name));
+    for (const path of listFolder(join(home, TICKETS)).map((name) => join(home, TICKETS, name)))
+      if (Date.now() - (statOf(path)?.mtimeMs ?? Date.now()) > LEFTOVER_MS) removeFile(path);
+  }
+
+  // The path of a socket can have only about a hundred bytes, so it is given from the engine's folder, where this starts.
+  removeFile(own);
+  createServer({ connectionsCheckingInterval: IDLE_MS }, (request, response) =>
+    receive(request, response).catch(() => response.destroy()),
+  ).listen(own, takePlace);
+}

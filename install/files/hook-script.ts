@@ -1,0 +1,61 @@
+import { ENGINE, NO_ENGINE, SOCKET, TICKETS } from '../../hooks/engine/control.ts';
+import { CUT, PATIENCE_SECONDS, UNANSWERED } from '../../hooks/engine/wire.ts';
+import { FIND_NODE } from './node.ts';
+
+/** The script beside `hook.cjs` that the installed command reads in. How an event reaches gate can change here alone. */
+export const HOOK_SCRIPT = 'hook.sh';
+
+/** Set to `hook` or `engine`, it allows only that route. */
+export const ROUTE_VARIABLE = 'GATE_ROUTE';
+
+/** A desktop app's PATH often has no `node`, and the runtime then finds the one that installed it. */
+const START_NODE = `# The host's own shell reads this, with the path of hook.cjs in $hook and its arguments in "$@".
+gate_node() {
+  command -v node >/dev/null || exec /bin/sh "\${hook%/*}/${FIND_NODE}" "$hook" "$@"
+  exec node "$hook" "$@"
+}
+`;
+
+export const sentinelScript = (): string => `${START_NODE}gate_node "$@"\n`;
+
+export const hookScript = (): string => `${START_NODE}gate_hook() {
+  [ "\${${ROUTE_VARIABLE}-}" != engine ] || { echo 'gate: the engine did not answer' >&2; exit 1; }
+  gate_node "$@"
+}
+gate_folder=\${hook%/*/*}
+[ "\${${ROUTE_VARIABLE}-}" != hook ] && [ ! -e "$gate_folder/${NO_ENGINE}" ] && command -v curl >/dev/null || gate_hook "$@"
+[ -S "$gate_folder/${ENGINE}/${SOCKET}" ] && [ -O "$gate_folder/${ENGINE}/${SOCKET}" ] || gate_hook ${UNANSWERED} 0:7 "$@"
+gate_event=$(command cat 2>/dev/null) || gate_hook "$@"
+
+# The engine sends a blank now and then while it works, so a silent one has stopped.
+gate_status=0
+gate_answer=$(
+  exec 2>/dev/null
+  {
+    command env -0
+    gate_mounts=
+    [ ! -r /proc/self/mountinfo ] || read -r gate_mounts </proc/self/mountinfo
+    printf '\\000%s\\000%s\\000%s\\000%s' "$gate_mounts" "$PWD" "$*" "$gate_event"
+  } | {
+    CDPATH= cd -- "$gate_folder/${ENGINE}" && exec curl -q --silent --noproxy '*' --unix-socket ${SOCKET} \\
+      --header Expect: --data-binary @- --dump-header "${TICKETS}/$$" --location --max-redirs 1 \\
+      --speed-limit 1 --speed-time 1 --max-time ${PATIENCE_SECONDS} "http://gate/$$"
+  }
+) || gate_status=$?
+
+# The answer is its exit status, its stderr and its stdout, each after the character 0x1E.
+case $gate_status:$gate_answer in
+0:*gate${CUT}[02]${CUT}*${CUT}*.)
+  gate_answer=\${gate_answer#*${CUT}}
+  gate_status=\${gate_answer%%${CUT}*}
+  gate_answer=\${gate_answer#*${CUT}}
+  printf %s "\${gate_answer%%${CUT}*}" >&2
+  gate_answer=\${gate_answer#*${CUT}}
+  printf %s "\${gate_answer%.}"
+  exit "$gate_status"
+  ;;
+esac
+gate_call=$$:$gate_status
+printf %s "$gate_event" | gate_hook ${UNANSWERED} "$gate_call" "$@"
+exit $?
+`;
