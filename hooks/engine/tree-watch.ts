@@ -1,4 +1,5 @@
 import { type FSWatcher, readdirSync, readFileSync, statfsSync, watch } from 'node:fs';
+import { dirname } from 'node:path';
 import { errorCode } from '../../gate/base/errors/errors.ts';
 import { lazy } from '../../gate/base/memo.ts';
 import type { TreeWatch } from '../../gate/base/repo/watch.ts';
@@ -41,8 +42,6 @@ class WatchedTree implements TreeWatch {
   /** Folders that came, went or moved, which wait for git to say whether they are ignored. */
   private readonly unsettled = new Set(['']);
   private readonly skipped = new Set<string>();
-  /** Other repositories. They are not watched, and always count as changed. */
-  private readonly nested = new Set<string>();
   private ignored = new Set<string>();
   private queue: string[] = [];
   private clock = 0;
@@ -64,7 +63,7 @@ class WatchedTree implements TreeWatch {
 
   changedSince(mark: number): string[] | null {
     if (this.unwatchable || mark < this.knownFrom || this.unsettled.size + this.queue.length > 0) return null;
-    return [...[...this.changed].flatMap(([path, at]) => (at > mark ? path : [])), ...this.nested];
+    return [...this.changed].flatMap(([path, at]) => (at > mark ? path : []));
   }
 
   watchAllBut(ignored: string[]): void {
@@ -92,17 +91,21 @@ class WatchedTree implements TreeWatch {
   private drop(folders: string[]): void {
     const isDropped = (path: string): boolean => folders.some((folder) => isAtOrBelow(path, folder));
     for (const [path, watcher] of this.watchers) if (isDropped(path) && this.watchers.delete(path)) watcher.close();
-    for (const paths of [this.skipped, this.nested]) for (const path of paths) if (isDropped(path)) paths.delete(path);
+    for (const path of this.skipped) if (isDropped(path)) this.skipped.delete(path);
   }
 
   private hear(folder: string, kind: string, name: string): void {
     countEvent();
+    // A `.git` folder makes a repository of the folder around it only once it is filled.
+    if (folder.endsWith('/.git')) {
+      this.unsettled.add(dirname(folder));
+      return;
+    }
     const path = within(folder, name);
     if (this.changed.set(path, this.mark()).size > MAX_CHANGED || name.includes('\ufffd')) this.forget();
     if (kind !== 'rename') return;
     if (name === '.git') this.unsettled.add(folder);
-    else if (this.watchers.has(path) || this.skipped.has(path) || this.nested.has(path) || this.isFolder(path))
-      this.unsettled.add(path);
+    else if (this.watchers.has(path) || this.skipped.has(path) || this.isFolder(path)) this.unsettled.add(path);
   }
 
   private isFolder(path: string): boolean {
@@ -116,7 +119,10 @@ class WatchedTree implements TreeWatch {
   /** A folder is watched before it is listed, so that nothing can come into it unheard. */
   private enter(folder: string): void {
     if (this.watchers.has(folder) || !this.isFolder(folder)) return;
-    if (this.ignored.has(folder)) return void this.skipped.add(folder);
+    if (this.ignored.has(folder)) {
+      this.skipped.add(folder);
+      return;
+    }
     const absolute = `${this.root}/${folder}`;
     const watching = [...trees.values()].reduce((sum, { watchers }) => sum + watchers.size, 0);
     if (watching >= mostWatches() || !LOCAL_DISKS.includes(statfsSync(absolute).type >>> 0))
@@ -126,11 +132,12 @@ class WatchedTree implements TreeWatch {
       folder,
       watcher.on('error', () => this.close()),
     );
-    const entries = readdirSync(absolute, { withFileTypes: true });
-    if (folder !== '' && entries.some(({ name }) => name === '.git')) return void this.nested.add(folder);
-    for (const { name } of entries.filter((entry) => entry.isDirectory() && entry.name !== '.git')) {
-      if (name.includes('\ufffd')) throw new Error('its name is not UTF-8');
-      this.queue.push(within(folder, name));
+    if (folder.endsWith('/.git')) return;
+    for (const entry of readdirSync(absolute, { withFileTypes: true })) {
+      const path = within(folder, entry.name);
+      if (!entry.isDirectory() || path === '.git') continue;
+      if (path.includes('\ufffd')) throw new Error('its name is not UTF-8');
+      this.queue.push(path);
     }
   }
 

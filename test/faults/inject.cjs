@@ -13,7 +13,8 @@ const WATCHED = { kill: CHANGES, full: NEED_SPACE, reads: READS }[FAULT];
 const seen = [];
 const opened = new Map();
 const started = [];
-let nested = false;
+// Only the main thread meets faults.
+let nested = !require('node:worker_threads').isMainThread;
 
 const { spawn } = children;
 children.spawn = (...args) => started[started.push(spawn(...args)) - 1];

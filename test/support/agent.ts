@@ -5,7 +5,7 @@ import { LAUNCHER } from './repo.ts';
 
 let sessions = 0;
 
-function readReply({ status, stdout, stderr }) {
+export function readReply({ status, stdout, stderr }) {
   const json = stdout === '' ? {} : JSON.parse(stdout);
   const {
     permissionDecision: permission,

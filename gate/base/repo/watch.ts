@@ -7,7 +7,7 @@ export interface TreeWatch {
   mark(): number;
   /** The paths at which anything happened after a mark, or null if that is not known. */
   changedSince(mark: number): string[] | null;
-  /** Has it watch every folder but these, which git has just said that it ignores. */
+  /** Has it watch every folder but these, which git has just said that it does not look into. */
   watchAllBut(ignored: string[]): void;
   /** For a change that this process has made itself, and so has yet to hear of. */
   forget(): void;

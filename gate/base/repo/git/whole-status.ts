@@ -25,7 +25,7 @@ export interface WorktreeStatus {
 
 interface Kept {
   mark: number;
-  /** The files outside the worktree that decide what is untracked or ignored, and how they were. */
+  /** The unwatched files that decide what is untracked, ignored or another repository, and how they were. */
   rules: string[];
   stamps: string;
   /** git's own lines for the untracked and ignored paths. */
@@ -67,16 +67,20 @@ function ruleFiles(root: string): string[] {
   ].flatMap((path) => [path, realPath(path)]);
 }
 
-function stampsOf(paths: string[]): string {
-  const variables = Object.entries(process.env).filter(([name]) => /^(HOME$|XDG_CONFIG|GIT_CONFIG)/.test(name));
-  const stats = paths.map(statOf).map((stat) => stat && [stat.ino, stat.size, stat.mtimeMs, stat.ctimeMs]);
-  return JSON.stringify([variables, stats]);
+function stampOf(path: string): string {
+  const stat = statOf(path);
+  return stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` : '';
 }
+
+const stampsOf = (paths: string[]): string[] => [
+  JSON.stringify(Object.entries(process.env).filter(([name]) => /^(HOME$|XDG_CONFIG|GIT_CONFIG)/.test(name))),
+  ...paths.map(stampOf),
+];
 
 /** The kept lines, brought up to date for these paths. */
 function othersNow(root: string, { others }: Kept, changed: string[], tracked: string[]): string[] {
   const stats = new Map(changed.map((path) => [path, statOf(join(root, path))]));
-  const files = new Set([...tracked, ...others].map((line) => line.slice(3)));
+  const files = new Set([...tracked.filter((line) => line[0] !== 'D'), ...others].map((line) => line.slice(3)));
   // A file is tracked, untracked or ignored by its name alone.
   const isKnown = (path: string): boolean => files.has(path) && stats.get(path)?.isFile() === true;
   const unknown = new Set(changed.filter((path) => !isKnown(path)));
@@ -93,7 +97,7 @@ export function wholeStatus(cwd: string): WorktreeStatus {
   const watch = watchOf(cwd);
   if (!watch) return askGit(cwd, []);
   const last = kept.get(watch);
-  const changed = last && last.stamps === stampsOf(last.rules) ? watch.changedSince(last.mark) : null;
+  const changed = last && last.stamps === stampsOf(last.rules).join() ? watch.changedSince(last.mark) : null;
   const mark = watch.mark();
   if (
     last &&
@@ -110,7 +114,14 @@ export function wholeStatus(cwd: string): WorktreeStatus {
   const stamps = stampsOf(rules);
   const lines = linesOf(cwd, ALL_FILES);
   const status = statusFrom(lines);
-  kept.set(watch, { mark, rules, stamps, others: lines.filter(isOther) });
-  watch.watchAllBut(status.ignored);
+  const nested = status.dirty.flatMap(({ path }) => (path.endsWith('/') ? path.slice(0, -1) : []));
+  const gitFolders = nested.map((path) => join(cwd, path, '.git'));
+  kept.set(watch, {
+    mark,
+    rules: [...rules, ...gitFolders],
+    stamps: [...stamps, ...gitFolders.map(stampOf)].join(),
+    others: lines.filter(isOther),
+  });
+  watch.watchAllBut([...status.ignored, ...nested]);
   return status;
 }
