@@ -15,8 +15,8 @@ import { respond } from './respond.ts';
 
 // The engine needs this bundle's own copy of each.
 export { endCall } from '../gate/base/loader/bundles.ts';
-export { useWatches } from '../gate/base/repo/watch.ts';
 export { undoably } from '../gate/base/state/undo.ts';
+export { useWatches } from '../gate/base/watch.ts';
 
 /** Writes straight to the descriptor: setting up `process.stdout` costs more than the rest of a quick call. */
 function writeAll(fd: number, text: string): void {

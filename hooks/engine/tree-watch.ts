@@ -2,8 +2,8 @@ import { type FSWatcher, readdirSync, readFileSync, statfsSync, watch } from 'no
 import { dirname } from 'node:path';
 import { errorCode } from '../../gate/base/errors/errors.ts';
 import { lazy } from '../../gate/base/memo.ts';
-import type { TreeWatch } from '../../gate/base/repo/watch.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
+import type { TreeWatch } from '../../gate/base/watch.ts';
 
 // Only Linux queues an event before the call that caused it returns, and only for a local disk. Anywhere else a save that was
 // made just before a call could go unheard, so nothing is watched.

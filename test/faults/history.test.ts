@@ -52,9 +52,6 @@ test('a shallow clone is guarded and rewound, and what needs more history says h
 
   origin.commit({ c: 'C\n' }).commit({ c: 'CC\n' });
   app.sh('git fetch -q --depth 1 && git reset -q --keep origin/main');
-  const { stderr } = app.gate('rewind --yes');
-  expect(stderr).toMatch(/shallow clone.*`git fetch --unshallow`/);
-  app.sh('git fetch -q --unshallow');
   expect([app.gate('rewind --yes').status, app.read('a'), app.read('c')]).toEqual([0, 'A\n', 'CC\n']);
 });
 

@@ -27,7 +27,7 @@ test("a clone's server: hidden from git, in every worktree, checked, and removed
   expect([app.gate('install --check --mcp').status, status(app), status(linked)]).toEqual([0, '', '']);
   for (const server of servers(linked))
     expect((await (await connect(linked, server)).call('explore', { query: 'price' })).definitions).toHaveLength(1);
-  expect(checks(app)).toMatchObject([1, 2].map(() => ({ status: 'ok', detail: expect.stringContaining('8 tools') })));
+  expect(checks(app)).toMatchObject([1, 2].map(() => ({ status: 'ok', detail: expect.stringContaining('9 tools') })));
 
   app.write({ '.git/gate/runtime/mcp.cjs': null, [JSON_FILE]: app.read(JSON_FILE).replace(app.base, '/moved') });
   expect(checks(app)).toMatchObject([

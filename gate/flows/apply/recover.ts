@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Project } from '../../base/repo/project.ts';
-import { watchOf } from '../../base/repo/watch.ts';
 import { statOf } from '../../base/state/disk.ts';
+import { watchOf } from '../../base/watch.ts';
 import { JOURNAL } from '../../record/authorship/state-names.ts';
 import { endAbandoned } from './end-transaction.ts';
 

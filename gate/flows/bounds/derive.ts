@@ -1,6 +1,7 @@
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch/posix';
 import { InputError } from '../../base/errors/errors.ts';
+import { defaultBranches, listRefs } from '../../base/repo/git/refs.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { inside } from '../../base/repo/paths.ts';
 import { cleanPattern } from '../../base/repo/patterns.ts';
@@ -88,8 +89,10 @@ export async function deriveBounds(
     sources.filter((source) => source.bound === bound).map(({ path }) => path);
   const ticked =
     adapter.text === 'tasks' ? files.filter((file) => inside(project.root, absoluteOf(project, file))) : [];
+  // A task that is planned on the default branch is carried out on another.
+  const isTasks = adapter.one_task && branch && !defaultBranches(listRefs(project.root)).includes(branch);
   return {
-    ...(adapter.one_task && branch && { branch }),
+    ...(isTasks && { branch }),
     editable_paths: paths('editable'),
     forbidden_areas: paths('forbidden'),
     ...(ticked.length > 0 && { task_files: ticked }),

@@ -80,7 +80,8 @@ export function assessNow(context: SessionContext, call: Call, candidate: Candid
     refusal && assessment.decision !== 'reject'
       ? `It would not apply either: ${oneLine(refusal)}.`
       : wayOut(assessment, candidate.id);
-  const reason = holdMessage(assessment, [...factLines(assessment), ...nearMiss(context, candidate)], next);
+  const otherBytes = nearMiss(context, candidate);
+  const reason = holdMessage(assessment, [...factLines(assessment), ...otherBytes], next);
   if (!isForPerson(assessment)) return answer('deny', assessment.rule, reason);
   const isRepeat = askingFiles(assessment.rule, evidence.files).some(({ path }) =>
     filesOf(candidate).some(
@@ -89,6 +90,6 @@ export function assessNow(context: SessionContext, call: Call, candidate: Candid
   );
   const prompt = refusal
     ? undefined
-    : promptText(needsApproval(assessment), factsForPerson(assessment), candidate.id, isRepeat);
+    : promptText(needsApproval(assessment), [...factsForPerson(assessment), ...otherBytes], candidate.id, isRepeat);
   return answer('ask', assessment.rule, reason, { prompt });
 }

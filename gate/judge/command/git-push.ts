@@ -1,5 +1,5 @@
 import { mergeBase } from '../../base/repo/git/history.ts';
-import { commitOf } from '../../base/repo/git/refs.ts';
+import { commitOf, defaultBranches } from '../../base/repo/git/refs.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
 import { shellWord } from '../../base/text/quote.ts';
 import type { GitSubject } from '../../parse/shell/core/effect.ts';
@@ -7,11 +7,6 @@ import type { RuleId } from '../../record/model/rules.ts';
 import { isLeased, isRenewed, leaseRulings } from './git-lease.ts';
 import type { Push, RefUpdate } from './git-push-plan.ts';
 import { ask, type Ruling } from './ruling.ts';
-
-function defaultBranches({ refs, remote }: Push): string[] {
-  const head = refs.links.get(`refs/remotes/${remote}/HEAD`);
-  return head ? [head.slice(`refs/remotes/${remote}/`.length)] : ['main', 'master', 'trunk'];
-}
 
 /** Whether a branch that only comes along stays where it is or moves forward, so that a lease on it forces nothing. */
 function onlyAdvances(push: Push, { source, branch, tip, swept }: RefUpdate): boolean {
@@ -73,7 +68,7 @@ export function pushRulings(typed: RuleId, subject: GitSubject, push: Push): Rul
   if (!subject.leases?.length || typed === 'git.push-force') return rulings;
   if (unknown) return [...rulings, ...hold('git.push-lease', `rewrite the history of ${every}`, sent)];
 
-  const defaults = defaultBranches(push);
+  const defaults = defaultBranches(push.refs, push.remote);
   const leased = sent.filter((update) => !update.force && isLeased(subject, update));
   const others = leased.filter(({ branch }) => !defaults.includes(branch));
   const rewritten = leased.filter((update) => !others.includes(update) && !onlyAdvances(push, update));

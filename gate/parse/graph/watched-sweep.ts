@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type TreeWatch, watchOf } from '../../base/repo/watch.ts';
+import { type TreeWatch, watchOf } from '../../base/watch.ts';
 import type { Store } from './store.ts';
 import { type Sweep, sweep } from './update.ts';
 

@@ -25,7 +25,7 @@ const TYPED = ['c', 'java', 'cs', 'dart'];
 /** Each is tried on a line without its indentation, annotations and modifiers. The first that matches wins. */
 const lineRules = (): LineRule[] => [
   { pattern: /^(?:namespace|package|mod|extern|declare)\b|^(?:const|var|type) \($/, opens: 'file' },
-  { pattern: /^(?:extension|impl(?:<.*?>)?(?: .* for)?) (?<owner>\w+)/, opens: 'type' },
+  { pattern: /^(?:extension|impl(?:<.*?>)?(?: .* for)?) (?:\w+::)*(?<owner>\w+)/, opens: 'type' },
   { pattern: /^class << |^companion object|^(?:included|class_methods) do/, opens: 'type' },
   // It only says that the type is defined elsewhere.
   { pattern: /^(?:friend )?(?:class|struct) \w+;/, families: ['c'] },

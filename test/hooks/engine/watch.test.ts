@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate as turn } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { askGit, wholeStatus } from '../../../gate/base/repo/git/whole-status.ts';
-import { useWatches } from '../../../gate/base/repo/watch.ts';
+import { useWatches } from '../../../gate/base/watch.ts';
 import { watchTree } from '../../../hooks/engine/tree-watch.ts';
 import { seeded } from '../../support/disk.ts';
 import { until, withEngine } from '../../support/engine.ts';

@@ -56,3 +56,9 @@ export const latestTips = (cwd: string, amount: number): string[] =>
 
 /** Such as `stash@{0}`, the newest first. */
 export const stashNames = (cwd: string): string[] => query(cwd, 'stash', 'list', '--format=%gd');
+
+/** The branch that a remote's HEAD names, or the usual names of one if it has none. */
+export function defaultBranches({ links }: RefList, remote = 'origin'): string[] {
+  const head = links.get(`refs/remotes/${remote}/HEAD`);
+  return head ? [head.slice(`refs/remotes/${remote}/`.length)] : ['main', 'master', 'trunk'];
+}

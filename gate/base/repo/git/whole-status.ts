@@ -1,9 +1,7 @@
+import { statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { statOf } from '../../state/disk.ts';
-import { homeFolder } from '../home.ts';
-import { realPath, withParents } from '../paths.ts';
-import { checkoutAt } from '../project.ts';
-import { type TreeWatch, watchOf } from '../watch.ts';
+import { type TreeWatch, watchOf } from '../../watch.ts';
 import { fields } from './process.ts';
 import { git, query } from './run.ts';
 
@@ -56,20 +54,24 @@ export const askGit = (cwd: string, pathspecs: string[]): WorktreeStatus =>
   statusFrom(linesOf(cwd, ALL_FILES, pathspecs));
 
 function ruleFiles(root: string): string[] {
-  const { gitDir = root, commonDir = root } = checkoutAt(root) ?? {};
-  const user = join(process.env.XDG_CONFIG_HOME || join(homeFolder(), '.config'), 'git');
+  const { HOME = '', XDG_CONFIG_HOME } = process.env;
+  const own = ['index', 'config', 'config.worktree', 'info/exclude'].flatMap((name) => ['--git-path', name]);
   return [
-    ...['index', 'config.worktree'].map((name) => join(gitDir, name)),
-    ...['config', 'info/exclude'].map((name) => join(commonDir, name)),
-    ...['config', 'ignore'].map((name) => join(user, name)),
-    join(homeFolder(), '.gitconfig'),
-    ...query(root, 'config', '--path', 'core.excludesFile').map((path) => resolve(root, path)),
-  ].flatMap((path) => [path, realPath(path)]);
+    ...query(root, 'rev-parse', ...own),
+    ...['config', 'ignore'].map((name) => join(XDG_CONFIG_HOME || join(HOME, '.config'), 'git', name)),
+    join(HOME, '.gitconfig'),
+    ...query(root, 'config', '--path', 'core.excludesFile'),
+  ].map((path) => resolve(root, path));
 }
 
+/** It follows links, which is how people keep such files. */
 function stampOf(path: string): string {
-  const stat = statOf(path);
-  return stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` : '';
+  try {
+    const stat = statSync(path, { throwIfNoEntry: false });
+    return stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` : '';
+  } catch {
+    return '';
+  }
 }
 
 const stampsOf = (paths: string[]): string[] => [
@@ -87,7 +89,7 @@ function othersNow(root: string, { others }: Kept, changed: string[], tracked: s
   if (unknown.size === 0) return others;
   const asked = [...unknown].filter((path) => stats.get(path)).map((path) => `:(literal)${path}`);
   return [
-    ...others.filter((line) => !withParents(pathIn(line)).some((part) => unknown.has(part))),
+    ...others.filter((line) => !unknown.has(pathIn(line))),
     ...(asked.length > 0 ? linesOf(root, ALL_FILES, asked).filter(isOther) : []),
   ].sort((a, b) => (a.slice(3) < b.slice(3) ? -1 : 1));
 }

@@ -197,7 +197,8 @@ describe('gate bounds', () => {
   test("picks the branch's tasks, records their lines, and writes a file that verify applies without a warning", () => {
     const app = repo({ 'specs/001-login/tasks.md': TASKS, 'specs/002-cart/tasks.md': '- [ ] T001 Add src/cart.ts\n' });
     expect(app.gate('bounds --from spec-kit').stderr).toMatch(/were read together/);
-    expect(app.json('bounds --from spec-kit specs/002-cart').editable_paths).toEqual(['src/cart.ts']);
+    const planned = app.json('bounds --from spec-kit specs/002-cart');
+    expect([planned.editable_paths, planned.branch]).toEqual([['src/cart.ts'], undefined]);
     app.sh('git switch -qc 001-login');
     expect(app.gate('bounds --from spec-kit --out bounds.json')).toMatchObject({ status: 0, stderr: '' });
     const bounds = JSON.parse(app.read('bounds.json'));

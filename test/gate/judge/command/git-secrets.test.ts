@@ -193,5 +193,5 @@ test('past its limit gate says that it did not look, and still finds a secret in
   expect(rulings(app, [`${EDIT} && ${command}`])[0].reason).toMatch(/src\/a\.js:2.*did not look.*dump\.sql$/);
   const bot = agent(app);
   expect(bot.bash(command).permission).toBeUndefined();
-  expect(bot.stop().message).toMatch(/not checked .*did not look for secrets.*dump\.sql/);
+  expect(bot.stop().message).toMatch(/Not checked: .*did not look for secrets.*dump\.sql/);
 });
