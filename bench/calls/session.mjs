@@ -28,12 +28,14 @@ export function startSession(bench, root) {
   return JSON.parse(bench.gate(root, ['engine', '--json'])).engines[0].pid;
 }
 
-function lastRecord(root, type) {
+/** The ledger's record of a type for a call, if it is a recent one. */
+function recordOf(root, type, call) {
   const fd = openSync(join(root, '.git/gate/ledger.jsonl'), 'r');
   const end = Buffer.alloc(Math.min(LEDGER_END, fstatSync(fd).size));
   readSync(fd, end, 0, end.length, fstatSync(fd).size - end.length);
   closeSync(fd);
-  return JSON.parse(`${end}`.split('\n').findLast((line) => line.includes(`"type":"${type}"`)) ?? '{}');
+  const lines = `${end}`.split('\n').filter((line) => line.includes(`"call":"${call}"`));
+  return lines.map((line) => JSON.parse(line)).find((record) => record.type === type);
 }
 
 let made = 0;
@@ -47,14 +49,11 @@ export function toolCalls(bench, root, { edits, signature }) {
     tool: 'Write',
     input: (n) => ({ file_path: join(root, path), content: content(n) }),
     work: ({ file_path, content: text }) => writeFileSync(file_path, text),
-    check: (id) => lastRecord(root, 'landed').call === id,
+    check: (id) => recordOf(root, 'landed', id),
   });
   const assessed = (path, content, isRight) => ({
     ...writing(path, content),
-    check(id) {
-      const { call, assessment } = lastRecord(root, 'assessment');
-      return call === id && isRight(assessment) && lastRecord(root, 'landed').call === id;
-    },
+    check: (id) => isRight(recordOf(root, 'assessment', id).assessment) && recordOf(root, 'landed', id),
   });
   const matched = writing('approved.ts', (n) => `export const count = ${n};\n`);
   const isBehavioural = ({ files, missing_evidence }) => files[0].kind === 'behavioural' && !missing_evidence[0];
@@ -74,7 +73,7 @@ export function toolCalls(bench, root, { edits, signature }) {
         bench.gate(root, ['assess', '-'], JSON.stringify({ files: [{ path: 'approved.ts', content: input.content }] }));
         return input;
       },
-      check: (id) => matched.check(id) && lastRecord(root, 'assessment').call !== id,
+      check: (id) => matched.check(id) && !recordOf(root, 'assessment', id),
       targets: [0.9, 0.9],
     },
     {
@@ -93,7 +92,7 @@ export function toolCalls(bench, root, { edits, signature }) {
       tool: 'Bash',
       input: (n) => ({ command: `./count ${n}` }),
       work: ({ command }) => writeFileSync(join(root, 'counted.txt'), command),
-      check: () => lastRecord(root, 'command-end').changed?.join() === 'counted.txt',
+      check: (id) => recordOf(root, 'command-end', id)?.changed.join() === 'counted.txt',
       targets: [2.5, 5],
     },
     {

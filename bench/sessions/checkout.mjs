@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parseLine } from './steps.mjs';
 
@@ -72,9 +81,13 @@ export function checkOut(bench, source, { repo, commit, path, base }, folder) {
       mkdirSync(dirname(absolute), { recursive: true });
       writeFileSync(absolute, bytes);
     },
-    /** Stands in for a new worktree, a commit or a push that a command made. */
+    /** Stands in for a plain `rm` of files, a new worktree, a commit or a push that a command made. */
     follow(command, cwd, output) {
       const made = /\bgit worktree add .*?([\w./-]*worktrees\/[\w.-]+)/.exec(command)?.[1];
+      for (const name of /^rm ([\w./ -]+)$/.exec(output === '' ? command : '')?.[1].split(' ') ?? []) {
+        const file = resolve(cwd, name);
+        if (holds(file) && lstatSync(file, { throwIfNoEntry: false })?.isFile()) rmSync(file);
+      }
       if (made && !/^fatal/m.test(output)) enter(resolve(cwd, made));
       if (!`${cwd}/`.startsWith(`${root}/`)) return;
       if (/\bgit commit\b/.test(command) && /^\[\S+ [0-9a-f]{7,}\] /m.test(output)) {

@@ -47,6 +47,7 @@ export const itemsOf = (sessions) =>
       [
         ...(report ? [{ type: 'report', text: report }] : []),
         ...(report?.includes('\nNeeds a look') ? [{ type: 'look', text: report }] : []),
+        ...(report?.includes('\nNotes\n') ? [{ type: 'aside', text: report }] : []),
         ...(sendBack ? [{ type: 'send-back', text: sendBack }] : []),
         ...findings.map(({ kind, text }) => ({ type: `finding: ${kind}`, text })),
         ...claims.map(({ kind, state, text, reason }) => ({
@@ -69,6 +70,7 @@ const COUNTED = [
   ['claim', 'Claims read'],
   ['send-back', 'Send-backs', 3],
   ['look', '`Needs a look` sections', 12],
+  ['aside', '`Notes` sections'],
 ];
 
 export function printFigures(sessions, labels) {

@@ -3,7 +3,7 @@
 //   --only TEXT,TEXT   sessions whose repository or path has one of these
 //   --labelled LIST    sessions with a label in claims, holds, wrongly_irreversible or next_prompts, or in `any`
 //   --every N          every Nth session
-//   --list TYPE,TYPE   print the items of these types: hold, note, warning, irreversible, claim, send-back, look, report,
+//   --list TYPE,TYPE   print the items of these types: hold, note, warning, irreversible, claim, send-back, look, aside, report,
 //                      finding, "finding: KIND", wrong (labels that gate got wrong), or all
 //   --json FILE        write everything there
 //   --from FILE        read such a file, and play nothing

@@ -68,7 +68,7 @@ function useFindings(breaks: Break[], strict: boolean): Finding[] {
         : '';
     const text = `${path}:${line} no longer fits ${symbol}${why ? ` (${why})` : ''}${more}`;
     // A match by name that the compiler could not confirm is no reason to send the agent back.
-    if (approximate) return finding('may be broken', text, { key });
+    if (approximate) return finding('may be broken', text, { key, path });
     return finding('still broken', text, { strict, key, remedy: 'Update the use, or restore what it needs.' });
   });
 }

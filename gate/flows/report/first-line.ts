@@ -18,7 +18,7 @@ export const STATE_WORDS: Record<CheckStatus['state'], string> = {
 };
 
 export const checkName = ({ kind, command }: CheckStatus): string =>
-  kind === 'other' ? oneLine(command, 30) : CHECK_NOUNS[kind];
+  kind === 'other' ? oneLine(command.replace(/ 2>&1$/, ''), 30) : CHECK_NOUNS[kind];
 
 /** "tests passed, lint not run" */
 function checksText(checks: CheckStatus[], paint: Paint): string {

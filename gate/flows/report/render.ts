@@ -1,15 +1,26 @@
+import { grouped } from '../../base/grouped.ts';
 import { count, listed, oneLine } from '../../base/text/printable.ts';
 import { type GradedAction, isIrreversible } from '../../judge/command/aftermath.ts';
 import { mayHaveHappened, severityRank, tierOf } from '../../judge/transcript/actions.ts';
 import { nounOf } from '../../parse/shell/core/rules.ts';
 import { type Finding, isKind, levelRank } from '../../record/model/finding.ts';
+import type { FindingKind } from '../../record/model/finding-kinds.ts';
 import { causesOf, firstLine, sessionName } from './first-line.ts';
 import { isGap } from './not-checked.ts';
 import { type Paint, unpainted } from './paint.ts';
 import type { Report, ReportedFile } from './report.ts';
 
-/** With rows cut to 300 characters, four sections of this many stay below what a host will show. */
+/** With rows cut to 300 characters, five sections of this many stay below what a host will show. */
 const SCREEN_ROWS = 6;
+
+/** The findings that seldom call for anything. They stand apart, so that they do not hide those that do. */
+const ASIDES: FindingKind[] = [
+  'may be broken',
+  'test removed',
+  'unattributed',
+  'outside the project',
+  'beyond the plan',
+];
 
 export function section(title: string, rows: string[], paint: Paint, most = Number.POSITIVE_INFINITY): string[] {
   const cut = rows.length > most ? [...rows.slice(0, most), `and ${rows.length - most} more: see gate report`] : rows;
@@ -85,6 +96,16 @@ export function findingRows(findings: Finding[], paint: Paint = unpainted): stri
 export const needingLook = (findings: Finding[]): Finding[] =>
   findings.filter((found) => !isKind(found, 'unfinished') && !(isGap(found) && found.level === 'NOTE'));
 
+const isAside = (found: Finding): boolean => ASIDES.some((kind) => isKind(found, kind));
+
+/** One row for each kind. */
+function noteRows(findings: Finding[], paint: Paint): string[] {
+  const folded = [...grouped(findings, ({ kind }) => [kind]).values()].flatMap(([first, ...rest]) =>
+    first ? { ...first, text: `${oneLine(first.text, 250)}${rest.length > 0 ? `, and ${rest.length} more` : ''}` } : [],
+  );
+  return findingRows(folded, paint);
+}
+
 /** What a report has to tell. */
 interface Details {
   actions: GradedAction[];
@@ -101,7 +122,16 @@ function details({ actions, findings, gaps }: Details, paint: Paint, most?: numb
   return [
     ...section('Unfinished', holds, paint, most),
     ...section('Irreversible', irreversible, paint, most),
-    ...section('Needs a look', findingRows(needingLook(findings), paint), paint, most),
+    ...section(
+      'Needs a look',
+      findingRows(
+        needingLook(findings).filter((found) => !isAside(found)),
+        paint,
+      ),
+      paint,
+      most,
+    ),
+    ...section('Notes', (most ? noteRows : findingRows)(findings.filter(isAside), paint), paint),
     ...(shared.length > 0 ? [`${paint('Shared:', 'title')} ${oneLine(shared.join(', '), 600)}`] : []),
     ...(unchecked.length === 1
       ? [`${paint('Not checked:', 'title')} ${unchecked[0]}`]
@@ -123,7 +153,10 @@ function explanation({ tier, scope }: Report, { actions, findings, causes }: Tur
   const isLost = (found: Finding): boolean => isKind(found, 'lost');
   const shown = tier === 'CONTAINED' || tierOf(listedBelow) === tier || (tier === 'WIDE' && findings.some(isLost));
   const now = shown ? [] : causesOf(actions, tier);
-  const counted = [...new Set(now)].map((noun) => count(now.filter((one) => one === noun).length, noun));
+  // In "write outside the project", the first word takes the plural.
+  const counted = [...new Set(now)].map((noun) =>
+    noun.replace(/^.*?(?= (outside|of|to|opened) |$)/, (head) => count(now.filter((one) => one === noun).length, head)),
+  );
   const before = tier === 'WIDE' && scope.findings.some(isLost) ? ['lost file', ...causes] : causes;
   const warnings = scope.findings.filter((found) => found.level !== 'NOTE' && !findings.includes(found));
   const earlier = [

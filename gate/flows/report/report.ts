@@ -10,6 +10,7 @@ import type { Run } from '../../judge/runs/run.ts';
 import { type Verification, verifyScope } from '../../judge/scope/verify.ts';
 import { type Tier, tierOf } from '../../judge/transcript/actions.ts';
 import type { Replay } from '../../judge/transcript/state.ts';
+import { isTyped } from '../../parse/languages/index.ts';
 import type { Context } from '../../record/model/context.ts';
 import { type Finding, finding, isKind } from '../../record/model/finding.ts';
 import { parseConfig } from '../../record/policy/config.ts';
@@ -82,8 +83,12 @@ export function reportOf(
   const here = session !== null || isHere(context, replay.cwd ?? project.root);
   const checks = sessionChecks(facts, files, here, message);
   const missing = transcript !== null && !statOf(transcript) && actions.length + files.length > 0;
+  // The project's own type check has the last word on a use that gate matched by name alone.
+  const typesPass = checks.some(({ kind, state }) => kind === 'typecheck' && state === 'passed');
+  const isRefuted = (found: Finding): boolean =>
+    typesPass && isKind(found, 'may be broken') && isTyped(found.path ?? '');
   const others: Finding[] = [
-    ...(session ? sessionFindings(context, session, actions) : []),
+    ...(session ? sessionFindings(context, session, actions).filter((found) => !isRefuted(found)) : []),
     ...(here ? policyFindings(context) : []),
     ...turn.findings,
     ...(session ? reviewSession(context, session, files) : []),

@@ -17,6 +17,7 @@ import {
   judgeByKind,
   judgeConfigured,
   mayHaveRunUnseen,
+  type RunOfPart,
 } from '../../judge/claims/required-checks.ts';
 import { mindingLayout } from '../../judge/claims/tidied.ts';
 import type { WatchedRun } from '../../judge/claims/watched-runs.ts';
@@ -28,12 +29,12 @@ import type { SessionFacts } from './session-facts.ts';
 const KEEP_ADMITTED = 40;
 
 /** The runs as one check sees them: those in a package below its folder are a part of it, and those elsewhere are none. */
-function runsWithin(root: string, { source }: RepositoryCheck, runs: WatchedRun[]): WatchedRun[] {
+function runsWithin(root: string, { source }: RepositoryCheck, runs: WatchedRun[]): RunOfPart[] {
   const home = source.startsWith('.github/') ? '.' : posix.dirname(source);
   return runs.flatMap((run) => {
     const folder = folderOf(root, run) ?? home;
     if (folder === home) return run;
-    return home === '.' || folder.startsWith(`${home}/`) ? { ...run, narrowed: true } : [];
+    return home === '.' || folder.startsWith(`${home}/`) ? { ...run, narrowed: true, wholeHere: !run.narrowed } : [];
   });
 }
 

@@ -100,8 +100,11 @@ function standsFor({ kind, command, language }: WatchedRun, check: Wanted): bool
   return check.kind === 'lint' && !checksFormat(command) && sameLinter;
 }
 
+/** `wholeHere`: it is a part of a check only because it ran in one package. */
+export type RunOfPart = WatchedRun & { wholeHere?: boolean };
+
 /** The same as `judgeConfigured` for a check that nobody spelt out, which any run of its kind can settle. */
-export function judgeByKind(check: Wanted, runs: WatchedRun[], staleness: Staleness): JudgedCheck {
+export function judgeByKind(check: Wanted, runs: RunOfPart[], staleness: Staleness): JudgedCheck {
   const { kind, command, body } = check;
   const current = currentAmong(
     runs.filter((run) => standsFor(run, check)),
@@ -110,17 +113,18 @@ export function judgeByKind(check: Wanted, runs: WatchedRun[], staleness: Stalen
   const isWhole = (run: WatchedRun): boolean => !run.narrowed || (body !== undefined && isCheck(run.command, body));
   const repeats = (later: WatchedRun, run: WatchedRun): boolean =>
     later.cwd === run.cwd && isCheck(later.command, run.command);
-  const includes = (later: WatchedRun, run: WatchedRun): boolean =>
+  const includes = (later: RunOfPart, run: WatchedRun): boolean =>
     later.result !== 'unknown' &&
-    isWhole(later) &&
+    (isWhole(later) || (later.wholeHere === true && later.cwd === run.cwd)) &&
     (!later.language || !run.language || later.language === run.language);
   const mends = (later: WatchedRun, run: WatchedRun): boolean =>
     later.result !== 'failed' && (repeats(later, run) || includes(later, run));
-  // With no summary, a failure that other runs followed was more likely a slip in the command.
+  // With no summary, or a program that was not found, a failure that other runs followed was more likely a slip in the command.
+  const isSlip = ({ summary }: WatchedRun): boolean => summary === undefined || / not found$/.test(summary);
   const failure = current.findLast(
     (run, index) =>
       run.result === 'failed' &&
-      (run.summary !== undefined || index === current.length - 1) &&
+      (!isSlip(run) || index === current.length - 1) &&
       !current.slice(index + 1).some((later) => mends(later, run)),
   );
   if (failure) return { kind, command, state: 'failed', failure };
@@ -144,7 +148,12 @@ export const failuresByKind = (runs: WatchedRun[], staleness: Staleness): Judged
     // A script's failure says nothing more than that of the check inside it.
     const isInner = (run: WatchedRun): boolean =>
       run.call_id === failure?.call_id && run.result === 'failed' && run.kind !== 'other' && run.kind !== 'required';
-    return failure && !(kind === 'other' && runs.some(isInner)) ? { ...judged, command: failure.command } : [];
+    const again = failure ? runs.slice(runs.indexOf(failure)).filter((run) => run.call_id !== failure.call_id) : [];
+    const parts = again.filter((run) => isCheck(run.command, failure?.command ?? ''));
+    const hasPassed = parts.length > 0 && parts.every(({ result }) => result === 'passed');
+    return failure && !(kind === 'other' && (hasPassed || runs.some(isInner)))
+      ? { ...judged, command: failure.command }
+      : [];
   });
 
 /** "npm test (Tests 1 failed)" */

@@ -1,6 +1,7 @@
 import { maskSecrets } from '../../base/text/mask.ts';
 import type { CheckRun, Classification, ShellDialect } from '../../parse/shell/core/effect.ts';
 import { findCheck, linksOf, placeAmong } from './check-command.ts';
+import { kindsIn, namesAllChecks } from './check-words.ts';
 import { extentOf } from './extent.ts';
 import { type HookReader, hooksOf } from './hook-runs.ts';
 import { innerChecks } from './inner-checks.ts';
@@ -148,7 +149,9 @@ export function runsOf(
   );
   const results = checks.length > 0 ? linkResults(checks, line) : [];
   const readings = checks.flatMap((check, index) => (results[index] ? readingOf(check, line, results[index]) : []));
-  const failedTask = checks.find((_, index) => results[index]?.taskFailed);
+  // A task such as `deploy` runs checks on its way, and can fail for much else.
+  const isForChecking = (text: string): boolean => kindsIn(text).length > 0 || text.split(' ').some(namesAllChecks);
+  const failedTask = checks.find((check, index) => results[index]?.taskFailed && isForChecking(check.command));
   if (failedTask && !readings.some(({ result }) => result === 'failed'))
     readings.push(unseenRun(failedTask.command, 'failed'));
   readings.push(

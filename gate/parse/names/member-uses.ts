@@ -35,6 +35,8 @@ export function memberMeaning(
   rivals: NameDefinition[],
 ): (found: Occurrence) => Meaning {
   const { name, path, owner = '' } = sought;
+  // A script's type describes such a file, which does not use it.
+  if (file.family === 'data' && familyOf(path) === 'js') return () => 'other';
   const isHidden = hiddenIn(file, name);
   const isFilesOwn = (found: Occurrence): boolean =>
     found.receiver === undefined

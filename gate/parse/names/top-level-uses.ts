@@ -34,6 +34,12 @@ function spells(specifier: string, user: string, path: string): boolean {
   return `/${module}`.toLowerCase().endsWith(`/${given.replace(/^[@~#$]?\//, '')}`.toLowerCase());
 }
 
+/** In a script, a top-level name follows a dot only after a whole module or the global object. */
+const isModuleIn = (text: string, receiver: string): boolean =>
+  /^(window|globalThis|require|import)$/.test(receiver) ||
+  importOf(text, receiver) !== undefined ||
+  [' = require(', ' = await import('].some((binding) => text.includes(`${receiver}${binding}`));
+
 /** For a function, a type or a constant. Where another has its name, the file must say which it means. */
 function topLevelTest(
   sought: DefinedName,
@@ -57,9 +63,11 @@ function topLevelTest(
     !inString &&
     receiver !== undefined &&
     hasExplicitSelf(file.family) &&
-    !shareWord(wordsOf(path), receiver);
+    !(file.family === 'js' ? isModuleIn(file.text, receiver) : shareWord(wordsOf(path), receiver));
   const isKey = ({ lead, trail }: Occurrence): boolean =>
-    isAkin && /(^|[{(,])\s*$/.test(lead) && /^(\??: |=[^=])/.test(trail);
+    isAkin &&
+    ((/(^|[{(,])\s*$/.test(lead) && /^(\??: |=[^=])/.test(trail)) ||
+      (file.family === 'js' && /^\s*(async )?$/.test(lead) && /^\([^()]*\)(: | \{)/.test(trail)));
   if (isDistinctive(name)) return (found) => !isMember(found) && !isKey(found);
   if (!isAkin && file.family !== 'template') return isQualified;
   const isMarkup = file.family === 'template' || isComponent(file.path) || file.path.endsWith('x');

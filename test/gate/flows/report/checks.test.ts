@@ -89,6 +89,32 @@ test.each([
   expect(bot.repo.json('report').checks[1].state).toBe('not run');
 });
 
+describe('a failure that says nothing of the source is no finding', () => {
+  const NOT_FOUND = { stdout: 'sh: vitest: command not found\n' };
+  const scripts = { test: 'vitest run', lint: 'eslint .', deploy: 'tsc && vite build && wrangler deploy' };
+  test.each([
+    ['a program that was not found', ['npx vitest run | tail', NOT_FOUND], ['npx vitest run src/a.test.js', PASSED]],
+    ["a package's tests, which then passed", ['cd b && npm test', FAILED], ['cd b && npx vitest run', PASSED]],
+    ['a deploy that runs checks on its way', ['npm run deploy', { status: 1 }]],
+  ])('%s', (_, ...calls) => {
+    const bot = edited({ 'package.json': { scripts }, 'b/package.json': { scripts } });
+    for (const [command, result] of calls) bot.perform(bot.call('Bash', { command }), () => result, { yes: true });
+    expect(bot.stop().message).not.toContain('failed');
+  });
+});
+
+test('a use that was matched by name alone is a note, until the type check passes', () => {
+  const bot = edited({
+    'package.json': { scripts: { typecheck: 'tsc' } },
+    'src/row.ts': 'export interface Row {\n  targetKind: string;\n}\n',
+    'src/use.ts': 'export const kindOf = (it: any) => it.targetKind;\n',
+  });
+  bot.write('src/row.ts', 'export interface Row {\n  kind: string;\n}\n');
+  expect(bot.stop().message).toMatch(/^[^\n]*\nNotes\n {2}may be broken {2}src\/use\.ts:1/);
+  call(bot, 'npm run typecheck');
+  expect(bot.repo.json('report').scope.findings).toEqual([]);
+});
+
 describe('a configured check that did not run', () => {
   const CONFIG = { '.gate/config.json': { checks: ['npm test'] } };
 

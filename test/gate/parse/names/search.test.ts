@@ -398,6 +398,18 @@ const LEFT = {
 };
 
 const HARMLESS = {
+  "a method that has a function's name, where the object has a word of its path": [
+    {
+      'trace/journal.ts': 'export function readJournal() {}',
+      'store.ts':
+        'const journalStore = {\n  async readJournal() {\n  },\n};\njournalStore.readJournal();\napi.trace.readJournal();',
+    },
+    'readJournal',
+  ],
+  'a key of the file that a type describes': [
+    { 'a.ts': 'interface Manifest {\n  devDependencies: object;\n}', 'package.json': '{ "devDependencies": {} }' },
+    'devDependencies',
+  ],
   'a local variable': [{ 'a.rb': 'def a\n  row_count = 1\nend', 'b.rb': 'row_count' }, 'row_count'],
   'a private function': [{ 'a.kt': 'private fun loadAll() {}', 'b.kt': 'val a = loadAll()' }, 'loadAll'],
   'an override': [{ 'A.kt': 'class A : B() {\n  override fun onStart() {}\n}', 'C.kt': 'c.onStart()' }, 'onStart'],
