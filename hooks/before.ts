@@ -1,24 +1,17 @@
-import { homeFolder } from '../gate/base/repo/home.ts';
-import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { type Answer, answer } from '../gate/flows/guard/answer.ts';
 import { classify } from '../gate/parse/shell/classify.ts';
-import { onlyReads, type Surroundings } from '../gate/parse/shell/core/effect.ts';
-import { plainlyReads } from '../gate/parse/shell/quick.ts';
+import { onlyReads } from '../gate/parse/shell/core/effect.ts';
 import { classifyTool } from '../gate/parse/shell/tools/classify-tool.ts';
 import { isOwnTool } from '../gate/parse/shell/tools/names.ts';
 import type { Caller } from '../gate/record/model/context.ts';
 import { guarded, type SeenCall } from './guarded.ts';
-import { hostRules } from './host-rules.ts';
 import { beforeOwnTool } from './own-tool.ts';
 import type { HookEvent, OtherTool, ToolIntent } from './protocol/events.ts';
 import type { Host } from './protocol/host.ts';
+import { isPlainRead, surroundingsOf } from './quick.ts';
 
 const reads = (): Answer => answer('pass', 'default.proceed', 'it only reads');
-
-function surroundingsOf({ root }: Project, cwd: string): Surroundings {
-  return { cwd: realPath(cwd), root, home: homeFolder(), hosts: hostRules.shell, live: true };
-}
 
 function beforeTool(project: Project, caller: Caller, call: SeenCall, { tool, input, cwd, known }: OtherTool): Answer {
   const surroundings = surroundingsOf(project, cwd);
@@ -47,11 +40,10 @@ function answerIntent(project: Project, host: Host, caller: Caller, call: SeenCa
   if (intent.type === 'other') return beforeTool(project, caller, call, intent);
   if (intent.type === 'write') return guarded(project, caller, call, intent);
 
-  const surroundings = surroundingsOf(project, intent.cwd);
-  const { dialect = 'sh' } = intent;
-  if (dialect === 'sh' && plainlyReads(intent.text, surroundings)) return reads();
+  if (isPlainRead(project, intent)) return reads();
 
-  const classification = classify(intent.text, surroundings, dialect);
+  const surroundings = surroundingsOf(project, intent.cwd);
+  const classification = classify(intent.text, surroundings, intent.dialect ?? 'sh');
   if (!host.canTypeIntoProcess)
     classification.effects = classification.effects.filter(({ rule }) => rule !== 'shell.interactive');
   if (onlyReads(classification)) return reads();

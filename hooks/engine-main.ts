@@ -12,7 +12,7 @@ import { answerText, type EngineJob, type EngineResult, readOffer } from './engi
 declare const HOOK_CODE: string;
 
 /** Parsers do not give memory back, so an engine that has grown past this makes way for a new one. */
-const MAX_BYTES = 400 * 2 ** 20;
+const MAX_KIB = 400 * 1024;
 
 const code = join(__dirname, HOOK_CODE);
 const stampOfCode = (): string => `${statOf(code)?.ino} ${statOf(code)?.mtimeMs}`;
@@ -43,7 +43,7 @@ function serve(): void {
     const reply = hook.undoably(notes, () => hook.replyTo(call.args, { text: call.event, oversized: false }));
     hook.endCall();
     process.chdir(home);
-    return { text: answerText(reply), last: process.memoryUsage.rss() > MAX_BYTES };
+    return { text: answerText(reply), last: process.resourceUsage().maxRSS > MAX_KIB };
   }
 
   const listener = new Worker(__filename, { resourceLimits: { maxYoungGenerationSizeMb: 2 } });

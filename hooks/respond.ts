@@ -1,20 +1,18 @@
-import { join } from 'node:path';
 import { GRACE_MS, setDeadline } from '../gate/base/errors/deadline.ts';
-import { explainError, InputError } from '../gate/base/errors/errors.ts';
-import { statOf } from '../gate/base/state/disk.ts';
+import { explainError } from '../gate/base/errors/errors.ts';
 import { beat } from '../gate/base/state/heartbeat.ts';
-import { nestsTooDeeply, TOO_DEEP, tryJson } from '../gate/base/text/json.ts';
-import { callEntry, callKey } from '../gate/record/authorship/state-names.ts';
 import { after } from './after.ts';
 import { before } from './before.ts';
 import { replyDespite } from './fault.ts';
 import { ALL_HOSTS, DEFAULT_HOST, HOSTS, type HostName } from './hosts.ts';
-import { type Input, MAX_INPUT_BYTES } from './input.ts';
+import type { Input } from './input.ts';
 import { locate } from './locate.ts';
 import { caveatOnce } from './notices.ts';
+import { parseEvent } from './parse-event.ts';
 import type { Reply } from './protocol/events.ts';
 import type { Host } from './protocol/host.ts';
 import { SILENT } from './protocol/reply.ts';
+import { followedKey } from './quick.ts';
 import { start } from './start.ts';
 import { stop } from './stop.ts';
 
@@ -22,20 +20,6 @@ import { stop } from './stop.ts';
 const DEADLINE_MS = 15_000;
 /** After an engine that gave no answer, the hook has until this long after the event came. The grace still fits in the timeout. */
 const LATEST_MS = 23_000;
-
-export function parseEvent({ text, oversized }: Input): unknown {
-  if (oversized)
-    throw new InputError(
-      `the hook event is larger than ${MAX_INPUT_BYTES / 2 ** 20} MiB`,
-      'Write the file in smaller parts.',
-    );
-  const fix = 'gate reads one JSON event from stdin, as a host sends it.';
-  if (text.trim() === '') throw new InputError('the hook event is empty', fix);
-  const event = tryJson(text.replace(/^\ufeff/, ''));
-  if (event === undefined) throw new InputError('the hook event is not valid JSON, and may have been truncated', fix);
-  if (nestsTooDeeply(event)) throw new InputError(`the hook event ${TOO_DEEP}`, 'Give the tool flatter input.');
-  return event;
-}
 
 export const guessHost = (json: unknown): Host => ALL_HOSTS.find((host) => host.recognises?.(json)) ?? DEFAULT_HOST;
 
@@ -61,8 +45,8 @@ function handle(host: Host, json: unknown): Reply {
         );
   }
   if (event.kind === 'after') {
-    const key = callKey(event.caller.session, event.call.id);
-    return statOf(join(project.state.dir, callEntry(key))) ? after(project, host, event, key) : SILENT;
+    const key = followedKey(project, event);
+    return key ? after(project, host, event, key) : SILENT;
   }
   if (event.kind === 'start') return start(project, host, event);
   return stop(project, host, event);

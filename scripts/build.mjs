@@ -102,6 +102,7 @@ const files = {
   'hook.cjs': await script('hooks/main.ts', { banner: { js: hookHead } }),
   'launcher.cjs': ascii(await bundle('hooks/launcher.ts', ANY_NODE)),
   'cli.cjs': `#!/usr/bin/env node\n${await script('cli/main.ts', { minify, ...ANY_NODE, banner: { js: cliHead } })}`,
+  'quick.cjs': await script('hooks/quick.ts'),
   'engine.cjs': await script('hooks/engine-main.ts'),
   'sentinel.cjs': await script('install/restore-hooks.ts'),
   'mcp.cjs': await script('cli/mcp/bundle.ts', { minify }),

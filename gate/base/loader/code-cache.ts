@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, unl
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
+import { remembered } from '../memo.ts';
 
 // Compiling a bundle takes longer than most of its work, so V8's compiled code is kept beside it, in `NAME.cjs.cache`.
 // V8 crashes on a damaged cache, and runs one that was made for other source of the same length. So the file starts with a
@@ -91,6 +92,7 @@ export function runCached<Exports>(path: string, work = ''): Exports {
   const script = typeof crc32 === 'function' ? compileCached(path, source, work) : compile(path, source);
   // By `cached`, the hook knows that it need not start itself again.
   const module = { exports: {}, cached: true };
-  script.runInThisContext()(require, module, path, dirname(path));
+  // A bundle asks for the same built-in modules once for each of its source files, and Node's own lookup is slow.
+  script.runInThisContext()(remembered(require), module, path, dirname(path));
   return module.exports as Exports;
 }

@@ -42,10 +42,10 @@ function breakLines(breaks: Break[]): string[] {
     breaks.length > MAX_BREAKS
       ? [...breaks.filter(isFirst), ...breaks.filter((found, index) => !isFirst(found, index))]
       : breaks;
-  return capped(
-    ordered.map((found) => `${found.approximate ? 'may break' : 'breaks'} ${describeBreak(found)}`),
-    MAX_BREAKS,
-  );
+  const lines = ordered
+    .slice(0, MAX_BREAKS)
+    .map((found) => `${found.approximate ? 'may break' : 'breaks'} ${describeBreak(found)}`);
+  return ordered.length > MAX_BREAKS ? [...lines, `and ${ordered.length - MAX_BREAKS} more`] : lines;
 }
 
 const testLines = (tests: string[]): string[] => (tests.length > 0 ? [`tests to run: ${listed(tests, 5)}`] : []);

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../../base/errors/errors.ts';
+import { cached } from '../../base/memo.ts';
 import { type Project, worktreeEntry } from '../../base/repo/project.ts';
 import { listFolder, readText, statOf, writeAtomic } from '../../base/state/disk.ts';
 import { isRunning } from '../../base/state/lock.ts';
@@ -8,6 +9,7 @@ import { seal, unseal } from '../../base/state/seal.ts';
 import { discard, save } from '../../base/state/state.ts';
 import type { Layout } from '../languages/language.ts';
 import type { ImportLink } from './links.ts';
+import { keepShard, keptShard, type Shard } from './shard-cache.ts';
 
 // The index is a cache, so a file of it that is damaged or has another version is never repaired, only rebuilt.
 const VERSION = 5;
@@ -60,8 +62,8 @@ export const indexEntry = (project: Project, ...names: string[]): string =>
 export const indexPath = (project: Project, ...names: string[]): string =>
   join(project.state.dir, indexEntry(project, ...names));
 
-function readSealed(path: string): Record<string, unknown> | undefined {
-  const stored = unseal(readText(path) ?? '');
+function contentOf(text: string | null): Record<string, unknown> | undefined {
+  const stored = unseal(text ?? '');
   return stored?.version === VERSION ? stored : undefined;
 }
 
@@ -74,8 +76,9 @@ export function hash(key: string): number {
 
 /** The tables of one worktree's index. Shards are read on need, and changes stay in memory until `save`. */
 export class Store {
-  private readonly shards = new Map<string, Map<string, unknown>>();
-  private readonly changed = new Set<string>();
+  private readonly shards = new Map<string, Shard>();
+  /** Copies, since other stores may share the shards that were read. */
+  private readonly changed = new Map<string, Map<string, unknown>>();
   private folder?: string;
 
   private constructor(
@@ -87,7 +90,7 @@ export class Store {
   static open(project: Project): Store | null {
     const saver = readText(indexPath(project, SAVING));
     if (saver !== null && !isRunning(Number(saver))) return null;
-    const summary = readSealed(indexPath(project, 'index.json'))?.summary as IndexSummary | undefined;
+    const summary = contentOf(readText(indexPath(project, 'index.json')))?.summary as IndexSummary | undefined;
     return summary ? new Store(project, summary, false) : null;
   }
 
@@ -106,17 +109,24 @@ export class Store {
     Array.from({ length: this.count(table) }, (_, at) => `${table}-${at}.json`);
   private nameOf = (table: Table, key: string): string => `${table}-${hash(key) % this.count(table)}.json`;
 
-  private shard(name: string): Map<string, unknown> {
-    let shard = this.shards.get(name);
-    if (!shard) {
-      this.folder ??= indexPath(this.project, this.summary.generation);
-      const entries = this.fresh ? [] : readSealed(`${this.folder}/${name}`)?.entries;
-      if (!entries) throw new DamagedIndex(name);
-      shard = new Map(entries as [string, unknown][]);
-      this.shards.set(name, shard);
-    }
+  private pathOf(name: string): string {
+    this.folder ??= indexPath(this.project, this.summary.generation);
+    return `${this.folder}/${name}`;
+  }
+
+  private read(name: string): Shard {
+    const path = this.pathOf(name);
+    const known = keptShard(path);
+    if (known) return known;
+    const text = readText(path) ?? '';
+    const entries = contentOf(text)?.entries as [string, unknown][] | undefined;
+    if (!entries) throw new DamagedIndex(name);
+    const shard = new Map(entries);
+    keepShard(path, text, shard);
     return shard;
   }
+
+  private shard = (name: string): Shard => cached(this.shards, name, () => (this.fresh ? new Map() : this.read(name)));
 
   get<T extends Table>(table: T, key: string): Tables[T] | undefined {
     return this.shard(this.nameOf(table, key)).get(key) as Tables[T] | undefined;
@@ -124,9 +134,10 @@ export class Store {
 
   set<T extends Table>(table: T, key: string, value: Tables[T] | undefined): void {
     const name = this.nameOf(table, key);
-    if (value === undefined) this.shard(name).delete(key);
-    else this.shard(name).set(key, value);
-    this.changed.add(name);
+    const shard = cached(this.changed, name, () => new Map(this.shard(name)));
+    this.shards.set(name, shard);
+    if (value === undefined) shard.delete(key);
+    else shard.set(key, value);
   }
 
   /** The entries that there are for these keys. */
@@ -169,7 +180,9 @@ export class Store {
     const order = (name: string): number => TABLES.findIndex((table) => name.startsWith(table));
     if (!fresh) save(project.state, join(folder, SAVING), String(process.pid));
     try {
-      for (const name of fresh ? TABLES.flatMap(this.names) : [...this.changed].sort((a, b) => order(a) - order(b)))
+      for (const name of fresh
+        ? TABLES.flatMap(this.names)
+        : [...this.changed.keys()].sort((a, b) => order(a) - order(b)))
         write(join(summary.generation, name), { entries: [...this.shard(name)] });
       write('index.json', { summary });
     } catch (error) {
