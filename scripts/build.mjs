@@ -4,7 +4,6 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import wabt from 'wabt';
 import { dashboardAssets } from './dashboard.mjs';
 import { licences } from './licences.mjs';
 import { TUI_OPTIONS } from './tui.mjs';
@@ -16,9 +15,6 @@ const banner = `// ${name} ${version}, MIT. The licences of bundled packages are
 const COMPILER = 'gate/bundles/compiler.ts';
 /** The folders of the packages that go into the build. */
 const packages = new Set();
-
-const wat = (await wabt()).parseWat('sha256.wat', readFileSync(join(root, 'gate/base/state/sha256.wat'), 'utf8'));
-const SHA256_WASM = JSON.stringify(Buffer.from(wat.toBinary({}).buffer).toString('base64'));
 
 const sources = ['gate', 'math']
   .flatMap((top) => readdirSync(join(root, top), { recursive: true }).map((path) => join(top, path)))
@@ -46,7 +42,7 @@ async function bundle(entry, options = {}) {
     write: false,
     logLevel: 'warning',
     ...options,
-    define: { SHA256_WASM, SOURCE_HASH, HOOK_CODE: '"hook-code.cjs"', ...options.define },
+    define: { SOURCE_HASH, HOOK_CODE: '"hook-code.cjs"', ...options.define },
   });
   const folders = Object.keys(metafile.inputs).flatMap(
     (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],

@@ -37,6 +37,8 @@ gate_answer=$(
     [ ! -r /proc/self/mountinfo ] || read -r gate_mounts </proc/self/mountinfo
     printf '\\000%s\\000%s\\000%s\\000%s' "$gate_mounts" "$PWD" "$*" "$gate_event"
   } | {
+    # Setting up TLS, which is not used, would be a tenth of curl's time.
+    export OPENSSL_CONF=/dev/null GNUTLS_NO_IMPLICIT_INIT=1
     CDPATH= cd -- "$gate_folder/${ENGINE}" && exec curl -q --silent --noproxy '*' --unix-socket ${SOCKET} \\
       --header Expect: --data-binary @- --dump-header "${TICKETS}/$$" --location --max-redirs 1 \\
       --speed-limit 1 --speed-time 1 --max-time ${PATIENCE_SECONDS} "http://gate/$$"
