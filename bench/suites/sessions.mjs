@@ -8,6 +8,8 @@
 //   --json FILE        write everything there
 //   --from FILE        read such a file, and play nothing
 //   --dist DIR         play another build
+//   --route engine     send the events to the engine, and not to the hook
+//   --same-as FILE     list the sessions in which gate said anything else than in that file
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadGate } from '../breakage/source.mjs';
@@ -16,6 +18,7 @@ import { checkOut } from '../sessions/checkout.mjs';
 import { play } from '../sessions/play.mjs';
 import { openRoute } from '../sessions/route.mjs';
 import { itemsOf, printFigures, scoreLabels } from '../sessions/score.mjs';
+import { judged } from '../table.mjs';
 
 const LISTS = ['claims', 'holds', 'wrongly_irreversible', 'next_prompts'];
 const SOURCE = {
@@ -37,7 +40,7 @@ function choose(cases, sessions, { only = '', labelled, every = 1 }) {
 function playAll(cases, options) {
   const bench = workbench();
   const gate = loadGate(bench.base, SOURCE);
-  const route = openRoute(bench, resolve(options.dist ?? join(PROJECT, 'dist')));
+  const route = openRoute(bench, resolve(options.dist ?? join(PROJECT, 'dist')), options.route);
   const clones = options.repos.split(',').map((path) => resolve(path));
   const cloneWith = (commit) =>
     clones.find((clone) => bench.run(clone, ['git', 'cat-file', '-e', commit]).status === 0);
@@ -68,6 +71,21 @@ function playAll(cases, options) {
     });
 }
 
+/** What gate said in a session. An id is a hash of the throwaway folder's path, among other things. */
+const repliesIn = ({ holds, notes, warnings, stops }) =>
+  JSON.stringify([holds, notes, warnings, stops.map(({ report, sendBack }) => [report, sendBack])]).replace(
+    /\b[\da-f]{7,64}\b/g,
+    'ID',
+  );
+
+function compare(played, file) {
+  const others = JSON.parse(readFileSync(file, 'utf8')).sessions;
+  const differing = played.filter((one) => repliesIn(one) !== repliesIn(others.find(({ path }) => path === one.path)));
+  for (const { repo, path } of differing) console.log(`differs  ${repo} ${path}`);
+  const same = played.length - differing.length;
+  console.log(`The same replies in ${judged(`${same} of ${played.length} sessions`, differing.length === 0)}.\n`);
+}
+
 export default function sessions(options) {
   const cases = JSON.parse(readFileSync(new URL('../sessions/cases.json', import.meta.url), 'utf8'));
   if (!options.repos && !options.from)
@@ -92,5 +110,6 @@ export default function sessions(options) {
         [`${type}  ${repo} ${path}:${line}`, call, text].filter(Boolean).join('\n').replaceAll('\n', '\n    '),
         '\n',
       );
+  if (options['same-as']) compare(played, options['same-as']);
   printFigures(played, labels);
 }
