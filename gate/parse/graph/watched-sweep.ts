@@ -1,3 +1,4 @@
+import { stampOf, statIn } from './files.ts';
 import { posix } from 'node:path';
 import { type TreeWatch, watchOf } from '../../base/watch.ts';
 import type { Store } from './store.ts';
@@ -6,14 +7,16 @@ import { type Sweep, sweep } from './update.ts';
 /** Up to this many files, every call checks every stamp. */
 export const SMALL = 500;
 
-/** The last sweep: its mark, the time that it gave the index, and when every file was last looked at. */
-const last = new WeakMap<TreeWatch, { mark: number; swept: number; whole: number }>();
+interface LastSweep {
+  mark: number;
+  /** The time that it gave the index, and when every file was last looked at. */
+  swept: number;
+  whole: number;
+  /** The stamps of the configs. A generated one may lie in a folder that git ignores, which is not watched. */
+  configs: Map<string, string>;
+}
 
-/** A folder's stamp shows a new file. A generated config may lie in a folder that git ignores, which is not watched. */
-const suspectsAmong = (store: Store, changed: string[]): string[] => [
-  ...changed.flatMap((path) => [path, `${posix.dirname(path)}/`]),
-  ...store.all('layouts').flatMap(([, { sources }]) => sources),
-];
+const last = new WeakMap<TreeWatch, LastSweep>();
 
 /** Sweeps only where a watch has heard of a change. Since a watch can miss a write, every file is looked at once in `trustMs`. */
 export function sweepWatched(store: Store, trustMs: number): Sweep {
@@ -25,7 +28,13 @@ export function sweepWatched(store: Store, trustMs: number): Sweep {
   const trusted = known && summary.swept >= known.swept && Math.abs(Date.now() - known.whole) < trustMs;
   const changed = trusted ? watch.changedSince(known.mark) : null;
   const mark = watch.mark();
-  const found = sweep(store, changed ? suspectsAmong(store, changed) : undefined);
-  last.set(watch, { mark, swept: summary.swept, whole: changed && known ? known.whole : summary.swept });
+  const sources = store.all('layouts').flatMap(([, layout]) => layout.sources);
+  const configs = new Map(sources.map((path) => [path, stampOf(statIn(project.root, path))]));
+  // A folder's stamp shows a new file.
+  const suspects = changed
+    ?.flatMap((path) => [path, `${posix.dirname(path)}/`])
+    .concat(sources.filter((path) => configs.get(path) !== known?.configs.get(path)));
+  const found = sweep(store, suspects);
+  last.set(watch, { mark, swept: summary.swept, whole: changed && known ? known.whole : summary.swept, configs });
   return found;
 }
