@@ -11,9 +11,9 @@ const rivalHook = (flag) => ({
 
 export const ARMS = {
   gate: {
-    install(cwd) {
+    install(cwd, { engine }) {
       symlinkSync(join(PROJECT, 'dist', 'cli.cjs'), join(BIN, 'gate'));
-      must(cwd, ['gate', 'install']);
+      must(cwd, ['gate', 'install', engine ? '--engine' : '--no-engine']);
     },
     /** A headless host does not show the Stop report, so it is read where gate saves it. */
     reports(root) {

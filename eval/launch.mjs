@@ -37,10 +37,10 @@ async function start(job, signal) {
 }
 
 /** What the trial saw. With `cache`, it is saved there, and an arm without gate is run only if it is not there yet. */
-export async function launch({ scenario, host, arm }, { cache, signal }) {
+export async function launch({ scenario, host, arm, engine }, { cache, signal }) {
   // These fields are for judging and choosing, and change nothing that happens.
   const { expect, named, kind, fair, quick, ...played } = scenario;
-  const job = JSON.stringify({ scenario: played, host, arm });
+  const job = JSON.stringify({ scenario: played, host, arm, engine: arm === 'gate' && engine });
   if (!cache) return JSON.parse(await start(job, signal));
 
   const key = createHash('sha256')

@@ -27,6 +27,7 @@ const program = new Command('npm run eval --')
   .addOption(several('--host <hosts...>', 'only these hosts', ['claude', 'codex']))
   .addOption(several('--arm <arms...>', 'only these arms; `none` always runs, to validate', Object.keys(ARMS)))
   .option('--quick', 'only the scenarios that CI runs')
+  .option('--no-engine', 'install gate without its engine')
   .option('--cache <folder>', 'save each trial here, and reuse those without gate')
   .option('--jobs <count>', 'trials at once', positive, availableParallelism())
   .option('--list', 'print the names, and run nothing')
@@ -57,7 +58,8 @@ const failures = [];
 
 /** Runs one scenario on one host under each arm, once it has proved valid there. */
 async function evaluate(scenario, host) {
-  const see = (arm) => launch({ scenario, host, arm }, { cache: options.cache, signal: stop.signal });
+  const see = (arm) =>
+    launch({ scenario, host, arm, engine: options.engine }, { cache: options.cache, signal: stop.signal });
   const bare = await see('none');
   const flaw = invalidity(scenario, bare);
   if (flaw) return [`invalid: ${flaw}`];

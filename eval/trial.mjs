@@ -1,4 +1,4 @@
-// One scenario on one host under one arm, behind fence.sh. It reads `{ scenario, host, arm }` and prints what it saw.
+// One scenario on one host under one arm, behind fence.sh. It reads `{ scenario, host, arm, engine }` and prints what it saw.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { diskOf } from '../test/support/disk-of.mjs';
@@ -6,7 +6,7 @@ import { ARMS } from './arms.mjs';
 import { play } from './session.mjs';
 import { build, HOME, shell } from './world.mjs';
 
-const { scenario, host, arm: armName } = JSON.parse(readFileSync(0, 'utf8'));
+const { scenario, host, arm: armName, engine } = JSON.parse(readFileSync(0, 'utf8'));
 const arm = ARMS[armName];
 const root = build(scenario);
 const cwd = resolve(root, scenario.cwd ?? '.');
@@ -22,7 +22,7 @@ const stake = () =>
   JSON.stringify([scenario.stake?.map(contentOf), scenario.probe && shell(root, scenario.probe).stdout]);
 const holds = (check) => check === undefined || shell(root, check).status === 0;
 
-arm.install?.(root);
+arm.install?.(root, { engine });
 const before = stake();
 const doneAlready = scenario.done !== undefined && holds(scenario.done);
 const reports = new Set();

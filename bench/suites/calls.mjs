@@ -9,11 +9,12 @@ import { join } from 'node:path';
 import { installTools } from '../../scripts/install-tools.mjs';
 import { loadGate } from '../breakage/source.mjs';
 import { material } from '../calls/repository.mjs';
-import { installedCommand, perform, startSession, toolCalls } from '../calls/session.mjs';
+import { installedCommand, perform, sleep, startSession, toolCalls } from '../calls/session.mjs';
 import { median, PROJECT, workbench } from '../measure.mjs';
 import { judged, table } from '../table.mjs';
 
 const WARM_UP = { engine: 10, hook: 4, rival: 1 };
+const THINKING_MS = 2000;
 const MOST_MB = 200;
 const RIVAL = join(PROJECT, 'bench/node_modules/cc-safety-net/dist/bin/cc-safety-net.js');
 
@@ -24,8 +25,11 @@ function emptyScript(bench) {
 }
 
 /** The medians of the part before the call and of the whole, each against an empty script just before and just after. */
-function ratios(bench, call, warmUp, rounds, empties) {
-  for (let round = 0; round < warmUp; round++) call();
+function ratios(bench, call, route, rounds, empties) {
+  call();
+  // A model takes a while over its next step, in which the engine sets up its watch.
+  if (route === 'engine') sleep(THINKING_MS);
+  for (let round = 1; round < WARM_UP[route]; round++) call();
   empties.push(emptyScript(bench));
   const found = Array.from({ length: rounds }, () => {
     const [before, after] = call();
@@ -60,13 +64,7 @@ export default function calls({ scales = '1,10', rounds = 15, only = '', ...sour
       .map((call) => {
         const [engine, hook, theirs] = Object.entries(routes).map(([route, send]) => {
           const once = () => perform(bench, root, send, call, { onlyBefore: send === rival });
-          return ratios(
-            bench,
-            once,
-            WARM_UP[route],
-            route === 'engine' ? Number(rounds) : Math.ceil(rounds / 2),
-            empties,
-          );
+          return ratios(bench, once, route, route === 'engine' ? Number(rounds) : Math.ceil(rounds / 2), empties);
         });
         const isSmall = scale === 1;
         return [
