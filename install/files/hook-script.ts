@@ -19,15 +19,26 @@ gate_node() {
 export const sentinelScript = (): string => `${START_NODE}gate_node "$@"\n`;
 
 export const hookScript = (): string => `${START_NODE}gate_hook() {
-  [ "\${${ROUTE_VARIABLE}-}" != engine ] || { echo 'gate: the engine did not answer' >&2; exit 1; }
+  [ "\${${ROUTE_VARIABLE}-}" != engine ] || { echo 'gate: the engine did not answer' >&2; gate_exit 1; }
   gate_node "$@"
 }
+# At an exit, a login bash runs ~/.bash_logout, whose output would spoil the reply.
+gate_exit() {
+  [ -n "\${BASH_VERSION-}" ] && shopt -q login_shell && exec /bin/sh -c "exit $1"
+  exit "$1"
+}
+# Undo what a profile may have set. An exported event would be too large for any program to start.
+set +ae
+trap - EXIT
+IFS=' '
+
 gate_folder=\${hook%/*/*}
 [ "\${${ROUTE_VARIABLE}-}" != hook ] && [ ! -e "$gate_folder/${NO_ENGINE}" ] && command -v curl >/dev/null || gate_hook "$@"
 [ -S "$gate_folder/${ENGINE}/${SOCKET}" ] && [ -O "$gate_folder/${ENGINE}/${SOCKET}" ] || gate_hook ${UNANSWERED} 0:7 "$@"
 gate_event=$(command cat 2>/dev/null) || gate_hook "$@"
 
 # The engine sends a blank now and then while it works, so a silent one has stopped.
+# Setting up TLS, which is not used, would be a tenth of curl's time.
 gate_status=0
 gate_answer=$(
   exec 2>/dev/null
@@ -37,7 +48,6 @@ gate_answer=$(
     [ ! -r /proc/self/mountinfo ] || read -r gate_mounts </proc/self/mountinfo
     printf '\\000%s\\000%s\\000%s\\000%s' "$gate_mounts" "$PWD" "$*" "$gate_event"
   } | {
-    # Setting up TLS, which is not used, would be a tenth of curl's time.
     export OPENSSL_CONF=/dev/null GNUTLS_NO_IMPLICIT_INIT=1
     CDPATH= cd -- "$gate_folder/${ENGINE}" && exec curl -q --silent --noproxy '*' --unix-socket ${SOCKET} \\
       --header Expect: --data-binary @- --dump-header "${TICKETS}/$$" --location --max-redirs 1 \\
@@ -47,17 +57,17 @@ gate_answer=$(
 
 # The answer is its exit status, its stderr and its stdout, each after the character 0x1E.
 case $gate_status:$gate_answer in
-0:*gate${CUT}[02]${CUT}*${CUT}*.)
+0:*gate${CUT}[0-9]${CUT}*${CUT}*.)
   gate_answer=\${gate_answer#*${CUT}}
   gate_status=\${gate_answer%%${CUT}*}
   gate_answer=\${gate_answer#*${CUT}}
   printf %s "\${gate_answer%%${CUT}*}" >&2
   gate_answer=\${gate_answer#*${CUT}}
   printf %s "\${gate_answer%.}"
-  exit "$gate_status"
+  gate_exit "$gate_status"
   ;;
 esac
 gate_call=$$:$gate_status
 printf %s "$gate_event" | gate_hook ${UNANSWERED} "$gate_call" "$@"
-exit $?
+gate_exit $?
 `;
