@@ -85,7 +85,7 @@ export const OFF_IN_SHELL = ['CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_SIMPLE', 'CLA
 export const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value).trim());
 
 /** Variables that decide whether the hook's `node` starts, and what it loads first. */
-const HOOK_ENVIRONMENT = ['PATH', 'NODE_OPTIONS', 'CLAUDE_CODE_SHELL_PREFIX'];
+const HOOK_ENVIRONMENT = ['PATH', 'NODE_OPTIONS', 'CLAUDE_CODE_SHELL_PREFIX', 'GATE_ROUTE'];
 
 /** Whether a file that this one overrides sets the key, so that this one's `false` is all that keeps hooks on. */
 function isSetBelow(absolute: string, key: string, turnsOff: (value: unknown) => boolean): boolean {

@@ -54,6 +54,7 @@ test('host settings need a person only for an edit after which gate would not ru
     [claude, '{', true],
     ['.claude/settings.json', () => ({ disableAllHooks: true }), true],
     ['.claude/settings.json', () => ({ env: { NODE_OPTIONS: '-r ./x' } }), true],
+    ['.claude/settings.json', () => ({ env: { GATE_ROUTE: 'engine' } }), true],
     [join(app.env.CLAUDE_CONFIG_DIR, 'settings.json'), () => ({ disableAllHooks: true }), true],
     [codex, withPre((groups) => [...groups, other]), false],
     [codex, withPre((groups) => [other, ...groups]), true],
