@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { removeFile, statOf, writeAtomic } from './disk.ts';
-import { noteReplacing } from './undo.ts';
+import { noteRemoving, noteReplacing } from './undo.ts';
 
 /** gate's folder for one repository. With `dry` set it is read as usual, and nothing is written to it. */
 export interface State {
@@ -9,16 +9,17 @@ export interface State {
   dry: boolean;
 }
 
-export function save(state: State, name: string, text: string): void {
+/** Changes with the same `batch` are undone together or not at all. */
+export function save(state: State, name: string, text: string, batch?: string): void {
   if (state.dry) return;
-  noteReplacing(join(state.dir, name), text);
+  noteReplacing(join(state.dir, name), text, batch);
   writeAtomic(join(state.dir, name), text);
 }
 
 /** Whether this process was the one to remove the entry. */
-export function discard(state: State, name: string): boolean {
+export function discard(state: State, name: string, batch?: string): boolean {
   if (state.dry) return false;
-  noteReplacing(join(state.dir, name), null);
+  noteRemoving(join(state.dir, name), batch);
   return removeFile(join(state.dir, name));
 }
 

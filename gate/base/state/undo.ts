@@ -1,5 +1,6 @@
 import { appendFileSync, closeSync, openSync, writeSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { remembered } from '../memo.ts';
 import { isRecord, tryJson } from '../text/json.ts';
 import { readBytes, readText, removeFile, writeAtomic } from './disk.ts';
 import { withLock } from './lock.ts';
@@ -8,8 +9,14 @@ import { seal, unseal } from './seal.ts';
 // A call that the engine does not finish is handled again by the hook. So that nothing is then recorded or spent twice, each
 // change to the state is first noted in a file, from which the hook takes it back.
 
-type UndoNote =
-  { path: string; before: string | null; after: string | null } | { path: string; size: number; line: string };
+interface Replaced {
+  path: string;
+  before: string | null;
+  after: string | null;
+  /** Files that must agree with each other share a batch, which is taken back whole or not at all. */
+  batch?: string;
+}
+type UndoNote = Replaced | { path: string; size: number; line: string };
 
 let notes: string | undefined;
 
@@ -28,9 +35,16 @@ function note(make: () => UndoNote): void {
   if (notes) appendFileSync(notes, `\n${JSON.stringify(make())}`, { mode: 0o600 });
 }
 
-/** `after` is null for a file that is about to be removed. */
-export const noteReplacing = (path: string, after: string | null): void =>
-  note(() => ({ path, before: readText(path), after }));
+export const noteReplacing = (path: string, after: string, batch?: string): void =>
+  note(() => ({ path, before: readText(path), after, batch }));
+
+export function noteRemoving(path: string, batch?: string): void {
+  try {
+    note(() => ({ path, before: readText(path), after: null, batch }));
+  } catch {
+    // Removing needs no room, and is how gate recovers from a full disk.
+  }
+}
 
 export const noteAppending = (path: string, size: number, line: string): void => note(() => ({ path, size, line }));
 
@@ -58,7 +72,7 @@ function reverted(before: unknown, after: unknown, now: unknown): unknown {
   return Object.fromEntries(Object.keys(now).map((key) => [key, reverted(old[key], after[key], now[key])]));
 }
 
-function restore(path: string, before: string | null, after: string | null): void {
+function restore({ path, before, after }: Replaced): void {
   const now = readText(path);
   if (now === before) return;
   const [old, written, current] = [before, after, now].map((text) => unseal(text ?? ''));
@@ -79,12 +93,18 @@ function blank(path: string, size: number, line: string): void {
   }
 }
 
+/** Whether another process has changed the file since. */
+const isOvertaken = ({ path, before, after }: Replaced): boolean => ![before, after].includes(readText(path));
+
 /** Takes back what was noted in a file, the last change first. Its writer must have ended. */
 export function undo(file: string): void {
-  for (const text of (readText(file) ?? '').split('\n').reverse()) {
-    const entry = tryJson(text) as UndoNote | undefined;
-    if (entry && 'line' in entry) blank(entry.path, entry.size, entry.line);
-    else if (entry) withLock(entry.path, () => restore(entry.path, entry.before, entry.after));
+  const entries = (readText(file) ?? '').split('\n').flatMap((text) => (tryJson(text) as UndoNote | undefined) ?? []);
+  const stays = remembered((batch) =>
+    entries.some((entry) => 'batch' in entry && entry.batch === batch && isOvertaken(entry)),
+  );
+  for (const entry of entries.reverse()) {
+    if ('line' in entry) blank(entry.path, entry.size, entry.line);
+    else if (!entry.batch || !stays(entry.batch)) withLock(entry.path, () => restore(entry));
   }
   removeFile(file);
 }

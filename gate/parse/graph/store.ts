@@ -169,16 +169,17 @@ export class Store {
     if (!fresh && (current?.generation !== summary.generation || current.revision !== summary.revision)) return;
     summary.revision++;
     const folder = indexEntry(project);
+    const batch = `${summary.generation} ${summary.revision}`;
     const write = (name: string, data: object): void => {
       // Writing makes folders, and must not bring back a repository that was deleted during a background build.
       if (!statOf(lock)) throw new Fault('the index was removed while it was being written', 'Run `gate index`.');
       const text = seal({ version: VERSION, ...data });
       // A new generation counts only once it is whole, so there is nothing to undo.
       if (fresh) writeAtomic(indexPath(project, name), text);
-      else save(project.state, join(folder, name), text);
+      else save(project.state, join(folder, name), text, batch);
     };
     const order = (name: string): number => TABLES.findIndex((table) => name.startsWith(table));
-    if (!fresh) save(project.state, join(folder, SAVING), String(process.pid));
+    if (!fresh) save(project.state, join(folder, SAVING), String(process.pid), batch);
     try {
       for (const name of fresh
         ? TABLES.flatMap(this.names)
@@ -189,7 +190,7 @@ export class Store {
       if (!fresh) this.forget();
       throw error;
     }
-    discard(project.state, join(folder, SAVING));
+    discard(project.state, join(folder, SAVING), batch);
     this.changed.clear();
     this.fresh = false;
     for (const name of listFolder(indexPath(project)))
