@@ -12,6 +12,8 @@ import type { TreeWatch } from '../../gate/base/watch.ts';
 const LOCAL_DISKS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
 const MAX_TREES = 8;
 const MAX_CHANGED = 1000;
+/** With more folders than this to watch afresh, it starts again from the top. */
+const MOST_REDONE = 50;
 /** How long setting up watches may keep a call waiting. */
 const SLICE_MS = 2;
 
@@ -27,7 +29,7 @@ let burst = 0;
 function countEvent(): void {
   if (burst++ > 0) return;
   setImmediate(() => {
-    if (burst >= queueLength() / 2) for (const tree of trees.values()) tree.close();
+    if (burst >= queueLength() / 2) for (const tree of trees.values()) if (tree.watchers.size > 0) tree.close();
     burst = 0;
   });
 }
@@ -76,9 +78,10 @@ class WatchedTree implements TreeWatch {
     ];
     this.unsettled.clear();
     if (folders.length === 0) return;
-    this.drop(folders.length > 50 ? [''] : folders);
+    const afresh = folders.length > MOST_REDONE ? [''] : folders;
+    this.drop(afresh);
     if (this.queue.length === 0) setImmediate(() => this.advance());
-    this.queue.push(...(folders.length > 50 ? [''] : folders));
+    this.queue.push(...afresh);
   }
 
   close(): void {
@@ -90,7 +93,13 @@ class WatchedTree implements TreeWatch {
 
   private drop(folders: string[]): void {
     const isDropped = (path: string): boolean => folders.some((folder) => isAtOrBelow(path, folder));
-    for (const [path, watcher] of this.watchers) if (isDropped(path) && this.watchers.delete(path)) watcher.close();
+    for (const [path, watcher] of this.watchers) {
+      if (!isDropped(path)) continue;
+      this.watchers.delete(path);
+      watcher.close();
+      // The kernel queues an event for the end of a watch, which Node does not pass on.
+      countEvent();
+    }
     for (const path of this.skipped) if (isDropped(path)) this.skipped.delete(path);
   }
 

@@ -1,4 +1,4 @@
-import { linkSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as turn } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -48,6 +48,7 @@ async function watched(app) {
   useWatches(watchTree);
   onTestFinished(() => void vi.unstubAllEnvs());
   const watch = watchTree(app.root);
+  onTestFinished(() => watch.close());
   const isReady = () => watch.changedSince(watch.mark()) !== null;
   await statusNow(app.root);
   await until(isReady);
@@ -82,6 +83,51 @@ test('a file that is made after more events than the kernel keeps is seen', asyn
     for (const name of ['a', 'b']) writeFileSync(app.path(name), 'x', { flag: 'r+' });
   app.write({ late: '' });
   expect((await statusNow(app.root)).dirty.map(({ path }) => path)).toEqual(['a', 'b', 'late']);
+});
+
+const untracked = async (root) => (await statusNow(root)).dirty.map(({ path }) => path);
+
+test.each(['LITERAL', 'GLOB', 'NOGLOB', 'ICASE'])('a new file is seen with GIT_%s_PATHSPECS set', async (kind) => {
+  const app = repo().write({ 'NEW*': '', newer: '' });
+  app.env[`GIT_${kind}_PATHSPECS`] = '1';
+  await watched(app);
+  app.write({ 'new*': '' });
+  expect(await untracked(app.root)).toEqual(['NEW*', 'new*', 'newer']);
+});
+
+test.each([
+  ['included', (app) => app.sh('git config include.path ../../config')],
+  ['included from the home folder', (app) => app.sh("git config --global 'includeIf.gitdir:/.path' '~/../config'")],
+  ['global', (app) => Object.assign(app.env, { GIT_CONFIG_GLOBAL: join(app.base, 'config') })],
+])("a file is seen once git's %s config no longer ignores it", async (_, use) => {
+  const app = repo().write({ notes: '', '../ignored': 'notes\n' });
+  app.write({ '../config': `[core]\nexcludesFile = ${join(app.base, 'ignored')}\n` });
+  use(app);
+  await watched(app);
+  expect(await untracked(app.root)).toEqual([]);
+  app.write({ '../config': '' });
+  expect(await untracked(app.root)).toEqual(['notes']);
+});
+
+test('from a folder whose .git is no repository, a new file is seen anywhere in the worktree', async () => {
+  const app = repo({ 'sub/a': '' });
+  app.sh('mkdir sub/.git');
+  await watched(app);
+  for (const _ of [1, 2, 3]) await statusNow(app.path('sub'));
+  app.write({ new: '' });
+  expect(await untracked(app.path('sub'))).toEqual(['new']);
+});
+
+test("a new file is seen though the end of another worktree's watches has filled the kernel's queue", async () => {
+  const [app, large] = [repo(), repo({}, { under: '/dev/shm' })];
+  const queued = Number(app.sh('cat /proc/sys/fs/inotify/max_queued_events'));
+  for (let n = 0; n < queued; n++) mkdirSync(large.path(`out/${n}`), { recursive: true });
+  await watched(large);
+  await watched(app);
+  large.write({ '.gitignore': 'out/\n' });
+  await statusNow(large.root);
+  app.write({ new: '' });
+  expect(await untracked(app.root)).toEqual(['new']);
 });
 
 test('a save just before a call is kept, also one that makes no event', async () => {

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, join, posix, resolve } from 'node:path';
 import { statOf } from '../../state/disk.ts';
 import { type TreeWatch, watchOf } from '../../watch.ts';
 import { fields } from './process.ts';
@@ -32,12 +32,15 @@ interface Kept {
 
 const MOST_ASKED = 200;
 const ALL_FILES = ['-uall', '--ignored=matching'];
+/** Pathspecs are plain names, whatever the caller's environment says of them. */
+const BY_NAME = { GIT_LITERAL_PATHSPECS: '1', GIT_GLOB_PATHSPECS: '0', GIT_ICASE_PATHSPECS: '0' };
 const kept = new WeakMap<TreeWatch, Kept>();
 
-function linesOf(cwd: string, which: string[], pathspecs: string[] = []): string[] {
+function linesOf(cwd: string, which: string[], pathspecs: string[] = [], variables = {}): string[] {
   const options = ['--porcelain', '-z', ...which, '--no-renames', '--ignore-submodules=all'];
   // git refuses a path outside the repository with 128, and then so will the command.
-  return fields(git(cwd, ['status', ...options, '--', ...pathspecs], { accept: pathspecs.length > 0 ? [128] : [] }));
+  const accept = pathspecs.length > 0 ? [128] : [];
+  return fields(git(cwd, ['status', ...options, '--', ...pathspecs], { accept, variables }));
 }
 
 const isOther = (line: string): boolean => line[0] === '?' || line[0] === '!';
@@ -53,14 +56,29 @@ const statusFrom = (lines: string[]): WorktreeStatus => ({
 export const askGit = (cwd: string, pathspecs: string[]): WorktreeStatus =>
   statusFrom(linesOf(cwd, ALL_FILES, pathspecs));
 
-function ruleFiles(root: string): string[] {
-  const { HOME = '', XDG_CONFIG_HOME } = process.env;
-  const own = ['index', 'config', 'config.worktree', 'info/exclude'].flatMap((name) => ['--git-path', name]);
+/** The files that git's config names: its lists of ignored paths, and the configs that it includes. */
+function namedInConfig(root: string): string[] {
+  const keys = '^(core\\.excludesfile|include(if\\..*)?\\.path)$';
+  const output = fields(git(root, ['config', '-z', '--show-origin', '--path', '--get-regexp', keys], { accept: [1] }));
+  return output.flatMap((entry, at) => {
+    if (at % 2 === 0) return [];
+    const [origin, path] = [output[at - 1]?.replace(/^file:/, '') ?? '', entry.slice(entry.indexOf('\n') + 1)];
+    return entry.startsWith('include') ? resolve(root, dirname(origin), path) : path;
+  });
+}
+
+/** Null if git does not take the folder for the top of a worktree, though it has a `.git`. */
+function ruleFiles(root: string): string[] | null {
+  const { HOME = '', XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM } = process.env;
+  const names = ['index', 'config', 'config.worktree', 'info/exclude'].flatMap((name) => ['--git-path', name]);
+  const [top, ...own] = query(root, 'rev-parse', '--show-toplevel', ...names);
+  if (top !== realpathSync(root)) return null;
   return [
-    ...query(root, 'rev-parse', ...own),
+    ...own,
     ...['config', 'ignore'].map((name) => join(XDG_CONFIG_HOME || join(HOME, '.config'), 'git', name)),
-    join(HOME, '.gitconfig'),
-    ...query(root, 'config', '--path', 'core.excludesFile'),
+    GIT_CONFIG_GLOBAL || join(HOME, '.gitconfig'),
+    GIT_CONFIG_SYSTEM || '/etc/gitconfig',
+    ...namedInConfig(root),
   ].map((path) => resolve(root, path));
 }
 
@@ -87,10 +105,10 @@ function othersNow(root: string, { others }: Kept, changed: string[], tracked: s
   const isKnown = (path: string): boolean => files.has(path) && stats.get(path)?.isFile() === true;
   const unknown = new Set(changed.filter((path) => !isKnown(path)));
   if (unknown.size === 0) return others;
-  const asked = [...unknown].filter((path) => stats.get(path)).map((path) => `:(literal)${path}`);
+  const asked = [...unknown].filter((path) => stats.get(path));
   return [
     ...others.filter((line) => !unknown.has(pathIn(line))),
-    ...(asked.length > 0 ? linesOf(root, ALL_FILES, asked).filter(isOther) : []),
+    ...(asked.length > 0 ? linesOf(root, ALL_FILES, asked, BY_NAME).filter(isOther) : []),
   ].sort((a, b) => (a.slice(3) < b.slice(3) ? -1 : 1));
 }
 
@@ -113,6 +131,7 @@ export function wholeStatus(cwd: string): WorktreeStatus {
     return statusFrom([...tracked, ...others]);
   }
   const rules = ruleFiles(cwd);
+  if (!rules) return askGit(cwd, []);
   const stamps = stampsOf(rules);
   const lines = linesOf(cwd, ALL_FILES);
   const status = statusFrom(lines);
