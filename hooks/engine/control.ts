@@ -72,11 +72,14 @@ export function stopEngine(folder: string): boolean {
   return wasRunning;
 }
 
+/** A session that was open during `gate uninstall` still runs its hooks, and must leave no engine. */
+export const isEngineWanted = (folder: string): boolean =>
+  listFolder(join(folder, INSTALLED)).length > 0 && !statOf(join(folder, NO_ENGINE));
+
 /** Starts one unless one is running or starting, and does not wait for it. */
 export function startEngine(folder: string): void {
   const program = join(folder, RUNTIME, PROGRAM);
-  // A session that was open during `gate uninstall` still runs its hooks.
-  if (!statOf(program) || listFolder(join(folder, INSTALLED)).length === 0 || runningEngine(folder)) return;
+  if (!statOf(program) || !isEngineWanted(folder) || runningEngine(folder)) return;
   const cwd = join(folder, ENGINE);
   const marker = join(cwd, STARTING);
   mkdirSync(join(cwd, TICKETS), { recursive: true, mode: 0o700 });

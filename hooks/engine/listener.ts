@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { MessagePort } from 'node:worker_threads';
 import { listFolder, readText, removeFile, statOf } from '../../gate/base/state/disk.ts';
-import { ENGINE, linkedPid, SOCKET, STARTING, TICKETS } from './control.ts';
-import type { EngineJob, EngineResult } from './wire.ts';
+import { ENGINE, isEngineWanted, linkedPid, SOCKET, STARTING, TICKETS } from './control.ts';
+import { type EngineJob, type EngineResult, PATIENCE_SECONDS } from './wire.ts';
 
 // The engine's second thread. It stays free while the first one works, so that it can turn a call away when that would have to
 // wait, and show curl that a slow call is still being worked on.
@@ -42,6 +42,10 @@ export function listen(folder: string, worker: MessagePort): void {
   }
   const idle = setTimeout(leave, IDLE_MS);
 
+  function leaveUnlessInPlace(): void {
+    if (linkedPid(folder) !== process.pid || !statOf(join(home, own)) || !statOf(join(home, TICKETS))) leave();
+  }
+
   function next(): void {
     const [first] = waiting;
     if (!busy) first?.();
@@ -51,12 +55,15 @@ export function listen(folder: string, worker: MessagePort): void {
     busy = true;
     const { socket } = response;
     const beat = setInterval(() => response.write(' '), BEAT_MS);
+    // If the host has ended the call, no hook is left to end an engine that is stuck in it.
+    const overdue = setTimeout(leave, PATIENCE_SECONDS * 1000);
     worker.once('message', ({ text: answer, last }: EngineResult) => {
       clearInterval(beat);
+      clearTimeout(overdue);
       if (answer) idle.refresh();
       response.end(answer, () => {
-        // The hook needs these unless the answer has reached curl.
-        if (answer && !socket?.errored) for (const path of [notes, ticket]) removeFile(path);
+        // The hook needs these unless curl has read the answer. A socket that is closed unread has an error, and no end.
+        if (answer && !socket?.errored) socket?.once('end', () => [notes, ticket].map(removeFile));
       });
       busy = last;
       if (last) setTimeout(leave, MOST_WAIT_MS);
@@ -91,19 +98,22 @@ export function listen(folder: string, worker: MessagePort): void {
     } else {
       request.resume().on('end', () => response.end());
       // Its socket has moved with the repository, and its files are no longer where it knows them.
-      if (linkedPid(folder) !== process.pid) leave();
+      leaveUnlessInPlace();
     }
   }
 
   function takePlace(): void {
     chmodSync(own, 0o600);
-    watch(home, () => linkedPid(folder) === process.pid || leave()).on('error', leave);
+    watch(home, leaveUnlessInPlace).on('error', leave);
     symlinkSync(own, `${own}.link`);
+    // First, or an engine that is killed as soon as it can be found would hold up the next.
+    removeFile(STARTING);
     renameSync(`${own}.link`, SOCKET);
-    for (const name of listFolder(home))
-      if (name === STARTING || (name.endsWith('.sock') && name !== own)) removeFile(join(home, name));
+    for (const name of listFolder(home)) if (name.endsWith('.sock') && name !== own) removeFile(join(home, name));
     for (const path of listFolder(join(home, TICKETS)).map((name) => join(home, TICKETS, name)))
       if (Date.now() - (statOf(path)?.mtimeMs ?? Date.now()) > LEFTOVER_MS) removeFile(path);
+    // An uninstall could not find this engine while it was starting.
+    if (!isEngineWanted(folder)) leave();
   }
 
   // The path of a socket can have only about a hundred bytes, so it is given from the engine's folder, where this starts.

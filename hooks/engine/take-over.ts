@@ -13,16 +13,17 @@ const CURL_TIMED_OUT = '28';
 export function takeOver(folder: string, how: string): number {
   const [, call = '0', status] = /^(\d+):(\d+)$/.exec(how) ?? [];
   const ticket = join(folder, ENGINE, TICKETS, call);
-  const offered = statOf(ticket)?.mtimeMs ?? Date.now();
-  const [, word, pid] = /^location: \/((\d+)-[\w-]+)/im.exec(readText(ticket) ?? '') ?? [];
+  let offered = Date.now();
   try {
+    offered = statOf(ticket)?.mtimeMs ?? offered;
+    const [, word, pid] = /^location: \/((\d+)-[\w-]+)/im.exec(readText(ticket) ?? '') ?? [];
     // Without its ticket, an engine that wakes up later does not begin the call.
     removeFile(ticket);
     if (status !== CURL_DONE && (word || status === CURL_TIMED_OUT)) killEngine(folder, pid ? Number(pid) : undefined);
     if (word) undo(join(folder, ENGINE, TICKETS, word));
     startEngine(folder);
   } catch {
-    // A state folder that is full or read-only fails the call itself, where the fault policy says what follows.
+    // A state folder that is full, read-only or unreadable fails the call itself, where the fault policy says what follows.
   }
   return Math.max(0, Date.now() - offered);
 }

@@ -1,9 +1,11 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { runningEngine, startEngine, stopEngine } from '../../hooks/engine/control.ts';
 import { enginesOf, InstalledAgent, pidOf, until, withEngine } from '../support/engine.ts';
-import { FILES, FORBIDS, trustInCodex } from '../support/installed.ts';
+import { FILES, FORBIDS, fire, forbiddenWrite, trustInCodex } from '../support/installed.ts';
 import { repo } from '../support/repo.ts';
 
 const engineCheck = (app) => app.json('doctor').checks.find(({ name }) => name === 'claude engine');
+const USER_FOLDER = '../home/.local/state/gate/user';
 const isDenied = (who) => who.write('vault/key.txt', 'x\n').permission === 'deny';
 
 test('gate engine shows and stops it, and so do an upgrade and an uninstall', async () => {
@@ -69,4 +71,38 @@ test('after an upgrade that changes the command, install ends by asking for trus
   expect(app.gate('doctor').status).toBe(1);
   trustInCodex(app, [app.path(FILES.codex)]);
   expect([lastLine().startsWith('Restart'), app.gate('doctor').status]).toEqual([true, 0]);
+});
+
+test.each(['uninstall', 'install --host claude --no-engine'])(
+  'an engine that is still starting during `gate %s` ends',
+  async (command) => {
+    const app = repo(FORBIDS);
+    app.gate('install --host claude');
+    startEngine(app.path('.git/gate'));
+    await until(() => enginesOf(app).length > 0);
+    const pid = Number(enginesOf(app)[0]);
+    process.kill(pid, 'SIGSTOP');
+    onTestFinished(() => void stopEngine(app.path('.git/gate')));
+    app.gate(command);
+    if (enginesOf(app).length > 0) process.kill(pid, 'SIGCONT');
+    await expect.poll(() => enginesOf(app), { timeout: 10_000 }).toEqual([]);
+  },
+);
+
+test.each([
+  ['--shared', 'a linked worktree', '.git/gate', FILES.codex],
+  ['--user', 'a linked worktree', USER_FOLDER, `../home/${FILES.codex}`],
+  ['--user', 'a folder without git', USER_FOLDER, `../home/${FILES.codex}`],
+])('the engine of `gate install %s` answers in %s as the hook does', async (flag, kind, folder, settings) => {
+  const app = repo(FORBIDS);
+  app.gate(`install --host codex ${flag}`);
+  onTestFinished(() => void stopEngine(app.path(folder)));
+  const where = app.at(app.path('../other'));
+  if (kind === 'a linked worktree') app.commit().sh('git worktree add -q ../other');
+  else where.write(FORBIDS);
+  const reply = (route) =>
+    fire(where, [app.path(settings)], 'PreToolUse', forbiddenWrite(where, 'codex'), { env: { GATE_ROUTE: route } });
+  expect(reply('')).toMatchObject([{ permission: 'deny' }]);
+  await until(() => runningEngine(app.path(folder)));
+  expect(reply('engine')).toEqual(reply('hook'));
 });

@@ -55,22 +55,75 @@ test('16 calls at once each get their own answer, and one approval lets one of t
   expect(enginesOf(app)).toHaveLength(1);
 });
 
+/** Has the agent's calls wait in git, past any deadline, until the file `go` is in the folder that this returns. */
+function holdGit(app, who) {
+  const git = app.sh('command -v git').trim();
+  const tools = app.at(join(app.base, 'tools'));
+  const wait = `until [ -e ${tools.root}/go ] || [ ! -d ${tools.root} ]; do sleep 0.05; done`;
+  tools.write({ git: `#!/bin/sh\ntrap '' TERM\n: >${tools.root}/began\n${wait}\nexec ${git} "$@"\n` });
+  tools.write({ curl: `#!/bin/sh\necho $$ >${tools.root}/pid\nexec ${app.sh('command -v curl').trim()} "$@"\n` });
+  tools.sh('chmod +x git curl');
+  who.env.PATH = `${tools.root}:${app.env.PATH}`;
+  return tools;
+}
+
 test("a slow call is left to finish, and another session's call does not wait for it", async () => {
   const app = repo(FORBIDS);
   const slow = (await withEngine(app)).by('engine');
-  const git = app.sh('command -v git').trim();
-  const tools = app.at(join(app.base, 'tools'));
-  tools.write({
-    git: `#!/bin/sh\n: >${tools.root}/began\nuntil [ -e ${tools.root}/go ]; do sleep 0.05; done\nexec ${git} "$@"\n`,
-  });
-  tools.sh('chmod +x git');
-  slow.env.PATH = `${tools.root}:${app.env.PATH}`;
+  const tools = holdGit(app, slow);
   const waiting = slow.sendSoon(slow.event('PreToolUse', slow.call('Bash', { command: './program' })));
   await until(() => tools.exists('began'));
   const pid = pidOf(app);
   expect(isDenied(new InstalledAgent(app))).toBe(true);
   tools.write({ go: '' });
   expect([whole(await waiting), pidOf(app)]).toEqual([{ status: 0, stdout: '', stderr: '' }, pid]);
+});
+
+test('an answer that curl never reads is taken back, so its approval is not spent twice', async () => {
+  const app = repo(FORBIDS);
+  const who = await withEngine(app, 'codex');
+  const call = who.call('Bash', { command: 'terraform destroy' });
+  app.gate(`approve ${who.pre(call).id} --yes`);
+  const other = new InstalledAgent(app, 'codex').by('engine');
+  const tools = holdGit(app, who);
+  const reply = who.sendSoon(who.event('PreToolUse', call));
+  await until(() => tools.exists('began'));
+  const curl = Number(tools.read('pid'));
+  process.kill(curl, 'SIGSTOP');
+  tools.write({ go: '' });
+  await until(() => isDenied(other));
+  process.kill(curl, 'SIGKILL');
+  expect(whole(await reply)).toEqual({ status: 0, stdout: '', stderr: '' });
+  await until(() => pidOf(app));
+});
+
+test('an engine that is stuck in a call which nobody waits for any longer ends', async () => {
+  const app = repo(FORBIDS);
+  const who = (await withEngine(app)).by('engine');
+  const tools = holdGit(app, who);
+  const reply = who.sendSoon(who.event('PreToolUse', who.call('Bash', { command: './program' })));
+  await until(() => tools.exists('began'));
+  process.kill(Number(tools.read('pid')), 'SIGKILL');
+  await reply;
+  expect(enginesOf(app)).toHaveLength(1);
+  await expect.poll(() => enginesOf(app), { timeout: 30_000, interval: 500 }).toEqual([]);
+});
+
+test("a hold stands when the engine's folder cannot be read", () => {
+  const app = repo(FORBIDS);
+  app.gate('install --host codex');
+  app.sh('mkdir -p .git/gate/engine/calls/0 && : >.git/gate/engine/starting');
+  expect(isDenied(new InstalledAgent(app, 'codex'))).toBe(true);
+});
+
+test.each(['*.sock', 'calls'])('an engine that has lost its %s makes way for another', async (name) => {
+  const app = repo(FORBIDS);
+  const who = await withEngine(app);
+  app.sh(`rm -r .git/gate/engine/${name}`);
+  await expect.poll(() => enginesOf(app), { timeout: 10_000 }).toEqual([]);
+  expect(isDenied(who)).toBe(true);
+  await until(() => pidOf(app));
+  expect(isDenied(who.by('engine'))).toBe(true);
 });
 
 test('an engine that has been stopped is replaced, and the hook answers', async () => {
