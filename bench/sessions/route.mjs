@@ -15,12 +15,22 @@ function engineRoute(bench) {
       input,
       encoding: 'utf8',
     });
-  return (host, root, env, event) => {
+  function send(host, root, env, event) {
     while (!existsSync(join(folder, 'engine/socket'))) {
       offer(host, bench.base, {}, eventIn(bench.base, 'Notification'));
       sleep(100);
     }
     return offer(host, root, { ...env, GATE_ROUTE: 'engine' }, JSON.stringify(event));
+  }
+  return (...call) => {
+    const reply = send(...call);
+    if (reply.status !== 1) return reply;
+    // An engine that the compiler has made too large turns calls away while it ends.
+    sleep(1000);
+    console.log(
+      `The engine ${existsSync(join(folder, 'engine/socket')) ? 'turned a call away' : 'made way for another'}.`,
+    );
+    return send(...call);
   };
 }
 
