@@ -6,9 +6,9 @@ import { type Block, blocksOf, PARAGRAPH } from './blocks.ts';
 import { type OtherRule, otherRuleIn } from './other-rules.ts';
 import { type PathMention, pathMentionsIn } from './paths-in-text.ts';
 import type { Adapter } from './presets.ts';
-import { listedIn, objectsOf, setsCondition, speaksOfTool } from './prohibition.ts';
+import { isFolder, isListGap, isMadeFolder, listedIn, objectsOf, setsCondition, speaksOfTool } from './prohibition.ts';
 import { filesCovered, type RepositoryFiles } from './repository-files.ts';
-import { isListGap, leadingEdit, readerFor, type Stances } from './wording.ts';
+import { leadingEdit, readerFor, type Stances } from './wording.ts';
 
 /** A path that a document bounds, as it is written there. */
 export interface BoundedPath {
@@ -90,12 +90,10 @@ function areaOf(mention: PathMention, others: PathMention[], wording: string, tr
     /^\s*files\b/.test(wording.slice(end, end + 20)) ||
     /\b(any|all|every)\s+$/i.test(wording.slice(0, start).slice(-20));
   if (vague && !isEvery && !isLockfile(path) && !/generated|\.gen\./.test(path)) return null;
-  const isFolder = !/[^/*]\.\w+$/.test(path);
-  if (isFolder && /\b(add|create|write|generate|make|append)\s+(a\s+)?new\b|append-only/i.test(wording)) return null;
+  const mayGrow = isFolder(path) && !isMadeFolder(path);
+  if (mayGrow && /\b(add|create|write|generate|make|append)\s+(a\s+)?new\b|append-only/i.test(wording)) return null;
   const isExample = (other: PathMention): boolean =>
-    /(¤{4}|such as|like|including|includes)[\s,:]*(§+[\s,]*(and|or)?\s*)*$/.test(
-      wording.slice(0, other.start).slice(-200),
-    );
+    /(such as|like|including|includes)[\s,:]*(§+[\s,]*(and|or)?\s*)*$/.test(wording.slice(0, other.start).slice(-200));
   const covered = others.filter(
     (other) => other.path !== path && findPattern([cleanPattern(path)], cleanPattern(other.path)),
   );
@@ -129,7 +127,7 @@ export function readMarkdown(
       );
     const flat = block.text.replaceAll('\n', ' ');
     const mentions = pathMentionsIn(flat, tree);
-    const { stances, opens, wording, ...reading } = read(flat, mentions);
+    const { stances, opens, wording, ...reading } = read(block.text, mentions);
     frames = frames.filter(({ depth }) => depth < block.depth);
     const task = (block.item && CHECKBOX.test(flat)) || frames.some((frame) => frame.task);
     const governor = frames.findLast((frame) => frame.opens !== null);
@@ -172,7 +170,7 @@ export function readMarkdown(
     const kind = unclear && adapter.text !== 'none' && (other === null || mentions.length > 0) ? 'unclear' : other;
     const note = kind ? { kind, text: flat, line: block.line } : undefined;
     if (note) unread.add(note);
-    if (opens === 'forbidden' && !/generated/i.test(wording)) prohibition ??= note;
+    if (opens === 'forbidden' && !/generated|vendored/i.test(wording)) prohibition ??= note;
     const pointsAhead = opens === 'forbidden' && mentions.length === 0 && /\b(these|following|below)\b/i.test(wording);
     const leads = block.depth < PARAGRAPH || pointsAhead || /:[^\w:]*$|^(?=.*\*\*$)\W*?\*\*../.test(flat);
     frames.push({

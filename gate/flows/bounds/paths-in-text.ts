@@ -52,6 +52,10 @@ function placeName(name: string, quoted: boolean, tree: RepositoryFiles): string
   const glob = /^\.\w+\.\w+$/.test(name) && !isFileName(name.replace(/\.\w+$/, '')) ? `*${name}` : name;
   if (quoted && /^([\w-]{3,}\.\*|\*\.[\w.]+)$/.test(glob) && filesCovered(tree, `**/${glob}`).length > 0)
     return `**/${glob}`;
+  // `.env*` and `gradlew*` stand for a file and its variants.
+  const stem = name.replace(/\.?\*$/, '');
+  if (quoted && stem !== name && (tree.named.has(stem) || (stem.startsWith('.') && isFileName(stem))))
+    return `**/${name}`;
   if (!isFileName(name) || PRODUCT.test(name) || (!quoted && /^[A-Z]\w*\.js$/.test(name))) return null;
   const atRoot = AT_ROOT.test(name) || tree.instructionFiles.some((file) => firstWord(file) === firstWord(name));
   return atRoot && !name.includes('*') ? name : `**/${name}`;
@@ -113,7 +117,7 @@ function pathOf(word: string, quoted: boolean, tree: RepositoryFiles): string | 
     return longer.length === 1 ? longer[0] + path.slice(bare.length) : path;
   }
   const atHome = tree.paths.has(first) || USUAL_FOLDER.test(first);
-  if (text.startsWith('/')) return atHome && first !== 'api' && (last === '' || quoted) ? path : null;
+  if (text.startsWith('/')) return atHome && first !== 'api' && (/^\**$/.test(last) || quoted) ? path : null;
   return rooted || atHome || path.includes('*') || (quoted && posix.extname(last) !== '') ? path : null;
 }
 
