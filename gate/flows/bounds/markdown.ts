@@ -31,6 +31,8 @@ interface Frame {
   task: boolean;
   /** It sets a case, as "When you add a plugin:" does. */
   conditional: boolean;
+  /** The folder that an item starts with. The items under it may leave it out. */
+  folder?: string;
   unread?: UnreadLine;
 }
 
@@ -103,6 +105,14 @@ function areaOf(mention: PathMention, others: PathMention[], wording: string, tr
   return deeper.length === 1 ? `${deeper[0]}/` : deeper.length === 0 ? path : null;
 }
 
+/** The path that an item starts with, where the item above it names a folder. */
+function placedIn(folder: string | undefined, path: string, { paths }: RepositoryFiles): string {
+  if (folder === undefined || path.startsWith('*')) return path;
+  const [first = ''] = path.split('/');
+  const isWhole = (paths.has(first) || folder.startsWith(`${first}/`)) && !paths.has(posix.join(folder, first));
+  return isWhole ? path : posix.join(folder, path);
+}
+
 /** The bounds in a Markdown text. `forbidsItself` says that it forbids editing and names nothing, as in "Never edit these files". */
 export function readMarkdown(
   text: string,
@@ -129,6 +139,8 @@ export function readMarkdown(
     const mentions = pathMentionsIn(flat, tree);
     const { stances, opens, wording, ...reading } = read(block.text, mentions);
     frames = frames.filter(({ depth }) => depth < block.depth);
+    const opening = block.item && !/\w/.test(wording.slice(0, mentions[0]?.start)) ? mentions[0] : undefined;
+    const inFull = (path: string): string => placedIn(frames.at(-1)?.folder, path, tree);
     const task = (block.item && CHECKBOX.test(flat)) || frames.some((frame) => frame.task);
     const governor = frames.findLast((frame) => frame.opens !== null);
     const governing = governor?.opens ?? null;
@@ -154,7 +166,7 @@ export function readMarkdown(
       if (isForbidden(mention, index)) {
         const path = inCase && !speaksOfTool(flat) ? null : areaOf(mention, others, wording, tree);
         if (path === null) unclear = true;
-        else found.push({ path, bound: 'forbidden', line });
+        else found.push({ path: mention === opening ? inFull(path) : path, bound: 'forbidden', line });
         continue;
       }
       const stance = stances[index] ?? (listed ? 'editable' : prohibited ? null : plain);
@@ -180,6 +192,7 @@ export function readMarkdown(
         : null,
       task,
       conditional: leads && block.depth >= PARAGRAPH && setsCondition(wording),
+      folder: opening?.path.endsWith('/') ? inFull(opening.path) : undefined,
       unread: note,
     });
   }

@@ -27,7 +27,7 @@ const PLAIN_WORD = new RegExp(
 );
 /** Words that make a rule about a part of a path, or about some of its files. */
 const PART =
-  /\b(existing|applied|already|committed|merged(?! output)|released|shipped|deployed|previous|old(er)?|past|other|unrelated|some|marked|sections?|blocks?|regions?|markers?|fields?|keys?|lines?|entry|entries|versions?|values?|signatures?|names?|order|behaviou?r|logic|structure|public|between|except|excluding|apart from|other than|partly|partially)\b/i;
+  /\b(existing|applied|already|committed|merged(?! output)|released|shipped|deployed|previous|old(er)?|past|other|non-\w+|unrelated|some|marked|sections?|blocks?|regions?|markers?|fields?|keys?|lines?|entry|entries|versions?|values?|signatures?|names?|order|behaviou?r|logic|structure|public|between|except|excluding|apart from|other than|partly|partially)\b/i;
 /** Words that lead to what should be done, or to what a file is made from. */
 const ADVICE =
   /\b(edit|modify|change|update|fix|add|create|put|write|use|run|rerun|regenerate|see|read|check|follow|keep|make|go|work|prefer|instead|from|by(?! hand)|via|using|with|sources?|inputs?|templates?|not|that|which|where|is|are|of|for|generators?|reference|guide|command|details)\b/i;
@@ -273,6 +273,9 @@ export const setsCondition = (lead: string): boolean =>
   /^[^\p{L}§]*(when|whenever|if|while|during|for|after|before|once|until|unless|to|on|as|with|within|inside|under(?! no)|in (?!general|this (repo|project)))\b/iu.test(
     lead,
   );
+
+/** Whether words pick a part of a path, as "the examples section of" does. */
+export const picksPart = (text: string): boolean => PART.test(text);
 
 /** Whether a text says that a tool makes the files, which holds whatever the task is. */
 export const speaksOfTool = (text: string): boolean => MADE.test(text);

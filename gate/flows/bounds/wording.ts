@@ -2,8 +2,10 @@ import type { PathMention } from './paths-in-text.ts';
 import type { Adapter } from './presets.ts';
 import {
   hasNoObject,
+  isFolder,
   isListGap,
   objectsOf,
+  picksPart,
   productsIn,
   referentOf,
   setsCondition,
@@ -206,12 +208,13 @@ function forbiddenAt(kind: Cue, said: Said, inTask: boolean, readers: string[]):
   return !setsCondition(opening) && addressesReader(opening, '', readers) ? objectsOf(after) : [];
 }
 
-/** Whether "only edit" limits all the work. It does not where it gives the way to do one thing, or picks one file of several. */
+/** Whether "only edit" limits all the work. It does not where it gives the way to do one thing, or picks files or parts. */
 function limitsWork({ cue, before, after }: Said, readers: string[]): boolean {
   const [lead, rest] = [textOf(before), textOf(after)];
   const isAside = setsCondition(lead) || /\b(instead|when|if|then|first)\b|^[^§]*§.*\b(to|for)\b/i.test(rest);
-  const isOneFile = after.mentions.length === 1 && /[^*/]\.\w+$/.test(after.mentions[0]?.path ?? '');
-  return !isAside && !isOneFile && !/[|§]/.test(lead) && addressesReader(lead, cue, readers);
+  const namesFiles = after.mentions.length > 0 && after.mentions.every(({ path }) => !isFolder(path));
+  const isPart = picksPart(rest.split('§')[0] ?? '');
+  return !isAside && !namesFiles && !isPart && !/[|§]/.test(lead) && addressesReader(lead, cue, readers);
 }
 
 /**
