@@ -83,9 +83,10 @@ export function play(route, gate, host, checkout, folder) {
     checkout.enter(call.cwd);
     // The host recorded the file as it found it, which makes up for the commands that were not run.
     const found = ends.get(call.id)?.response?.originalFile;
-    if (found && !writesOf(gate, call)) {
+    const [path] = pathsOf(gate, call);
+    if (found && !(existsSync(path) && readFileSync(path, 'utf8') === found)) {
       seen.misfits++;
-      checkout.write(pathsOf(gate, call)[0], found);
+      checkout.write(path, found);
     }
     sendCall(call.line, 'PreToolUse', call);
   }

@@ -79,7 +79,7 @@ export function printFigures(sessions, labels) {
   const sum = (field) => sessions.reduce((total, session) => total + session[field], 0);
   console.log(
     `${sessions.length} sessions, ${sum('calls')} calls, ${stops.length} turns, of which ${turns} edit source. ` +
-      `${sum('misfits')} edits did not fit the replayed files, and ${sessions.filter(({ exact }) => !exact).length} bases are stand-ins.\n`,
+      `${sum('misfits')} edits met another file than the replay had, and ${sessions.filter(({ exact }) => !exact).length} bases are stand-ins.\n`,
   );
   const items = itemsOf(sessions);
   const kinds = [...new Set(items.map(({ type }) => type))].filter((type) => type.startsWith('finding')).sort();
