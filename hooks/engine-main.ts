@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { parentPort, Worker } from 'node:worker_threads';
 import { runCached } from '../gate/base/loader/code-cache.ts';
 import { statOf } from '../gate/base/state/disk.ts';
@@ -28,6 +29,8 @@ function setEnvironment(entries: string[]): void {
 function serve(): void {
   const [loaded, mounts, home] = [stampOfCode(), ownMounts(), process.cwd()];
   const hook = runCached<typeof import('./main.ts')>(code);
+  // V8 would let garbage grow to several times the live heap. This comes after the load, since a code cache is keyed by the flags.
+  setFlagsFromString('--heap-growing-percent=25');
   hook.useWatches(watchTree);
 
   function handle({ body, notes }: EngineJob): EngineResult {

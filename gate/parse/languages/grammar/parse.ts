@@ -8,10 +8,19 @@ import { Unparsed } from './unparsed.ts';
 const PATIENCE_MS = 4000;
 /** A scanner can go over such a run again from each of its characters, and the parser looks at no clock meanwhile. */
 const LONG_BLANK = /(?<!\s)\s{2000}/;
-/** After this many characters, a process is reading a repository and not an edit. */
+/** After this many characters, a call is reading a repository and not an edit. */
 const BULK = 2 ** 21;
 /** The syntax check and the graph read the same texts, one after the other. */
 const KEPT = 6;
+
+let read = 0;
+/** The last text that ran out of time, which the next reader need not wait for again. */
+let hopeless: string | undefined;
+
+/** Many small edits do not add up to a repository, whose optimised parser takes much memory. */
+export function endCall(): void {
+  [read, hopeless] = [0, undefined];
+}
 
 export interface ParsedTree {
   path: string;
@@ -59,9 +68,6 @@ function errorsIn(root: Node): Node[] {
 export function parserFor({ grammar, mend }: GrammarRules): (path: string, text: string) => ParsedTree {
   const recent: (ParsedTree & { source: SourceText })[] = [];
   let engine: Engine | undefined;
-  let read = 0;
-  /** The last text that ran out of time, which the next reader need not wait for again. */
-  let hopeless: string | undefined;
 
   function run(on: Engine, text: string, like?: SourceText): { source: SourceText; root: Node; errors: Node[] } {
     const edited = like ? editedCopy(like, text) : 0;
