@@ -57,7 +57,7 @@ test('input past a limit is refused with the limit and the fix, and input at it 
   expect(stderr).toContain('.gate/config.json is larger than 1 MiB. Name');
 });
 
-test('a command past a limit is asked about, with the limit and the fix', () => {
+test('a command past a limit is asked about, with the limit', () => {
   const app = repo({ 'src/a.ts': '\n' });
   const who = agent(app);
   const cases = [
@@ -71,5 +71,5 @@ test('a command past a limit is asked about, with the limit and the fix', () => 
     ['PowerShell', nested('(', 'ls', ')', 60), 'nested more than 50 brackets deep'],
   ];
   for (const [tool, command, limit] of cases)
-    expect(who.pre(who.call(tool, { command })).reason).toMatch(new RegExp(`${limit}.*Split it`, 's'));
+    expect(who.pre(who.call(tool, { command })).reason).toMatch(new RegExp(`${limit}.*A yes allows`, 's'));
 });

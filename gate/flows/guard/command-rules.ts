@@ -76,7 +76,7 @@ function sternest(context: Context, { effects, problem }: Classification, save: 
     const verdict =
       Object.hasOwn(config.rules, ruling.rule) && isConfigurable(ruling.rule) && config.rules[ruling.rule];
     return verdict && !ruling.unchecked && !ruling.atRisk
-      ? { ...ruling, verdict, next: ruling.next ?? ANOTHER_ROUTE }
+      ? { ...ruling, verdict, next: ruling.next ?? (verdict === 'deny' ? ANOTHER_ROUTE : undefined) }
       : ruling;
   };
   const files = effects.flatMap(({ file }) => file ?? []);
@@ -122,6 +122,7 @@ function sternest(context: Context, { effects, problem }: Classification, save: 
   return {
     ...first,
     reason: [...reasons.slice(0, 4), ...more].join('; '),
+    next: [...new Set(asked.flatMap(({ next }) => next ?? []))].join(' ') || undefined,
     once: asked.some(({ rule, once }) => once || !canRemember(rule) || isUnknown(rule)),
     binds: asked.flatMap(({ binds }) => binds ?? []),
   };

@@ -59,6 +59,10 @@ export function denial({ rule, reason, next }: Ruling): Answer {
   return answer('deny', rule, `gate: deny (${rule}): ${reason}.\n${next}`);
 }
 
+/** What the agent reads when its call is left for a person, as `waiting` explains. */
+export const askText = ({ rule, reason, next }: Ruling, waiting: string): string =>
+  [`gate: ask (${rule}): ${reason}.`, next, waiting].filter(Boolean).join('\n');
+
 function answerFor(context: SessionContext, command: ShellCommand, masked: string, ruling: Ruling): Answer {
   const { project, policy } = context;
   const { verdict, rule } = ruling;
@@ -83,7 +87,7 @@ function answerFor(context: SessionContext, command: ShellCommand, masked: strin
     return answer('allow', 'approval.always', 'gate: the person has approved this command for always');
   if (policy.mode !== 'observe')
     placeHold(context, { id, kind: 'command', decision: 'ask_human', rule, reason, paths: [], command: masked, key });
-  return answer('ask', rule, `gate: ask (${rule}): ${reason}.\n${askPerson(id)}`, {
+  return answer('ask', rule, askText({ ...ruling, reason }, askPerson(id)), {
     candidate: id,
     prompt: promptText(reason, [], id, key !== undefined && store.allowed?.some((hold) => hold.key === key)),
   });

@@ -11,7 +11,7 @@ import { finding } from '../../record/model/finding.ts';
 import { pathFacts } from '../../record/policy/path-rules.ts';
 import { addFindings } from '../../record/session/session.ts';
 import { type Answer, answer } from './answer.ts';
-import { denial } from './command.ts';
+import { askText, denial } from './command.ts';
 import { resolveTarget, ruleOnCommand } from './command-rules.ts';
 import { saveAndJudge } from './save-first.ts';
 
@@ -40,7 +40,7 @@ function byRules(context: Context, { paths = [], classification }: PartialCall):
   };
   const answerOf = (ruling?: Ruling): Answer | undefined => {
     if (ruling?.verdict === 'ask')
-      return answer('ask', ruling.rule, `gate: ask (${ruling.rule}): ${ruling.reason}.\n${later}`, {
+      return answer('ask', ruling.rule, askText(ruling, later), {
         prompt: promptText(ruling.reason),
       });
     return ruling?.verdict === 'deny' ? denial(ruling) : undefined;

@@ -112,7 +112,8 @@ export function leaseRulings(subject: GitSubject, push: Push, updates: RefUpdate
     const lost = tip && tip !== refs.ids.get(`refs/heads/${source}`) ? strangers(push, update, tip, defaults) : [];
     if (lost.length === 0) return [];
     const pull = oneLine(`git pull --rebase ${shellWord(remote)} ${shellWord(branch)}`);
-    const reason = `it would drop ${count(lost.length, 'commit')} of ${name} that ${oneLine(source)} never had: ${listed(lost, 5)}. Run \`${pull}\` first`;
-    return [ask('git.push-lease', reason, [remote, branch, tip ?? '', commitOf(cwd, source) ?? ''])];
+    const reason = `it would drop ${count(lost.length, 'commit')} of ${name} that ${oneLine(source)} never had: ${listed(lost, 5)}`;
+    const binds = [remote, branch, tip ?? '', commitOf(cwd, source) ?? ''];
+    return [{ ...ask('git.push-lease', reason, binds), next: `Run \`${pull}\` first.` }];
   });
 }

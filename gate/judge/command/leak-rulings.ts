@@ -42,9 +42,9 @@ export function leakRulings(by: Outgoing['by'], look: () => Scan): Ruling[] {
       const commit = index < SHOWN ? origin?.(leak) : undefined;
       return `${cargo.path}${token ? `:${token.line}` : ''} (${token?.kind ?? 'secret file'}${commit ? `, in commit ${commit}` : ''})`;
     });
-    const reason = `it would ${by} what looks like a secret, in ${listed(places, SHOWN)}. ${WAYS_OUT[by]}`;
+    const reason = `it would ${by} what looks like a secret, in ${listed(places, SHOWN)}`;
     const binds = found.flatMap(({ cargo, bytes, token }) => [cargo.path, token?.text ?? hashOf(bytes) ?? '']);
-    return [{ verdict: 'ask', rule: 'secrets.leak', reason, binds }, ...rest];
+    return [{ verdict: 'ask', rule: 'secrets.leak', reason, next: `${WAYS_OUT[by]}.`, binds }, ...rest];
   } catch (error) {
     return [unchecked(`this ${by} (${oneLine(explainError(error), 300)})`)];
   }

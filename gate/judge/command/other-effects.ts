@@ -8,6 +8,10 @@ export function otherEffectRulings({ rule, target }: Effect, strict: boolean): R
   const given = defaultOf(rule);
   if (typeof given === 'string') return [];
   const about = (reason: string): string => reason.replace('%s', () => oneLine(target));
-  if ('ask' in given) return [ask(rule, about(given.ask))];
+  if ('ask' in given) {
+    // A sentence after the target is advice for the agent.
+    const [reason = '', advice] = given.ask.split(/(?<=%s)\. /);
+    return [{ ...ask(rule, about(reason)), next: advice && `${advice}.` }];
+  }
   return given.onlyInStrict && !strict ? [] : [deny(rule, about(given.deny), given.next)];
 }

@@ -5,7 +5,7 @@ export interface Ruling {
   verdict: Verdict;
   rule: RuleId;
   reason: string;
-  /** The way out of a denial. */
+  /** The way out, for the agent. A person who is asked reads only the reason. */
   next?: string;
   /** What else an approval must bind, such as the remote commit that a push replaces. */
   binds?: string[];

@@ -188,3 +188,14 @@ test('gate explain gives the verdict and the effects, and runs nothing', () => {
   });
   expect(app.gate(['explain', ' ']).status).toBe(2);
 });
+
+test.each([
+  [`${'env '.repeat(40)}ls`, 'Split it, or put it in a script.'],
+  ['pkill node', "A process id, a port or a script's name would stop only one."],
+])('the advice on %s goes to the agent, and not to the person', (command, advice) => {
+  const app = repo({ 'a.txt': 'a\n' });
+  const prompt = agent(app).ask(command);
+  expect(prompt.permission).toBe('ask');
+  expect(prompt.reason + app.gate('pending').stdout).not.toContain(advice.slice(0, -1));
+  expect(agent(app, 'codex').ask(command).reason.split('\n')[1]).toBe(advice);
+});

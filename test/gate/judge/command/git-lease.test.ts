@@ -54,8 +54,9 @@ test("a leased push that would drop a teammate's fetched commit is asked about, 
   const held = bot.bash(PUSH);
   expect(held.permission).toBe('ask');
   expect(held.reason).toContain(
-    `it would drop 1 commit of origin/topic that topic never had: ${theirs} review (Ada). Run \`git pull --rebase origin topic\` first.`,
+    `it would drop 1 commit of origin/topic that topic never had: ${theirs} review (Ada).\nA yes allows`,
   );
+  expect(agent(app, 'codex').ask(PUSH).reason).toContain('(Ada).\nRun `git pull --rebase origin topic` first.\n');
   expect(bot.bash('git pull --rebase origin topic').permission).toBeUndefined();
   expect(bot.bash(`git commit -q --amend -m Again && ${PUSH}`).permission).toBeUndefined();
   expect(app.sh('git -C ../origin.git log --format=%s topic')).toBe('Again\nreview\nMine\nstart\n');

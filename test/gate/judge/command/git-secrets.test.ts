@@ -161,7 +161,8 @@ test('the hold names file, line and kind, stores no secret, and its approval cov
   const command = 'git commit -qam "wire up" && git push';
   const held = bot.bash(command);
   expect(held.permission).toBe('ask');
-  expect(held.reason).toMatch(/looks like a secret, in src\/a\.js:2 \(GitHub token\)\. Leave it out/);
+  expect(held.reason).toMatch(/looks like a secret, in src\/a\.js:2 \(GitHub token\)\.\nA yes allows/);
+  expect(agent(app, 'codex').ask(command).reason).toMatch(/token\)\.\nLeave it out.*\nA person must allow it/);
   expect(held.stdout + app.read('.git/gate/ledger.jsonl') + app.gate('pending').stdout).not.toContain(TOKEN);
   app.gate(`approve ${held.id} --yes`);
   app.write({ 'src/a.js': `a\nexport const token = 'ghp_${random(36)}';\n` });
