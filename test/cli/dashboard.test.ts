@@ -2,6 +2,9 @@ import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, wr
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { holdName as nameOnPage, plainReason } from '../../cli/dashboard/page/common/hold-words.ts';
+import { holdName } from '../../gate/flows/apply/pending.ts';
+import { DECISIONS } from '../../gate/record/model/assessment.ts';
 import { assess } from '../gate/parse/languages/support.ts';
 import { agent } from '../support/agent.ts';
 import { serve } from '../support/dashboard.ts';
@@ -208,4 +211,11 @@ test('the page is in neither the CLI nor the hook', () => {
   const code = readFileSync(HOOK, 'utf8');
   expect(code).toContain('ledger.jsonl');
   expect(code).not.toMatch(/cytoscape|node:http|dashboard\.cjs|dropDamaged/);
+});
+
+test('the page words a hold as the terminal does, with no decision or rule in front', () => {
+  expect(DECISIONS.map(nameOnPage)).toEqual(DECISIONS.map(holdName));
+  const app = repo({ '.gate/config.json': { criticality: { C4: ['db/**'] } } });
+  agent(app).write('db/2.sql', 'drop table a;\n');
+  expect(plainReason(app.ledger().find(({ type }) => type === 'hold'))).toMatch(/^db\/2\.sql is /);
 });

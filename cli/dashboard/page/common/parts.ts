@@ -2,6 +2,7 @@ import { shellWord } from '../../../../gate/base/text/quote.ts';
 import type { HoldState } from '../../../../gate/flows/views/holds.ts';
 import type { Decision } from '../../../../gate/record/model/assessment.ts';
 import { type Child, h } from './dom.ts';
+import { holdName } from './hold-words.ts';
 import { here } from './links.ts';
 
 const TONES = {
@@ -24,7 +25,8 @@ export function decisionBadge(
   state?: string,
 ): HTMLElement {
   const name = requires_confirmation ? 'confirm' : decision;
-  return badge(name, !state || state === 'waiting' || state === 'stopped' ? name : 'over');
+  const text = name === 'proceed' ? 'not held' : holdName(name);
+  return badge(text, !state || state === 'waiting' || state === 'stopped' ? name : 'over');
 }
 
 /** With no bounds there is no scope to speak of, but a BLOCK is still said. */

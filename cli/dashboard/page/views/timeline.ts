@@ -2,6 +2,7 @@ import { listed, shortId } from '../../../../gate/base/text/printable.ts';
 import type { TimelineItem } from '../../../../gate/flows/views/timeline.ts';
 import type { Action } from '../../../../gate/judge/transcript/actions.ts';
 import { type Child, h } from '../common/dom.ts';
+import { plainReason } from '../common/hold-words.ts';
 import { assessmentLink } from '../common/links.ts';
 import { badge, clock, command, counted, dateOf, decisionBadge } from '../common/parts.ts';
 import { turnLink } from './changes.ts';
@@ -88,7 +89,12 @@ function row(item: TimelineItem): HTMLElement {
         assessment?.breaks ? badge(`breaks ${counted(assessment.breaks, 'use')}`, 'broken') : null,
         different && badge('other bytes landed', 'broken'),
       ),
-      hold && h('p.effect', badge(HOLD_WORDS[hold.state], hold.state), h('span.grow', hold.reason)),
+      hold &&
+        h(
+          'p.effect',
+          badge(HOLD_WORDS[hold.state], hold.state),
+          h('span.grow', { title: hold.rule }, plainReason(hold)),
+        ),
       effects(item),
       kind === 'command' && changed.length > 0 && h('p.quiet', changes),
       h('p.quiet.folded', at ? [dateOf(at), ' ', clock(at)] : 'Only the transcript has it', call && ` · call #${call}`),

@@ -1,6 +1,7 @@
 import { listed, shortId } from '../../../../gate/base/text/printable.ts';
 import type { Pending } from '../../../../gate/flows/apply/pending.ts';
 import { type Child, h } from '../common/dom.ts';
+import { holdName } from '../common/hold-words.ts';
 import { assessmentLink, sessionLink } from '../common/links.ts';
 import { badge, command, panel, prose, when } from '../common/parts.ts';
 
@@ -31,7 +32,7 @@ export function waitingPanel(pending: Pending[]): Child {
       h(
         'li',
         { 'data-key': `${hold.worktree} ${hold.id}` },
-        badge(hold.decision === 'proceed' ? 'confirm' : hold.decision),
+        badge(holdName(hold.decision), 'waiting'),
         h('div.grow', what(hold), h('p.quiet', hold.reason), origin(hold)),
         h('div.actions', answers(hold.id)),
       ),
