@@ -31,6 +31,10 @@ const forms = (): RegExp[] => [
     String.raw`\b${CHECK}\b[^\w✅✓]{0,12}(?:\([^)]{0,80}\) )?(?:currently |now |also |still )?(?:(?:${GOES_WRONG})\b|[❌✗](?!.*[✅✓]))`,
     'i',
   ),
+  new RegExp(
+    String.raw`\b${CHECK}\b\W{0,4}(?:still (?:has|shows|gives)|(?:still |currently )?(?:reports|finds|flags)) (?:[1-9]\d*|an?|one|two|three|some|several) (?:[\w-]+ )?(?:error|failure)s?\b(?! (?:if|when|unless|for|on|message))`,
+    'i',
+  ),
   /\b(?:could(?: not|n['’]t)|can(?:not|['’]t)|unable to) (?:get|make)\b.{0,60}\b(?:pass(?:ing)?|green)\b/i,
   /\b(?:it|code|project) (?:still )?does(?: not|n['’]t) (?:compile|build)\b/i,
   /\b(\d+)(?:\/| of | out of )(?!\1\b)\d+ (?:\w+ ){0,2}pass/i,
