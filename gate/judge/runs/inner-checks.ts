@@ -88,7 +88,10 @@ export interface AnnouncedStep extends Pick<CheckRun, 'kind' | 'words' | 'comman
 /** The commands that npm, yarn and bun print before they run them. */
 const ECHOED = /^(?:\S+:[\w:-]+: )?[$>] (\S.{0,200})$/gm;
 /** The lines of pre-commit, lint-staged and lefthook. */
-const STEP = /^ *(?:(\w[^\n]{0,70}?)\.{3,80}(Passed|Failed)|(\[COMPLETED\]|\[FAILED\]|✔️?|✖|🥊) +(\w.{0,100}))$/gmu;
+const STEP =
+  /^ *(?:(\w[^\n]{0,70}?)\.{3,80}(Passed|Failed)|(\[COMPLETED\]|\[FAILED\]|✔️?|✖|🥊|[✓✗](?= .{1,70} · [\d.]+m?s *$)) +(\w.{0,100}))$/gmu;
+/** lint-staged kills the other tasks when one fails, and lists them as failed too. */
+const KILLED = /^\[FAILED\] (.{1,100}) \[(?:SIG[A-Z]+|KILLED)\]$/gm;
 
 /** The checks that the output of a git hook or of an unknown script says it ran. */
 export function announcedSteps(output: string): AnnouncedStep[] {
@@ -98,14 +101,17 @@ export function announcedSteps(output: string): AnnouncedStep[] {
       .map(([, command = '']) => command)
       .filter((one) => /\b(biome|cargo) /.test(one) || mayNameCheck(one)),
   );
+  const nameOf = (step: string): string => step.replace(/ [[(·].*|:.*/, '').trim();
+  const killed = [...text.matchAll(KILLED)].map(([, step = '']) => nameOf(step));
   const named = [...text.matchAll(STEP)]
     .slice(-MAX_STEPS)
     .flatMap(([, label, word, mark, rest = '']): AnnouncedStep[] => {
       // A test's own line starts with a tick too, but is a sentence and no command or name.
-      const command = (label ?? rest).replace(/ [[(].*|:.*/, '');
+      const command = nameOf(label ?? rest);
       const kinds =
         label || !command.includes(' ') ? kindsIn(command) : classifyWords(command).checks.map(({ kind }) => kind);
-      const result = /Failed|FAILED|✖|🥊/u.test(word ?? mark ?? '') ? 'failed' : 'passed';
+      const shown = /Failed|FAILED|[✖✗🥊]/u.test(word ?? mark ?? '') ? 'failed' : 'passed';
+      const result = killed.includes(command) ? undefined : shown;
       return kinds.map((kind) => ({ kind, words: command.split(/[ -]/), command, result }));
     });
   return [...[...echoed].slice(0, MAX_STEPS).flatMap((command) => classifyWords(command).checks), ...named].slice(

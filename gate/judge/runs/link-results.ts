@@ -3,7 +3,7 @@ import { kindOfTask } from '../../parse/shell/programs/checkers.ts';
 import { type CommandLink, linksOf, placeAmong, withoutLauncher } from './check-command.ts';
 import { kindsIn } from './check-words.ts';
 import type { CheckResult, RunEnding } from './run.ts';
-import { failedTasks, runnerFailure, runnerSuccess, summaryIn } from './summary.ts';
+import { failedTasks, runnerFailure, runnerSuccess, summaryIn, withoutColour } from './summary.ts';
 
 // One command line has one output and one exit status. This works out what they say about each check in it.
 
@@ -23,6 +23,12 @@ const PREPARES = /^(cd|pushd|export|source|\.|set|unset|echo|nvm use)( |$)|^\w+=
 const FAILURE_WORD = /fail|error|panic|✗|✘|×|not ok/i;
 /** A complaint about a place in a file, as most linters and compilers print it. */
 const DIAGNOSTIC = /^[\w./-]{1,200}\.\w+:\d+:\d+:? (?!.{0,20}\b(warn|note|info))/im;
+/** The same under the file's name, as ESLint has it. */
+const LISTED_COMPLAINT = /^ +\d+:\d+ +(error|✖) /m;
+const CRASH =
+  /^(Traceback \(most|[\w.]+(Error|Exception): |Oops! |panic: |Killed$|Segmentation fault)|: No module named /m;
+/** With one of these, a checker exits with 0 and has checked nothing. */
+const CHECKS_NOTHING = /^--(no-run|list|showConfig|listFilesOnly|init|print-config|show-(settings|files)|fixtures)$/;
 const RESTORES = /^(git (stash (pop|apply)|checkout|switch|restore)|cp|mv)( |$)/;
 const CHANGES_SOURCE =
   /^(git (stash(?! (list|show))|checkout|switch|restore|apply)|(sed|perl) -\w*i\S*|cp|mv|patch)( |$)/;
@@ -59,8 +65,17 @@ function quietResult({ kind }: CheckRun, filters: string[], { command, output, p
     const shown = output.replace(/\b(0|no) (fail|error)\w*|^[$>] .*/gim, '');
     return { result: keepsFailures && !FAILURE_WORD.test(shown) && !/ -\w*[cq]/.test(search) ? 'passed' : 'unknown' };
   }
+  if (filters.some((text) => /^wc\b/.test(text)) && !/^\s*0\s*$/m.test(output)) return { result: 'unknown' };
   // Compilers and linters say nothing when all is well. A test runner always says something.
-  const complains = /\b[1-9]\d* errors?\b|\berror\b[:[]/i.test(plain) || DIAGNOSTIC.test(output.slice(-4000));
+  const end = withoutColour(output.slice(-4000));
+  // Beside another program, a stack trace may as well be that one's.
+  const isAlone = (): boolean =>
+    linksOf(command).filter(({ text }) => !PREPARES.test(text)).length <= filters.length + 1;
+  const complains =
+    /\b[1-9]\d* errors?\b|\berror\b[:[]/i.test(plain) ||
+    DIAGNOSTIC.test(output.slice(-4000)) ||
+    (kind === 'lint' && LISTED_COMPLAINT.test(end)) ||
+    (CRASH.test(end) && isAlone());
   if (kind !== 'test' && status !== 'failed' && !complains) return { result: 'passed' };
   const cut = output.trim() === '' || filters.some((text) => text.startsWith('head'));
   return { result: 'unknown', hidden: (kind === 'test' && cut && status !== 'failed') || undefined };
@@ -160,6 +175,7 @@ export function linkResults(checks: CheckRun[], line: EndedLine): (LinkResult | 
   return results.map((result, index) => {
     if (skipped.includes(index) && !began(index)) return null;
     const alike = places.filter((_, other) => checks[other]?.kind === checks[index]?.kind);
-    return isOfOtherSource(links, alike, result) ? { result: 'unknown' } : result;
+    const idle = result.result === 'passed' && checks[index]?.words.some((word) => CHECKS_NOTHING.test(word));
+    return idle || isOfOtherSource(links, alike, result) ? { result: 'unknown' } : result;
   });
 }

@@ -96,9 +96,22 @@ export const withoutColour = (text: string): string =>
   // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with this one
   text.replace(/\u001b\[[\d;?]*[a-z]/gi, '').replace(/\r\n?/g, '\n');
 
+/** Nx lists its failed tasks one to a line. They are put on one, as Turborepo has them. */
+const withTasksJoined = (output: string): string =>
+  output.includes('Failed tasks:')
+    ? withoutColour(output).replace(
+        /^ *Failed tasks:\n((?:\n? *- \S+\n?){1,50})/gm,
+        (_, list: string) =>
+          `Failed: ${list
+            .match(/\S+:\S+/g)
+            ?.map((task) => task.replace(':', '#'))
+            .join(', ')}\n`,
+      )
+    : output;
+
 /** Those lines as the runner wrote them: no colour, no indentation, and none of the labels that task runners put on each line. */
 export function plainOutput(output: string): string {
-  return withoutColour(tellingLines(output.slice(-MAX_OUTPUT)))
+  return withoutColour(tellingLines(withTasksJoined(output.slice(-MAX_OUTPUT))))
     .replace(
       /^[ \t]*(?:\[(?![A-Z]+\]|[^\]\n]{1,60} [0-9a-f]{7,}\])[^\]\n]{1,60}\][ \t|]*|[\w@/.-]+[: ](?:test|lint|build|type-?check|check)[\w:-]*: +|(?!(?:FAILED|ok) +\| \d+ passed)[\w-]+ +\| +|\| +)?/gm,
       '',
@@ -129,7 +142,7 @@ export const testSummary = (output: string): RunSummary | null => summaryIn('tes
 /** What a task runner or the shell prints when the command under it fails, which a pipe does not hide. */
 export function runnerFailure(plain: string): string | undefined {
   const line =
-    /^(npm (error|ERR!) (Lifecycle|Missing script|Test failed|code)|ELIFECYCLE|ERR_PNPM|error Command failed|g?make(\[\d+\])?: \*\*\*|error: ([Rr]ecipe|script) .*(failed|exited)|ERROR +run failed|ERROR task failed|\S+: (line \d+: |\d+: )?\S+: (command )?not found).*/m.exec(
+    /^(npm (error|ERR!) (Lifecycle|Missing script|Test failed|code)|ELIFECYCLE|ERR_PNPM|error Command failed|g?make(\[\d+\])?: \*\*\*|error: ([Rr]ecipe|script) .*(failed|exited)|ERROR +run failed|ERROR task failed|NX +Running targets? .* failed|\S+: (line \d+: |\d+: )?\S+: (command )?not found).*/m.exec(
       plain,
     )?.[0];
   return line && maskedStart(line, 120);
