@@ -71,10 +71,10 @@ function playAll(cases, options) {
     });
 }
 
-/** What gate said in a session. An id is a hash of the throwaway folder's path, among other things. */
+/** What gate said in a session. The throwaway folder's name differs, and so do the ids that are hashes of it. */
 const repliesIn = ({ holds, notes, warnings, stops }) =>
   JSON.stringify([holds, notes, warnings, stops.map(({ report, sendBack }) => [report, sendBack])]).replace(
-    /\b[\da-f]{7,64}\b/g,
+    /\b[\da-f]{7,64}\b|gate-bench-\w*/g,
     'ID',
   );
 

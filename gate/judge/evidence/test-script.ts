@@ -1,6 +1,6 @@
 import { lineAt } from '../../base/text/line-numbers.ts';
 
-const SCRIPT = /^[ \t]*"test"[ \t]*:[ \t]*"(.{0,2000})",?[ \t\r]*$/m;
+const SCRIPT = /"test"[ \t]*:[ \t]*"((?:[^"\\\n]|\\.){0,2000})"/;
 const NO_OP = /^(?:true|:|exit 0|echo\b[^&|;]*(?:(?:&&|;) ?exit [01])?)?$/;
 const SWALLOWS = /(?:\|\||;) ?(?:true|:|exit 0|echo\b[^&|;]*)$/;
 const FILTER = /^(?:-t|-g|-k|--f?grep|--test-(?:name|skip)-pattern|--test-only)(?:=|$)/;
