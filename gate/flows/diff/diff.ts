@@ -11,12 +11,13 @@ import { openCalls } from '../../record/authorship/open-calls.ts';
 import type { Checkpoint } from '../../record/checkpoint/checkpoint-log.ts';
 import { chosenSession, type Elsewhere, workElsewhere } from '../../record/checkpoint/choose.ts';
 import { lookerIn } from '../../record/checkpoint/contents.ts';
-import { type FileHistory, fileHistories, isAmong } from '../../record/checkpoint/file-history.ts';
+import { type FileHistory, fileHistories } from '../../record/checkpoint/file-history.ts';
 import { checkpointOf } from '../../record/checkpoint/of-call.ts';
 import { isCall, isOwn, numberedTurn, standingIn } from '../../record/checkpoint/turns.ts';
 import { type FileState, isSameVersion, type Missing, Versions } from '../../record/checkpoint/versions.ts';
 import { withoutChange } from '../../record/model/own-lines.ts';
 import { readSession } from '../../record/session/session.ts';
+import { isSelected } from '../rewind/selection.ts';
 
 export interface DiffRequest {
   /** The start of a session's id. The last session to change a file, if not given. */
@@ -96,7 +97,7 @@ function keptTest(project: Project, calls: Checkpoint[]): (path: string) => bool
 }
 
 function requireChanged({ paths, turn }: DiffRequest, histories: FileHistory[]): void {
-  const unknown = paths.filter((pattern) => !histories.some((history) => isAmong([pattern], history)));
+  const unknown = paths.filter((pattern) => !histories.some((history) => isSelected([pattern], history)));
   if (unknown.length > 0)
     throw new InputError(
       `${turn === undefined ? 'the session has no change to' : `turn ${turn} did not change`} ${listed(unknown)}`,
@@ -116,7 +117,7 @@ export function sessionDiff(project: Project, request: DiffRequest): SessionDiff
   const look = lookerIn(project.root);
   const every = fileHistories(steps, (path) => look(path) !== null);
   requireChanged(request, every);
-  const histories = every.filter((history) => hasNetChange(history) && isAmong(request.paths, history));
+  const histories = every.filter((history) => hasNetChange(history) && isSelected(request.paths, history));
   const versions = new Versions(project, histories);
   const isKept = lazy(() => keptTest(project, calls));
 

@@ -1,5 +1,4 @@
 import { InputError, Refusal } from '../../base/errors/errors.ts';
-import { findPattern } from '../../base/repo/patterns.ts';
 import type { Project } from '../../base/repo/project.ts';
 import { byPrefix } from '../../base/text/id.ts';
 import { listed, oneLine } from '../../base/text/printable.ts';
@@ -24,6 +23,7 @@ import {
 } from '../../record/checkpoint/turns.ts';
 import { detourSince, refusalOf, requireNoOpenOperation } from './history.ts';
 import type { FileSelection } from './plan.ts';
+import { isNamed } from './selection.ts';
 
 export interface RewindRequest extends FileSelection {
   /** The start of a checkpoint's id. */
@@ -51,8 +51,6 @@ const SEE = '`gate checkpoints` lists the moments that you can go back to.';
 
 export const rewindCommand = ({ session }: Checkpoint, { number }: Turn): string =>
   `gate rewind --session ${shellWord(oneLine(session).slice(0, 13))} --turn ${number}`;
-
-const isNamed = (paths: string[], { path }: { path: string }): boolean => findPattern(paths, path) !== undefined;
 
 function sinceCheckpoint(project: Project, { id = '', session, undo }: RewindRequest): Chosen {
   const all = session === undefined ? allCheckpoints(project.state) : checkpointsOfSession(project, session);

@@ -1,15 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { lazy } from '../../base/memo.ts';
-import {
-  blobName,
-  dirtyPaths,
-  formOf,
-  hasContent,
-  LARGE_BYTES,
-  largeId,
-  withoutTime,
-} from '../../base/repo/content-id.ts';
-import { entryBytes } from '../../base/repo/disk-entry.ts';
+import { blobName, dirtyPaths, formOf, hasContent, largeId, withoutTime } from '../../base/repo/content-id.ts';
 import { mergeTexts } from '../../base/repo/git/merge.ts';
 import { readObjects } from '../../base/repo/git/objects.ts';
 import { readHead } from '../../base/repo/head.ts';
@@ -20,10 +11,11 @@ import { statOf } from '../../base/state/disk.ts';
 import { hashOf } from '../../base/state/hash.ts';
 import type { Checkpoint, SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
 import { holdersAmong, lookerIn } from '../../record/checkpoint/contents.ts';
-import { type FileHistory, fileHistories, isAmong, type Stretch } from '../../record/checkpoint/file-history.ts';
+import { type FileHistory, fileHistories, type Stretch } from '../../record/checkpoint/file-history.ts';
 import { isOwn } from '../../record/checkpoint/turns.ts';
 import { isSameVersion, type Missing, Versions } from '../../record/checkpoint/versions.ts';
 import type { NewContent } from '../apply/new-content.ts';
+import { isSelected } from './selection.ts';
 
 /** A file that a rewind puts back. Null content removes it. */
 export interface Restore {
@@ -73,7 +65,7 @@ function historiesOf(project: Project, checkpoints: Checkpoint[], { paths, force
   );
   const calls = [known, ...checkpoints.map(({ steps }) => (paths.length > 0 ? steps : steps.filter(isOwn)))];
   const look = lookerIn(project.root);
-  return fileHistories(calls, (path) => force || look(path) !== null).filter((history) => isAmong(paths, history));
+  return fileHistories(calls, (path) => force || look(path) !== null).filter((history) => isSelected(paths, history));
 }
 
 /** Makes the test of whether a file holds nobody's work but that of its one stretch. */
@@ -149,19 +141,6 @@ function largeCopy({ state }: Project, id: string): NewContent | Missing {
   return stat && withoutTime(largeId(file, stat)) === withoutTime(id) ? { id, file } : 'unsaved';
 }
 
-/** The plan without the files that hold, under another name, a content that could not be put back. */
-function keepingOnlyCopies(project: Project, plan: RewindPlan, lost: SavedStep[]): RewindPlan {
-  const originals = new Map(lost.map(({ path, before }) => [withoutTime(before ?? ''), path]));
-  return leaving(plan, ({ path }) => {
-    const stat = originals.size > 0 && lookerIn(project.root)(path);
-    if (!stat) return undefined;
-    const absolute = absoluteOf(project, path);
-    const id = stat.size > LARGE_BYTES ? withoutTime(largeId(absolute, stat)) : hashOf(entryBytes(absolute));
-    const original = originals.get(id ?? '') ?? originals.get(`stat:${stat.size}:${stat.mtimeMs}`);
-    return original && `it may be the only copy of ${original}`;
-  });
-}
-
 /** The files that changed during these calls without being the session's, and are still changed. */
 function unattributedIn(project: Project, checkpoints: Checkpoint[]): string[] {
   const steps = checkpoints.flatMap((checkpoint) => checkpoint.steps);
@@ -194,7 +173,6 @@ export function planRewind(
   );
   /** The files that go back to exactly what they were. */
   const whole: (Stretch & { history: FileHistory })[] = [];
-  const lost: SavedStep[] = [];
   function add(path: string, merged: Restore[] | string): void {
     if (typeof merged === 'string') plan.left.push({ path, why: merged });
     else plan.restore.push(...merged);
@@ -225,13 +203,10 @@ export function planRewind(
           : versions.stored(id);
     if (typeof content !== 'string')
       plan.restore.push({ path, content, mode: modes[0], inferred: isInferred(history) });
-    else {
-      lost.push(first);
-      plan.left.push({ path, why: MISSING[content] });
-    }
+    else plan.left.push({ path, why: MISSING[content] });
   }
   plan.restore.sort((a, b) => (a.path < b.path ? -1 : 1));
-  return selection.force ? plan : keepingOnlyCopies(project, plan, lost);
+  return plan;
 }
 
 /** The plan without the files for which `why` gives a reason. A file that cannot get its old name back keeps its new one. */

@@ -11,6 +11,7 @@ import type { Context } from '../../record/model/context.ts';
 import { asSession, settleAll } from '../guard/settle.ts';
 import { type Chosen, chooseRewind, type RewindRequest, rewindCommand } from './choose.ts';
 import { type Detour, historySince, lastCallAway, refusalOf, requireNoOpenOperation } from './history.ts';
+import { keepingOnlyCopies } from './only-copies.ts';
 import { leaving, planRewind, type RewindPlan } from './plan.ts';
 import { feasible, restoreFiles, saveCurrent } from './restore.ts';
 
@@ -46,7 +47,14 @@ export async function prepareRewind(context: Context, request: RewindRequest): P
   requireNoOpenOperation(project, target, steps);
   const detour = request.force ? undefined : await lastCallAway(project, checkpoints);
   const covered = checkpoints.slice(detour ? checkpoints.indexOf(detour.call) + 1 : 0);
-  const plan = feasible(project, planRewind(project, covered, later, request));
+  const coveredSteps = covered.flatMap((checkpoint) => checkpoint.steps);
+  /** A file that is left may need another to stay, and that one may be in the way of a third. */
+  function safe(wanted: RewindPlan): RewindPlan {
+    const possible = feasible(project, wanted);
+    const next = request.force ? possible : keepingOnlyCopies(project, possible, coveredSteps);
+    return next.restore.length < possible.restore.length ? safe(next) : next;
+  }
+  const plan = safe(planRewind(project, covered, later, request));
   if (detour && plan.restore.length === 0) throw refusalOf(detour);
   const lasting = request.undo ? [] : await lastingSince(project, chosen);
 
@@ -57,10 +65,7 @@ export async function prepareRewind(context: Context, request: RewindRequest): P
   const previewed = new Map(plan.restore.map(({ path }) => [path, stampNow(path)]));
   /** The person may have saved a file while they looked at the preview. */
   const stillDue = (): RewindPlan =>
-    feasible(
-      project,
-      leaving(plan, ({ path }) => stampNow(path) !== previewed.get(path) && 'it has changed since the preview'),
-    );
+    safe(leaving(plan, ({ path }) => stampNow(path) !== previewed.get(path) && 'it has changed since the preview'));
 
   function attempt({ restore }: RewindPlan): string {
     const at = Date.now();
@@ -97,10 +102,7 @@ export async function prepareRewind(context: Context, request: RewindRequest): P
       return { ...now, id: attempt(now) };
     } catch (error) {
       const { replacing } = error as { replacing?: string };
-      const rest = feasible(
-        project,
-        leaving(now, ({ path }) => path === replacing && causeOf(error)),
-      );
+      const rest = safe(leaving(now, ({ path }) => path === replacing && causeOf(error)));
       const isLarge = (statOf(absoluteOf(project, replacing ?? ''))?.size ?? 0) > LARGE_BYTES;
       if (replacing === undefined || rest.restore.length === 0 || (isDiskFull(error) && !isLarge)) throw error;
       return perform(rest);

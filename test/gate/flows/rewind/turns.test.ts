@@ -271,3 +271,27 @@ test('line ends that git has converted since are no conflict', () => {
   expect(app.gate('rewind --yes').status).toBe(0);
   expect([app.read('a.txt'), app.exists('new.txt')]).toEqual([a().replaceAll('\n', '\r\n'), false]);
 });
+
+test.each([
+  ['as it was', 'mv notes.txt old.txt'],
+  ['and edited', 'mv notes.txt old.txt && echo more >> old.txt'],
+  ['over another', 'mv notes.txt b.txt && mv b.txt old.txt'],
+])('a file that was moved %s stays while its old name is taken', (_, command) => {
+  const app = repo({ 'b.txt': 'b\n' }).write({ 'notes.txt': a() });
+  const who = agent(app);
+  playTurn(who, 'Archive the notes', () => who.bash(`${command} && echo new > other.txt`));
+  app.write({ 'notes.txt': 'fresh\n' });
+  const { status, left } = app.json('rewind --yes');
+  expect([status, left.at(-1)]).toEqual([1, { path: 'old.txt', why: 'it may be the only copy of notes.txt' }]);
+  expect(app.read('old.txt')).toContain(a());
+  expect([app.read('notes.txt'), app.read('b.txt'), app.exists('other.txt')]).toEqual(['fresh\n', 'b\n', false]);
+});
+
+test('brackets in a path name that folder alone', () => {
+  const app = repo({ 'app/[id]/page.txt': '1\n', 'app/d/page.txt': '1\n' });
+  const who = agent(app);
+  playTurn(who, 'Change both', () => who.bash('sed -i s/1/2/ app/*/page.txt'));
+  expect(app.json('diff --path app/[id]').files.map(({ path }) => path)).toEqual(['app/[id]/page.txt']);
+  app.gate('rewind --path app/[id]/page.txt --yes');
+  expect([app.read('app/[id]/page.txt'), app.read('app/d/page.txt')]).toEqual(['1\n', '2\n']);
+});
