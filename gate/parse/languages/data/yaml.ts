@@ -1,8 +1,12 @@
-import { Composer, type CST, type Document, isScalar, Lexer, Parser, visit } from 'yaml';
+import { Composer, type CST, type Document, isScalar, Lexer, Parser, visit, type YAMLError } from 'yaml';
 import { lineAt } from '../../../base/text/line-numbers.ts';
 import type { DataProblems, SyntaxProblem } from '../language.ts';
 
 const MAX_DEPTH = 200;
+const MAX_RETRIES = 30;
+/** How much text all the retries together may read. */
+const RETRY_CHARS = 200_000;
+const DEEP_INDENT = 80;
 /** What a tag means, and whether a comment needs a space before it, is for the file's own reader to say. */
 const isReadersChoice = (code: string, message: string): boolean =>
   code === 'TAG_RESOLVE_FAILED' || message.startsWith('Comments must be separated');
@@ -56,11 +60,29 @@ function doubtIn(text: string, documents: Document.Parsed[]): SyntaxProblem | un
   return doubt;
 }
 
+const firstError = (documents: Document.Parsed[]): YAMLError | undefined =>
+  documents.flatMap(({ errors }) => errors).find(({ code, message }) => !isReadersChoice(code, message));
+
+/** libyaml and its ports let a line inside brackets or quotes start in any column, so such lines are indented and read again. */
+function parsesOnceIndented(original: string, first: YAMLError): boolean {
+  let [text, error]: [string, YAMLError | undefined] = [original, first];
+  for (let left = Math.min(MAX_RETRIES, RETRY_CHARS / text.length); error && left >= 1; left--) {
+    if (!/sufficiently indented|^Missing closing .quote/.test(error.message)) return false;
+    const [at] = error.pos;
+    const start = text.lastIndexOf('\n', at - 1) + 1;
+    const next = text.slice(start, at).trim() === '' ? start : text.indexOf('\n', at) + 1;
+    if (next === 0) return false;
+    text = text.slice(0, next) + text.slice(next).replace(/\S/, `${' '.repeat(DEEP_INDENT)}$&`);
+    error = firstError(parseYaml(text));
+  }
+  return !error;
+}
+
 export function yamlProblems(text: string): DataProblems {
   const documents = parseYaml(text);
-  const errors = documents.flatMap(({ errors }) => errors);
-  const error = errors.find(({ code, message }) => !isReadersChoice(code, message));
+  const error = firstError(documents);
   if (!error) return { doubt: doubtIn(text, documents) };
+  if (parsesOnceIndented(text, error)) return {};
   const message = error.message.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
   return { error: { line: lineAt(text, error.pos[0]), message } };
 }

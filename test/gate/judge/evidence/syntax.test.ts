@@ -15,6 +15,8 @@ const BROKEN = [
   ['a.yml', 'a: [1, 2', 1],
   ['a.yml', 'a: 1\n---\nb: "c', 3],
   ['a.yml', 'env: 1\nb: 2\nenv: 3\n', 3],
+  ['a.yml', 'a: [1,\nb: [2]\nc: 3\n', 2],
+  ['a.yml', 'a: "b\nc: "d"\n', 1],
   ['a.yml', 'a: 1\npaths: *.ts\n', 2],
   ['ci.yml', `if: \${{ a }}\nrun: echo \${{ b && 'c: d' }}\n`, 2],
   ['play.yml', '- name: "{{ a }}"\n  b: 1\n c: 2\n', 3],
@@ -29,6 +31,8 @@ const VALID = [
   ['a.yml', 'a: !Ref b\nc: !GetAtt [d, e]\nf: !!python/name:g.h\ni: !j!k l\n'],
   ['a.yml', 'a: &a {b: 1}\nc: &c [1]\nd:\n  <<: *a\n  <<: *a\n  b: *c\n'],
   ['a.yml', '\ufeffa: "b"# c\r\n1: d\r\n"1": e\r\n'],
+  ['a.yml', 'a:\n  b: ["c",\n  "d",\n"e"]\n  f: 1\n'],
+  ['a.yml', 'a:\n  b: "c\n\n  d"\n  e: 1\n'],
   ['a.yml', 'version: @project.version@\n'],
   ['chart.yaml', '{{- if .Values.a }}\nb: 1\n{{- else }}\nb: 2\n{{- end }}\n'],
   ['chart.yaml', 'labels: {{ include "a" . | nindent 2 }}\n  b: c\n'],
@@ -79,11 +83,14 @@ test('only an edit of nothing but opening tags is half of a wrap', () => {
     ['<B c', '<Theme.Provider\n value={{ a: () => <i>{b}</i> }} href="/a">\n<B c'],
     ['<div>', '<main id="a">'],
     ['  <div>\n', ''],
+    ['<B c', '{open && (\n<B c'],
+    ['<B c', '{rows.map((row) => (\n<li key={row}>\n<B c'],
   ];
   const slips = [
     ['  </div>\n', ''],
     ['<p>d</p>', '<p>d</p>\n<p>e'],
     ['<div>', '<div a=>'],
+    ['<B c', '{open && (<i />\n<B c'],
     ['<div>', '<main a=><div>'],
     ['c={1} />', 'c={1}>'],
   ];
