@@ -1,6 +1,6 @@
 import type { Break } from '../../parse/graph/break.ts';
 import type { Definition, Resolution, SourceView } from '../../parse/graph/view.ts';
-import { isTyped } from '../../parse/languages/index.ts';
+import { hasGrammar, isTyped } from '../../parse/languages/index.ts';
 import {
   AMBIENT,
   AUTO_IMPORT,
@@ -104,17 +104,40 @@ function brokenByRemoval(after: SourceView, name: string, old: Definition, outli
     }));
 }
 
+/** The uses of a name that the file no longer imports. */
+function brokenByLostImport(after: SourceView, name: string, old: Definition, outline: Outline): Break[] {
+  const { path, declaration } = old;
+  if (outline.declarations.has(name) || !declaration.imported) return [];
+  const sites = outline.ownUses(name).filter((site) => !site.via && !after.isBuiltIn(path, name, site));
+  const now = sites.length > 0 ? foundElsewhere(after, path, outline, name) : 'opaque';
+  if (now || (outline.open && !outline.bundled)) return [];
+  const source = after.follow(path, declaration.imported);
+  // A package's names may be there with no import, as a test runner's or a crate's are.
+  if (source === 'opaque') return [];
+  // A build tool may import a script's names for it.
+  const isDoubtful = source !== undefined && !hasGrammar(path);
+  return sites.map(({ line, approximate }) => ({
+    path,
+    line,
+    symbol: name,
+    why: 'is no longer imported',
+    approximate: approximate || isDoubtful || undefined,
+  }));
+}
+
 /** The uses in a changed file that no longer fit what that file declares, exported or not. */
 export function ownBreaks(after: SourceView, path: string, old: Outline, now: Outline, changed: string[]): Break[] {
   const [was, is] = [innerOutline(old), innerOutline(now)];
   return changed.flatMap((name) => {
     const declaration = was.declarations.get(name);
-    if (!declaration || declaration.imported || name === TOP_LEVEL || name === AMBIENT) return [];
+    if (!declaration || name === TOP_LEVEL || name === AMBIENT) return [];
     const [before, kept] = [{ path, outline: was, declaration }, is.declarations.get(name)];
     const isDeclared = kept && !kept.imported && (!kept.shape().extension || declaration.shape().extension);
-    const breaks = isDeclared
-      ? brokenByChange(after, name, before, { path, outline: is, declaration: kept })
-      : brokenByRemoval(after, name, before, is);
+    const breaks = declaration.imported
+      ? brokenByLostImport(after, name, before, is)
+      : isDeclared
+        ? brokenByChange(after, name, before, { path, outline: is, declaration: kept })
+        : brokenByRemoval(after, name, before, is);
     return breaks.map((found) => ({ ...found, own: true }));
   });
 }

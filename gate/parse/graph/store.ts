@@ -12,7 +12,7 @@ import type { ImportLink } from './links.ts';
 import { keepShard, keptShard, type Shard } from './shard-cache.ts';
 
 // The index is a cache, so a file of it that is damaged or has another version is never repaired, only rebuilt.
-const VERSION = 5;
+const VERSION = 6;
 /** Holds a writer's pid while it replaces shards. If that process has gone, the tables no longer agree with each other. */
 const SAVING = 'saving';
 

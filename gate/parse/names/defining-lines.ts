@@ -47,6 +47,7 @@ const lineRules = (): LineRule[] => [
   { pattern: /^(?<name>\w+) ?\(\) ?\{/, families: ['sh'], opens: 'code' },
   { pattern: /^(?:attr_(?:accessor|reader)|[cm]attr_accessor|delegate)[ (](?<list>(?::\w+[?!]?,? ?)+)/ },
   { pattern: /^(?:scope|has_many|has_one|belongs_to|attribute|alias_method|alias|field)[ (]:(?<name>\w+[?!]?)/ },
+  { pattern: /^alias (?<name>\w+[?!]?) /, families: ['rb'] },
   { pattern: /^t\.(?!index|check)\w+ ["':](?<name>\w+)/, families: ['rb'], within: ['type'] },
   { pattern: /^(?:const|let|var|val|static) (?:mut |[\w<>?]+\.)?(?<name>[\w$]+) ?(?:[:=;{,]|by |$)/ },
   { pattern: /^(?:module\.)?exports\.(?<name>[\w$]+) =/ },

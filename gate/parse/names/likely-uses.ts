@@ -2,7 +2,7 @@ import { remembered } from '../../base/memo.ts';
 import { readLine } from './defining-lines.ts';
 import type { DefinedName } from './definitions.ts';
 import { isKeyOf, memberMeaning } from './member-uses.ts';
-import { inherits, type Mentioner } from './mentions.ts';
+import { hasExplicitSelf, inherits, type Mentioner } from './mentions.ts';
 import type { Occurrence } from './occurrences.ts';
 import { familyOf, isCode } from './text-kind.ts';
 import { importOf, topLevelMeaning } from './top-level-uses.ts';
@@ -43,7 +43,9 @@ export function likelyUses(
             : inherits(homeText, found.owner, owner)),
       )
     : importOf(homeText, name)?.isBound || definitions.some((found) => found.path === path && !found.owner);
-  if (isSupplied) return { places: [], undecided: [], others: 0 };
+  // Where a member is called by its bare name, an import can take a private one's place.
+  const isImported = sought.hidden && !hasExplicitSelf(familyOf(path) ?? '') && importOf(homeText, name)?.isBound;
+  if (isSupplied || isImported) return { places: [], undecided: [], others: 0 };
   const lines = files.map((file) => {
     if (file.occurrences.length > 0 && isLate()) return { path: file.path, meanings: ['unknown'], kept: [] };
     const rivals = rivalsIn(file.family);

@@ -8,7 +8,9 @@ import { likelyUses } from './likely-uses.ts';
 import type { Mentioner } from './mentions.ts';
 import { occurrencesIn, spellingsOf } from './occurrences.ts';
 import { scanWorktree, searchClock } from './scan.ts';
+import { isLookup } from './string-uses.ts';
 import { familyOf, isCode, lex } from './text-kind.ts';
+import { isFromDependency } from './top-level-uses.ts';
 import { isDistinctive } from './words.ts';
 
 const MAX_NAMES = 100;
@@ -42,7 +44,7 @@ export const symbolOf = ({ name, owner }: DefinedName): string => (owner ? `${ow
 interface SearchOptions {
   /** The names are still defined, and their own definitions are to be passed over. */
   present?: boolean;
-  /** Whether a file's mentions of a name are of no interest. */
+  /** Whether a file's code is known already, so that only the strings which look the name up are of interest. */
   skips?(name: DefinedName, path: string): boolean;
 }
 
@@ -59,8 +61,11 @@ export function searchNames(
     spellings: spellingsOf(sought),
     files: [] as Mentioner[],
     isCut: false,
+    isLookedUpAtHome: false,
   }));
   const mostFiles = Math.min(MAX_FILES.each, Math.floor(MAX_FILES.all / searches.length));
+  const { read: readOrNull } = worktreeAt(project.root, overlay);
+  const read = (path: string): string => readOrNull(path) ?? '';
   const visit = (path: string, family: string, text: string): void => {
     const lexed = lazy(() => lex(path, family, text));
     const defined = lazy(() => (isCode(family) ? definitionsIn(path, family, lexed()) : []));
@@ -70,25 +75,30 @@ export function searchNames(
       if (!spellings.some((spelling) => text.includes(spelling))) continue;
       const occurrences = occurrencesIn(lexed(), spellings, family);
       if (occurrences.length === 0) continue;
+      const isOthers = family === 'js' && !sought.owner && path !== sought.path;
+      if (isOthers && isFromDependency(path, text, sought.name, read)) continue;
       const all = defined().filter(({ name }) => name === sought.name);
       const paired = all.filter(({ owner, bodiless }) => owner === sought.owner && !bodiless !== !sought.bodiless);
       const own = present && path === sought.path ? all.filter(({ owner }) => owner === sought.owner) : [];
       search.isCut = files.length === mostFiles;
+      const isKnown = skips?.(sought, path);
+      const open = occurrences.filter((found) =>
+        isKnown ? isLookup(found, family, lexed().uncommented) : !own.some(({ line }) => line === found.line),
+      );
+      // A file is not its own dependent.
+      const isAtHome = isKnown && present && path === sought.path;
+      if (isAtHome) search.isLookedUpAtHome = open.length > 0;
       files.push({
         path,
         family,
         text: lexed().uncommented,
-        occurrences: skips?.(sought, path)
-          ? []
-          : occurrences.filter(({ line }) => !own.some((found) => found.line === line)),
+        occurrences: isAtHome ? [] : open,
         definitions: all.filter((found) => !own.includes(found) && !paired.includes(found)),
         starts: defined().flatMap(({ name, line }) => (name.startsWith('@') ? [] : line)),
         counterparts: paired.filter((found) => !own.includes(found)).map(({ line }) => line),
       });
     }
   };
-  const { read: readOrNull } = worktreeAt(project.root, overlay);
-  const read = (path: string): string => readOrNull(path) ?? '';
   const origins = [...new Set(searches.map(({ sought }) => sought.path))];
   const open = searches.filter(({ sought }) => !sought.hidden).map(({ sought }) => sought.name);
   const short = open.length > 0 ? scanWorktree(project, overlay, origins, visit) : undefined;
@@ -101,8 +111,9 @@ export function searchNames(
     undecided: [],
   };
   const isLate = searchClock();
-  for (const { sought, files, isCut } of searches) {
+  for (const { sought, files, isCut, isLookedUpAtHome } of searches) {
     const symbol = symbolOf(sought);
+    if (isLookedUpAtHome) found.unsure.push(`uses of ${symbol}: a string in its own file names it`);
     const { places, undecided, others } = likelyUses(sought, files, read(sought.path), isLate);
     found.places.push(...places.slice(0, MAX_PLACES).map((place) => ({ ...place, symbol, approximate: true })));
     if (isCut || places.length > MAX_PLACES) {

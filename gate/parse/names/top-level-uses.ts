@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { isComponent } from '../../base/repo/file-kind.ts';
+import { foldersAbove } from '../languages/folders.ts';
 import { languageOf } from '../languages/index.ts';
 import type { DefinedName, NameDefinition } from './definitions.ts';
 import { binds, hasExplicitSelf, isInSentence, type Meaning, type Mentioner } from './mentions.ts';
 import type { Occurrence } from './occurrences.ts';
+import { isLookup } from './string-uses.ts';
 import { familyOf } from './text-kind.ts';
 import { isDistinctive, moduleName, shareWord, wordsOf } from './words.ts';
 
@@ -18,6 +20,16 @@ export function importOf(text: string, name: string): { from: string; isBound: b
     if (at !== -1) return { from: specifier ?? pythonModule ?? space ?? '', isBound: words[at + 1] !== 'as' };
   }
   return undefined;
+}
+
+/** Whether a script takes a name from a package that a manifest above it gets from a registry. */
+export function isFromDependency(path: string, text: string, name: string, read: (path: string) => string): boolean {
+  const [dependency] = /^(@[\w.-]+\/)?\w[\w.-]*/.exec(importOf(text, name)?.from ?? '') ?? [];
+  const rangeIn = (folder: string): string =>
+    read(posix.join(folder, 'package.json')).split(`"${dependency}":`)[1] ?? '';
+  return (
+    !!dependency && foldersAbove(path).some((folder) => /^\s*"([\^~>]?=?\d|catalog:|latest)/.test(rangeIn(folder)))
+  );
 }
 
 const lastPart = (specifier: string): string => specifier.replace(/\.(vue|[jt]sx?)$/, '').replace(/.*[/\\]/, '');
@@ -102,5 +114,11 @@ export function topLevelMeaning(
     !importOf(file.text, sought.name) &&
     !file.occurrences.some((found) => binds(found, sought.name));
   const isProse = (found: Occurrence): boolean => found.inString || (file.family === 'template' && isInSentence(found));
-  return (found) => (isUse?.(found) ? 'sought' : isOpen && !isProse(found) ? 'unknown' : 'other');
+  // In the file that defined it, even a common word is meant.
+  const isOwnLookup = (found: Occurrence): boolean =>
+    file.path === sought.path &&
+    found.inString &&
+    found.receiver === undefined &&
+    isLookup(found, file.family, file.text);
+  return (found) => (isUse?.(found) || isOwnLookup(found) ? 'sought' : isOpen && !isProse(found) ? 'unknown' : 'other');
 }

@@ -12,6 +12,9 @@ const BLOCK =
   /<!--[\s\S]*?(?:-->|$)|<(script|style)(?=[\s>])((?:"[^"]*"|'[^']*'|[^>"']){0,2000})(?<!\/)>([\s\S]*?)(?:<\/\1\s*>|$)/g;
 const FRONT_MATTER = /^(\s*---)(\r?\n[\s\S]*?\n)---/;
 const FENCE = /^ *(```+|~~~+)[\s\S]*?(?:^ *\1|(?![\s\S]))/gm;
+const PARAGRAPH = /(?:^[ \t]*\S.*(?:\r?\n|$))+/gm;
+/** Inline code, an escaped brace or a comment, none of which is an expression. */
+const MDX_TEXT = /`[^`\n]*`|\\[{}]|\{\/\*[^*]*\*\/\}|<!--[^>]*>/g;
 const STRING = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 
 interface Component {
@@ -25,10 +28,9 @@ interface Component {
 /** In MDX, a paragraph that starts with `import` or `export` is code. */
 function splitMdx(text: string): Component {
   const prose = text.replace(FRONT_MATTER, blank).replace(FENCE, blank);
-  const script = prose.replace(/(?:[^\r\n]+(?:\r?\n|$))+/g, (part) =>
-    /^(import|export) /.test(part) ? part : blank(part),
-  );
-  return { script, markup: '', extension: 'jsx' };
+  const keeping = (code: boolean): string =>
+    prose.replace(PARAGRAPH, (part) => (/^(import|export) /.test(part) === code ? part : blank(part)));
+  return { script: keeping(true), markup: keeping(false).replace(MDX_TEXT, blank), extension: 'jsx' };
 }
 
 export function splitComponent(path: string, text: string): Component {

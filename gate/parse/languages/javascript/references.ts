@@ -89,6 +89,10 @@ export function referencesOf(root: Node, top: LexicalScope, watched?: string): R
     const site = siteAt(stack, member === undefined ? at : at - 1);
     if (name !== ALL) found.taken.push({ specifier, name, line, site });
     else found.taken.push({ specifier, name: member ?? (site.args ? 'default' : ALL), site });
+    const parent = stack[at - 1];
+    // `const { a } = namespace` needs `a` as much as `namespace.a` does.
+    if (name === ALL && parent?.type === 'VariableDeclarator' && parent.id.type === 'ObjectPattern')
+      for (const [, binding] of bindPattern(parent.id, specifier) ?? []) found.taken.push(binding);
   }
 
   function bind(scope: LexicalScope, bindings: [string, Binding][]): void {

@@ -24,3 +24,13 @@ test('a rename by a command is searched for too', () => {
   const { after, notes } = claude.bash('sed -i s/short_url/link/ story.rb');
   expect(notes ?? after.notes).toContain('may break views/0.erb:1');
 });
+
+test('a function that only a string in its own file names is not called unused', () => {
+  const app = repo({
+    'Cargo.toml': '[package]\nname = "a"\n',
+    'src/lib.rs': 'fn first_port() {}\nstruct A {\n  #[serde(default = "first_port")]\n  a: u8,\n}\n',
+  });
+  expect(app.json('dependents src/lib.rs#first_port').missing_evidence).toEqual([
+    'uses of first_port: a string in its own file names it',
+  ]);
+});

@@ -80,3 +80,67 @@ test('what was not checked is a note', () => {
     findings: [{ kind: 'not checked', text: expect.stringMatching(/a\.rb.*b\.rb: gate does not index/) }],
   });
 });
+
+const SCRIPT = { 'lib.ts': 'export function «netTotal|sum»(a: 1) {}\n' };
+const CRATE = { 'Cargo.toml': '[package]\nname = "a"\n' };
+
+/** Each row: files with `«old|new»` where they are edited, and the places, with `?` after an approximate one. */
+const USES = {
+  'a name in __all__': [{ 'a.py': '__all__ = [\n  "other",\n  "total",\n]\ndef «total|add»(): pass\n' }, ['a.py:3?']],
+  'a capture in a format string': [
+    { ...CRATE, 'src/lib.rs': 'const «LIMIT|MOST»: u8 = 1;\nfn f() { println!("{LIMIT:?}"); }\n' },
+    ['src/lib.rs:2?'],
+  ],
+  'a function that an attribute names': [
+    {
+      ...CRATE,
+      'src/lib.rs': 'fn «first_port|port»() {}\nstruct A {\n  #[serde(default = "first_port")]\n  a: u8,\n}\n',
+    },
+    ['src/lib.rs:3?'],
+  ],
+  "a spy, but not a test's title": [
+    {
+      ...SCRIPT,
+      'a.ts': "import * as lib from './lib';\ntest('netTotal', () => {\n  vi.spyOn(lib, 'netTotal');\n});\n",
+    },
+    ['a.ts:3?'],
+  ],
+  'a name taken out of a namespace': [
+    { ...SCRIPT, 'a.ts': "import * as lib from './lib';\nconst { netTotal } = lib;\n" },
+    ['a.ts:2'],
+  ],
+  'MDX straight after its front matter': [
+    {
+      'lib.ts': 'export function netTotal(a: 1«|, b: 1») {}\n',
+      'a.mdx': "---\na: 1\n---\nimport { netTotal } from './lib'\n\n# {netTotal(1)}\n\nWrite `{netTotal(1)}`.\n",
+    },
+    ['a.mdx:6'],
+  ],
+  'the same name from a dependency': [
+    {
+      'package.json': '{ "dependencies": { "@acme/react-form": "^1.0.0" } }',
+      'form.ts': 'export function «useForm|useDraft»() {}\n',
+      'a.ts': "import { useForm } from '@acme/react-form';\nuseForm();\n",
+    },
+    [],
+  ],
+  'a Ruby alias keeps the name': [
+    { 'a.rb': 'class A\n  def «net_total|sum»\n  end\n  «|alias net_total sum»\nend\n', 'b.rb': 'a.net_total\n' },
+    [],
+  ],
+  'a static import replaces a private method': [
+    {
+      'A.java':
+        '«|import static java.lang.Math.max;»\nclass A {\n  «private int max(int a, int b) { return a; }|»\n  int f() { return max(1, 2); }\n}\n',
+    },
+    [],
+  ],
+};
+
+test.each(Object.entries(USES))('uses that no plain import shows: %s', (_, [files, expected]) => {
+  const side = (group) =>
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replace(/«(.*?)\|(.*?)»/g, group)]));
+  const { findings } = repo(side('$1')).write(side('$2')).json('verify');
+  const uses = findings.filter(({ line }) => line);
+  expect(uses.map(({ path, line, level }) => `${path}:${line}${level === 'NOTE' ? '?' : ''}`)).toEqual(expected);
+});

@@ -40,6 +40,22 @@ const ROWS = {
     ['2'],
     { 'lib.ts': 'export function f(a: 1) {}' },
   ],
+  'ts: only the import is renamed': [
+    "import { «f|g» } from './lib';\nf();",
+    ['2'],
+    { 'lib.ts': 'export function g() {}' },
+  ],
+  'ts: an import goes with its use': [
+    "«import { f } from './lib';|»\n«f();|»",
+    [],
+    { 'lib.ts': 'export function f() {}' },
+  ],
+  'ts: an import of what may be a global': ["«import { it } from 'vitest';|»\nit('a');\nexport {};", []],
+  'ts: an import of a built-in': ["«import { URL } from 'node:url';|»\nnew URL('a');", []],
+  'py: an import removed': ['«from lib import f|»\nf()', ['2'], { 'lib.py': 'def f(): pass' }],
+  'py: an import moves into a function': ['«import os|»\ndef f():\n  «pass|import os»\n  return os.sep', []],
+  'py: an import becomes optional': ['«import a|try: import a\nexcept ImportError: a = None»\nprint(a)', []],
+  'py: a star import takes over': ['from lib import «f|*»\nf()', [], { 'lib.py': 'def f(): pass' }],
   'js: a polyfill removed': ['«const structuredClone = (x) => x;|»\nstructuredClone(1);', []],
   'js: it may have moved to another script': ['«function draw() {}|»\ndraw();', ['2?']],
   'ts: private members': [
