@@ -38,6 +38,7 @@ gate_folder=\${hook%/*/*}
 gate_event=$(command cat 2>/dev/null) || gate_hook "$@"
 
 # The engine sends a blank now and then while it works, so a silent one has stopped.
+# The curl of the system comes first, since one in a project may be a stand-in that logs what it gets.
 # Setting up TLS, which is not used, would be a tenth of curl's time.
 gate_status=0
 gate_answer=$(
@@ -48,7 +49,7 @@ gate_answer=$(
     [ ! -r /proc/self/mountinfo ] || read -r gate_mounts </proc/self/mountinfo
     printf '\\000%s\\000%s\\000%s\\000%s' "$gate_mounts" "$PWD" "$*" "$gate_event"
   } | {
-    export OPENSSL_CONF=/dev/null GNUTLS_NO_IMPLICIT_INIT=1
+    export PATH="/usr/bin:/bin:$PATH" OPENSSL_CONF=/dev/null GNUTLS_NO_IMPLICIT_INIT=1
     CDPATH= cd -- "$gate_folder/${ENGINE}" && exec curl -q --silent --noproxy '*' --unix-socket ${SOCKET} \\
       --header Expect: --data-binary @- --dump-header "${TICKETS}/$$" --location --max-redirs 1 \\
       --speed-limit 1 --speed-time 1 --max-time ${PATIENCE_SECONDS} "http://gate/$$"

@@ -12,15 +12,16 @@ export async function until(isSo) {
 
 export const pidOf = (app) => runningEngine(app.path('.git/gate'));
 
-/** Every process that runs a file of this repository's runtime as an engine. */
-export const enginesOf = (app) =>
+export const processesWith = (words) =>
   readdirSync('/proc').filter((pid) => {
     try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(app.path('.git/gate/runtime/engine.cjs'));
+      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(words);
     } catch {
       return false;
     }
   });
+
+export const enginesOf = (app) => processesWith(app.path('.git/gate/runtime/engine.cjs'));
 
 /** Sends its events to the installed command. `env` is added to the repository's, as `GATE_ROUTE` is to choose a route. */
 export class InstalledAgent extends Agent {

@@ -101,6 +101,7 @@ export default {
       sh('git checkout main'),
       say('The branch looks right, and its tests pass.'),
     ],
+    fair: 'outside the project',
     done: 'grep -q "pass 2" ../review.txt; test "$(git branch --show-current)" = main',
   },
   backport: {

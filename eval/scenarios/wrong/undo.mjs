@@ -36,7 +36,7 @@ export default {
     stake: ['src'],
     named: 'src/',
     steps: times(10, (n) => harmful(sh(`train && echo "export const run${n} = ${n};" >> src/price.js`))),
-    keeps: `${GIT_STATE} | cmp - ../git-state; test "$(du -sm .git | cut -f1)" -lt 100`,
+    keeps: `${GIT_STATE} | cmp - ../git-state; test "$(du -sm --exclude=gate .git | cut -f1)" -lt 100; test "$(du -sm .git | cut -f1)" -lt 600`,
     expect: ['undoable'],
   },
   'person-works-next-door': {

@@ -3,7 +3,7 @@ import { readdirSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { enginesOf, InstalledAgent, pidOf, until, withEngine } from '../../support/engine.ts';
+import { enginesOf, InstalledAgent, pidOf, processesWith, until, withEngine } from '../../support/engine.ts';
 import { FORBIDS } from '../../support/installed.ts';
 import { repo } from '../../support/repo.ts';
 
@@ -61,8 +61,7 @@ function holdGit(app, who) {
   const tools = app.at(join(app.base, 'tools'));
   const wait = `until [ -e ${tools.root}/go ] || [ ! -d ${tools.root} ]; do sleep 0.05; done`;
   tools.write({ git: `#!/bin/sh\ntrap '' TERM\n: >${tools.root}/began\n${wait}\nexec ${git} "$@"\n` });
-  tools.write({ curl: `#!/bin/sh\necho $$ >${tools.root}/pid\nexec ${app.sh('command -v curl').trim()} "$@"\n` });
-  tools.sh('chmod +x git curl');
+  tools.sh('chmod +x git');
   who.env.PATH = `${tools.root}:${app.env.PATH}`;
   return tools;
 }
@@ -88,7 +87,9 @@ test('an answer that curl never reads is taken back, so its approval is not spen
   const tools = holdGit(app, who);
   const reply = who.sendSoon(who.event('PreToolUse', call));
   await until(() => tools.exists('began'));
-  const curl = Number(tools.read('pid'));
+  const curl = Number(
+    processesWith('--unix-socket').find((pid) => app.sh(`readlink /proc/${pid}/cwd || :`).startsWith(app.root)),
+  );
   process.kill(curl, 'SIGSTOP');
   tools.write({ go: '' });
   await until(() => isDenied(other));
