@@ -6,6 +6,7 @@ import { watchCommand } from '../gate/flows/guard/watch-runs.ts';
 import { tailOf } from '../gate/judge/transcript/tail.ts';
 import { type OpenCall, readCall } from '../gate/record/authorship/open-calls.ts';
 import type { SessionContext } from '../gate/record/model/context.ts';
+import { takeNotes } from '../gate/record/session/kept-notes.ts';
 import { openContext } from './context.ts';
 import type { HookEvent, Reply } from './protocol/events.ts';
 import type { Host } from './protocol/host.ts';
@@ -28,5 +29,6 @@ export function after(project: Project, host: Host, event: After, key: string): 
   if (!call) return SILENT;
   const context = openContext(project, event.caller);
   const notes = sharingStatus(() => settleAndWatch(context, call, event));
-  return host.tell(event.name, { notes, warnings: call.kind === 'write' ? notes : [] });
+  const kept = takeNotes(project.state, event.caller.session);
+  return host.tell(event.name, { notes: [...kept, ...notes], warnings: call.kind === 'write' ? notes : [] });
 }

@@ -43,7 +43,7 @@ export function replyDespite(host: Host, text: string, error: unknown): Reply {
   const given = answerDespite(context, cause, remainsOf(event, cwd, project.root));
   const reply = host.reply(
     askOrDeny(given, mayAsk(context.policy, host.canAsk(event.json, project))),
-    named ?? 'PreToolUse',
+    named ?? host.beforeEvent,
   );
   // An event with no name may be a Stop, which exit status 2 would block.
   return named === undefined ? { ...reply, exitCode: 0 } : reply;

@@ -6,6 +6,7 @@ import { nameOf } from '../gate/base/repo/place.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { listFolder } from '../gate/base/state/disk.ts';
 import { type Answer, answer, askOrDeny, type Call, mayAsk } from '../gate/flows/guard/answer.ts';
+import { afterOpenWrites, aloneWith } from '../gate/flows/guard/batched-writes.ts';
 import { guardCommand, type ShellCommand } from '../gate/flows/guard/command.ts';
 import { answerDespite, type PartialCall } from '../gate/flows/guard/fault.ts';
 import { promptsReachPerson, readAnswers } from '../gate/flows/guard/prompt-answer.ts';
@@ -27,6 +28,12 @@ type Guarded = Extract<Intent, { type: 'write' }> | (ShellCommand & { type: 'com
 /** Finding out whether the host can ask reads its settings, which a call that only reads never needs. */
 export type SeenCall = HostCall & { hostCanAsk(): boolean };
 
+function decideWrite(context: SessionContext, call: Call, { paths, plan }: Extract<Intent, { type: 'write' }>): Answer {
+  if (!call.batched) return guardWrite(context, call, plan());
+  const names = paths.map((path) => nameOf(context.project, realPath(path)));
+  return aloneWith(context.project, names, () => guardWrite(context, call, afterOpenWrites(context, plan())));
+}
+
 function decide(context: SessionContext, made: Call, intent: Guarded): Answer {
   readAnswers(context);
   const session = ensureSession(context);
@@ -35,8 +42,7 @@ function decide(context: SessionContext, made: Call, intent: Guarded): Answer {
   // A call that has now turned out to be over may have been all that kept the person's own change from applying.
   if (context.policy.unapproved.length > 0) context.policy = policyFor(context.project, context.caller);
   const news = boundsNews(context, session);
-  const given =
-    intent.type === 'write' ? guardWrite(context, call, intent.plan()) : guardCommand(context, call, intent);
+  const given = intent.type === 'write' ? decideWrite(context, call, intent) : guardCommand(context, call, intent);
   const broken = context.policy.broken.map(({ message }) => `gate: ${message} Its last readable version is in force.`);
   return {
     ...askOrDeny(given, call.canAsk),

@@ -1,13 +1,22 @@
+import { isOn, isStartupFile, valuesIn } from '../gate/base/repo/startup-files.ts';
 import type { HostRules } from '../gate/record/model/context.ts';
 import { ALL_HOSTS, DEFAULT_HOST } from './hosts.ts';
 import { gateRegistrations } from './registrations.ts';
 
+function startupUnhooks(before: Buffer | null, after: Buffer | null): string | null {
+  const set = ALL_HOSTS.flatMap(({ variables }) => variables.turnOff ?? []).find(
+    (name) => valuesIn(after, name).some(isOn) && !valuesIn(before, name).some(isOn),
+  );
+  return set ? `sets ${set}, which turns gate's hook off` : null;
+}
+
 /** Every host's rules apply whichever one is calling: an agent in one must not unhook another. */
 export const hostRules: HostRules = {
   projectSettings: ALL_HOSTS.flatMap(({ settings }) => settings.projectFiles),
-  instructionFiles: ALL_HOSTS.map(({ guide }) => guide.instructions),
+  instructionFiles: [...new Set(ALL_HOSTS.map(({ guide }) => guide.instructions))],
   isSettings: (absolute) => ALL_HOSTS.some(({ settings }) => settings.isSettings(absolute)),
   unhooks(absolute, before, after) {
+    if (isStartupFile(absolute)) return startupUnhooks(before, after);
     const { settings } = ALL_HOSTS.findLast((host) => host.settings.isSettings(absolute)) ?? DEFAULT_HOST;
     return settings.unhooks(absolute, before, after, gateRegistrations);
   },
@@ -23,6 +32,7 @@ export const hostRules: HostRules = {
         args,
         variable,
       ) ?? null,
+    namesakes: ALL_HOSTS.flatMap(({ shell }) => (shell.hasNamesake ? shell.program : [])),
     rootVariables: ALL_HOSTS.flatMap(({ variables }) => variables.projectRoot ?? []),
     credentials: ALL_HOSTS.map(({ shell }) => shell.credentials),
   },

@@ -20,10 +20,13 @@ const QUICK_MS = process.platform === 'win32' ? 0 : 60;
 const WORK = /"(?:hook_event_name|tool_name|command)": ?"\w{1,20}|\.\w{1,6}"/g;
 const workOf = ({ text }: Input): string | undefined => text.slice(0, 2048).match(WORK)?.slice(0, 5).join();
 
+/** Each host has one of these words in the name of its tool for commands. */
+const SHELL_TOOL = /"tool_name": ?"(\w+_)?(bash|shell)/i;
+
 /** The first of the arguments is another after an engine, which may have left something to take back. */
 function passesQuickly([flag, host]: string[], input: Input): boolean {
   const quick = join(__dirname, 'quick.cjs');
-  if (flag !== '--host' || !/"tool_name": ?"Bash"/.test(input.text) || !existsSync(quick)) return false;
+  if (flag !== '--host' || !SHELL_TOOL.test(input.text) || !existsSync(quick)) return false;
   return runCached<typeof import('./quick.ts')>(quick, workOf(input)).passesQuickly(host, input);
 }
 

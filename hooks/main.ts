@@ -6,11 +6,9 @@ import { maskSecrets } from '../gate/base/text/mask.ts';
 import { maskFields } from '../gate/base/text/mask-fields.ts';
 import { takeOver } from './engine/take-over.ts';
 import { UNANSWERED } from './engine/wire.ts';
-import { HOST_NAMES, HOSTS } from './hosts.ts';
+import { HOST_NAMES } from './hosts.ts';
 import type { Input } from './input.ts';
-import { cloneHandles } from './precedence.ts';
 import type { Reply } from './protocol/events.ts';
-import { SILENT } from './protocol/reply.ts';
 import { respond } from './respond.ts';
 
 // The engine needs this bundle's own copy of each.
@@ -31,10 +29,10 @@ function writeAll(fd: number, text: string): void {
   }
 }
 
-/** JSON is masked text by text, so that it stays JSON. */
-function maskedReply(stdout: string): string {
-  const body = stdout === '' ? undefined : tryJson(stdout);
-  return body === undefined ? maskSecrets(stdout) : `${JSON.stringify(maskFields(body))}\n`;
+/** A line of JSON is masked text by text, so that it stays JSON. */
+function maskedLine(line: string): string {
+  const body = line === '' ? undefined : tryJson(line);
+  return body === undefined ? maskSecrets(line) : JSON.stringify(maskFields(body));
 }
 
 /** The reply to an event, by either route. `args` are the hook's arguments, and `spentMs` of the host's timeout have gone. */
@@ -43,12 +41,12 @@ export function replyTo(args: string[], input: Input, spentMs = 0): Reply {
   const host = HOST_NAMES.find((name) => name === given?.[1]);
   const usage: Reply = {
     stdout: '',
-    stderr: `gate: --host must be ${HOST_NAMES.join(' or ')}. \`gate install\` writes the right command.\n`,
+    stderr: `gate: --host must be one of ${HOST_NAMES.join(', ')}. \`gate install\` writes the right command.\n`,
     exitCode: 2,
   };
-  if (host && args.includes('--user') && cloneHandles(HOSTS[host], input.text)) return SILENT;
-  const { stdout, stderr, exitCode } = given && !host ? usage : respond(host, input, spentMs);
-  return { stdout: maskedReply(stdout), stderr: maskSecrets(stderr), exitCode };
+  const { stdout, stderr, exitCode } =
+    given && !host ? usage : respond(host, input, spentMs, host && args.includes('--user') ? 'user' : 'clone');
+  return { stdout: stdout.split('\n').map(maskedLine).join('\n'), stderr: maskSecrets(stderr), exitCode };
 }
 
 /** The hook as a process. The reply is all that it ever prints. */

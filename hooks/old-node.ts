@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { jsonReply } from './protocol/reply.ts';
+import { isBeforeCall, jsonReply } from './protocol/reply.ts';
 
 // This runs under the Node that the rest of gate cannot run under, so it uses nothing that Node 12 lacks.
 
@@ -28,7 +28,7 @@ export const describeBlock = (cause: string): string =>
 /** What the hook prints when it cannot run at all. An event with no name may be a call, and so is denied. */
 export function replyWithoutNode(event: string | undefined, cause: string): string {
   const text = describeBlock(cause);
-  if (event?.startsWith('Post')) return '';
+  if (/^(Post|AfterTool)/.test(event ?? '')) return '';
   if (event && !event.startsWith('Pre')) return jsonReply(event, { warnings: [text] }).stdout;
   const permission = { permissionDecision: 'deny', permissionDecisionReason: `${text} Tell the person.` };
   return jsonReply(event ?? 'PreToolUse', { permission, warnings: [text] }).stdout;
@@ -51,14 +51,22 @@ export function answerUnderOldNode(text: string): void {
   const env = { ...process.env, GATE_HANDED_ON: '1' };
   const run = node && spawnSync(node, process.argv.slice(1), { input: text, env, encoding: 'utf8' });
   if (!run || run.error || run.status === null) {
-    writeFileSync(1, replyWithoutNode(event, describeOldNode()));
+    // A host with another name for that event reads another form of reply, but takes exit status 2 as a denial.
+    const byStatus = event !== undefined && isBeforeCall(event) && !event.startsWith('Pre');
+    if (byStatus) process.exitCode = 2;
+    writeFileSync(
+      byStatus ? 2 : 1,
+      byStatus ? describeBlock(describeOldNode()) : replyWithoutNode(event, describeOldNode()),
+    );
     return;
   }
   let { stdout } = run;
   if (event === 'SessionStart' && !process.argv.includes('--sentinel')) {
-    const reply = JSON.parse(stdout || '{}');
+    const lines = stdout.trim().split('\n');
+    const reply = JSON.parse(lines.pop() || '{}');
     const notice = `gate: ${describeOldNode()}. It starts ${node} instead, which makes each call slower.`;
-    stdout = JSON.stringify({ ...reply, systemMessage: [notice, reply.systemMessage].filter(Boolean).join('\n') });
+    const systemMessage = [notice, reply.systemMessage].filter(Boolean).join('\n');
+    stdout = [...lines, JSON.stringify({ ...reply, systemMessage })].join('\n');
   }
   writeFileSync(1, stdout);
   writeFileSync(2, run.stderr);

@@ -6,6 +6,7 @@ import { statOf } from '../gate/base/state/disk.ts';
 import { beat } from '../gate/base/state/heartbeat.ts';
 import type { Surroundings } from '../gate/parse/shell/core/effect.ts';
 import { plainlyReads } from '../gate/parse/shell/quick.ts';
+import { isFingerprint, keyByFingerprint } from '../gate/record/authorship/call-fingerprint.ts';
 import { callEntry, callKey } from '../gate/record/authorship/state-names.ts';
 import { hostRules } from './host-rules.ts';
 import { ALL_HOSTS } from './hosts.ts';
@@ -31,6 +32,7 @@ export function followedKey(
   { state }: Project,
   { caller, call }: Extract<HookEvent, { kind: 'after' }>,
 ): string | null {
+  if (isFingerprint(call.id)) return keyByFingerprint(state, caller.session, call.id);
   const key = callKey(caller.session, call.id);
   return statOf(join(state.dir, callEntry(key))) && key;
 }

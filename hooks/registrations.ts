@@ -9,7 +9,7 @@ export function levelOf(handler: unknown): EntryKind | null {
     .flat()
     .filter((word) => typeof word === 'string')
     .join(' ');
-  const isSentinel = / --sentinel\s*$/.test(command);
+  const isSentinel = / --sentinel\s*($|\))/.test(command);
   if (!isSentinel && HOST_NAMES.some((host) => command.includes(`/gate/installed/${host}"`))) return 'shared';
   const marks = [
     /(?<![\w-])gate(-hook)?[\\/ ].*/s,
@@ -18,7 +18,7 @@ export function levelOf(handler: unknown): EntryKind | null {
   ];
   if (marks.reduce((rest, mark) => mark.exec(rest)?.[0] ?? '', command) === '') return null;
   if (isSentinel) return 'sentinel';
-  return / --user\s*$/.test(command) ? 'user' : 'clone';
+  return / --user\s*($|\))/.test(command) ? 'user' : 'clone';
 }
 
 const isGateHandler = (handler: unknown): handler is Record<string, unknown> => levelOf(handler) !== null;

@@ -1,6 +1,8 @@
 import { GRACE_MS, setDeadline } from '../gate/base/errors/deadline.ts';
 import { explainError } from '../gate/base/errors/errors.ts';
 import { beat } from '../gate/base/state/heartbeat.ts';
+import { keepNotes } from '../gate/record/session/kept-notes.ts';
+import { currentTurn } from '../gate/record/session/prompted-turns.ts';
 import { after } from './after.ts';
 import { before } from './before.ts';
 import { replyDespite } from './fault.ts';
@@ -9,6 +11,8 @@ import type { Input } from './input.ts';
 import { locate } from './locate.ts';
 import { caveatOnce } from './notices.ts';
 import { parseEvent } from './parse-event.ts';
+import { anotherHandles, type HookRoute } from './precedence.ts';
+import { prompt } from './prompt.ts';
 import type { Reply } from './protocol/events.ts';
 import type { Host } from './protocol/host.ts';
 import { SILENT } from './protocol/reply.ts';
@@ -35,8 +39,12 @@ function handle(host: Host, json: unknown): Reply {
   }
   const project = locate(event, false);
   if (event.kind !== 'after' && !host.caveat) beat(project.state, host.name);
+  if (event.kind === 'prompt') return prompt(project, event);
+  const { session } = event.caller;
+  if (host.turnsByPrompt) event.caller.turn = currentTurn(project.state, session);
   if (event.kind === 'before') {
     const answer = before(project, host, event, json);
+    if (host.notesWait) keepNotes(project.state, session, answer.notes.splice(0));
     return answer.rule === 'tool.unknown'
       ? { ...SILENT, stderr: `${answer.reason}, and leaves it to the host.\n` }
       : host.reply(
@@ -53,13 +61,17 @@ function handle(host: Host, json: unknown): Reply {
 }
 
 /** The hook, from its input to its reply. It never throws. */
-export function respond(hostName: HostName | undefined, input: Input, spentMs = 0): Reply {
+export function respond(hostName: HostName | undefined, input: Input, spentMs = 0, route: HookRoute = 'clone'): Reply {
   setDeadline(Math.min(DEADLINE_MS, LATEST_MS - spentMs));
   let host: Host | undefined = hostName && HOSTS[hostName];
   try {
     const event = parseEvent(input);
     host ??= guessHost(event);
-    host = host.guest?.(event) ?? host;
+    if (anotherHandles(host, route, event)) return SILENT;
+    const guest = host.guest?.(event);
+    const known = guest && ALL_HOSTS.map(({ asGuest }) => asGuest?.(event)).find(Boolean);
+    if (known && anotherHandles(known, 'guest', event)) return SILENT;
+    host = known ?? guest ?? host;
     return handle(host, event);
   } catch (error) {
     try {

@@ -9,6 +9,7 @@ export function stop(project: Project, host: Host, event: Extract<HookEvent, { k
   const { name, caller } = event;
   const context = openContext(project, caller);
   if (context.policy.off) return SILENT;
+  event.awaitTranscript?.();
   const { report, sendBack } = endTurn(context, event);
   const warnings = report === null ? [] : [report];
   return host.tell(

@@ -4,9 +4,9 @@ import { fileNameFor } from '../gate/base/state/file-name.ts';
 import type { HostName } from '../hooks/hosts.ts';
 import type { Level } from '../hooks/protocol/hook-table.ts';
 import type { ExtraChange } from './extras/extra.ts';
-import { type HostSettings, registrationsAt, sameSettings } from './files/settings.ts';
+import { registrationsAt, sameSettings } from './files/settings.ts';
 import { type InstallTarget, installFolderOf, installTargets, readSettings } from './files/targets.ts';
-import type { HostInstaller } from './protocol/installer.ts';
+import type { HostInstaller, HostSettings } from './protocol/installer.ts';
 
 export interface SettingsChange extends Pick<InstallTarget, 'level' | 'file'> {
   host: HostName;

@@ -7,15 +7,16 @@ import { statOf } from '../gate/base/state/disk.ts';
 import type { Registration } from '../hooks/protocol/hook-table.ts';
 import { isMarked, RUNTIME } from '../hooks/protocol/installs.ts';
 import type { Message } from '../hooks/protocol/reply.ts';
-import { type HostSettings, registrationsAt, withGate } from './files/settings.ts';
+import { registrationsAt, withGate } from './files/settings.ts';
 import { type InstallTarget, installTargetOf, readSettings } from './files/targets.ts';
 import { INSTALLERS } from './hosts.ts';
-import type { HostInstaller } from './protocol/installer.ts';
+import type { HostInstaller, HostSettings } from './protocol/installer.ts';
 import { writeHooks } from './write-hooks.ts';
 
 // The sentinel's program, built as dist/sentinel.cjs. It runs from the user's folder, and runs nothing of the clone's.
 
-const guards = (hooks: Registration[]): boolean => hooks.some(({ event }) => event === 'PreToolUse');
+const guards = (host: HostInstaller, hooks: Registration[]): boolean =>
+  hooks.some(({ event }) => event === host.beforeEvent);
 
 const cloneHooks = (settings: HostSettings): Registration[] => [
   ...registrationsAt(settings, 'clone'),
@@ -32,7 +33,7 @@ function distrust(project: Project, { host, path }: InstallTarget, hooks: Regist
 function userGuards(project: Project, host: HostInstaller): boolean {
   const target = installTargetOf(project, host, 'user');
   const hooks = registrationsAt(readSettings(target).settings, 'user');
-  return guards(hooks) && !distrust(project, target, hooks);
+  return guards(host, hooks) && !distrust(project, target, hooks);
 }
 
 /** Puts back what is missing, and returns the hooks that the file then has. */
@@ -40,7 +41,7 @@ function putBack(project: Project, target: InstallTarget): { hooks: Registration
   const { host, path, file } = target;
   const { bytes, settings: before } = readSettings(target);
   host.hooks.requireLoadable?.(before, file);
-  const missing = !guards(cloneHooks(before));
+  const missing = !guards(host, cloneHooks(before));
   const after = missing ? withGate(before, host.hooks.groups(project, 'clone'), ['clone']) : before;
   if (missing) {
     const fix = 'Run `gate install` to put them back.';

@@ -13,7 +13,7 @@ import { writeHooks } from './write-hooks.ts';
 export function planSentinel(project: Project, hosts: HostInstaller[]): Planned[] {
   return plan(project, hosts, 'user', (settings, { host, file }) => {
     host.hooks.requireLoadable?.(settings, file);
-    return withGate(settings, sentinelGroups(host.name), ['sentinel']);
+    return withGate(settings, sentinelGroups(host), ['sentinel']);
   });
 }
 
@@ -39,7 +39,5 @@ export const hasSentinel = (project: Project, host: HostInstaller): boolean =>
 
 export function isSentinelCurrent(project: Project, host: HostInstaller): boolean {
   const handlers = sentinelEntries(project, host).map(({ handler }) => handler);
-  return (
-    canonical(handlers) === canonical(sentinelGroups(host.name).SessionStart?.hooks) && staleSentinel().length === 0
-  );
+  return canonical(handlers) === canonical(sentinelGroups(host).SessionStart?.hooks) && staleSentinel().length === 0;
 }

@@ -7,11 +7,12 @@ import { stopEngine } from '../hooks/engine/control.ts';
 import type { Level } from '../hooks/protocol/hook-table.ts';
 import { INSTALLED, sentinelFolder, userFolder } from '../hooks/protocol/installs.ts';
 import { gateRegistrations } from '../hooks/registrations.ts';
+import { removeWithFolders } from './extras/extra.ts';
 import { planRemoval, writeExtras } from './extras/plan.ts';
 import { setExcluded } from './files/exclude.ts';
 import { folderNotes } from './files/folders.ts';
 import { replaceFile } from './files/replace.ts';
-import { parseSettings, printSettings, sameSettings, withGate, withoutGate } from './files/settings.ts';
+import { formatOf, sameSettings, withGate, withoutGate } from './files/settings.ts';
 import { hasOneFile, installFolderOf, LEVELS } from './files/targets.ts';
 import { INSTALLERS } from './hosts.ts';
 import { isShared, levelsOf, originalOf, type Planned, plan, type SettingsChange, summary } from './plan.ts';
@@ -23,13 +24,14 @@ function restore(project: Project, change: Planned): void {
   const { host, level, file, path, bytes, after } = change;
   const original = readBytes(originalOf(project, change));
   const undone =
-    original && withoutGate(withGate(parseSettings(original, file), host.hooks.groups(project, level), []), LEVELS);
+    original &&
+    withoutGate(withGate(formatOf(host).parse(original, file), host.hooks.groups(project, level), []), LEVELS);
   if (original && undone && sameSettings(undone, after)) {
     replaceFile(path, original);
   } else if (Object.keys(after).length > 0 || original) {
-    replaceFile(path, printSettings(after, bytes));
+    replaceFile(path, formatOf(host).print(after, bytes));
   } else {
-    removeFile(realPath(path));
+    removeWithFolders(realPath(path));
     removeIfEmpty(dirname(path));
   }
 }
@@ -50,7 +52,12 @@ export function removeSentinel(project: Project, hosts: HostInstaller[]): Settin
 }
 
 export function uninstall(project: Project, hosts: HostInstaller[], level: Level, purge: boolean): SettingsChange[] {
-  const extras = planRemoval(project, hosts, level);
+  const extras = planRemoval(
+    project,
+    hosts,
+    level,
+    Object.values(INSTALLERS).filter((host) => !hosts.includes(host)),
+  );
   const sentinel = level === 'user' ? removeSentinel(project, hosts) : [];
   const planned = plan(project, hosts, level, (settings, at) => withoutGate(settings, levelsOf(at.level)));
   const folder = installFolderOf(project, level);

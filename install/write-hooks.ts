@@ -5,7 +5,7 @@ import { gateRegistrations } from '../hooks/registrations.ts';
 import { setExcluded } from './files/exclude.ts';
 import { noteFolder } from './files/folders.ts';
 import { replaceFile } from './files/replace.ts';
-import { printSettings } from './files/settings.ts';
+import { formatOf } from './files/settings.ts';
 import { isBareRoot } from './files/worktrees.ts';
 import { isShared, originalOf, type Planned } from './plan.ts';
 
@@ -20,5 +20,5 @@ export function writeHooks(project: Project, change: Planned): void {
   if (folder && needsExcluding(project, change))
     setExcluded(project, `${findCheckout(folder)?.root === folder ? '' : '**/'}${host.settings.cloneFile}`, true);
   if (bytes && gateRegistrations(before).length === 0) writeAtomic(originalOf(project, change), bytes);
-  if (changed) replaceFile(path, printSettings(after, bytes));
+  if (changed) replaceFile(path, formatOf(host).print(after, bytes));
 }

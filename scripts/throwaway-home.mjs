@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 /** Variables that lead a host, git or a shell to the person's own files, or tell of the session that started the run. */
 const PERSONAL =
-  /^(XDG_|CLAUDE|CODEX_|ANTHROPIC_|OPENAI_|GIT_(?!SSL_|EXEC_PATH$)|(ZDOTDIR|BASH_ENV|ENV|HOMEDRIVE|HOMEPATH)$)/i;
+  /^(XDG_|CLAUDE|CODEX_|COPILOT_|GEMINI_|OPENCODE|ANTHROPIC_|OPENAI_|GIT_(?!SSL_|EXEC_PATH$)|(ZDOTDIR|BASH_ENV|ENV|HOMEDRIVE|HOMEPATH)$)/i;
 
 /** Makes `home` the home folder of a program that is started with these variables. The XDG folders default to lie in it. */
 export const homeVariables = (home) => ({

@@ -3,7 +3,6 @@ import { oneLine } from '../../gate/base/text/printable.ts';
 import { buildReport, type Report } from '../../gate/flows/report/report.ts';
 import { chooseSession } from '../../gate/flows/report/sessions.ts';
 import type { Context } from '../../gate/record/model/context.ts';
-import { ALL_HOSTS } from '../../hooks/hosts.ts';
 
 export function reportOn(context: Context, which: string): Report {
   const { record, transcript } = chooseSession(context, which);
@@ -11,7 +10,7 @@ export function reportOn(context: Context, which: string): Report {
   if (result.host !== null) return result;
   const why = result.scope.findings.find(({ kind }) => kind === 'transcript')?.text ?? 'it has no messages';
   throw new InputError(
-    `${oneLine(which)} is not a ${ALL_HOSTS.map(({ title }) => title).join(' or ')} transcript (${why})`,
+    `${oneLine(which)} is not a transcript of a host that gate knows (${why})`,
     "Give the session's .jsonl file, with one JSON object on each line.",
   );
 }

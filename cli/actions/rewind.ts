@@ -1,7 +1,7 @@
 import { absoluteOf } from '../../gate/base/repo/place.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
-import { oneLine } from '../../gate/base/text/printable.ts';
+import { oneLine, shortSession } from '../../gate/base/text/printable.ts';
 import { promptsOfSession } from '../../gate/flows/rewind/list.ts';
 import type { Rewind } from '../../gate/flows/rewind/rewind.ts';
 import type { Context } from '../../gate/record/model/context.ts';
@@ -24,7 +24,7 @@ function titleOf(context: Context, { target, turn }: Rewind): string {
   const { id, reason, label, session } = target;
   if (turn !== null) {
     const prompt = promptsOfSession(context, session).get(target.turn);
-    return `Take back turn ${turn} of session ${oneLine(session).slice(0, 8)}${prompt ? `: ${oneLine(prompt, 70)}` : ''}`;
+    return `Take back turn ${turn} of session ${shortSession(session)}${prompt ? `: ${oneLine(prompt, 70)}` : ''}`;
   }
   const when =
     reason === 'start' ? 'the start of the session' : `before ${reason === 'command' ? '$' : reason} ${label}`;

@@ -22,7 +22,7 @@ export function check(program: Command): void {
       const host = options.host ? HOSTS[options.host] : guessHost(json);
       const event = host.read(json);
       if (event.kind !== 'before')
-        throw new InputError(`the event is ${oneLine(event.name)}`, 'Give a PreToolUse event.');
+        throw new InputError(`the event is ${oneLine(event.name)}`, `Give a ${host.beforeEvent} event.`);
       const { rule, reason, candidate, notes, warnings, ...answer } = before(locate(event, true), host, event, json);
       for (const warning of warnings) warn(warning.replace(/^gate:? /, ''));
       const permission = answer.permission === 'pass' ? 'allow' : answer.permission;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { count, listed, oneLine } from '../../gate/base/text/printable.ts';
+import { count, listed, oneLine, shortSession } from '../../gate/base/text/printable.ts';
 import { localTime } from '../../gate/base/text/time.ts';
 import { listCheckpoints, listTurns, type TurnSummary } from '../../gate/flows/rewind/list.ts';
 import type { Checkpoint } from '../../gate/record/checkpoint/checkpoint-log.ts';
@@ -30,7 +30,7 @@ function turnHeading({ number, session, prompt, changed, rewound, elsewhere }: T
   );
   const here = changed.length > 0 ? [count(changed.length, 'file')] : [];
   const back = rewound.length === 0 ? [] : [rewound.length < changed.length ? `${rewound.length} rewound` : 'rewound'];
-  const title = `Turn ${number} of ${oneLine(session).slice(0, 8)}${prompt ? `: ${oneLine(prompt, 70)}` : ''}`;
+  const title = `Turn ${number} of ${shortSession(session)}${prompt ? `: ${oneLine(prompt, 70)}` : ''}`;
   return `${title}  (${[...here, ...back, ...others].join(', ')})`;
 }
 
@@ -40,7 +40,7 @@ function rowOf({ id, at, session, reason, label, changed }: Summary): string {
   const what =
     reason === 'start' ? 'session start' : `before ${reason === 'command' ? '$' : reason} ${oneLine(label, 70)}`;
   const files = changed.length > 0 ? `  (${count(changed.length, 'file')})` : '';
-  return `${id}  ${localTime(Date.parse(at))}  ${oneLine(session).slice(0, 8)}  ${what}${files}`;
+  return `${id}  ${localTime(Date.parse(at))}  ${shortSession(session)}  ${what}${files}`;
 }
 
 /** Each turn has a heading, with its checkpoints below it. One that worked only in other worktrees has none here. */

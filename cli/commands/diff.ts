@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { Refusal } from '../../gate/base/errors/errors.ts';
-import { listed, oneLine } from '../../gate/base/text/printable.ts';
+import { listed, shortSession } from '../../gate/base/text/printable.ts';
 import { type SessionDiff, sessionDiff } from '../../gate/flows/diff/diff.ts';
 import { maskedPatch, notesOf, paintedPatch, statLines, totalsOf } from '../../gate/flows/diff/render.ts';
 import { settleEnded } from '../../gate/flows/guard/settle.ts';
@@ -16,7 +16,7 @@ interface Options extends JsonOption, SelectionOptions {
 }
 
 const titleOf = ({ session, turn }: SessionDiff): string =>
-  `session ${oneLine(session).slice(0, 8)}${turn === null ? '' : `, turn ${turn}`}`;
+  `session ${shortSession(session)}${turn === null ? '' : `, turn ${turn}`}`;
 
 function forReader(diff: SessionDiff, { stat }: Options): string {
   const paint = paintFor(process.stdout.isTTY === true, process.env);

@@ -15,6 +15,8 @@ import { examineNode } from '../../install/doctor/node.ts';
 import { subfolderWarning } from '../../install/doctor/reach.ts';
 import { isExcluded } from '../../install/files/exclude.ts';
 import { installCommand, installFolderOf } from '../../install/files/targets.ts';
+import { INSTALLERS } from '../../install/hosts.ts';
+import { hostsInUse } from '../../install/in-use.ts';
 import {
   type Additions,
   checkInstall,
@@ -23,6 +25,7 @@ import {
   trackedSettings,
 } from '../../install/install.ts';
 import type { SettingsChange } from '../../install/plan.ts';
+import type { HostInstaller } from '../../install/protocol/installer.ts';
 import { hasSentinel } from '../../install/sentinel.ts';
 import { readingContext, writingContext } from '../common/context.ts';
 import { hostsOf, hostsOption, jsonOption, type LevelOptions, levelFrom } from '../common/options.ts';
@@ -34,10 +37,17 @@ interface Options extends LevelOptions, Choices, Additions {
   check?: boolean;
 }
 
+const chosenHosts = (project: Project, { host }: Options): HostInstaller[] => hostsOf(host, () => hostsInUse(project));
+
+const serverNotice = ({ title, server, notices }: HostInstaller): string | [] =>
+  server
+    ? (notices.serverInstalled ?? [])
+    : `gate does not register its MCP server with ${title}. The agent runs \`gate\` in its shell.`;
+
 function checkOnly(options: Options): void {
   const { project, policy } = readingContext();
   const level = levelFrom(options);
-  const { settings, runtime } = checkInstall(project, hostsOf(options.host), level, options);
+  const { settings, runtime } = checkInstall(project, chosenHosts(project, options), level, options);
   const stale = [
     ...settings.filter(({ changed }) => changed).map(({ file }) => file),
     ...(runtime ? ['the runtime'] : []),
@@ -51,16 +61,22 @@ function checkOnly(options: Options): void {
   failIf(stale.length > 0);
 }
 
-async function cloneNotes(project: Project, options: Options, settings: SettingsChange[]): Promise<string[]> {
-  const hosts = hostsOf(options.host);
+async function cloneNotes(
+  project: Project,
+  hosts: HostInstaller[],
+  options: Options,
+  settings: SettingsChange[],
+): Promise<string[]> {
   const shared = settings.filter(({ level }) => level === 'shared').map(({ file }) => file);
   const toCommit = [...shared, ...(options.mode || options.holds ? [CONFIG_PATH] : [])];
   const unwatched = project.git
     ? hosts.filter((host) => !hasSentinel(project, host) && !isMarked(userFolder(), host.name))
     : [];
-  const perWorktree = unwatched.filter(({ hooks }) => hooks.missingWorktreeFolders).map(({ title }) => title);
+  const perWorktree = unwatched.filter(({ hooks }) => hooks.inEachWorktree).map(({ title }) => title);
   const again =
-    options.mcp && !options.shared ? 'Run' : perWorktree.length > 0 && `For ${perWorktree.join(' and ')}, run`;
+    options.mcp && !options.shared
+      ? 'Run'
+      : perWorktree.length > 0 && `For ${perWorktree.join(', ').replace(/, (?!.*,)/, ' and ')}, run`;
   // Another worktree's own file of the same name keeps that name on the ignore list.
   const ignored = shared.filter((file) => isExcluded(project, file));
   return [
@@ -93,7 +109,7 @@ function tryIndex(project: Project): void {
 
 async function run(context: Context, options: Options): Promise<void> {
   const { project } = context;
-  const hosts = hostsOf(options.host);
+  const hosts = chosenHosts(project, options);
   const level = levelFrom(options);
   const sentinel = options.sentinel ?? (level !== 'user' && !options.json && (await offerSentinel(project, hosts)));
   const settings = installHooks(context, hosts, level, { ...options, sentinel });
@@ -104,8 +120,8 @@ async function run(context: Context, options: Options): Promise<void> {
   for (const { detail } of hosts.flatMap(({ doctor }) => doctor.examineSettings?.(project) ?? [])) warn(detail);
   const notes = [
     ...hosts.flatMap(({ notices }) => notices.installed ?? []),
-    ...(options.mcp ? hosts.flatMap(({ notices }) => notices.serverInstalled ?? []) : []),
-    ...(level === 'user' ? [] : await cloneNotes(project, options, settings)),
+    ...(options.mcp ? hosts.flatMap(serverNotice) : []),
+    ...(level === 'user' ? [] : await cloneNotes(project, hosts, options, settings)),
     ...(policy.holds === 'queue' ? ['Holds wait in `gate pending`, and the agent goes on.'] : []),
     ...(policy.off ? [`${describeOff(policy.local)}. \`gate on\` turns it back on.`] : []),
   ];
@@ -137,10 +153,11 @@ async function run(context: Context, options: Options): Promise<void> {
 }
 
 export function install(program: Command): void {
+  const usual = Object.values(INSTALLERS).flatMap(({ name, always }) => (always ? name : []));
   program
     .command('install')
     .description('install the hooks for this clone, or update them')
-    .addOption(hostsOption())
+    .addOption(hostsOption(`the host to act on; "all" is ${usual.join(', ')} and the others on PATH`))
     .addOption(new Option('--mode <mode>', 'the mode for this clone, or with --shared for the team').choices(MODES))
     .addOption(new Option('--holds <how>', "ask at the host's prompt, or queue holds for later").choices(HOLD_ROUTES))
     .option('--shared', 'also write the files that a team commits')

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { count, oneLine } from '../../gate/base/text/printable.ts';
+import { count, oneLine, shortSession } from '../../gate/base/text/printable.ts';
 import { localTime } from '../../gate/base/text/time.ts';
 import type { Paint } from '../../gate/flows/report/paint.ts';
 import { buildReport, type Report } from '../../gate/flows/report/report.ts';
@@ -37,11 +37,12 @@ function lines(rows: Row[], all: boolean, paint: Paint): string[] {
   if (rows.length === 0)
     return [all ? 'No sessions.' : 'No sessions in this repository. `gate sessions --all` lists the others.'];
   const ids = rows.map(({ session_id }) => session_id);
-  const width = [8, 13, 18].find((size) => new Set(ids.map((id) => id.slice(0, size))).size === ids.length) ?? 200;
+  const least = Math.max(...ids.map((id) => shortSession(id).length), 8);
+  const width = [least, 13, 18].find((size) => new Set(ids.map((id) => id.slice(0, size))).size === ids.length) ?? 200;
   return rows.map((row) =>
     [
       oneLine(row.session_id.slice(0, width)),
-      oneLine(row.host).padEnd(6),
+      oneLine(row.host).padEnd(Math.max(6, ...rows.map(({ host }) => host.length))),
       localTime(Date.parse(row.last_active)).slice(0, 16),
       paint(row.tier.padEnd(9), row.tier),
       paint(row.verdict.padEnd(5), row.verdict),
@@ -59,7 +60,7 @@ function lines(rows: Row[], all: boolean, paint: Paint): string[] {
 export function sessions(program: Command): void {
   program
     .command('sessions')
-    .description("list this repository's sessions on both hosts, the latest first")
+    .description("list this repository's sessions on every host, the latest first")
     .option('--all', 'list the sessions of every folder')
     .option('--limit <count>', 'list no more than this many', countFor('--limit'), 20)
     .addOption(hostsOption("list only this host's"))

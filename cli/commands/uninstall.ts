@@ -4,6 +4,7 @@ import { openProject } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { isMarked, userFolder } from '../../hooks/protocol/installs.ts';
 import { installFolderOf } from '../../install/files/targets.ts';
+import { hostsWithGate } from '../../install/in-use.ts';
 import type { SettingsChange } from '../../install/plan.ts';
 import type { HostInstaller } from '../../install/protocol/installer.ts';
 import { hasSentinel } from '../../install/sentinel.ts';
@@ -25,8 +26,9 @@ const hostNotices = (hosts: HostInstaller[], removed: SettingsChange[]): string[
     .flatMap(({ notices }) => notices.uninstalled ?? []);
 
 function sentinelOnly(options: Options): void {
-  const hosts = hostsOf(options.host);
-  const settings = removeSentinel(openProject(process.cwd()), hosts);
+  const project = openProject(process.cwd());
+  const hosts = hostsOf(options.host, () => hostsWithGate(project));
+  const settings = removeSentinel(project, hosts);
   print(options, { settings }, () =>
     settings.length > 0 ? [...sentinelLines(settings), ...hostNotices(hosts, settings)] : ['There was no sentinel.'],
   );
@@ -49,7 +51,7 @@ export function uninstall(program: Command): void {
       if (options.purge && options.host !== 'all')
         throw new InputError('--purge would delete the runtime that the other host uses', 'Leave out --host.');
       const project = openProject(process.cwd());
-      const [hosts, level] = [hostsOf(options.host), levelFrom(options)];
+      const [hosts, level] = [hostsOf(options.host, () => hostsWithGate(project)), levelFrom(options)];
       const settings = removeHooks(project, hosts, level, options.purge === true);
       const removed = settings.filter(({ changed, kind }) => changed && !kind);
       const extras = settings.filter(({ kind }) => kind && kind !== 'sentinel').map(({ file }) => file);

@@ -12,8 +12,9 @@ export const jsonOption = (): Option => new Option('--json', 'print the result a
 export const hostsOption = (help = 'the host to act on'): Option =>
   new Option('--host <host>', help).choices([...HOST_NAMES, 'all']).default('all');
 
-export const hostsOf = (host: HostName | 'all'): HostInstaller[] =>
-  host === 'all' ? Object.values(INSTALLERS) : [INSTALLERS[host]];
+/** `all` gives the hosts that `--host all` stands for. */
+export const hostsOf = (host: HostName | 'all', all: () => HostInstaller[]): HostInstaller[] =>
+  host === 'all' ? all() : [INSTALLERS[host]];
 
 export const eventHostOption = (): Option =>
   new Option('--host <host>', 'the host that sent the event (default: told from the event)').choices(HOST_NAMES);

@@ -19,7 +19,7 @@ export type CallTool = <Name extends ToolName>(
 
 /** Serves until stdin closes. */
 export async function serve(call: CallTool, warn: (message: string) => void): Promise<void> {
-  const sandboxes = ALL_HOSTS.flatMap(({ mcp }) => mcp.sandbox ?? []);
+  const sandboxes = ALL_HOSTS.flatMap(({ mcp }) => mcp?.sandbox ?? []);
   const server = new McpServer(
     { name: 'gate', version: VERSION },
     {

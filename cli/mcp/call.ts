@@ -17,7 +17,7 @@ const USUAL_LIMIT = 100;
 /** Nothing is kept between calls, so each meets the policy and the tree as they are. */
 function requestFor(home: string, meta: Record<string, unknown>): Request {
   const started = openProject(home);
-  const id = ALL_HOSTS.map(({ mcp }) => meta[mcp.callIdKey]).find((value) => typeof value === 'string');
+  const id = ALL_HOSTS.map(({ mcp }) => mcp && meta[mcp.callIdKey]).find((value) => typeof value === 'string');
   const announced = id === undefined || !isWritable(started.state) ? null : takeMcpCall(started.state, id);
   const project = announced ? openProject(announced.root) : started;
   if (!statOf(project.root)) throw new Fault(`${project.root} no longer exists`, 'Restart the session.');

@@ -122,7 +122,7 @@ export const HANDLERS: { [Name in ToolName]: (request: Request, args: Arguments<
     requireReadablePolicy(context);
     const candidate = stored(context, id);
     const paths = filesOf(candidate).map(({ path }) => path);
-    for (const { mcp } of ALL_HOSTS) mcp.sandbox?.requireWritable(context.project, meta, paths);
+    for (const { mcp } of ALL_HOSTS) mcp?.sandbox?.requireWritable(context.project, meta, paths);
     // The hook puts the write down to the session when the call ends, as it does for the command.
     const applied = applyWatched({ ...context, caller: null }, candidate);
     return { data: { id: candidate.id, applied }, lines: describeApplied(candidate, applied) };

@@ -1,6 +1,6 @@
 import { explainError, Refusal } from '../../gate/base/errors/errors.ts';
 import { linkedRoots, openProject, type Project } from '../../gate/base/repo/project.ts';
-import { count, listed, shortId } from '../../gate/base/text/printable.ts';
+import { count, listed, shortId, shortSession } from '../../gate/base/text/printable.ts';
 import { localTime } from '../../gate/base/text/time.ts';
 import { requireAppliable } from '../../gate/flows/apply/apply.ts';
 import { listPending, type Pending } from '../../gate/flows/apply/pending.ts';
@@ -48,7 +48,7 @@ function sheetOf(context: Context, hold: Pending, { text, candidate, check, alwa
   const what = candidate
     ? `changes ${count(hold.paths.length, 'file')}${where}: ${listed(hold.paths, 8)}`
     : `${hold.kind === 'command' ? 'runs a command' : 'loosens the policy'}${where}`;
-  const from = hold.session ? `session ${hold.session.slice(0, 8)}` : 'the terminal';
+  const from = hold.session ? `session ${shortSession(hold.session)}` : 'the terminal';
   const canWrite = candidate && !problemOf(() => requireAppliable(context, candidate));
   return {
     hold,

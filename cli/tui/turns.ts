@@ -1,5 +1,5 @@
 import { explainError } from '../../gate/base/errors/errors.ts';
-import { count } from '../../gate/base/text/printable.ts';
+import { count, shortSession } from '../../gate/base/text/printable.ts';
 import { localTime } from '../../gate/base/text/time.ts';
 import {
   changedFiles,
@@ -64,7 +64,7 @@ const diffOf = (files: ReviewFile[]): Line[] =>
   files.flatMap((file) => [...lines(fileTitle(file), 'title'), ...patchLines(file.body()), ...lines('')]);
 
 function filesMenu(source: ViewSource, session: string, turn?: number): Menu {
-  const title = `session ${session.slice(0, 8)}${turn === undefined ? '' : `, turn ${turn}`}`;
+  const title = `session ${shortSession(session)}${turn === undefined ? '' : `, turn ${turn}`}`;
   return new Menu(title, () => {
     const all = sessionTurns(source, session);
     const own = all.turns.filter(({ number }) => turn === undefined || number === turn);
@@ -109,7 +109,7 @@ function turnChoices(source: ViewSource): Choice[] {
       if (problem) return { key: session, line: { text: problem, tone: 'bad' }, open: () => lines(problem, 'bad') };
       const last = turns.at(-1);
       if (!last) return [];
-      const text = `session ${session.slice(0, 8)}  ${localTime(last.at).slice(0, 16)}  ${count(turns.length, 'turn')}`;
+      const text = `session ${shortSession(session)}  ${localTime(last.at).slice(0, 16)}  ${count(turns.length, 'turn')}`;
       return [
         { key: session, line: { text, tone: 'title' }, undo, open: () => filesMenu(source, session) },
         ...turns.toReversed().map((turn) => ({

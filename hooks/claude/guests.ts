@@ -11,7 +11,7 @@ function guestOf(event: Record<string, unknown>): string | undefined {
   if ('cursor_version' in event) return 'Cursor';
   const isForeign = ['timestamp', 'conversation_id', 'workspace_roots'].some((key) => key in event);
   if (!isForeign || 'prompt_id' in event || 'permission_mode' in event) return undefined;
-  return process.env.COPILOT_CLI ? 'Copilot CLI' : 'a program other than Claude Code';
+  return 'a program other than Claude Code';
 }
 
 /** The event in Claude Code's terms. Its transcript is in a format that gate does not know. */
@@ -40,8 +40,6 @@ export function asGuest(claude: Host, json: unknown): Host | undefined {
       const isOther = event.kind === 'before' && !runsShell(toolOf(envelope), recordOf(envelope.tool_input));
       return isOther ? { ...event, intent: () => otherTool(envelope, true) } : event;
     },
-    // Copilot CLI obeys the JSON, and loses the reason if the exit status is 2.
-    reply: (answer, event) => ({ ...claude.reply(answer, event), ...(title === 'Copilot CLI' && { exitCode: 0 }) }),
     canAsk: () => false,
   };
 }

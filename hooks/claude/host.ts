@@ -16,6 +16,7 @@ import {
   claudeUnhooks,
   isClaudeScratch,
   isClaudeSettings,
+  OFF_IN_SHELL,
 } from './settings.ts';
 import { subagentFolder } from './subagents.ts';
 import { dialectOf, intentOf, salvageTool } from './tools.ts';
@@ -73,6 +74,7 @@ const SKILL = '.claude/skills/gate/SKILL.md';
 export const claude: Host<'claude'> = {
   name: 'claude',
   title: 'Claude Code',
+  beforeEvent: 'PreToolUse',
   read(event) {
     const envelope = readEnvelope(event);
     // `cwd` follows the model's `cd`, into a worktree too, while the project folder stays where the session began.
@@ -102,7 +104,12 @@ export const claude: Host<'claude'> = {
     turnsHooksOff: claudeTurnsHooksOff,
     credentials: '.claude/.credentials.json',
   },
-  variables: { home: 'CLAUDE_CONFIG_DIR', projectRoot: 'CLAUDE_PROJECT_DIR', agentMarks: ['CLAUDECODE'] },
+  variables: {
+    home: 'CLAUDE_CONFIG_DIR',
+    projectRoot: 'CLAUDE_PROJECT_DIR',
+    agentMarks: ['CLAUDECODE'],
+    turnOff: OFF_IN_SHELL,
+  },
   guide: { instructions: 'CLAUDE.md', skill: SKILL, found: SKILL },
   mcp: { callIdKey: 'claudecode/toolUseId' },
   transcript: claudeTranscript,

@@ -3,7 +3,7 @@ import { foldPath } from '../../gate/base/repo/fold-path.ts';
 import { homeFolder } from '../../gate/base/repo/home.ts';
 import { inside, realPath, withSlashes } from '../../gate/base/repo/paths.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
-import { isStartupFile, valuesIn } from '../../gate/base/repo/startup-files.ts';
+import { isOn } from '../../gate/base/repo/startup-files.ts';
 import { listFolder, readBytes, statOf } from '../../gate/base/state/disk.ts';
 import { isRecord, recordOf } from '../../gate/base/text/json.ts';
 import type { HooksOffTest } from '../../gate/parse/shell/core/effect.ts';
@@ -82,8 +82,6 @@ export const OFF_VARIABLES = ['CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_SIMPLE'];
 /** The same, with one that does so only in the environment that the host starts with. */
 export const OFF_IN_SHELL = ['CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_RESTRICTED'];
 
-export const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value).trim());
-
 /** Variables that decide whether the hook's `node` starts, and what it loads first. */
 const HOOK_ENVIRONMENT = ['PATH', 'NODE_OPTIONS', 'CLAUDE_CODE_SHELL_PREFIX', 'GATE_ROUTE'];
 
@@ -102,12 +100,6 @@ export function claudeUnhooks(
   newBytes: Buffer | null,
   findOwn: FindOwnHooks,
 ): string | null {
-  if (isStartupFile(absolute)) {
-    const set = OFF_IN_SHELL.find(
-      (name) => valuesIn(newBytes, name).some(isOn) && !valuesIn(oldBytes, name).some(isOn),
-    );
-    return set ? `sets ${set}, which turns gate's hook off` : null;
-  }
   const [before, after] = [settingsOf(oldBytes), settingsOf(newBytes)];
   const lost = lostRegistration(before, after, false, findOwn);
   if (lost) return lost;

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import type { Work } from '../../gate/record/model/transcript.ts';
-import { diffCounts, type Fields, labelOf, linesIn, pathOf, recordsOf } from '../protocol/transcript-text.ts';
+import { diffCounts, type Fields, labelOf, markedLines, pathOf, recordsOf } from '../protocol/transcript-text.ts';
 import { dialectOf, runsShell, WRITE_TOOLS, worktreeRemoval } from './tools.ts';
 
 /** A transcript that was anonymised for sharing can have lost the start of its folder, and of every path with it. */
@@ -9,15 +9,8 @@ export function pathIn(line: Fields, value: unknown): string | undefined {
   return path && !isAbsolute(path) && !isAbsolute(pathOf(line.cwd) ?? '/') ? `/${path}` : path;
 }
 
-/** An edit's two texts as the lines of a diff. Lines that both have are context. */
-function markedLines({ old_string, new_string, content, new_source }: Fields): string[] {
-  const [before, after] = [linesIn(old_string), linesIn(new_string ?? content ?? new_source)];
-  const spare = new Map<string, number>();
-  for (const line of before) spare.set(line, (spare.get(line) ?? 0) + 1);
-  const added = after.filter((line) => !spare.get(line) || !spare.set(line, (spare.get(line) ?? 0) - 1));
-  const removed = [...spare].flatMap(([line, left]) => Array<string>(left).fill(`-${line}`));
-  return [...removed, ...added.map((line) => `+${line}`)];
-}
+const linesOfEdit = ({ old_string, new_string, content, new_source }: Fields): string[] =>
+  markedLines(old_string, new_string ?? content ?? new_source);
 
 /** Null for a call that should do something and does not say what. */
 export function workOf(line: Fields, name: string, input: Fields): Work | null {
@@ -31,7 +24,7 @@ export function workOf(line: Fields, name: string, input: Fields): Work | null {
   if (!WRITE_TOOLS.includes(name)) return { type: 'other' };
   const path = pathIn(line, input.file_path ?? input.notebook_path);
   if (!path) return null;
-  const lines = Array.isArray(input.edits) ? recordsOf(input.edits).flatMap(markedLines) : markedLines(input);
+  const lines = Array.isArray(input.edits) ? recordsOf(input.edits).flatMap(linesOfEdit) : linesOfEdit(input);
   const change = name === 'Write' || input.old_string === '' ? 'created' : 'modified';
   return { type: 'files', files: [{ path, change, ...diffCounts(lines), replaces: name === 'Write' || undefined }] };
 }
@@ -41,7 +34,7 @@ export function writtenWork(line: Fields, { filePath, structuredPatch, type, con
   const path = pathIn(line, filePath);
   if (!path || !Array.isArray(structuredPatch)) return undefined;
   if (type === 'create')
-    return { type: 'files', files: [{ path, change: 'created', ...diffCounts(markedLines({ content })) }] };
+    return { type: 'files', files: [{ path, change: 'created', ...diffCounts(linesOfEdit({ content })) }] };
   const lines = recordsOf(structuredPatch).flatMap((hunk) =>
     Array.isArray(hunk.lines) ? hunk.lines.map(labelOf) : [],
   );

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { listFolder } from '../../gate/base/state/disk.ts';
 import { isRecord, recordOf, tryJson } from '../../gate/base/text/json.ts';
 import type { TranscriptEvent, TranscriptFormat } from '../../gate/record/model/transcript.ts';
-import { type Fields, labelOf, recordsOf, stringOf, textOf, timeOf } from '../protocol/transcript-text.ts';
+import { callEvents, type Fields, labelOf, recordsOf, stringOf, textOf, timeOf } from '../protocol/transcript-text.ts';
 import { claudeHome } from './settings.ts';
 import { skim } from './skim.ts';
 import { subagentFolder } from './subagents.ts';
@@ -32,16 +32,12 @@ function blockEvents(line: Fields, block: Fields): TranscriptEvent[] {
     return inert ? [] : [{ type: 'unknown', what: `${labelOf(line.type)}/${labelOf(type)}` }];
   }
   const work = workOf(line, labelOf(name), recordOf(block.input));
-  const at = timeOf(line.timestamp);
-  const call: TranscriptEvent = {
-    type: 'call',
+  return callEvents(labelOf(name), work, {
     id,
-    work: work ?? { type: 'other' },
     cwd: pathIn(line, line.cwd),
-    at,
+    at: timeOf(line.timestamp),
     reads: /^(Read|Grep|Glob|LS|TodoWrite|WebSearch)$/.test(labelOf(name)),
-  };
-  return work ? [call] : [call, { type: 'unknown', what: `input of ${labelOf(name)}` }];
+  });
 }
 
 function messageEvents(line: Fields): TranscriptEvent[] {

@@ -1,6 +1,6 @@
 import { isRecord } from '../../gate/base/text/json.ts';
 import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
-import { ranCommand, stopDetails } from '../protocol/event-details.ts';
+import { platformDialect, ranCommand, stopDetails } from '../protocol/event-details.ts';
 import type { EventDetails } from '../protocol/events.ts';
 import type { Host } from '../protocol/host.ts';
 import { jsonReply } from '../protocol/reply.ts';
@@ -18,7 +18,7 @@ import {
   isCodexScratch,
   isCodexSettings,
 } from './settings.ts';
-import { intentOf, salvageTool, shellDialect } from './tools.ts';
+import { intentOf, salvageTool } from './tools.ts';
 import { codexRuns } from './trust.ts';
 
 const UNUSED_EVENTS =
@@ -35,7 +35,7 @@ function detailsOf(envelope: Envelope): EventDetails {
         kind: 'after',
         call: call(),
         status: 'succeeded',
-        command: ranCommand(envelope, shellDialect(), 'unknown', envelope.tool_response),
+        command: ranCommand(envelope, platformDialect(), 'unknown', envelope.tool_response),
       };
     case 'SessionStart':
       return { kind: 'start' };
@@ -50,6 +50,7 @@ export const codex: Host<'codex'> = {
   name: 'codex',
   title: 'Codex',
   recognises: (event) => isRecord(event) && ('turn_id' in event || event.tool_name === 'apply_patch'),
+  beforeEvent: 'PreToolUse',
   read(event) {
     const envelope = readEnvelope(event);
     // A command's `cwd` is its own working folder, which can be anywhere. The hook's process stays where Codex was started.

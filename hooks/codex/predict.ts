@@ -5,8 +5,8 @@ import { ancestors, realEntry, realPath } from '../../gate/base/repo/paths.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
 import { MAX_PATH_LENGTH } from '../../gate/base/text/limits.ts';
 import type { Write, WritePlan } from '../../gate/record/model/candidate.ts';
-import { applyChunks } from './patch-chunks.ts';
-import { looksLikePatch, type Operation, PatchError, parsePatch, pathsIn } from './patch-syntax.ts';
+import { applyChunks } from '../edits/patch-chunks.ts';
+import { looksLikePatch, type Operation, PatchError, parsePatch, pathsIn } from '../edits/patch-syntax.ts';
 
 /** The disk as the operations so far have left it. */
 class Overlay {

@@ -2,9 +2,9 @@ import { isAbsolute, join } from 'node:path';
 import { recordOf } from '../../gate/base/text/json.ts';
 import { shellWord } from '../../gate/base/text/quote.ts';
 import type { FileEdit, ScriptStep, Work } from '../../gate/record/model/transcript.ts';
+import { type Operation, PatchError, parsePatch } from '../edits/patch-syntax.ts';
 import { diffCounts, labelOf, linesIn, pathOf, stringOf } from '../protocol/transcript-text.ts';
 import { cellCalls } from './cell.ts';
-import { type Operation, PatchError, parsePatch } from './patch-syntax.ts';
 import { interceptedPatch } from './tools.ts';
 
 /** An argv is usually a shell and its script. */

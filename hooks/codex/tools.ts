@@ -1,17 +1,14 @@
 import { resolve } from 'node:path';
-import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
+import { pathsIn } from '../edits/patch-syntax.ts';
 import { commandOf, type Envelope, folderOf, otherTool, toolOf } from '../protocol/envelope.ts';
+import { platformDialect } from '../protocol/event-details.ts';
 import type { Intent, ToolIntent } from '../protocol/events.ts';
 import { type SalvagedTool, stringAt } from '../protocol/salvage.ts';
-import { pathsIn } from './patch-syntax.ts';
 import { planPatch, targetsOf } from './predict.ts';
 
 const QUIET = /^(mcp__|collaboration|list_|read_|view_|request_|update_plan$|web_search$|tool_search$)/;
 const HEREDOC =
   /^\s*(?:cd\s+(?:'([^']+)'|"([^"$`\\]+)"|([\w./@+-]+))\s*&&\s*)?apply_?patch\s*<<\s*(['"]?)(\w+)\4[ \t]*\n/;
-
-/** On Windows, Codex's shell tool runs PowerShell. */
-export const shellDialect = (): ShellDialect => (process.platform === 'win32' ? 'powershell' : 'sh');
 
 function patchIntent(patch: string, cwd: string): Intent {
   return { type: 'write', paths: targetsOf(patch, cwd), plan: () => planPatch(patch, cwd) };
@@ -36,7 +33,7 @@ export function intentOf(envelope: Envelope): ToolIntent {
   const inner = interceptedPatch(command);
   return inner
     ? patchIntent(inner.patch, resolve(cwd, inner.folder))
-    : { type: 'command', text: command, cwd, background: false, dialect: shellDialect() };
+    : { type: 'command', text: command, cwd, background: false, dialect: platformDialect() };
 }
 
 export const salvageTool = (tool: string | undefined, input: unknown): SalvagedTool | undefined =>

@@ -1,6 +1,6 @@
 import { InputError } from '../../gate/base/errors/errors.ts';
 import { fileNameFor } from '../../gate/base/state/file-name.ts';
-import { isRecord } from '../../gate/base/text/json.ts';
+import { isRecord, recordOf } from '../../gate/base/text/json.ts';
 import type { HookEvent, HostCall, OtherTool } from './events.ts';
 
 // An event is a few strings, checked here by hand: building zod's shapes would be a third of what a quick call costs.
@@ -37,6 +37,12 @@ export function readEnvelope(event: unknown): Envelope {
 }
 
 export const toolOf = ({ tool_name }: Envelope): string => requireText(tool_name, 'tool_name');
+
+/** The fields of a call's input, each of which must be a string. */
+export function inputTexts<Key extends string>({ tool_input }: Envelope, ...keys: Key[]): Record<Key, string> {
+  const texts = keys.map((key) => [key, requireText(recordOf(tool_input)[key], `tool_input.${key}`)]);
+  return Object.fromEntries(texts) as Record<Key, string>;
+}
 
 export const commandOf = ({ tool_input: input }: Envelope): string =>
   requireText(isRecord(input) ? input.command : undefined, 'tool_input.command');

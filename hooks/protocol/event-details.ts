@@ -1,8 +1,9 @@
 import { isRecord } from '../../gate/base/text/json.ts';
+import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
 import { type Envelope, folderOf } from './envelope.ts';
 import type { EventDetails, RanCommand } from './events.ts';
 
-/** The command of a PostToolUse event, which both hosts give in the same fields. */
+/** The command of a PostToolUse event, which hosts give in the same fields. */
 export function ranCommand(
   envelope: Envelope,
   dialect: RanCommand['dialect'],
@@ -14,7 +15,10 @@ export function ranCommand(
   return { text, cwd: folderOf(envelope), dialect, status, output: typeof output === 'string' ? output : '' };
 }
 
-export function stopDetails(envelope: Envelope, busy: boolean): EventDetails {
+export function stopDetails(envelope: Envelope, busy: boolean): Extract<EventDetails, { kind: 'stop' }> {
   const { last_assistant_message: message, stop_hook_active: active } = envelope as Record<string, unknown>;
   return { kind: 'stop', busy, message: typeof message === 'string' ? message : null, again: active === true };
 }
+
+/** A host with a tool for commands that names no shell runs PowerShell on Windows. */
+export const platformDialect = (): ShellDialect => (process.platform === 'win32' ? 'powershell' : 'sh');

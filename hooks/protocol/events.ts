@@ -25,7 +25,7 @@ export type Intent =
 /** `outputFile` has the whole of an output that the host cut short. */
 export type RanCommand = EndedCommand & { outputFile?: string };
 
-/** A call as its event describes it. Whether the person can be asked is the descriptor's to say. */
+/** A call as its event describes it. Whether the person can be asked is the descriptor's to say. After a call that has no id, `id` is its fingerprint. */
 export type HostCall = Omit<Call, 'canAsk'>;
 
 export type EventDetails =
@@ -33,7 +33,9 @@ export type EventDetails =
   /** `command` is what really ran, which another hook or the person may have changed since PreToolUse. */
   | { kind: 'after'; call: HostCall; status: CallEnding['status']; ranMs?: number; command?: RanCommand }
   | { kind: 'start' }
-  | ({ kind: 'stop' } & StopFacts)
+  | { kind: 'prompt'; text: string }
+  /** `awaitTranscript` returns once a host that writes its transcript late has caught up. */
+  | ({ kind: 'stop'; awaitTranscript?(): void } & StopFacts)
   | { kind: 'other'; known: boolean };
 
 /** A host's event, in gate's terms. */

@@ -1,7 +1,8 @@
 import { decodeText } from '../../gate/base/text/decode.ts';
 import { isRecord, nestsTooDeeply, tryJson } from '../../gate/base/text/json.ts';
+import { readJson } from '../../gate/base/text/jsonc.ts';
 
-/** One handler in the `hooks` table, which has the same form in both hosts' settings. */
+/** One handler in the `hooks` table, which has the same form in every host's settings. */
 export interface Registration {
   event: string;
   matcher: unknown;
@@ -19,9 +20,16 @@ export type Level = 'clone' | 'shared' | 'user';
 /** Whose an entry in a host's settings is. */
 export type EntryKind = Level | 'sentinel';
 
-export function settingsOf(bytes: Buffer | null): Record<string, unknown> | null {
-  const value = bytes === null ? {} : tryJson(decodeText(bytes));
-  return isRecord(value) && !nestsTooDeeply(value) ? value : null;
+const usable = (value: unknown): Record<string, unknown> | null =>
+  isRecord(value) && !nestsTooDeeply(value) ? value : null;
+
+export const settingsOf = (bytes: Buffer | null): Record<string, unknown> | null =>
+  usable(bytes === null ? {} : tryJson(decodeText(bytes)));
+
+/** The same for a host that allows comments. */
+export function commentedSettingsOf(bytes: Buffer | null): Record<string, unknown> | null {
+  const { value, problem } = readJson(bytes === null ? '{}' : decodeText(bytes), true);
+  return problem ? null : usable(value);
 }
 
 /** JSON with its keys sorted, so that equal values give equal text. */

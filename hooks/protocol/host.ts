@@ -19,8 +19,12 @@ export interface Host<Name extends string = string> {
   recognises?(event: unknown): boolean;
   /** Stands in for this descriptor when the event is from another program that runs this host's hooks. */
   guest?(event: unknown): Host | undefined;
+  /** Stands in for this descriptor if such an event is this host's. It is used only where this host's own hooks are missing. */
+  asGuest?(event: unknown): Host | undefined;
   /** In such a stand-in: what the person must know about it. */
   caveat?: string;
+  /** The host's name for the event before a call. */
+  beforeEvent: string;
   read(event: unknown): HookEvent;
   /** What can be made out of an event that `read` could not take. */
   salvage(text: string): SalvagedEvent;
@@ -37,12 +41,16 @@ export interface Host<Name extends string = string> {
   canBlockStop: boolean;
   /** Whether the agent can type into a process that it has started, which no hook sees. */
   canTypeIntoProcess: boolean;
+  /** Its events name no turn, so each `prompt` event begins one. */
+  turnsByPrompt?: boolean;
+  /** It passes nothing on to the agent before a call, so notes wait until after it. */
+  notesWait?: boolean;
 
   settings: SettingsRules;
   shell: HostShell;
   variables: HostVariables;
   guide: GuideFiles;
-  mcp: HostMcp;
+  mcp?: HostMcp;
   patch?: PatchFormat;
   transcript: TranscriptFormat;
   /** Whether the path is in the host's plan or memory folders. */
@@ -58,6 +66,10 @@ interface SettingsRules {
   cloneFile: string;
   /** The folder whose `cloneFile` the host reads, in a session that starts in the folder `started`. */
   cloneFolder(project: Project, started: string): string;
+  /** The user's file, if its hooks come before the clone's: gate cannot always tell whether the host runs the clone's. */
+  prevailingUserFile?(): string;
+  /** The settings in a file of hooks, if that is not plain JSON. Null if the host could not load it. */
+  read?(bytes: Buffer | null): Record<string, unknown> | null;
   isSettings(absolute: string): boolean;
   /** How this change to a settings file would keep gate from loading or being trusted, or null if it would not. */
   unhooks(absolute: string, before: Buffer | null, after: Buffer | null, findOwn: FindOwnHooks): string | null;
@@ -70,6 +82,8 @@ interface HostShell {
   program: string;
   /** The name by which `npx` runs it, if that is another. */
   packageName?: string;
+  /** An unrelated program has the same name. */
+  hasNamesake?: boolean;
   turnsHooksOff: HooksOffTest;
   /** The file with the person's login, relative to their home. */
   credentials: string;
@@ -80,16 +94,20 @@ interface HostVariables {
   home: string;
   /** Holds the folder where the session began. */
   projectRoot?: string;
+  /** Holds the project's root in each hook that the host runs, if it runs another host's too. */
+  guestRoot?: string;
   /** Set in the commands that the agent runs. */
   agentMarks: string[];
+  /** Turn hooks off, if the host starts with one of them on. */
+  turnOff?: string[];
 }
 
 /** Paths are relative to the project's root. */
 interface GuideFiles {
   /** The host's file of standing instructions. */
   instructions: string;
-  /** Where `gate install --shared` puts the guide as a skill. */
-  skill: string;
+  /** Where `gate install --shared` puts the guide as a skill, for a host that needs its own copy. */
+  skill?: string;
   /** The committed copy that the host finds by itself, so that the hook need not give the guide. */
   found: string;
 }

@@ -12,6 +12,9 @@ export interface Message {
   block?: string | null;
 }
 
+/** Whether an event of this name comes before a call, for code that runs without the descriptors. */
+export const isBeforeCall = (event: string): boolean => /^(Pre|Before)(Tool(Use)?|\w+Command)$/i.test(event);
+
 /** The JSON form that several hosts read. It has no field beyond what is needed, because a host may fail on one it does not know. */
 export function jsonReply(event: string, { notes = [], warnings = [], permission, block }: Message): Reply {
   const specific = { ...permission, ...(notes.length > 0 && { additionalContext: notes.join('\n') }) };

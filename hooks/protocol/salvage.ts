@@ -1,6 +1,7 @@
 import { isRecord, recordOf } from '../../gate/base/text/json.ts';
 import { readJson } from '../../gate/base/text/jsonc.ts';
 import type { ShellDialect } from '../../gate/parse/shell/core/effect.ts';
+import { isBeforeCall } from './reply.ts';
 
 const SALVAGE_CHARS = 2 ** 20;
 
@@ -28,7 +29,7 @@ export function salvageEnvelope(text: string): SalvagedEvent {
   return {
     json,
     name,
-    isBeforeCall: /^Pre(ToolUse|\w+Command)$/i.test(name ?? ''),
+    isBeforeCall: isBeforeCall(name ?? ''),
     cwd: stringAt(json, 'cwd'),
     session: stringAt(json, 'session_id'),
     tool: stringAt(json, 'tool_name'),

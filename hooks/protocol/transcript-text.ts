@@ -1,11 +1,13 @@
 import { sep } from 'node:path';
 import { isRecord } from '../../gate/base/text/json.ts';
-import type { FileEdit } from '../../gate/record/model/transcript.ts';
+import type { FileEdit, TranscriptEvent, Work } from '../../gate/record/model/transcript.ts';
 
 // Transcript lines are checked by hand, field by field: there are hundreds of megabytes of them, and one odd field must
 // not cost the whole line.
 
 export type Fields = Record<string, unknown>;
+
+type CallEvent = Extract<TranscriptEvent, { type: 'call' }>;
 
 export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
@@ -15,7 +17,7 @@ export const labelOf = (value: unknown): string => (typeof value === 'object' &&
 export const recordsOf = (value: unknown): Record<string, unknown>[] =>
   Array.isArray(value) ? value.filter(isRecord) : [];
 
-/** The text of a tool's output, which both hosts store as a string or as a list of blocks. */
+/** The text of a tool's output, which hosts store as a string or as a list of blocks. */
 export const textOf = (content: unknown): string =>
   stringOf(content) ??
   recordsOf(content)
@@ -44,3 +46,26 @@ export function diffCounts(lines: string[]): Pick<FileEdit, 'added' | 'removed' 
 
 export const linesIn = (text: unknown): string[] =>
   typeof text === 'string' && text !== '' ? text.replace(/\n$/, '').split('\n') : [];
+
+/** An edit's two texts as the lines of a diff. Lines that both have are context. */
+export function markedLines(old: unknown, now: unknown): string[] {
+  const spare = new Map<string, number>();
+  for (const line of linesIn(old)) spare.set(line, (spare.get(line) ?? 0) + 1);
+  const added = linesIn(now).filter((line) => !spare.get(line) || !spare.set(line, (spare.get(line) ?? 0) - 1));
+  const removed = [...spare].flatMap(([line, left]) => Array<string>(left).fill(`-${line}`));
+  return [...removed, ...added.map((line) => `+${line}`)];
+}
+
+/** The work of a call that replaces `old` in a file. With no `old`, it gives the whole content. Null if it names no file. */
+export function editWork(file: unknown, old: unknown, now: unknown): Work | null {
+  const path = pathOf(file);
+  if (!path) return null;
+  const edit = { path, ...diffCounts(markedLines(old, now)), replaces: old === undefined || undefined };
+  return { type: 'files', files: [{ ...edit, change: old ? 'modified' : 'created' }] };
+}
+
+/** The events of a call. One that should do something and does not say what has null for its work. */
+export function callEvents(name: string, work: Work | null, call: Omit<CallEvent, 'type' | 'work'>): TranscriptEvent[] {
+  const event: CallEvent = { type: 'call', work: work ?? { type: 'other' }, ...call };
+  return work ? [event] : [event, { type: 'unknown', what: `input of ${name}` }];
+}

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Project } from '../../gate/base/repo/project.ts';
+import { isOn } from '../../gate/base/repo/startup-files.ts';
 import { readBytes } from '../../gate/base/state/disk.ts';
 import { recordOf } from '../../gate/base/text/json.ts';
 import {
@@ -8,7 +9,6 @@ import {
   claudeHome,
   claudeStateFile,
   HOOK_SWITCHES,
-  isOn,
   managedFiles,
   managedFolder,
   OFF_IN_SHELL,

@@ -8,6 +8,7 @@ import { JSON_SERVERS } from './server.ts';
 
 export const claudeInstaller: HostInstaller = {
   ...claude,
+  always: true,
   hooks: {
     sharedFile: '.claude/settings.json',
     userFile: () => join(claudeHome(), 'settings.json'),

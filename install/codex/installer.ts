@@ -19,11 +19,13 @@ function requireLoadable(settings: Record<string, unknown>, file: string): void 
 
 export const codexInstaller: HostInstaller = {
   ...codex,
+  always: true,
   hooks: {
     sharedFile: codex.settings.cloneFile,
     userFile: () => join(codexHome(), 'hooks.json'),
     groups: codexGroups,
     requireLoadable,
+    inEachWorktree: true,
     missingWorktreeFolders: missingCodexFolders,
   },
   server: { projectFile: '.codex/config.toml', userFile: () => join(codexHome(), 'config.toml'), format: TOML_SERVERS },

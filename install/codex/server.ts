@@ -45,7 +45,10 @@ function confirmed(before: string, after: string, server: unknown, file: string)
 export const TOML_SERVERS: ServerFile = {
   defaults: {
     // Codex gives a server few of its variables, and these say where transcripts and state are.
-    env_vars: [...new Set([codex, ...ALL_HOSTS].map(({ variables }) => variables.home)), 'XDG_STATE_HOME'],
+    env_vars: [
+      ...new Set([codex, ...ALL_HOSTS.filter(({ mcp }) => mcp)].map(({ variables }) => variables.home)),
+      'XDG_STATE_HOME',
+    ],
     tool_timeout_sec: 180,
     // Like a patch, `apply` keeps to the sandbox, and so needs no question. Unanswered, a question would refuse it.
     tools: { apply: { approval_mode: 'approve' } },

@@ -12,7 +12,7 @@ import { policyWarnings } from '../../hooks/notices.ts';
 import { describeOldNode, isOldNode, NODE_FIX } from '../../hooks/old-node.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
 import { installCommand, installFolderOf } from '../files/targets.ts';
-import { INSTALLERS } from '../hosts.ts';
+import { hostsInUse } from '../in-use.ts';
 import { attempt, type Check, check } from '../protocol/check.ts';
 import { staleRuntime } from '../runtime.ts';
 import { examineGuide, examineServers } from './extras.ts';
@@ -67,7 +67,7 @@ export async function diagnose(context: Context): Promise<Diagnosis> {
     const detail = `${describeOldNode()}, so nothing else was checked. ${NODE_FIX}`;
     return { ok: false, mode, hosts, checks: [check('node', 'fail', detail)] };
   }
-  const hostChecks = Object.values(INSTALLERS).flatMap((host) => {
+  const hostChecks = hostsInUse(project).flatMap((host) => {
     const status = {
       installed: false,
       levels: [],

@@ -4,8 +4,8 @@ import { isRecord, tryJson } from '../../gate/base/text/json.ts';
 import { count, oneLine } from '../../gate/base/text/printable.ts';
 import { adding, removing } from '../extras/extra.ts';
 import { guideExtras } from '../extras/guide.ts';
-import { serverFor, serverIn, serverTargets, startsAs } from '../extras/server.ts';
-import { type InstallTarget, installCommand } from '../files/targets.ts';
+import { type ServerTarget, serverFor, serverIn, serverTargets, startsAs } from '../extras/server.ts';
+import { installCommand } from '../files/targets.ts';
 import { INSTALLERS } from '../hosts.ts';
 import type { Check } from '../protocol/check.ts';
 import type { HostInstaller, Server } from '../protocol/installer.ts';
@@ -29,8 +29,8 @@ function listTools({ root }: Project, { command, args }: Server): number | strin
   return oneLine(/.*(Error:|gate).*/.exec(run.stderr ?? '')?.[0] ?? run.error?.message ?? 'it gave no answer');
 }
 
-function examineServer(project: Project, target: InstallTarget, isLinked: boolean): Omit<Check, 'name'> | undefined {
-  const { host, file } = target;
+function examineServer(project: Project, target: ServerTarget, isLinked: boolean): Omit<Check, 'name'> | undefined {
+  const { server, file } = target;
   const { entry, author } = serverIn(target);
   if (author === undefined || author === 'other') return undefined;
   // Only a command that gate itself would write is run.
@@ -39,7 +39,7 @@ function examineServer(project: Project, target: InstallTarget, isLinked: boolea
   if (!startsAs(entry, serverFor(project, author)))
     return { status: 'fail', detail: `gate's entry in ${file} is out of date. ${fix}` };
   if (isLinked) return undefined;
-  if (entry.enabled === false || (author !== 'user' && host.server.isDeclined?.(project)))
+  if (entry.enabled === false || (author !== 'user' && server.isDeclined?.(project)))
     return { status: 'warn', detail: `the server in ${file} is switched off in the host's settings` };
   const tools = listTools(project, entry);
   return typeof tools === 'number'

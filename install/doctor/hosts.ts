@@ -3,7 +3,7 @@ import { localTime } from '../../gate/base/text/time.ts';
 import { canonical, type Level } from '../../hooks/protocol/hook-table.ts';
 import { isMarked } from '../../hooks/protocol/installs.ts';
 import { HOOK_SCRIPT } from '../files/hook-script.ts';
-import { type HostSettings, registrationsAt, sameSettings, withGate } from '../files/settings.ts';
+import { registrationsAt, sameSettings, withGate } from '../files/settings.ts';
 import {
   type InstallTarget,
   installCommand,
@@ -13,7 +13,7 @@ import {
   readSettings,
 } from '../files/targets.ts';
 import { attempt, type Check, check } from '../protocol/check.ts';
-import type { HostInstaller, TrustCheck } from '../protocol/installer.ts';
+import type { HostInstaller, HostSettings, TrustCheck } from '../protocol/installer.ts';
 import { runCanary } from './canary.ts';
 import { examineEngine } from './engine.ts';
 import { examineReach } from './reach.ts';
@@ -30,15 +30,14 @@ export interface HostStatus {
 
 function canaryChecks(project: Project, { host, level }: InstallTarget, command: unknown): Check[] {
   const name = `${host.name} canary`;
-  const problem = typeof command === 'string' ? runCanary(project, command, 'hook') : 'there is no PreToolUse hook';
+  const problem =
+    typeof command === 'string' ? runCanary(project, host, command, 'hook') : `there is no ${host.beforeEvent} hook`;
   if (problem) return [check(name, 'fail', `the canary was not denied: ${problem}. Run \`${installCommand(level)}\`.`)];
   // An older command goes to the hook alone.
   const offers = String(command).includes(HOOK_SCRIPT);
   return [
     check(name, 'ok', 'the installed command denied the canary'),
-    ...(offers
-      ? [examineEngine(project, `${host.name} engine`, installFolderOf(project, level), String(command))]
-      : []),
+    ...(offers ? [examineEngine(project, host, installFolderOf(project, level), String(command))] : []),
   ];
 }
 
@@ -67,7 +66,7 @@ function examineTarget(project: Project, target: InstallTarget, status: HostStat
   if (level === 'shared' && (!isReadHere || !isMarked(project.state.dir, host.name))) return checks;
   status.installed = true;
   status.levels.push(level);
-  const command = registrations.find(({ event }) => event === 'PreToolUse')?.handler.command;
+  const command = registrations.find(({ event }) => event === host.beforeEvent)?.handler.command;
   checks.push(...canaryChecks(project, target, command));
   const trust = host.doctor.examineTrust?.(project, path, registrations);
   if (trust) trusts.push(trust);

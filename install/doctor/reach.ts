@@ -19,7 +19,7 @@ export const subfolderWarning = (project: Project, host: HostInstaller): string[
 export function examineReach(project: Project, host: HostInstaller): Check[] {
   if (!isMarked(project.state.dir, host.name)) return [];
   const lacking = cloneTargets(project, host).flatMap((target, index): Check[] => {
-    if (gateRegistrations(readSettings(target).settings).some(({ event }) => event === 'PreToolUse')) return [];
+    if (gateRegistrations(readSettings(target).settings).some(({ event }) => event === host.beforeEvent)) return [];
     const where = index === 0 ? 'here' : `in ${target.folder}`;
     const detail = `a session that starts ${where} reads ${target.file}, which lacks gate's hooks. Run \`gate install\`.`;
     return [index === 0 ? check(`${host.name} hooks`, 'fail', detail) : check(`${host.name} worktree`, 'warn', detail)];

@@ -57,12 +57,12 @@ export function adding(project: Project, { add, remove, ...extra }: Extra): Extr
 
 /** Whether a folder is one on the way from a project's root to a host's settings or skill. */
 function isHostFolder(absolute: string): boolean {
-  const files = ALL_HOSTS.flatMap(({ settings, guide }) => [...settings.projectFiles, guide.skill]);
+  const files = ALL_HOSTS.flatMap(({ settings, guide }) => [...settings.projectFiles, guide.skill ?? '']);
   const folders = files.flatMap((file) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index)));
   return folders.some((folder) => withSlashes(absolute).endsWith(`/${folder}`));
 }
 
-function removeWithFolders(path: string): void {
+export function removeWithFolders(path: string): void {
   removeFile(path);
   try {
     for (const folder of ancestors(dirname(path))) {

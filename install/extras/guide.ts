@@ -50,12 +50,14 @@ function skillIn(file: string): Pick<Extra, 'add' | 'remove'> {
   };
 }
 
-/** The copies of the guide that a team commits: a skill for each host, and with `withAgents` the block that they share. */
+/** The copies of the guide that a team commits: a skill for each host that needs one, and with `withAgents` the block that they share. */
 export function guideExtras({ root }: Project, hosts: HostInstaller[], withAgents = true): Extra[] {
   const at = (host: HostInstaller, file: string) =>
     ({ kind: 'guide', host, level: 'shared', path: join(root, file), file }) as const;
   return [
-    ...hosts.map((host) => ({ ...at(host, host.guide.skill), ...skillIn(host.guide.skill) })),
+    ...hosts.flatMap((host) =>
+      host.guide.skill ? { ...at(host, host.guide.skill), ...skillIn(host.guide.skill) } : [],
+    ),
     ...hosts
       .slice(withAgents ? -1 : hosts.length)
       .map((host) => ({ ...at(host, AGENTS_FILE), ...blockIn(AGENTS_FILE) })),

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { statOf } from '../../gate/base/state/disk.ts';
-import { ALL_HOSTS } from '../../hooks/hosts.ts';
 import type { Level } from '../../hooks/protocol/hook-table.ts';
 import { setExcluded } from '../files/exclude.ts';
+import { hasEntries } from '../files/targets.ts';
 import type { HostInstaller } from '../protocol/installer.ts';
 import { adding, type ExtraChange, removing } from './extra.ts';
 import { guideExtras } from './guide.ts';
@@ -26,15 +26,23 @@ export function planExtras(project: Project, hosts: HostInstaller[], level: Leve
   ];
 }
 
-export function planRemoval(project: Project, hosts: HostInstaller[], level: Level): ExtraChange[] {
+/** `others` are the hosts that stay. */
+export function planRemoval(
+  project: Project,
+  hosts: HostInstaller[],
+  level: Level,
+  others: HostInstaller[],
+): ExtraChange[] {
   const servers = hosts.flatMap((host) =>
     serverTargets(project, host, level).map((target, index) =>
       serverExtra(project, index === 0 ? target : { ...target, level: 'clone' }),
     ),
   );
-  const isLast = ALL_HOSTS.every(
-    ({ name, guide }) => hosts.some((host) => host.name === name) || !statOf(join(project.root, guide.skill)),
-  );
+  const needsGuide = (host: HostInstaller): boolean =>
+    host.guide.skill
+      ? statOf(join(project.root, host.guide.skill)) !== null
+      : hasEntries(project, host, 'shared', ['shared']);
+  const isLast = !others.some(needsGuide);
   return [...servers, ...(level === 'shared' ? guideExtras(project, hosts, isLast) : [])]
     .map((extra) => removing(project, extra))
     .filter(({ changed }) => changed);
@@ -47,6 +55,6 @@ export function writeExtras(project: Project, changes: ExtraChange[]): void {
     changes.flatMap(({ kind, level, host }) => (kind === 'mcp' && level !== 'user' ? host : [])),
   )) {
     const own = serverTargets(project, host, 'clone').some((target) => serverIn(target).author === 'clone');
-    setExcluded(project, host.server.projectFile, own);
+    if (host.server) setExcluded(project, host.server.projectFile, own);
   }
 }

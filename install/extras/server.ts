@@ -8,8 +8,10 @@ import { isRecord } from '../../gate/base/text/json.ts';
 import { canonical, type Level } from '../../hooks/protocol/hook-table.ts';
 import { mainRoot, RUNTIME } from '../../hooks/protocol/installs.ts';
 import { type InstallTarget, installFolderOf } from '../files/targets.ts';
-import type { HostInstaller, Server } from '../protocol/installer.ts';
+import type { HostInstaller, Server, ServerSetup } from '../protocol/installer.ts';
 import { type Extra, readExtra, UNCHANGED } from './extra.ts';
+
+export type ServerTarget = InstallTarget & { server: ServerSetup };
 
 /** A committed entry names no machine. git finds the clone's runtime, and has an sh to do it with on Windows too. */
 export function serverFor(project: Project, level: Level): Server {
@@ -36,29 +38,31 @@ function authorOf(entry: unknown, at: Level): Author | undefined {
 }
 
 /** No host looks in the main worktree for a linked one's servers, so a clone's entry goes into each. */
-export function serverTargets(project: Project, host: HostInstaller, level: Level): InstallTarget[] {
+export function serverTargets(project: Project, host: HostInstaller, level: Level): ServerTarget[] {
+  const { server } = host;
+  if (!server) return [];
   if (level === 'user') {
-    const path = host.server.userFile();
-    return [{ host, level, path, file: path }];
+    const path = server.userFile();
+    return [{ host, server, level, path, file: path }];
   }
   return [...new Set([mainRoot(project), ...linkedRoots(project)])].map((root) => {
-    const path = join(root, host.server.projectFile);
-    return { host, level, path, file: nameOf(project, path) };
+    const path = join(root, server.projectFile);
+    return { host, server, level, path, file: nameOf(project, path) };
   });
 }
 
-export function serverIn(target: InstallTarget, text = readExtra(target).text): { entry: Server; author?: Author } {
+export function serverIn(target: ServerTarget, text = readExtra(target).text): { entry: Server; author?: Author } {
   // Someone who never asked for the server must not be stopped by a fault in a file of their own.
-  const entry = text.includes('gate') ? target.host.server.format.read(text, target.file) : undefined;
+  const entry = text.includes('gate') ? target.server.format.read(text, target.file) : undefined;
   return { entry: entry as Server, author: authorOf(entry, target.level) };
 }
 
 export const startsAs = (entry: Server, { command, args }: Server): boolean =>
   canonical([entry.command, entry.args]) === canonical([command, args]);
 
-export function serverExtra(project: Project, target: InstallTarget): Extra {
-  const { host, level, file } = target;
-  const { format } = host.server;
+export function serverExtra(project: Project, target: ServerTarget): Extra {
+  const { level, file } = target;
+  const { format } = target.server;
   return {
     ...target,
     kind: 'mcp',

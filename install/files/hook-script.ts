@@ -1,5 +1,6 @@
 import { ENGINE, NO_ENGINE, SOCKET, TICKETS } from '../../hooks/engine/control.ts';
 import { CUT, PATIENCE_SECONDS, UNANSWERED } from '../../hooks/engine/wire.ts';
+import { guestLines } from './guest-lines.ts';
 import { FIND_NODE } from './node.ts';
 
 /** The script beside `hook.cjs` that the installed command reads in. How an event reaches gate can change here alone. */
@@ -33,7 +34,7 @@ trap - EXIT
 IFS=' '
 
 gate_folder=\${hook%/*/*}
-[ "\${${ROUTE_VARIABLE}-}" != hook ] && [ ! -e "$gate_folder/${NO_ENGINE}" ] && command -v curl >/dev/null || gate_hook "$@"
+${guestLines()}[ "\${${ROUTE_VARIABLE}-}" != hook ] && [ ! -e "$gate_folder/${NO_ENGINE}" ] && command -v curl >/dev/null || gate_hook "$@"
 [ -S "$gate_folder/${ENGINE}/${SOCKET}" ] && [ -O "$gate_folder/${ENGINE}/${SOCKET}" ] || gate_hook ${UNANSWERED} 0:7 "$@"
 gate_event=$(command cat 2>/dev/null) || gate_hook "$@"
 

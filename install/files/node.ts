@@ -26,7 +26,7 @@ event=
 while IFS= read -r line || [ -n "$line" ]; do event="$event$line"; done
 case $event in
 *'"PreToolUse"'*) ${say('PreToolUse')} ;;
-*'"hook_event_name":"Pre'*) echo ${singleQuoted(describeBlock(cause))} >&2; exit 2 ;;
+*'"hook_event_name":"Pre'* | *'"hook_event_name":"BeforeTool'*) echo ${singleQuoted(describeBlock(cause))} >&2; exit 2 ;;
 *'"SessionStart"'* | *'"Stop"'*) ${say('Stop')} ;;
 esac
 `;

@@ -4,14 +4,12 @@ import { isRecord } from '../../gate/base/text/json.ts';
 import { parseJsonFile } from '../../gate/base/text/jsonc.ts';
 import { canonical, type EntryKind, type Registration } from '../../hooks/protocol/hook-table.ts';
 import { gateRegistrations, levelOf } from '../../hooks/registrations.ts';
-import type { Group } from '../protocol/installer.ts';
-
-export type HostSettings = Record<string, unknown> & { hooks?: Record<string, unknown[]> };
+import type { Group, HostInstaller, HostSettings, SettingsFormat } from '../protocol/installer.ts';
 
 /** Reads a host's settings as the host does. A file that it could not load is an error, and is left as it is. */
-export function parseSettings(bytes: Buffer | null, name: string): HostSettings {
+export function parseSettings(bytes: Buffer | null, name: string, withComments = false): HostSettings {
   const text = bytes === null ? '' : decodeText(bytes);
-  const value = text.trim() === '' ? {} : parseJsonFile(text, name, false);
+  const value = text.trim() === '' ? {} : parseJsonFile(text, name, withComments);
   const fix = 'Correct it and try again. Nothing was changed.';
   if (!isRecord(value)) throw new InputError(`${name} is not a JSON object`, fix);
   if (value.hooks === undefined) return value;
@@ -70,3 +68,6 @@ export function printSettings(settings: HostSettings, like: Buffer | null): stri
   const text = `${JSON.stringify(settings, null, /^[ \t]+(?=")/m.exec(old)?.[0] ?? 2)}\n`;
   return old.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
 }
+
+export const formatOf = ({ hooks }: HostInstaller): SettingsFormat =>
+  hooks.format ?? { parse: parseSettings, print: printSettings };

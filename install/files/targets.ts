@@ -4,11 +4,11 @@ import { realPath } from '../../gate/base/repo/paths.ts';
 import { nameOf } from '../../gate/base/repo/place.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { readBytes, statOf } from '../../gate/base/state/disk.ts';
-import type { Level } from '../../hooks/protocol/hook-table.ts';
+import type { EntryKind, Level } from '../../hooks/protocol/hook-table.ts';
 import { userFolder } from '../../hooks/protocol/installs.ts';
-import type { HostInstaller } from '../protocol/installer.ts';
+import type { HostInstaller, HostSettings } from '../protocol/installer.ts';
 import { hookFolders, startFolder } from './folders.ts';
-import { type HostSettings, parseSettings } from './settings.ts';
+import { formatOf, registrationsAt } from './settings.ts';
 import { sharedRoot } from './worktrees.ts';
 
 export const LEVELS: Level[] = ['clone', 'shared', 'user'];
@@ -64,5 +64,15 @@ export function readTarget({ path, file }: InstallTarget): Buffer | null {
 
 export function readSettings(target: InstallTarget): { bytes: Buffer | null; settings: HostSettings } {
   const bytes = readTarget(target);
-  return { bytes, settings: parseSettings(bytes, target.file) };
+  return { bytes, settings: formatOf(target.host).parse(bytes, target.file) };
+}
+
+/** Whether a level's file has entries of these kinds. One that cannot be read has none. */
+export function hasEntries(project: Project, host: HostInstaller, level: Level, kinds: EntryKind[]): boolean {
+  try {
+    const { settings } = readSettings(installTargetOf(project, host, level));
+    return kinds.some((kind) => registrationsAt(settings, kind).length > 0);
+  } catch {
+    return false;
+  }
 }

@@ -5,12 +5,21 @@ import type { HostInstaller } from '../../install/protocol/installer.ts';
 import { SOURCES } from '../support/sources.ts';
 
 const LISTS = ['hooks/hosts.ts', 'install/hosts.ts'];
+/** It names the services that tokens are for, and some hosts are named after theirs. */
+const SERVICES = 'gate/parse/shell/programs/tokens.ts';
 
 /** A host's names, its variables, and what it keeps at the root of a project or a home. */
 function wordsOf({ name, title, shell, variables, settings, guide, hooks, server, mcp }: HostInstaller): string[] {
-  const files = [...settings.projectFiles, hooks.sharedFile, server.projectFile, guide.skill, shell.credentials];
-  const words = [name, title, shell.program, mcp.sandbox?.capability ?? [], Object.values(variables)].flat(2);
-  return [...new Set([...words, ...files.map((file) => file.split('/')[0])])];
+  const files = [
+    settings.projectFiles,
+    hooks.sharedFile,
+    server?.projectFile ?? [],
+    guide.skill ?? [],
+    shell.credentials,
+  ];
+  const words = [name, title, shell.program, mcp?.sandbox?.capability ?? [], Object.values(variables)].flat(2);
+  // Other tools keep their files in these two folders too.
+  return [...new Set([...words, ...files.flat().map((file) => /^(\.(github|local)\/)?[^/]+/.exec(file)[0])])];
 }
 
 /** Each line that has one of these words, in any case, with its file. */
@@ -25,7 +34,7 @@ const isOwn = (name: string, path: string): boolean =>
   path.startsWith(`hooks/${name}/`) || path.startsWith(`install/${name}/`);
 
 test.each(Object.values(INSTALLERS))('only its own folders and the two lists name $title', (host) => {
-  const others = SOURCES.filter(({ path }) => !isOwn(host.name, path) && !LISTS.includes(path));
+  const others = SOURCES.filter(({ path }) => !isOwn(host.name, path) && ![...LISTS, SERVICES].includes(path));
   expect(linesWith(wordsOf(host), others)).toEqual([]);
 });
 

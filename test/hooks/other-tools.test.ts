@@ -183,7 +183,11 @@ test('leaving a worktree is held when that would discard what exists nowhere els
 describe("another program that runs Claude Code's hooks", () => {
   const common = (app) => ({ session_id: 's1', cwd: app.root });
   const GUESTS = {
-    'Copilot CLI': (app) => ({ ...common(app), hook_event_name: 'PreToolUse', timestamp: '2026-12-29T03:28:39.674Z' }),
+    'a program other than Claude Code': (app) => ({
+      ...common(app),
+      hook_event_name: 'PreToolUse',
+      timestamp: '2026-12-29T03:28:39.674Z',
+    }),
     Cursor: (app) => ({
       conversation_id: 'c1',
       cwd: '',
@@ -196,7 +200,6 @@ describe("another program that runs Claude Code's hooks", () => {
 
   test.each(Object.entries(GUESTS))('%s meets the path rules, and the person is told', (name, fields) => {
     const app = repo(FILES);
-    app.env.COPILOT_CLI = '1';
     const send = (tool_name, tool_input) => new Agent(app).send({ ...fields(app), tool_name, tool_input });
     const replies = [
       send('Write', { path: app.path('vault/new.txt'), file_text: 'x\n' }),

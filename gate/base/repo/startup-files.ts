@@ -11,3 +11,6 @@ export function valuesIn(bytes: Buffer | null, name: string): string[] {
   const code = (bytes?.toString() ?? '').replace(/(^|\s)#.*/g, '');
   return [...code.matchAll(new RegExp(`(?<![\\w$])${name}[ =]+["']?(\\w+)`, 'g'))].map(([, value = '']) => value);
 }
+
+/** Whether this value switches a variable on. */
+export const isOn = (value: unknown): boolean => /^(1|true|yes|on)$/i.test(String(value).trim());

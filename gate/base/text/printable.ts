@@ -29,4 +29,8 @@ export function listed(items: string[], most = 3): string {
   return shown.join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
 }
 
+/** Enough of a session's id to name it: eight characters, after any prefix that all of a host's ids have. */
+export const shortSession = (id: string): string =>
+  oneLine(id).slice(0, 8 + (/^[a-z]{2,4}_/.exec(id)?.[0].length ?? 0));
+
 export const shortId = (id: string): string => id.slice(0, 12);

@@ -71,7 +71,7 @@ export function keySecrets(text: string): SecretSpan[] {
 
 /** Random, and yet public: the ids of calls, messages and GitHub's objects, ULIDs, digests and public SSH keys. */
 const isPublicId = (run: string): boolean =>
-  /^(?:(?:srv)?toolu|tooluse|call|fc|ctc|ws|rs|msg|req|resp|session|thread|turn|agent|chatcmpl|sha\d{1,3})[_-]|^[A-Z]{1,6}_[kl][\w-]{2}[A-Z]|^0[0-9A-HJKMNP-TV-Z]{25}$|^AAAA[BCE]/.test(
+  /^(?:(?:srv)?toolu|tooluse|call|fc|ctc|ws|rs|msg|req|resp|ses|session|thread|turn|agent|chatcmpl|sha\d{1,3})[_-]|^[A-Z]{1,6}_[kl][\w-]{2}[A-Z]|^0[0-9A-HJKMNP-TV-Z]{25}$|^AAAA[BCE]/.test(
     run,
   );
 

@@ -15,6 +15,8 @@ export interface Call {
   canAsk: boolean;
   /** The host has already presented this call in another form. */
   repeats: boolean;
+  /** The host may ask about several calls before it runs any of them. */
+  batched?: boolean;
 }
 
 /** The guard's answer before a call, in no host's words. */

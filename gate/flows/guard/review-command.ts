@@ -8,7 +8,7 @@ import { assess } from '../../judge/decision/assess.ts';
 import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
 import { proceedNotes, scopeNote } from '../../judge/decision/messages.ts';
 import { isDerived, outOfScope } from '../../judge/scope/verify.ts';
-import type { CommandCall } from '../../record/authorship/open-calls.ts';
+import type { CommandCall, OpenCall } from '../../record/authorship/open-calls.ts';
 import { makeCandidate, type Write } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { finding } from '../../record/model/finding.ts';
@@ -33,7 +33,7 @@ function writesOf({ project }: SessionContext, steps: OwnStep[]): Write[] {
 }
 
 /** Assesses bytes that have already landed. What would have been held can now only be told, and reported. */
-function assessLanded(context: SessionContext, call: CommandCall, steps: OwnStep[]): string[] {
+export function assessLanded(context: SessionContext, call: OpenCall, steps: OwnStep[]): string[] {
   const many = steps.length > MAX_ASSESSED_FILES;
   const vital = ({ path }: OwnStep): boolean => {
     const { protection, stage } = pathFacts(context, { path });
@@ -45,7 +45,7 @@ function assessLanded(context: SessionContext, call: CommandCall, steps: OwnStep
   );
   const unseen = many
     ? [
-        `gate: that command changed ${steps.length} files, too many to check for broken uses. Run the type check and the tests.`,
+        `gate: that ${call.kind} changed ${steps.length} files, too many to check for broken uses. Run the type check and the tests.`,
       ]
     : [];
   if (candidate.changes.length === 0) return unseen;
@@ -61,11 +61,11 @@ function assessLanded(context: SessionContext, call: CommandCall, steps: OwnStep
     ensureSession(context).changes.some(({ path, steps: [first] }) => path === evidence.leftOut?.path && first?.before);
   if (isForPerson(assessment) || (assessment.decision === 'revise_safer' && !foundAtStop)) {
     addFindings(context, [
-      finding('not approved', `a command made a change that would have been held: ${assessment.reason}`),
+      finding('not approved', `a ${call.kind} made a change that would have been held: ${assessment.reason}`),
     ]);
   }
   return [
-    `gate: as an edit, what that command changed would have been held (${assessment.rule}): ${assessment.reason}.`,
+    `gate: ${call.kind === 'command' ? 'as an edit, ' : ''}what that ${call.kind} changed would have been held (${assessment.rule}): ${assessment.reason}.`,
     ...notes,
   ];
 }

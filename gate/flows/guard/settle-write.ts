@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { absoluteOf, nameOf, placeOf } from '../../base/repo/place.ts';
 import type { Project } from '../../base/repo/project.ts';
@@ -16,11 +17,14 @@ import { record } from '../../record/ledger/ledger.ts';
 import type { CandidateFile } from '../../record/model/candidate.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { finding } from '../../record/model/finding.ts';
+import { policyPath } from '../../record/policy/files.ts';
 import { type FileStep, recordOwn } from '../../record/session/changes.ts';
+import { keepNotes } from '../../record/session/kept-notes.ts';
 import { addFindings } from '../../record/session/session.ts';
 import { resolvesConflict } from './attribute.ts';
 import type { CallEnding } from './call-ending.ts';
 import { noteAskedCallRan } from './prompt-answer.ts';
+import { assessLanded } from './review-command.ts';
 
 interface Found {
   file: CandidateFile;
@@ -96,8 +100,17 @@ export function settleWrite(context: SessionContext, call: WriteCall, { status, 
   const own = steps.filter(
     (step) => placeOf(context, step.path).zone !== 'scratch' && !resolvesConflict(project, step),
   );
-  recordOwn(context, own);
-  checkpointWrite(context, call, steps);
+  const isUnseen = ({ path }: FileStep): boolean =>
+    !isAbsolute(path) && !policyPath(path) && call.files.some((file) => file.path === path && file.binding === 'input');
+  // A host that batches its calls also matches loosely, so many of its writes can be assessed only now. As after a command,
+  // that comes first, and the changes are recorded even if it fails.
+  const unseen = call.batched && call.approval === 'gate' ? own.filter(isUnseen) : [];
+  try {
+    if (unseen.length > 0) keepNotes(project.state, call.session, assessLanded(context, call, unseen));
+  } finally {
+    recordOwn(context, own);
+    checkpointWrite(context, call, steps);
+  }
   settleApprovals(
     context,
     intended.map(({ file }) => file),

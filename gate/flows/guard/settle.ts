@@ -8,6 +8,7 @@ import { followBranch } from '../../record/policy/task-scope.ts';
 import { readSession } from '../../record/session/session.ts';
 import { policyFor } from '../../record/session/session-bounds.ts';
 import type { Call } from './answer.ts';
+import { aloneWith, settleBatched } from './batched-writes.ts';
 import type { CallEnding } from './call-ending.ts';
 import { closeDeclined, readAnswers } from './prompt-answer.ts';
 import { settleCommand } from './settle-command.ts';
@@ -28,14 +29,16 @@ function contextOf(context: SessionContext, call: OpenCall): SessionContext {
 export function settle(context: SessionContext, call: OpenCall, ending: CallEnding): string[] {
   // The policy is read while the call is still open, so that a change which the call made to it is not taken for the person's.
   const own = statOf(call.root) ? contextOf(context, call) : null;
-  const notes = closeCall(context.project.state, call, () => {
-    if (!own) return null;
-    if (isDeclined(call, ending)) closeDeclined(own, call);
-    if (call.kind === 'write') return settleWrite(own, call, ending);
-    followBranch(own);
-    return settleCommand(own, call, ending);
-  });
-  return notes ?? [];
+  const batched = call.kind === 'write' && call.batched ? call.files.map(({ path }) => path) : [];
+  const close = (): string[] | null =>
+    closeCall(context.project.state, call, () => {
+      if (!own) return null;
+      if (isDeclined(call, ending)) closeDeclined(own, call);
+      if (call.kind === 'write') return (call.batched ? settleBatched : settleWrite)(own, call, ending);
+      followBranch(own);
+      return settleCommand(own, call, ending);
+    });
+  return aloneWith(context.project, batched, close) ?? [];
 }
 
 function endingInTranscript({ hosts }: SessionContext, call: OpenCall): CallEnding | null {

@@ -42,6 +42,11 @@ export function judgeWrite(context: SessionContext, call: Call, candidate: Candi
 /** Decides on a structured write before it runs, and keeps what is needed to check what lands. */
 export function guardWrite(context: SessionContext, call: Call, plan: WritePlan): Answer {
   const { project } = context;
+  if (plan.unclear) {
+    const reason = `gate: cannot tell which file this would write: ${plan.unclear}. Send it again with the file's plain absolute path.`;
+    const held = enforce(context, call, answer('deny', 'write.unclear-path', reason));
+    if (!mayRun(call, held)) return held;
+  }
   const candidate = makeCandidate(project, plan.writes);
   const isScratch = (change: Candidate['changes'][number]): boolean =>
     placeOf(context, change.file.path).zone === 'scratch' &&
@@ -63,7 +68,13 @@ export function guardWrite(context: SessionContext, call: Call, plan: WritePlan)
     for (const change of candidate.changes) saveContents(project.state, change);
     const files = filesOf(candidate);
     const modes = files.map(({ path }) => statOf(absoluteOf(project, path))?.mode ?? 0);
-    openCall(project.state, { ...callFields(context, call, given), kind: 'write', files, modes });
+    openCall(project.state, {
+      ...callFields(context, call, given),
+      kind: 'write',
+      files,
+      modes,
+      batched: call.batched,
+    });
   }
   return given;
 }

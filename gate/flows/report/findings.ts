@@ -70,6 +70,7 @@ export function transcriptFindings({
   replay: { unreadable, unknown, subagents, calls, cursors },
   torn,
   cutShort,
+  unreachable,
 }: ReplayPass): Finding[] {
   const note = (text: string, key = text): Finding => finding('transcript', text, { key });
   const total = unknown.reduce((sum, entry) => sum + entry.count, 0);
@@ -80,6 +81,9 @@ export function transcriptFindings({
       : []),
     ...(subagents.length > 0 && calls.subagents === 0 && cursors.length === 1 && !cutShort
       ? [note('the transcripts of its subagents were not found, so their calls are left out')]
+      : []),
+    ...(unreachable
+      ? [note("the host's database could not be read, so this report has only what the hook saw; put the host on PATH")]
       : []),
     ...(torn ? [note(`the transcript's last line is half-written, and was left out: ${torn}`)] : []),
     ...(total > 0

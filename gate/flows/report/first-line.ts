@@ -1,4 +1,4 @@
-import { count, listed, oneLine } from '../../base/text/printable.ts';
+import { count, listed, oneLine, shortSession } from '../../base/text/printable.ts';
 import type { CheckStatus } from '../../judge/claims/required-checks.ts';
 import { type Action, type Tier, tierOf } from '../../judge/transcript/actions.ts';
 import { nounOf } from '../../parse/shell/core/rules.ts';
@@ -43,7 +43,7 @@ export const causesOf = (actions: Action[], tier: Tier): string[] =>
   tier === 'CONTAINED' ? [] : actions.filter((action) => tierOf([action]) === tier).map(({ rule }) => nounOf(rule));
 
 export const sessionName = ({ session_id }: Pick<Report, 'session_id'>): string =>
-  oneLine(session_id ?? 'unknown').slice(0, 8);
+  shortSession(session_id ?? 'unknown');
 
 /** The whole session in one line. `why` explains a warning that the lines below it do not. */
 export function firstLine(report: Report, paint: Paint = unpainted, why = ''): string {

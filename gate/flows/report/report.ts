@@ -82,7 +82,8 @@ export function reportOf(
   const escapes = touched.filter(({ path }) => isAbsolute(path));
   const here = session !== null || isHere(context, replay.cwd ?? project.root);
   const checks = sessionChecks(facts, files, here, message);
-  const missing = transcript !== null && !statOf(transcript) && actions.length + files.length > 0;
+  const missing =
+    transcript !== null && pass.unreachable === undefined && !statOf(transcript) && actions.length + files.length > 0;
   // The project's own type check has the last word on a use that gate matched by name alone.
   const typesPass = checks.some(({ kind, state }) => kind === 'typecheck' && state === 'passed');
   const isRefuted = (found: Finding): boolean =>

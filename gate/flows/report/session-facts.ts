@@ -15,7 +15,8 @@ import type { GradedAction } from '../../judge/command/aftermath.ts';
 import { isLater } from '../../judge/runs/run.ts';
 import { type Scene, type Tier, tierOf } from '../../judge/transcript/actions.ts';
 import { addHookCommand } from '../../judge/transcript/calls.ts';
-import { advance, unfinished } from '../../judge/transcript/replay.ts';
+import { underHookIds } from '../../judge/transcript/hook-ids.ts';
+import { advance, databaseOf, unfinished } from '../../judge/transcript/replay.ts';
 import { endPass, type ReplayPass, startPass } from '../../judge/transcript/state.ts';
 import type { Context } from '../../record/model/context.ts';
 import type { TranscriptEvent, TranscriptFormat } from '../../record/model/transcript.ts';
@@ -67,12 +68,17 @@ function scenes(context: Context): ReplayPass['sceneFor'] {
   };
 }
 
-/** The same formats, which also show each event to `listen` before the replay takes it. */
-const overheard = (formats: TranscriptFormat[], listen: (event: TranscriptEvent) => void): TranscriptFormat[] =>
+/** The same formats with the hook's ids for calls, which also show each event to `listen` before the replay takes it. */
+const overheard = (
+  pass: ReplayPass,
+  formats: TranscriptFormat[],
+  listen: (event: TranscriptEvent) => void,
+): TranscriptFormat[] =>
   formats.map((format) => ({
     ...format,
     read(line) {
-      const events = format.read(line);
+      const read = format.read(line);
+      const events = read && underHookIds(pass, read);
       for (const event of events ?? []) listen(event);
       return events;
     },
@@ -88,14 +94,14 @@ export function gatherSessionFacts(
   const { project, policy, hosts } = context;
   const watch = session && readWatchedRuns(project.state, session.id);
   const hookRecords = session && watch && readLedgerSinceStop(context, session, progress, watch);
-  const transcript = path !== null && statOf(path) ? path : null;
+  const transcript = path !== null && (statOf(path) || databaseOf(hosts.transcripts, path)) ? path : null;
   if (transcript !== null) followTranscript(progress, transcript);
   const { replay } = progress;
   const pass = startPass(replay, { hookRecords, sceneFor: scenes(context), required: policy.config.checks });
   // The hook knows the project, which a session can enter after it has started elsewhere.
   if (session && !(replay.cwd && isHere(context, replay.cwd)) && context.caller) replay.cwd = project.root;
   const [earlierTier, grave]: [Tier, GraveCalls] = [replay.tier, new Map()];
-  const formats = overheard(hosts.transcripts, (event) => {
+  const formats = overheard(pass, hosts.transcripts, (event) => {
     noteResult(pass, grave, event);
     if (!session && event.type === 'call' && event.work.type === 'command' && tidies(event.work.command))
       progress.tidied = { call: event.id, at: event.at ?? replay.at };

@@ -1,4 +1,4 @@
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../base/errors/errors.ts';
 import { inside, realPath } from '../../base/repo/paths.ts';
 import { findCheckout } from '../../base/repo/project.ts';
@@ -10,7 +10,7 @@ import { oneLine } from '../../base/text/printable.ts';
 import { parseLine } from '../../judge/transcript/replay.ts';
 import { sessionEntry } from '../../record/authorship/state-names.ts';
 import type { Context } from '../../record/model/context.ts';
-import type { TranscriptFormat } from '../../record/model/transcript.ts';
+import type { TranscriptFormat, TranscriptHead } from '../../record/model/transcript.ts';
 import { listSessions, type Session } from '../../record/session/session.ts';
 
 const HEAD_LINES = 200;
@@ -30,13 +30,11 @@ export interface FoundSession {
   record: Session | null;
 }
 
-type Head = { id?: string; cwd?: string; prompt?: string; subagent?: boolean };
-
 class Enough extends Error {}
 
 /** Whose transcript this is, from its first lines. */
-function headOf(path: string, format: TranscriptFormat): Head {
-  const head: Head = {};
+function headOf(path: string, format: TranscriptFormat): TranscriptHead {
+  const head: TranscriptHead = {};
   let lines = 0;
   const take = (bytes: Buffer): void => {
     for (const event of format.read(parseLine(bytes) ?? {}) ?? []) {
@@ -60,10 +58,14 @@ function isOfProject({ project }: Context, cwd: string): boolean {
   );
 }
 
-/** Sessions of both hosts, the latest first. It reads a transcript only when the caller asks for the next session. */
+/** Sessions of every host, the latest first. It reads a transcript only when the caller asks for the next session. */
 export function* findSessions(context: Context, everywhere: boolean, prefix = ''): Generator<FoundSession> {
   const { project, hosts } = context;
-  const timeOf = (path: string | null): number => (path && statOf(path)?.mtimeMs) || 0;
+  const rows = hosts.transcripts.flatMap(
+    (format) => format.database?.sessions().map((row) => ({ format, ...row })) ?? [],
+  );
+  const listed = new Map(rows.map((row) => [row.path, row]));
+  const timeOf = (path: string | null): number => (path && (listed.get(path)?.at ?? statOf(path)?.mtimeMs)) || 0;
   const records = listSessions(project.state);
   const kept = hosts.transcripts.flatMap((format) => format.stored().map((path) => ({ format, path })));
   const recorded = records.map((record) => {
@@ -76,12 +78,13 @@ export function* findSessions(context: Context, everywhere: boolean, prefix = ''
     const format = hosts.transcripts.find(({ host }) => host === record.host);
     return { format, path, record, at: Math.max(...[path, ...saved].map(timeOf)) };
   });
-  const others = kept
-    .filter(({ path }) => basename(path).includes(prefix))
+  // A transcript's name, or its folder's, has at least the first eight characters of the session's id.
+  const others = [...kept, ...rows]
+    .filter(({ path }) => join(basename(dirname(path)), basename(path)).includes(prefix.slice(0, 8)))
     .map((entry) => ({ ...entry, record: null, at: timeOf(entry.path) }));
   const given = new Set(records.map(({ id }) => id));
   for (const { format, path, record, at } of [...recorded, ...others].sort((a, b) => b.at - a.at)) {
-    const head = path && format ? headOf(path, format) : {};
+    const head = path && format ? (listed.get(path)?.head ?? headOf(path, format)) : {};
     const id = record?.id ?? head.id;
     if (!id?.startsWith(prefix)) continue;
     if (!record && (given.has(id) || head.subagent || !(everywhere || isOfProject(context, head.cwd ?? '/')))) continue;

@@ -22,6 +22,9 @@ import { reportOf } from './report.ts';
 import { gatherSessionFacts, judgeClaims, type SessionFacts } from './session-facts.ts';
 import { readProgress, type StopProgress, writeProgress } from './stop-progress.ts';
 
+/** How the text begins that sends the agent back. Some hosts then present it as a prompt. */
+export const SEND_BACK = 'gate: before you finish:';
+
 const MAX_REMEDIES = 15;
 /** Each finding sends the agent back once. This stops an agent that makes a new one every time. */
 const MAX_SEND_BACKS = 3;
@@ -141,5 +144,5 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
   const remedies = due
     .slice(0, MAX_REMEDIES)
     .map(({ kind, text: what, remedy }) => `  ${kind}: ${oneLine(what, 300)}. ${remedy}`);
-  return { report: text, sendBack: due.length > 0 ? ['gate: before you finish:', ...remedies].join('\n') : null };
+  return { report: text, sendBack: due.length > 0 ? [SEND_BACK, ...remedies].join('\n') : null };
 }

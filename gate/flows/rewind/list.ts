@@ -7,6 +7,7 @@ import { type Elsewhere, workElsewhere } from '../../record/checkpoint/choose.ts
 import { checkpointOf } from '../../record/checkpoint/of-call.ts';
 import { isOwn, standingIn, turnsOf } from '../../record/checkpoint/turns.ts';
 import type { Context } from '../../record/model/context.ts';
+import { promptedTurns } from '../../record/session/prompted-turns.ts';
 import { readSession } from '../../record/session/session.ts';
 
 /** This worktree's checkpoints, oldest first, with those of calls that are still open. */
@@ -37,6 +38,8 @@ export interface TurnSummary {
 }
 
 export function promptsOfSession({ project, hosts }: Context, session: string): Map<string | null, string> {
+  const prompted = promptedTurns(project.state, session);
+  if (prompted.size > 0) return prompted;
   const { host, transcript } = readSession(project.state, session) ?? {};
   const format = hosts.transcripts.find((other) => other.host === host);
   return transcript && format ? promptsOf(transcript, format) : new Map();

@@ -5,7 +5,7 @@ import { statOf } from '../../base/state/disk.ts';
 import { decodeText, markedEncoding } from '../../base/text/decode.ts';
 import { isRecord, tryJson } from '../../base/text/json.ts';
 import { readLines } from '../../base/text/lines.ts';
-import type { TranscriptEvent, TranscriptFormat } from '../../record/model/transcript.ts';
+import type { TranscriptDatabase, TranscriptEvent, TranscriptFormat } from '../../record/model/transcript.ts';
 import { type Run, runsOf } from '../runs/run.ts';
 import { type Action, actionsOf, classifyIn, type MadeCall } from './actions.ts';
 import { onCall, onProcess, onResult, onRewritten, skipsResult, type TranscriptPlace } from './calls.ts';
@@ -80,13 +80,28 @@ function readLine(
   countUnknown(pass, place, typeof line.type === 'string' ? line.type : 'no type');
 }
 
+export const databaseOf = (formats: TranscriptFormat[], path: string): TranscriptDatabase | undefined =>
+  formats.find(({ database }) => database?.holds(path))?.database;
+
 function readFile(pass: ReplayPass, path: string, main: boolean, formats: TranscriptFormat[]): void {
   const { cursors, unreadable } = pass.replay;
   const cursor: Cursor = cursors.find((known) => known.path === path) ?? { path, offset: 0, line: 0, inherited: 0 };
   if (!cursors.includes(cursor)) cursors.push(cursor);
+  const place = { cursor, main };
+  const database = databaseOf(formats, path);
+  if (database) {
+    const lines = database.lines(path, cursor.offset);
+    pass.unreachable = lines === null;
+    for (const { at, line } of lines ?? []) {
+      if (at > cursor.offset && timeLeft() < RESERVE_MS) throw new OutOfTime();
+      cursor.line++;
+      cursor.offset = at;
+      readLine(pass, place, line, formats);
+    }
+    return;
+  }
   const stat = statOf(path);
   if (!stat || (stat.isFile() && stat.size === cursor.offset)) return;
-  const place = { cursor, main };
   const isBlank = (bytes: Buffer): boolean => bytes.length < 1000 && bytes.toString().trim() === '';
   const take = (bytes: Buffer): void => {
     if (timeLeft() < RESERVE_MS) throw new OutOfTime();

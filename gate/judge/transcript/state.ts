@@ -10,6 +10,7 @@ const KEEP_TEXT = 16_384;
 /** How far one transcript has been read. */
 export interface Cursor {
   path: string;
+  /** In bytes, or in a database the time of the last line. */
   offset: number;
   line: number;
   /** Calls with a lower ordinal are copies of the parent's. */
@@ -41,6 +42,8 @@ export interface Replay {
   calls: { main: number; subagents: number; numbered: number };
   /** The ids of the latest calls, to join with the ledger. */
   recent: string[];
+  /** For the latest calls that have a fingerprint: the transcript's id, and the hook's. */
+  pairs?: { id: string; call: string; at?: number; ended?: boolean }[];
   open: MadeCall[];
   /** The tier of the calls that have ended. */
   tier: Tier;
@@ -115,6 +118,8 @@ export interface ReplayPass {
   pullRequest?: SessionPoint & { text: string };
   /** Where the main transcript ends in half a line. */
   torn: string | null;
+  /** The database that has the transcript could not be read. */
+  unreachable?: boolean;
   /** Time ran out before the end. */
   cutShort: boolean;
 }

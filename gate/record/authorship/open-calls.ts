@@ -74,6 +74,9 @@ const writeCall = () =>
     /** The mode of each file beforehand, or 0. */
     modes: z.array(z.number()),
     files: z.array(candidateFileShape()),
+    batched: z.optional(z.boolean()),
+    /** What other calls of its batch have written to its files, which this call records too. `at` is when they began. */
+    joined: z.optional(z.array(z.object({ at: z.number(), file: candidateFileShape() }))),
   });
 
 const commandCall = () =>

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { InputError } from '../../base/errors/errors.ts';
 import { linkedRoot, type Project } from '../../base/repo/project.ts';
 import { byPrefix } from '../../base/text/id.ts';
-import { count, oneLine } from '../../base/text/printable.ts';
+import { count, oneLine, shortSession } from '../../base/text/printable.ts';
 import { listSessions, readSession } from '../session/session.ts';
 import { type Checkpoint, sessionCheckpoints, sessionsByRecency } from './checkpoint-log.ts';
 import { isCall, isOwn } from './turns.ts';
@@ -16,7 +16,7 @@ export function checkpointsOfSession({ state }: Project, prefix: string): Checkp
   const all = sessionCheckpoints(state, session);
   if (all.length === 0 && readSession(state, session)?.changes.length)
     throw new InputError(
-      `the checkpoints of session ${oneLine(session).slice(0, 8)} have been pruned`,
+      `the checkpoints of session ${shortSession(session)} have been pruned`,
       'gate keeps them until a session has been idle for a month. `gate report` still lists its files.',
     );
   return all;

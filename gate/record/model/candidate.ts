@@ -26,6 +26,8 @@ export interface WritePlan {
   writes: Write[];
   /** Why the host is expected to refuse the call by itself. */
   refusal?: string;
+  /** Why the host may write another file than the one that the call names. */
+  unclear?: string;
 }
 
 export const candidateFileShape = () =>

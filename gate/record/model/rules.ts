@@ -149,6 +149,11 @@ export const CALL_RULES = {
     when: 'a fault kept gate from checking the call, and no path or command rule holds it',
     doc: 'decisions.md#rules',
   },
+  'write.unclear-path': {
+    decides: 'deny',
+    when: 'the host may take the path for another file than the one that it names',
+    doc: 'decisions.md#rules',
+  },
   'tool.unknown': {
     decides: 'pass',
     when: 'gate does not know the tool, and leaves it to the host',

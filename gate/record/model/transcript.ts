@@ -65,6 +65,8 @@ export type TranscriptEvent =
       ordinal?: number;
       relayed?: boolean;
       reads?: boolean;
+      /** For a host that gives its hooks no call id. `at` is then no later than the hook's event. */
+      fingerprint?: string;
     }
   /** Another hook replaced the call's command. */
   | { type: 'rewritten'; id: string; command: string }
@@ -97,4 +99,22 @@ export interface TranscriptFormat {
   subagents(transcript: string, ids: string[]): string[];
   /** The transcripts that the host keeps in its home. */
   stored(): string[];
+  database?: TranscriptDatabase;
+}
+
+/** Whose a transcript is. */
+export interface TranscriptHead {
+  id?: string;
+  cwd?: string;
+  prompt?: string;
+  subagent?: boolean;
+}
+
+/** Where a host keeps its sessions in a database and not in files. A session's `path` is then only a name. */
+export interface TranscriptDatabase {
+  holds(path: string): boolean;
+  /** `at` is when it was last active. */
+  sessions(): { path: string; at: number; head: TranscriptHead }[];
+  /** The lines that were finished after a time, oldest first. Null if the database cannot be read. */
+  lines(path: string, after: number): { at: number; line: Record<string, unknown> }[] | null;
 }

@@ -1,4 +1,4 @@
-import { listed, shortId } from '../../../../gate/base/text/printable.ts';
+import { listed, shortId, shortSession } from '../../../../gate/base/text/printable.ts';
 import type { FileDiff } from '../../../../gate/flows/views/assessments.ts';
 import type { AssessedFile, Assessment } from '../../../../gate/record/model/assessment.ts';
 import { askServer } from '../common/ask.ts';
@@ -114,7 +114,7 @@ export const assessment: PageView = async ({ id: prefix, params }) => {
           h('span.mono', id),
           ' · ',
           when(at),
-          session && [' · ', h('a', { href: sessionLink(session) }, `session ${session.slice(0, 8)}`)],
+          session && [' · ', h('a', { href: sessionLink(session) }, `session ${shortSession(session)}`)],
         ],
         h('a.button', { href: mapLink({ assessment: id, at: params.get('at') }) }, 'Show on the code map'),
       ),

@@ -1,4 +1,4 @@
-import { listed } from '../../../../gate/base/text/printable.ts';
+import { listed, shortSession } from '../../../../gate/base/text/printable.ts';
 import type { AssessmentRow } from '../../../../gate/flows/views/assessments.ts';
 import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
@@ -26,7 +26,7 @@ const cells = (row: AssessmentRow): Child[] => [
   h('span.chips', decisionBadge(row, row.state), stateBadge(row.state)),
   h('span.mono.quiet', row.rule),
   row.session
-    ? h('a.mono.quiet', { href: sessionLink(row.session) }, row.session.slice(0, 8))
+    ? h('a.mono.quiet', { href: sessionLink(row.session) }, shortSession(row.session))
     : h('span.quiet', 'terminal'),
   fixed(row.scores.expected_loss),
   fixed(row.scores.rau),

@@ -1,4 +1,4 @@
-import { listed, shortId } from '../../../../gate/base/text/printable.ts';
+import { listed, shortId, shortSession } from '../../../../gate/base/text/printable.ts';
 import type { CodeMap } from '../../../../gate/flows/views/code-map.ts';
 import { askServer } from '../common/ask.ts';
 import { type Child, h } from '../common/dom.ts';
@@ -11,7 +11,7 @@ const SELECTORS = ['assessment', 'at', 'session', 'path', 'symbol'];
 function selected(params: URLSearchParams): Child {
   const [assessment, at, session, path, symbol] = SELECTORS.map((name) => params.get(name) || undefined);
   if (path) return h('span.mono', path, symbol && `#${symbol}`);
-  if (session) return h('a', { href: sessionLink(session) }, `Session ${session.slice(0, 8)}`);
+  if (session) return h('a', { href: sessionLink(session) }, `Session ${shortSession(session)}`);
   return assessment && h('a', { href: assessmentLink(assessment, at) }, `Assessment ${shortId(assessment)}`);
 }
 

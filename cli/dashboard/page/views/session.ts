@@ -1,3 +1,4 @@
+import { shortSession } from '../../../../gate/base/text/printable.ts';
 import type { SessionDetail } from '../../../../gate/flows/views/session.ts';
 import { SEVERITIES, SURFACES } from '../../../../gate/parse/shell/core/rules.ts';
 import { askServer } from '../common/ask.ts';
@@ -118,7 +119,7 @@ export const session: PageView = async ({ id: which, params }) => {
     hostTitles(),
   ]);
   const { id, prompt, irreversible, moments, matching, total, from, problem } = detail;
-  const title = `Session ${id.slice(0, 8)}`;
+  const title = `Session ${shortSession(id)}`;
   const clear = h('a', { href: here({ surface: null, severity: null, kind: null }) }, 'Show everything');
   return {
     title,

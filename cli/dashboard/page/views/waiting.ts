@@ -1,4 +1,4 @@
-import { listed, shortId } from '../../../../gate/base/text/printable.ts';
+import { listed, shortId, shortSession } from '../../../../gate/base/text/printable.ts';
 import type { Pending } from '../../../../gate/flows/apply/pending.ts';
 import { type Child, h } from '../common/dom.ts';
 import { holdName } from '../common/hold-words.ts';
@@ -15,7 +15,7 @@ function what({ id, kind, decision, paths, command: text }: Pending): Child {
 
 function origin({ session, at, worktree }: Pending): Child {
   const parts = [
-    session ? h('a', { href: sessionLink(session) }, `session ${session.slice(0, 8)}`) : at && 'from the terminal',
+    session ? h('a', { href: sessionLink(session) }, `session ${shortSession(session)}`) : at && 'from the terminal',
     at && when(at),
     worktree && `worktree ${worktree}`,
   ].filter(Boolean);

@@ -204,6 +204,8 @@ export type HooksOffTest = (
 export interface HostWords {
   /** The hosts' own programs. */
   programs: string[];
+  /** Those of them whose name an unrelated program has too. */
+  namesakes?: string[];
   turnsHooksOff(program: string, ...run: Parameters<HooksOffTest>): ReturnType<HooksOffTest>;
   /** Variables that hold the project's root. */
   rootVariables: string[];

@@ -277,7 +277,7 @@ describe('bad input', () => {
   });
 
   test.each([
-    ['report t.jsonl', 'is not a Claude Code or Codex transcript'],
+    ['report t.jsonl', 'is not a transcript of a host that gate knows'],
     ['report nothing', 'neither a session nor a file'],
     ['report', 'no session in this repository'],
     ['report t.jsonl --only disks', 'Allowed choices'],

@@ -1,6 +1,6 @@
 import { MAX_PATH_LENGTH } from '../../gate/base/text/limits.ts';
 
-/** The grammar of Codex's apply_patch. docs/hosts.md lists the rules. */
+/** The grammar of the `*** Begin Patch` format, which several hosts take. docs/hosts.md lists the rules. */
 
 export interface Chunk {
   /** A whole line after which the search starts. */
@@ -15,7 +15,7 @@ export type Operation =
   | { type: 'delete'; path: string }
   | { type: 'update'; path: string; moveTo: string | null; chunks: Chunk[] };
 
-/** A reason for which Codex refuses a patch. */
+/** A reason for which a host refuses a patch. */
 export class PatchError extends Error {}
 
 /** Unicode's White_Space, which unlike JavaScript's `trim` includes U+0085 and leaves out U+FEFF. */
