@@ -1,9 +1,12 @@
 import { claude } from './claude/host.ts';
 import { codex } from './codex/host.ts';
+import { copilot } from './copilot/host.ts';
+import { gemini } from './gemini/host.ts';
+import { opencode } from './opencode/host.ts';
 import type { Host } from './protocol/host.ts';
 
 /** Every host, by its name. Messages list them in this order. */
-export const HOSTS = { claude, codex };
+export const HOSTS = { claude, codex, copilot, gemini, opencode };
 
 export type HostName = keyof typeof HOSTS;
 

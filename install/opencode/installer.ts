@@ -1,0 +1,44 @@
+import { isOn } from '../../gate/base/repo/startup-files.ts';
+import { opencode } from '../../hooks/opencode/host.ts';
+import { OFF_VARIABLES, PLUGIN_FILE, userPluginFile } from '../../hooks/opencode/settings.ts';
+import { SHELL_TOOL } from '../../hooks/opencode/tools.ts';
+import { groupsFor, TIMEOUT_SECONDS } from '../files/registration.ts';
+import { type Check, check } from '../protocol/check.ts';
+import type { HostInstaller } from '../protocol/installer.ts';
+import { PLUGIN_FORMAT } from './plugin-file.ts';
+
+const EVENTS = {
+  toolEvents: ['PreToolUse', 'PostToolUse'],
+  // An MCP tool has an underscore after its server's name.
+  tools: `^(${SHELL_TOOL}|write|edit|webfetch|.*_.*)$`,
+  otherEvents: ['SessionStart', 'UserPromptSubmit', 'Stop'],
+};
+
+const handler = (_event: string, command: string): Record<string, unknown> => ({ command, timeout: TIMEOUT_SECONDS });
+
+const examineSettings = (): Check[] =>
+  OFF_VARIABLES.filter((name) => isOn(process.env[name])).map((name) =>
+    check(
+      'opencode hooks',
+      'fail',
+      `${name} is set in this shell, so OpenCode loads none of a project's plugins. Unset it.`,
+    ),
+  );
+
+export const openCodeInstaller: HostInstaller = {
+  ...opencode,
+  hooks: {
+    sharedFile: PLUGIN_FILE,
+    userFile: userPluginFile,
+    groups: groupsFor('opencode', handler, EVENTS),
+    handler,
+    format: PLUGIN_FORMAT,
+    inEachWorktree: true,
+  },
+  doctor: {
+    canary: { tool: SHELL_TOOL },
+    needs: [{ version: '1.19.5', before: 'is untested: it may skip events, or write other bytes than gate predicts' }],
+    examineSettings,
+  },
+  notices: {},
+};
