@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
+import { dirname, join } from 'node:path';
 
 /** The job that a runner reads from stdin. It refuses to go on outside isolate.sh. */
 export function readJob() {
@@ -25,4 +26,12 @@ export async function runToEnd(program, args, options) {
   }
   const exitCode = await new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
   return { exitCode, ...output };
+}
+
+/** Sets keys in a JSON file of the throwaway home. What `gate install --user` has put there stays. */
+export function setInHome(name, values) {
+  const path = join(process.env.HOME, name);
+  const present = existsSync(path) ? readFileSync(path, 'utf8').replace(/^\s*\/\/.*/gm, '') : '{}';
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, JSON.stringify({ ...JSON.parse(present), ...values }));
 }
