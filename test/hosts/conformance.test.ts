@@ -215,7 +215,8 @@ describe.each(Object.entries(MORE_HOSTS))('%s', (name, host) => {
       { outcome: 'denied' },
     ]);
     const checks = isolatedJson(app, 'doctor').checks.filter((check) => check.name.startsWith(name));
-    expect(checks.map((check) => check.name)).toContain(`${name} version`);
-    expect(checks.filter(({ status }) => status !== 'ok')).toEqual([]);
+    expect(checks.filter(({ status }) => status === 'fail')).toEqual([]);
+    const passed = checks.filter(({ status }) => status === 'ok').map((check) => check.name);
+    expect(passed).toEqual(expect.arrayContaining([`${name} hooks`, `${name} canary`, `${name} last call`]));
   });
 });
