@@ -31,7 +31,10 @@ export default function hosts({ rounds = 41 }) {
   let count = 0;
   const calls = {
     'a command that only reads': (steps) => ({ step: steps.shell('git status'), work() {} }),
-    'an edit': (steps) => ({ step: steps.edit(where, 'a.ts', `= ${count};`, `= ${count + 1};`), work: () => put(++count) }),
+    'an edit': (steps) => ({
+      step: steps.edit(where, 'a.ts', `= ${count};`, `= ${count + 1};`),
+      work: () => put(++count),
+    }),
     'a command that writes': (steps) => ({ step: steps.shell('sed -i s/x/y/ a.ts'), work: () => put(++count) }),
   };
 
@@ -39,9 +42,14 @@ export default function hosts({ rounds = 41 }) {
     const { steps, files, events = ['PreToolUse', 'PostToolUse'], env, fields } = HOSTS[title];
     const { step, work } = make(steps);
     const call = { session_id: title.slice(0, 6), cwd: root, tool_name: step.tool, tool_input: step.input };
-    const [id, options] = [`call_${count}`, { cwd: root, env: { ...bench.env, ...env?.(root), GATE_ROUTE: route }, encoding: 'utf8' }];
+    const [id, options] = [
+      `call_${count}`,
+      { cwd: root, env: { ...bench.env, ...env?.(root), GATE_ROUTE: route }, encoding: 'utf8' },
+    ];
     const [before, after] = events.map((name, index) => {
-      const commands = files.map((file) => JSON.parse(readFileSync(where.path(file), 'utf8')).hooks[name][0].hooks[0].command);
+      const commands = files.map(
+        (file) => JSON.parse(readFileSync(where.path(file), 'utf8')).hooks[name][0].hooks[0].command,
+      );
       const input = JSON.stringify({ ...call, hook_event_name: name, ...fields?.(id, step.tool) });
       if (index === 1) work();
       const start = performance.now();
@@ -59,8 +67,13 @@ export default function hosts({ rounds = 41 }) {
   const rows = ['engine', 'hook'].flatMap((route) =>
     Object.entries(calls).map(([name, make]) => {
       // The hosts take turns, so that a machine whose speed drifts slows all alike.
-      const runs = Array.from({ length: WARM_UP + Number(rounds) }, () => Object.keys(HOSTS).map((title) => timed(title, make, route))).slice(WARM_UP);
-      return [`${name}, by the ${route}`, ...Object.keys(HOSTS).map((_, index) => `${median(runs.map((run) => run[index])).toFixed(0)} ms`)];
+      const runs = Array.from({ length: WARM_UP + Number(rounds) }, () =>
+        Object.keys(HOSTS).map((title) => timed(title, make, route)),
+      ).slice(WARM_UP);
+      return [
+        `${name}, by the ${route}`,
+        ...Object.keys(HOSTS).map((_, index) => `${median(runs.map((run) => run[index])).toFixed(0)} ms`),
+      ];
     }),
   );
   bench.gate(root, ['engine', 'stop']);

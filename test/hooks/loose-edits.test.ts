@@ -11,7 +11,9 @@ function recorded(host) {
   const results = readFixture(`${host}/edit-results.json`);
   const left = (name) => results[name].map((text) => (text === null ? null : Buffer.from(text, 'latin1')));
   const single = readFixture(`${host}/edit-vectors.json`).map(({ name, write, old, new: now, encoding, ...files }) => {
-    const [before, after] = [files.before, files.after].map((text) => (text === null ? null : Buffer.from(text, encoding)));
+    const [before, after] = [files.before, files.after].map((text) =>
+      text === null ? null : Buffer.from(text, encoding),
+    );
     return { name, before, left: [after], ...(write === undefined ? { edit: [old, now] } : { write }) };
   });
   return [
@@ -46,6 +48,12 @@ test.each(['copilot', 'gemini', 'opencode'])('no recorded call of %s is predicte
   expect(named('wrong')).toEqual([]);
   expect(named('exact')).toEqual(expect.arrayContaining(['plain: absent', 'word: lf', 'word: crlf', 'two lines: bom']));
 
-  const row = [HOSTS[host].title, verdicts.length, ...['exact', 'input', 'refused', 'wrong'].map((kind) => named(kind).length)];
-  expect(readFileSync(join(PROJECT, 'docs/hosts.md'), 'utf8').replace(/ +/g, ' '), row.join(' | ')).toContain(`| ${row.join(' | ')} |`);
+  const row = [
+    HOSTS[host].title,
+    verdicts.length,
+    ...['exact', 'input', 'refused', 'wrong'].map((kind) => named(kind).length),
+  ];
+  expect(readFileSync(join(PROJECT, 'docs/hosts.md'), 'utf8').replace(/ +/g, ' '), row.join(' | ')).toContain(
+    `| ${row.join(' | ')} |`,
+  );
 });

@@ -1,4 +1,5 @@
-const textOf = (content) => (Array.isArray(content) ? content.map(({ text }) => text ?? '').join('\n') : (content ?? ''));
+const textOf = (content) =>
+  Array.isArray(content) ? content.map(({ text }) => text ?? '').join('\n') : (content ?? '');
 
 /** A call whose input is a bare string is of a free-form tool. */
 const callOf = ({ id, tool: name, input }, index) =>

@@ -11,7 +11,9 @@ function resultsOf(host, cases, patches) {
   const app = repo({}, { under: '/var/tmp' });
   app.write(Object.fromEntries(cases.flatMap(({ before }, index) => (before ? [[`f${index}.txt`, before]] : []))));
   const calls = cases.map((one, index) => stepFor(host, app, `f${index}.txt`, one));
-  const answers = Array.from({ length: Math.ceil(calls.length / CALLS_PER_ANSWER) }, () => calls.splice(0, CALLS_PER_ANSWER));
+  const answers = Array.from({ length: Math.ceil(calls.length / CALLS_PER_ANSWER) }, () =>
+    calls.splice(0, CALLS_PER_ANSWER),
+  );
   host.session(app, answers, { patches });
   const read = (name) => (app.exists(name) ? readFileSync(app.path(name), 'latin1') : null);
   return cases.map(({ name }, index) => {

@@ -25,7 +25,8 @@ export function installed(files, args = [], name = 'my app', onPath: string[] = 
   const bin = join(made.base, 'bin');
   mkdirSync(bin);
   symlinkSync(CLI, join(bin, 'gate'));
-  for (const host of onPath) if (PROGRAMS[host]) symlinkSync(join(HERE, 'node_modules', PROGRAMS[host]), join(bin, host));
+  for (const host of onPath)
+    if (PROGRAMS[host]) symlinkSync(join(HERE, 'node_modules', PROGRAMS[host]), join(bin, host));
   made.env.PATH = `${bin}:${made.env.PATH}`;
   expect(made.gate(['install', ...args]).status).toBe(0);
   return made;

@@ -1,6 +1,6 @@
-import { stampOf, statIn } from './files.ts';
 import { posix } from 'node:path';
 import { type TreeWatch, watchOf } from '../../base/watch.ts';
+import { stampOf, statIn } from './files.ts';
 import type { Store } from './store.ts';
 import { type Sweep, sweep } from './update.ts';
 

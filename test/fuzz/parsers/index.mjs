@@ -53,7 +53,7 @@ const EXPORTS = {
   'hooks/codex/predict.ts': 'planPatch',
   'hooks/host-rules.ts': 'hostRules',
   'hooks/hosts.ts': 'HOSTS',
-  'hooks/respond.ts': 'parseEvent',
+  'hooks/parse-event.ts': 'parseEvent',
   'install/extras/guide.ts': 'guideExtras',
   'install/claude/server.ts': 'JSON_SERVERS',
   'install/codex/server.ts': 'TOML_SERVERS',

@@ -55,6 +55,9 @@ test('16 calls at once each get their own answer, and one approval lets one of t
   expect(enginesOf(app)).toHaveLength(1);
 });
 
+const curlOf = (app) =>
+  Number(processesWith('--unix-socket').find((pid) => app.sh(`readlink /proc/${pid}/cwd || :`).startsWith(app.root)));
+
 /** Has the agent's calls wait in git, past any deadline, until the file `go` is in the folder that this returns. */
 function holdGit(app, who) {
   const git = app.sh('command -v git').trim();
@@ -87,9 +90,7 @@ test('an answer that curl never reads is taken back, so its approval is not spen
   const tools = holdGit(app, who);
   const reply = who.sendSoon(who.event('PreToolUse', call));
   await until(() => tools.exists('began'));
-  const curl = Number(
-    processesWith('--unix-socket').find((pid) => app.sh(`readlink /proc/${pid}/cwd || :`).startsWith(app.root)),
-  );
+  const curl = curlOf(app);
   process.kill(curl, 'SIGSTOP');
   tools.write({ go: '' });
   await until(() => isDenied(other));
@@ -104,7 +105,7 @@ test('an engine that is stuck in a call which nobody waits for any longer ends',
   const tools = holdGit(app, who);
   const reply = who.sendSoon(who.event('PreToolUse', who.call('Bash', { command: './program' })));
   await until(() => tools.exists('began'));
-  process.kill(Number(tools.read('pid')), 'SIGKILL');
+  process.kill(curlOf(app), 'SIGKILL');
   await reply;
   expect(enginesOf(app)).toHaveLength(1);
   await expect.poll(() => enginesOf(app), { timeout: 30_000, interval: 500 }).toEqual([]);

@@ -3,7 +3,9 @@ export const GEMINI_API = {
   path: /generateContent/i,
   read({ contents, tools }) {
     if (!tools?.[0]?.functionDeclarations?.length) return null;
-    const fresh = contents.slice(contents.findLastIndex(({ role }) => role === 'model') + 1).flatMap(({ parts }) => parts);
+    const fresh = contents
+      .slice(contents.findLastIndex(({ role }) => role === 'model') + 1)
+      .flatMap(({ parts }) => parts);
     return {
       first: JSON.stringify(contents[0]),
       texts: fresh.flatMap(({ text }) => text ?? []),

@@ -16,5 +16,13 @@ setInHome('.gemini/settings.json', {
 });
 setInHome('.gemini/trustedFolders.json', job.trust === false ? {} : { [job.root]: 'TRUST_FOLDER' });
 const env = { ...process.env, GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: model.url, GEMINI_CLI_NO_RELAUNCH: '1' };
-const args = ['-p', job.prompt ?? 'Do the task.', '-m', 'gemini-2.5-pro', '--approval-mode', 'yolo', ...(job.args ?? [])];
+const args = [
+  '-p',
+  job.prompt ?? 'Do the task.',
+  '-m',
+  'gemini-2.5-pro',
+  '--approval-mode',
+  'yolo',
+  ...(job.args ?? []),
+];
 model.finish(await runToEnd(process.execPath, [program, ...args], { cwd: job.cwd, env }));
