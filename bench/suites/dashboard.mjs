@@ -25,8 +25,8 @@ async function withDashboard(bench, browser, cwd, look) {
   const args = [join(PROJECT, 'dist', 'cli.cjs'), 'dashboard', '--port', '0', '--no-open'];
   const server = spawn(process.execPath, args, { cwd, env: bench.env, stdio: ['ignore', 'pipe', 'inherit'] });
   try {
-    const { origin } = new URL(String(await once(server.stdout, 'data')).split('\n')[0]);
-    return await look((path, selector, start) => timed(selector, () => page.goto(origin + path), start), {
+    const { origin, hash } = new URL(String(await once(server.stdout, 'data')).split('\n')[0]);
+    return await look((path, selector, start) => timed(selector, () => page.goto(origin + path + hash), start), {
       page,
       started,
     });

@@ -8,15 +8,24 @@ import { sha256 } from '../../gate/base/state/hash.ts';
 export interface Access {
   /** The address that the server listens on. */
   address: string;
-  token: string | null;
+  token: string;
+  /** A path that leads to the token, once. Every account can see a program's arguments, so a browser is started with this. */
+  entrance?: string;
 }
 
-const isLoopback = (address: string): boolean =>
+const randomWord = (): string => randomBytes(24).toString('base64url');
+
+export const newEntrance = (): string => `/enter/${randomWord()}`;
+
+/** A browser keeps the fragment to itself, so the token is in no request line. */
+export const pathWith = (token: string): string => `/#token=${token}`;
+
+export const isLoopback = (address: string): boolean =>
   address === '::1' || (isIP(address) === 4 && address.startsWith('127.'));
 
-/** A token that the person sets holds on loopback too, which other accounts on the machine can reach. */
-export function tokenFor(address: string, given: string | undefined): string | null {
-  if (!given) return isLoopback(address) ? null : randomBytes(24).toString('base64url');
+/** Loopback needs one too, since other accounts on the machine can reach it. */
+export function tokenFor(given: string | undefined): string {
+  if (!given) return randomWord();
   if (/^[\w.~-]{16,}$/.test(given)) return given;
   throw new InputError(
     'GATE_DASHBOARD_TOKEN is too short, or has characters that a link cannot carry',
@@ -43,5 +52,5 @@ export const isCrossSite = ({ origin, host, 'sec-fetch-site': site }: IncomingHt
 
 export function hasToken({ token }: Access, { authorization = '' }: IncomingHttpHeaders): boolean {
   const digest = (text: string): Buffer => Buffer.from(sha256(text));
-  return token === null || timingSafeEqual(digest(/^bearer +(.*)/i.exec(authorization)?.[1] ?? ''), digest(token));
+  return timingSafeEqual(digest(/^bearer +(.*)/i.exec(authorization)?.[1] ?? ''), digest(token));
 }

@@ -5,7 +5,7 @@ import { statOf } from '../../gate/base/state/disk.ts';
 import { maskFields } from '../../gate/base/text/mask-fields.ts';
 import { SCHEMA_VERSION } from '../../gate/base/version.ts';
 import { refresh, type ViewSource } from '../../gate/flows/views/source.ts';
-import { type Access, hasToken, isCrossSite, knowsHost } from './access.ts';
+import { type Access, hasToken, isCrossSite, knowsHost, pathWith } from './access.ts';
 import { API } from './api.ts';
 
 const POLICY = [
@@ -27,7 +27,7 @@ const HEADERS = {
 
 /** By path. The build puts them in one file, so no request ever names a file on disk. */
 type Assets = Record<string, { type: string; body: string }>;
-type Reply = Assets[string] & { status: number };
+type Reply = Assets[string] & { status: number; headers?: Record<string, string> };
 
 function loadAssets(): Assets {
   const path = join(__dirname, 'dashboard.cjs');
@@ -54,17 +54,23 @@ function query(source: ViewSource, name: string, params: URLSearchParams): Reply
 /** It answers GET and HEAD alone. The page and its assets hold no data, so only the queries need the token. */
 export function dashboardServer(source: ViewSource, access: Access): Server {
   const assets = loadAssets();
+  let { entrance } = access;
   function answer({ method, url = '', headers }: IncomingMessage): Reply {
     if (!knowsHost(access, headers))
       return json(403, { error: 'The dashboard does not answer to that host name. Use the address that it printed.' });
     if (method !== 'GET' && method !== 'HEAD') return json(405, { error: 'The dashboard is read-only.' });
     const [, path = '', search] = /^([^?]*)(.*)$/s.exec(url) ?? [];
+    if (path === entrance) {
+      entrance = undefined;
+      return { status: 303, type: 'text/plain', body: '', headers: { location: pathWith(access.token) } };
+    }
     if (path.startsWith('/api/')) {
       if (isCrossSite(headers)) return json(403, { error: 'The dashboard answers only its own page.' });
       if (!hasToken(access, headers))
-        return json(401, {
-          error: 'This dashboard needs its token. Open the whole link that `gate dashboard` printed.',
-        });
+        return {
+          ...json(401, { error: 'This dashboard needs its token. Open the whole link that `gate dashboard` printed.' }),
+          headers: { 'www-authenticate': 'Bearer' },
+        };
       return query(source, path.slice('/api/'.length), new URLSearchParams(search));
     }
     const asset = path.startsWith('/') ? assets[path] : undefined;
@@ -72,8 +78,7 @@ export function dashboardServer(source: ViewSource, access: Access): Server {
     return { status: asset || isView ? 200 : 404, type: 'text/html', body: '', ...(asset ?? assets['/']) };
   }
   return createServer((request, response) => {
-    const { status, type, body } = answer(request);
-    const challenge = status === 401 ? { 'www-authenticate': 'Bearer' } : {};
-    response.writeHead(status, { ...HEADERS, ...challenge, 'content-type': `${type}; charset=utf-8` }).end(body);
+    const { status, type, body, headers } = answer(request);
+    response.writeHead(status, { ...HEADERS, ...headers, 'content-type': `${type}; charset=utf-8` }).end(body);
   });
 }

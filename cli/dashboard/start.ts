@@ -7,7 +7,7 @@ import { count, oneLine } from '../../gate/base/text/printable.ts';
 import { openCopy, openSource, type ViewSource } from '../../gate/flows/views/source.ts';
 import { hostRules } from '../../hooks/host-rules.ts';
 import { type JsonOption, printExact, warn } from '../common/output.ts';
-import { tokenFor } from './access.ts';
+import { isLoopback, newEntrance, pathWith, tokenFor } from './access.ts';
 import { dashboardServer } from './server.ts';
 
 const DEFAULT_PORT = 7465;
@@ -71,12 +71,13 @@ function checkLedger({ ledger }: Pick<ViewSource, 'ledger'>): void {
 export async function startDashboard(options: DashboardOptions): Promise<void> {
   const address = addressOf(options.host);
   const port = options.port === undefined ? undefined : portOf(options.port);
-  const token = tokenFor(address, process.env.GATE_DASHBOARD_TOKEN);
+  const token = tokenFor(process.env.GATE_DASHBOARD_TOKEN);
+  const entrance = options.open && process.stdout.isTTY ? newEntrance() : undefined;
   const source =
     options.state === undefined
       ? openSource(openProject(process.cwd()), hostRules)
       : openCopy(options.state, hostRules);
-  const server = dashboardServer(source, { address, token });
+  const server = dashboardServer(source, { address, token, entrance });
   await listen(server, address, port ?? DEFAULT_PORT)
     .catch((error) =>
       port === undefined && errorCode(error) === 'EADDRINUSE' ? listen(server, address, 0) : Promise.reject(error),
@@ -85,14 +86,15 @@ export async function startDashboard(options: DashboardOptions): Promise<void> {
 
   const name = { '0.0.0.0': '127.0.0.1', '::': '[::1]' }[address] ?? (isIP(address) === 6 ? `[${address}]` : address);
   const bound = (server.address() as AddressInfo).port;
-  // A browser keeps the fragment to itself, so the token is in no request line.
-  const url = `http://${name}:${bound}/${token ? `#token=${token}` : ''}`;
+  const origin = `http://${name}:${bound}`;
+  const url = origin + pathWith(token);
   printExact(options, { url, address, port: bound, token }, () => [
     url,
     `The dashboard of ${oneLine(source.name)}, read-only. Ctrl-C stops it.`,
-    ...(token ? ['Whoever has that link can read your diffs and commands. The connection is not encrypted.'] : []),
+    ...(isLoopback(address)
+      ? []
+      : ['Whoever has that link can read your diffs and commands. The connection is not encrypted.']),
   ]);
-  // Every account on the machine can see a program's arguments, so a token is never passed as one.
-  if (options.open && process.stdout.isTTY && !token) openBrowser(url);
+  if (entrance) openBrowser(origin + entrance);
   setTimeout(checkLedger, CHECK_DELAY_MS, source);
 }

@@ -33,7 +33,7 @@ test('an update leaves focus, scroll and selected text where they are', async ()
   const app = repo();
   const claude = agent(app);
   for (const name of 'abcdefgh') claude.write(`${name}.txt`, 'text\n');
-  const page = await visit(`${(await dashboard(app)).origin}/sessions/latest`, {
+  const page = await visit((await dashboard(app)).linkTo('/sessions/latest'), {
     viewport: { width: 1100, height: 260 },
   });
   const link = region(page, 'Timeline').getByRole('link', { name: 'c.txt' });
@@ -65,8 +65,8 @@ test('HTML and terminal escapes in prompts, commands, paths and diffs stay text'
   claude.write(`vault/${raw}`, 'held\n');
   claude.bash(`echo '${raw}' > out.txt`);
   claude.stop();
-  const { origin } = await dashboard(app);
-  const page = await visit(origin);
+  const { origin, linkTo } = await dashboard(app);
+  const page = await visit(linkTo('/'));
   async function expectText(...parts) {
     for (const part of parts) await expect.poll(() => page.locator('main').textContent()).toContain(part);
     expect(await page.locator('main :is(img, script, b)').count()).toBe(0);
@@ -96,8 +96,8 @@ test('calibration plots the scorecard, and an assessment names the facts that it
   expect(['learn', 'promote'].map((name) => app.gate(name).status)).toEqual([0, 0]);
   agent(app).write('src/area9/job.rb', 'def run(a, b)\nend\n');
   const { days, targets, promoted } = app.json('scorecard');
-  const { origin } = await dashboard(app);
-  const page = await visit(`${origin}/calibration`);
+  const { origin, linkTo } = await dashboard(app);
+  const page = await visit(linkTo('/calibration'));
   const series = { priors: targets[0].priors.bins, promoted: targets[0].promoted.bins, held: days, asked: days };
   for (const [name, points] of Object.entries(series))
     expect(await page.locator(`.series.${name} circle`).count()).toBe(points.length);
@@ -126,7 +126,7 @@ test('no line joins bins of one row', async () => {
     const { id } = app.ledger().findLast(({ type }) => type === 'landed');
     expect(app.gate(['outcome', id, 'completed', '--label', 'dependency_break=false']).status).toBe(0);
   }
-  const page = await visit(`${(await dashboard(app)).origin}/calibration`);
+  const page = await visit((await dashboard(app)).linkTo('/calibration'));
   const counts = ['circle', 'line'].map((shape) => page.locator(`.series.priors ${shape}`).count());
   expect(await Promise.all(counts)).toEqual([2, 0]);
   await shown(region(page, 'Summary')).toEqual([expect.stringMatching(/^In 2 changes.* 0 happened: too few to tell/)]);
@@ -139,8 +139,8 @@ test('j reaches every waiting hold, and every file of an assessment', async () =
   const { id } = codex.pre(codex.call('apply_patch', { command: `*** Begin Patch\n${adds}*** End Patch` }));
   const commands = [1, 2, 3, 4].map((at) => `git push --force origin b${at}`);
   for (const command of commands) codex.ask(command);
-  const { origin } = await dashboard(app);
-  const page = await visit(origin);
+  const { origin, linkTo } = await dashboard(app);
+  const page = await visit(linkTo('/'));
   async function walk(steps) {
     const seen = [];
     while (seen.length < steps) {
@@ -159,8 +159,8 @@ test('j reaches every waiting hold, and every file of an assessment', async () =
   expect(await walk(3)).toEqual(['db/a.sql', 'db/b.sql', 'db/c.sql']);
 });
 
-test('on another address, only the link with the token opens it', async () => {
-  const { link, origin } = await dashboard(repo(), ['--host', '0.0.0.0']);
+test('only the link with the token opens it', async () => {
+  const { link, origin } = await dashboard(repo());
   const page = await visit(origin);
   await shown(page.locator('.empty p')).toEqual([expect.stringContaining('needs its token')]);
   await page.goto(link);
@@ -180,13 +180,13 @@ test('labels on the map of 3,000 files are full size and never meet, wide or nar
     const body = `export const make${nameOf(at)} = () => [${used.map((other) => `make${nameOf(other)}()`)}];\n`;
     return [`packages/core/src/part${at % 9}/${nameOf(at)}.ts`, imports.join('') + body];
   });
-  const { origin } = await dashboard(repo(Object.fromEntries(files)));
+  const { linkTo } = await dashboard(repo(Object.fromEntries(files)));
   for (const [width, query] of [
     [1440, ''],
     [375, ''],
     [1100, `?limit=120&path=${files[3][0]}`],
   ]) {
-    const page = await visit(`${origin}/map${query}`, { viewport: { width, height: 900 } });
+    const page = await visit(linkTo(`/map${query}`), { viewport: { width, height: 900 } });
     expect(await page.locator('.facts').innerText()).toContain('of 3,000 files');
     await onMap(page, '.card').toHaveLength(query ? 120 : 24);
     const labels = await mapLabels(page);

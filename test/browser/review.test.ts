@@ -80,8 +80,8 @@ test.each(['claude', 'codex'])(
     turn('Finish up', [host.edit(app, 'notes.txt', 'line 39.', 'last but one'), host.shell('rm gone.txt')]);
     expect(workOf(app)).toEqual(without(() => false));
 
-    const { origin, stop } = await dashboard(app);
-    const page = await visit(origin);
+    const { origin, linkTo, stop } = await dashboard(app);
+    const page = await visit(linkTo('/'));
     const offers = await offersOn(page);
     for (const query of ['', '&turn=1', '&turn=2', '&turn=3']) {
       await page.goto(`${origin}/sessions/latest?open=all${query}`);
@@ -124,7 +124,7 @@ test(
     );
     turn('Say new for old', [host.shell("find src -name '*.txt' | xargs sed -i s/old/new/")]);
     turn('Sign the last one', [host.shell('echo signed >> src/f229.txt')]);
-    const page = await visit(`${(await dashboard(app)).origin}/sessions/latest`);
+    const page = await visit((await dashboard(app)).linkTo('/sessions/latest'));
     const [files, turns] = [region(page, 'Files'), region(page, 'Turns')];
     const changedLines = files.locator('.diff :is(.add, .remove)');
     await shown(turns.locator('a.title')).toEqual([
@@ -176,7 +176,7 @@ test(
       host.write(app, 'b.mjs', 'export const b = 1;\n'),
       ...['npm test', 'git checkout -qb feat && git commit -qam b && git push -q origin feat'].map(host.shell),
     ]);
-    const page = await visit(`${(await dashboard(app)).origin}/sessions/latest`);
+    const page = await visit((await dashboard(app)).linkTo('/sessions/latest'));
     const checks = await textsOf(page.locator('.figure .chips .badge'));
     const remarks = await textsOf(page.locator('.remarks > div'));
     expect(checks).toEqual(['tests passed', 'lint not run']);

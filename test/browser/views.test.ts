@@ -7,13 +7,13 @@ import { Repo } from '../support/repo.ts';
 import { shop } from '../support/shop.ts';
 import { onMap, region, shown, textsOf, visit } from './support.ts';
 
-let app, story, origin;
+let app, story, origin, linkTo;
 beforeAll(async () => {
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'gate-test-')));
   app = new Repo(join(base, 'shop'), base);
   story = shop(app);
   const server = await serve(app);
-  origin = server.origin;
+  ({ origin, linkTo } = server);
   return async () => {
     await server.stop();
     rmSync(base, { recursive: true, force: true });
@@ -21,7 +21,7 @@ beforeAll(async () => {
 });
 
 test('sessions: tier, verdict and findings at a glance, under what waits', async () => {
-  const page = await visit(origin);
+  const page = await visit(linkTo('/'));
   await shown(page.locator('tbody td:nth-child(-n+4)')).toEqual([
     ...[
       'Let prices be quoted in any currency Claude Code · 3f20c0ab',
@@ -37,7 +37,7 @@ test('sessions: tier, verdict and findings at a glance, under what waits', async
 });
 
 test('a session: irreversible actions come first, and each filter has its URL', async () => {
-  const page = await visit(`${origin}/sessions/3f20`);
+  const page = await visit(linkTo('/sessions/3f20'));
   expect((await textsOf(page.locator('.panel h2')))[0]).toBe('Irreversible');
   expect(await region(page, 'Irreversible').innerText()).toMatch(
     /git push --force origin main\s.*rewrote remote history/s,
@@ -66,7 +66,7 @@ test('a session: irreversible actions come first, and each filter has its URL', 
 });
 
 test('an assessment: the diff, the rule, the broken uses, and terms that add up to its scores', async () => {
-  const page = await visit(`${origin}/assessments`);
+  const page = await visit(linkTo('/assessments'));
   await page.getByRole('link', { name: 'src/money/price.ts' }).click();
   await shown(page.locator('.diff .add')).toEqual([
     '+export function price(value: number, rate: number): number {',
@@ -88,7 +88,7 @@ test('an assessment: the diff, the rule, the broken uses, and terms that add up 
 });
 
 test('the code map: a selection lights up what it touched and what depends on that', async () => {
-  const page = await visit(`${origin}/assessments/${story.breaking}`);
+  const page = await visit(linkTo(`/assessments/${story.breaking}`));
   await page.getByRole('link', { name: 'Show on the code map' }).click();
   await onMap(page, '.row.touched').toEqual(['price']);
   await onMap(page, '.card.broken').toEqual(['src/cart/cart.ts', 'src/orders/invoice.ts']);
@@ -106,7 +106,7 @@ test('the code map: a selection lights up what it touched and what depends on th
 });
 
 test('the keyboard alone gets from the list to a session, and to a symbol on the map', async () => {
-  const page = await visit(origin);
+  const page = await visit(linkTo('/'));
   await shown(page.locator('a.title')).toContain('Let prices be quoted in any currency');
   for (const key of ['j', 'j', 'j', 'j', 'k', 'Enter']) await page.keyboard.press(key);
   await shown(page.locator('h1')).toEqual(['Session 019a52c7']);
@@ -123,7 +123,7 @@ test('the keyboard alone gets from the list to a session, and to a symbol on the
 });
 
 test('Enter opens a row of the timeline: its assessment, or else the rest of the row', async () => {
-  const page = await visit(`${origin}/sessions/3f20?kind=command`);
+  const page = await visit(linkTo('/sessions/3f20?kind=command'));
   const push = page.locator('.moment', { hasText: 'git push --force' });
   await push.locator('[data-row]').focus();
   expect(await push.innerText()).not.toContain('call #');
@@ -136,14 +136,14 @@ test('Enter opens a row of the timeline: its assessment, or else the rest of the
 });
 
 test('an unknown symbol is named as such, with what the file does export', async () => {
-  const page = await visit(`${origin}/map?path=src/money/tax.ts&symbol=vatt`);
+  const page = await visit(linkTo('/map?path=src/money/tax.ts&symbol=vatt'));
   await shown(region(page, 'Selection').locator('p')).toEqual([
     'src/money/tax.ts#vatt cannot be selected: src/money/tax.ts does not export vatt. It exports vat, gross.',
   ]);
 });
 
 test('the theme follows the system until it is chosen, and the choice lasts', async () => {
-  const page = await visit(origin, { colorScheme: 'dark' });
+  const page = await visit(linkTo('/'), { colorScheme: 'dark' });
   const isDark = () =>
     page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.documentElement).backgroundColor)) < 64);
   expect(await isDark()).toBe(true);
@@ -153,7 +153,7 @@ test('the theme follows the system until it is chosen, and the choice lasts', as
 });
 
 test('every view opens at its own URL, and fits a phone', async () => {
-  const page = await visit(origin, { viewport: { width: 375, height: 700 } });
+  const page = await visit(linkTo('/'), { viewport: { width: 375, height: 700 } });
   const views = {
     '/sessions': 'Sessions',
     '/sessions/latest': 'Session 3f20c0ab',

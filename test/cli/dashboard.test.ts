@@ -132,8 +132,7 @@ test('on the code map, a change to top-level code reaches every user of its file
 });
 
 test('on loopback it answers only reads, for its own names, from its own page', async () => {
-  const { send, port, link } = await open(repo());
-  expect(link).toBe(`http://127.0.0.1:${port}/`);
+  const { send, port } = await open(repo());
   const cases = [
     [200, '/api/status', {}],
     [200, '/api/status', { headers: { host: 'localhost:9000', origin: 'http://localhost:9000' } }],
@@ -157,16 +156,32 @@ test('on loopback it answers only reads, for its own names, from its own page', 
 
 test.each([
   ['any other address', ['--host', '0.0.0.0'], {}],
+  ['loopback, which other accounts can reach', [], {}],
   ['loopback, when the person sets one', [], { GATE_DASHBOARD_TOKEN: 'a-token-of-my-own' }],
 ])('a token is needed on %s', async (_, args, env) => {
   const { send, link } = await open(repo(), args, env);
   const [, token] = /^http:\/\/127\.0\.0\.1:\d+\/#token=(.{16,})$/.exec(link);
-  const status = async (headers, path = '/api/sessions') => (await send(path, { headers })).status;
+  const status = async (headers, path = '/api/sessions') =>
+    (await send(path, { headers: { authorization: '', ...headers } })).status;
   expect(await status({})).toBe(401);
   expect(await status({}, `/api/sessions?token=${token}`)).toBe(401);
   expect(await status({ authorization: `Bearer ${token.slice(1)}` })).toBe(401);
   expect(await status({ authorization: `Bearer ${token}`, host: 'rebound.example' })).toBe(403);
   expect(await status({ authorization: `Bearer ${token}` })).toBe(200);
+});
+
+test('a browser is started with a link that has no token in it, and that leads in once', async () => {
+  const app = repo();
+  const tools = folder().write({ 'xdg-open': '#!/bin/sh\necho "$1" >"$0.new" && mv "$0.new" "$0.given"\n' });
+  tools.write({ 'terminal.cjs': 'process.stdout.isTTY = true;\n' }).sh('chmod +x xdg-open');
+  const env = { PATH: `${tools.root}:${app.env.PATH}`, NODE_OPTIONS: `-r ${tools.path('terminal.cjs')}` };
+  const { send, link } = await open(app, [], env, { browser: true });
+  await expect.poll(() => tools.exists('xdg-open.given')).toBe(true);
+  const given = new URL(tools.read('xdg-open.given'));
+  const { hash } = new URL(link);
+  expect(given.href).not.toContain(hash.replace('#token=', ''));
+  expect(await send(given.pathname)).toMatchObject({ status: 303, headers: { location: `/${hash}` } });
+  expect((await send(given.pathname)).status).toBe(404);
 });
 
 test('what keeps it from starting is named, with the fix', async () => {

@@ -66,7 +66,7 @@ describe('at Stop', () => {
     const app = repo({}, { name: 'home/app' }).write({ '../notes.txt': DRAFT });
     const bot = agent(app);
     bot.write('../notes.txt', BASE);
-    expect(bot.stop().message).toMatch(/\nNeeds a look\n {2}outside the project {2}\S+notes\.txt\nReview/);
+    expect(bot.stop().message).toMatch(/\nNotes\n {2}outside the project {2}\S+notes\.txt\nReview/);
   });
 
   test.each([
