@@ -41,6 +41,7 @@ const MANIFEST =
   /(^|\/)((package|composer|deno)\.json|pnpm-workspace\.yaml|(Cargo|pyproject)\.toml|go\.(mod|work)|Gemfile|P(ip|od)file|requirements[^/]*\.txt|packages\.config|[^/]*\.(cs|fs)proj|\.pnp\.[^/]*)$/;
 const PACKAGES = /(^|\/)(node_modules|vendor|\.yarn|\.?venv|Pods|[^/]*\.egg-info)\//;
 
+export const isManifest = (path: string): boolean => MANIFEST.test(path);
+
 /** What a package manager writes when it installs or removes a package. */
-export const isInstallersFile = (path: string): boolean =>
-  isLockfile(path) || MANIFEST.test(path) || PACKAGES.test(path);
+export const isInstallersFile = (path: string): boolean => isLockfile(path) || isManifest(path) || PACKAGES.test(path);

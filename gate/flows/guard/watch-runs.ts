@@ -5,8 +5,9 @@ import { isSource } from '../../base/repo/file-kind.ts';
 import { readHead } from '../../base/repo/head.ts';
 import { homeFolder } from '../../base/repo/home.ts';
 import { realPath } from '../../base/repo/paths.ts';
-import { findCheckout, type Project } from '../../base/repo/project.ts';
+import { findCheckout } from '../../base/repo/project.ts';
 import { saveBlob } from '../../base/state/blobs.ts';
+import { runInputs } from '../../judge/claims/run-inputs.ts';
 import { updateWatchedRuns, type WatchedRun } from '../../judge/claims/watched-runs.ts';
 import { hookScript } from '../../judge/command/git-hooks.ts';
 import { type EndedCommand, keepLatest, runsOf } from '../../judge/runs/run.ts';
@@ -14,6 +15,7 @@ import { storedText } from '../../judge/transcript/state.ts';
 import { classify } from '../../parse/shell/classify.ts';
 import type { CommandCall } from '../../record/authorship/open-calls.ts';
 import type { SessionContext } from '../../record/model/context.ts';
+import { ensureSession } from '../../record/session/session.ts';
 import { recordRun } from '../learning/runs.ts';
 import { noteBentTests } from './note-bent-tests.ts';
 
@@ -22,14 +24,15 @@ const KEEP = 100;
 const MAX_DIRTY = 500;
 
 /** HEAD, and the source files that differ from it. Outside git, or with too many, a run is placed by its time alone. */
-function sourceTree(project: Project, head: string | null): WatchedRun['tree'] {
+function sourceTree(context: SessionContext, head: string | null): WatchedRun['tree'] {
+  const { project } = context;
   const paths = dirtyPaths(project).filter(isSource);
   if (!project.git || paths.length > MAX_DIRTY) return undefined;
   const files = paths.map((path): [string, string | null] => {
     const bytes = entryBytes(join(project.root, path));
     return [path, bytes && saveBlob(project.state, bytes)];
   });
-  return { root: project.root, head, files };
+  return { root: project.root, head, files, inputs: runInputs(ensureSession(context), project.root) };
 }
 
 /** Notes the checks that a command ran and the tree they ran on, and whether it moved HEAD. */
@@ -49,7 +52,7 @@ export function watchCommand(context: SessionContext, call: CommandCall, ended: 
   if (readings.length === 0 && !moved && !grave) return;
 
   // The tree is taken afterwards, because `format && test` tests what the formatter left.
-  const tree = readings.length > 0 ? sourceTree(project, to) : undefined;
+  const tree = readings.length > 0 ? sourceTree(context, to) : undefined;
   const runs = readings.map((run): WatchedRun => {
     const cwd = run.cwd ?? ended.cwd;
     return { ...run, call_id: call.id, event_index: null, at: call.at, tree, cwd, ended: Date.now() };

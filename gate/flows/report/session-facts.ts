@@ -8,6 +8,7 @@ import { statOf } from '../../base/state/disk.ts';
 import { sha256 } from '../../base/state/hash.ts';
 import { claimFindings, type JudgedClaim, joinRuns, judgeClaim } from '../../judge/claims/judge-claims.ts';
 import { type Claim, readPublishedClaims } from '../../judge/claims/read-claims.ts';
+import { withInputsNow } from '../../judge/claims/run-inputs.ts';
 import { byOrder, byTree, type Staleness } from '../../judge/claims/stale.ts';
 import { tidies } from '../../judge/claims/tidied.ts';
 import { readWatchedRuns, type WatchedRun, type WatchedRuns } from '../../judge/claims/watched-runs.ts';
@@ -124,11 +125,12 @@ export function gatherSessionFacts(
   endPass(pass);
   progress.lasting.push(...moreSevere(context, pass));
 
+  const runs = joinRuns([...replay.runs, ...open.flatMap((call) => call.runs)], watch?.runs ?? []);
   const changes = session?.changes.filter((change) => isSource(change.path)) ?? [];
   return {
     ...{ context, session, progress, pass, hookRecords, watch },
     actions: [...ended, ...unended].sort((a, b) => a.event_index - b.event_index),
-    runs: joinRuns([...replay.runs, ...open.flatMap(({ runs }) => runs)], watch?.runs ?? []),
+    runs: session ? runs.map((run) => withInputsNow(project, session, run)) : runs,
     staleness: session ? byTree(project, replay.lastEdit, watch?.heads) : byOrder(replay.lastEdit),
     tree: sha256(JSON.stringify(changes.map((change) => [change.path, change.steps.at(-1)?.after]))).slice(0, 12),
   };

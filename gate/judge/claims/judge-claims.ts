@@ -148,6 +148,7 @@ function judgeKind(
   if (last.result === 'failed' && !supports(last)) return { state: 'failed', reason: failure(last) };
   const changed = staleness(last);
   if (changed !== null) return { state: 'stale', reason: `${changed} changed after the last run` };
+  if (last.changedInput) return { state: 'unsure', reason: `${last.changedInput} changed after the last run` };
   return { state: last.hidden ? 'unread' : 'unsure', reason: `the output of ${named(last)} does not show its result` };
 }
 

@@ -5,9 +5,13 @@ import { isRecord } from '../../base/text/json.ts';
 import { sessionEntry } from '../../record/authorship/state-names.ts';
 import type { Run } from '../runs/run.ts';
 
+type FileHashes = [path: string, hash: string | null][];
+
 /** A run that the hook saw end, with the source files as they were then. */
 export interface WatchedRun extends Run {
-  tree?: { root: string; head: string | null; files: [path: string, hash: string | null][] };
+  tree?: { root: string; head: string | null; files: FileHashes; inputs?: FileHashes };
+  /** It had passed, and then this file changed, which is not source. */
+  changedInput?: string;
   /** When it ended. A run that only the transcript shows does not say. */
   ended?: number;
 }

@@ -10,6 +10,9 @@ const FILES = {
 const PASSED = { stdout: ' Tests  3 passed (3)\n' };
 const FAILED = { status: 1, stdout: ' Tests  1 failed | 2 passed (3)\n' };
 
+const manifest = (more = {}) =>
+  JSON.stringify({ version: '1.0.0', dependencies: { dayjs: '1.10.0' }, ...FILES['package.json'], ...more }, null, 2);
+
 /** A call that is not run, and ends as `result` says. */
 const call = (bot, command, result = {}) => bot.perform(bot.call('Bash', { command }), () => result);
 
@@ -45,6 +48,23 @@ describe('the first line', () => {
     expect(bot.stop().message).toContain('tests passed, lint passed');
     bot.write('src/a.js', 'export const a = 3;\n');
     expect(bot.stop()).toMatchObject({ sentBack: undefined, message: expect.stringContaining('tests not run') });
+  });
+
+  test.each([
+    ['test/fixtures/order.json', '{ "total": 2 }\n', 'tests result unknown'],
+    ['views/cart.html', '<b>{{ sum }}</b>\n', 'tests result unknown'],
+    ['package.json', manifest({ dependencies: { dayjs: '1.11.0' } }), 'tests result unknown'],
+    ['package.json', manifest({ version: '1.0.1' }), 'tests passed'],
+    ['.github/dependabot.yml', 'version: 2\n', 'tests passed'],
+  ])('after a run, a change to %s (%#) sends nobody back', (path, text, said) => {
+    const bot = edited({ 'package.json': manifest() });
+    call(bot, 'npm run lint');
+    call(bot, 'npm test', PASSED);
+    bot.write(path, text);
+    const { sentBack, message } = bot.stop('All tests pass.');
+    expect([sentBack, message]).toEqual([undefined, expect.stringContaining(`${said}, lint passed`)]);
+    call(bot, 'npm test', PASSED);
+    expect(bot.repo.json('report').checks[0].state).toBe('passed');
   });
 
   test("takes one package's tests for a part, and a failed script for a failure", () => {
