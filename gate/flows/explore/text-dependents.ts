@@ -30,11 +30,13 @@ export function withMentions(
   const listed = new Set(found.dependents.map((use) => use.path));
   // A script or a page is used by its file's name.
   const file = symbol === undefined && listed.size === 0 ? [{ name: posix.basename(path), path }] : [];
-  // Only scripts can use each other with no import that the index reads.
-  const skips = (_: DefinedName, user: string): boolean =>
+  const isIndexed = (user: string): boolean => hasGrammar(path) && languageOf(user) === languageOf(path);
+  // Only scripts can use each other with no import that the index reads. A member can be used in any language with none: through
+  // an interface, a base class, or a value of no declared type.
+  const skips = ({ owner }: DefinedName, user: string): boolean =>
     user === path
       ? symbol === undefined || (!!languageOf(path) && !isComponent(path))
-      : !isComponent(user) && (listed.has(user) || (hasGrammar(path) && languageOf(user) === languageOf(path)));
+      : !isComponent(user) && (listed.has(user) || (isIndexed(user) && !owner));
   const names = [...namesOf(project, path, symbol), ...file];
   const search = searchNames(project, new Map(), names, { present: true, skips });
   const dependents = inOrder([...found.dependents, ...besides(search.places, found.dependents)]);

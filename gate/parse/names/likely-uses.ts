@@ -26,13 +26,14 @@ export function likelyUses(
   files: Mentioner[],
   homeText: string,
   isLate: () => boolean,
+  isPresent = false,
 ): LikelyUses {
   const { name, path, owner } = sought;
   const definitions = files.flatMap((file) => file.definitions).filter((found) => !found.hidden || found.path === path);
   const rivalsIn = remembered((family) =>
     definitions.filter((found) => [familyOf(path), family].includes(familyOf(found.path))),
   );
-  // Its users now get it from an import, a base class, or another part of the same class.
+  // Its users now get it from an import, a base class, or another part of the same class. An override that stays is still used.
   const isSupplied = owner
     ? definitions.some(
         (found) =>
@@ -45,7 +46,7 @@ export function likelyUses(
     : importOf(homeText, name)?.isBound || definitions.some((found) => found.path === path && !found.owner);
   // Where a member is called by its bare name, an import can take a private one's place.
   const isImported = sought.hidden && !hasExplicitSelf(familyOf(path) ?? '') && importOf(homeText, name)?.isBound;
-  if (isSupplied || isImported) return { places: [], undecided: [], others: 0 };
+  if ((isSupplied && !(isPresent && owner)) || isImported) return { places: [], undecided: [], others: 0 };
   const lines = files.map((file) => {
     if (file.occurrences.length > 0 && isLate()) return { path: file.path, meanings: ['unknown'], kept: [] };
     const rivals = rivalsIn(file.family);

@@ -114,7 +114,7 @@ export function searchNames(
   for (const { sought, files, isCut, isLookedUpAtHome } of searches) {
     const symbol = symbolOf(sought);
     if (isLookedUpAtHome) found.unsure.push(`uses of ${symbol}: a string in its own file names it`);
-    const { places, undecided, others } = likelyUses(sought, files, read(sought.path), isLate);
+    const { places, undecided, others } = likelyUses(sought, files, read(sought.path), isLate, present);
     found.places.push(...places.slice(0, MAX_PLACES).map((place) => ({ ...place, symbol, approximate: true })));
     if (isCut || places.length > MAX_PLACES) {
       const limit = isCut ? `${mostFiles} files` : `${MAX_PLACES} places`;

@@ -19,3 +19,37 @@ test('`gate dependents` says that nothing uses a name only when the text agrees'
     'Nothing in this worktree uses it.',
   ]);
 });
+
+test.each([
+  {
+    'go.mod': 'module shop\n',
+    'store/conn.go': 'package store\ntype Conn struct{}\nfunc (c *Conn) Drain() {}\nfunc (c *Conn) Idle() {}\n',
+    'app/app.go': 'package app\ntype Sink interface {\n\tDrain()\n}\nfunc Run(s Sink) { s.Drain() }\n',
+  },
+  {
+    'conn.py': 'from app import Sink\nclass Conn(Sink):\n  def Drain(self): pass\n  def Idle(self): pass\n',
+    'app.py': 'class Sink:\n  def Drain(self): pass\ndef run(sink: Sink):\n  sink.Drain()\n',
+  },
+  {
+    'conn.py': 'class Conn:\n  def Drain(self): pass\n  def Idle(self): pass\n',
+    'app.py': 'def run(any):\n  any.Drain()\n',
+  },
+  {
+    'Conn.java': 'class Conn implements Sink {\n  public void Drain() {}\n  public void Idle() {}\n}\n',
+    'Sink.java': 'interface Sink {\n  void Drain();\n  static void run(Sink sink) { sink.Drain(); }\n}\n',
+  },
+  {
+    'Cargo.toml': '[package]\nname = "shop"\n',
+    'src/conn.rs':
+      'pub struct Conn;\nimpl crate::Sink for Conn {\n  fn Drain(&self) {}\n}\nimpl Conn {\n  pub fn Idle(&self) {}\n}\n',
+    'src/lib.rs': 'mod conn;\npub trait Sink {\n  fn Drain(&self);\n}\npub fn run(sink: &dyn Sink) { sink.Drain(); }\n',
+  },
+])('a method that is called only through another type is not said to be unused (%#)', (files) => {
+  const made = repo(files);
+  const path = Object.keys(files).find((name) => /conn\./i.test(name));
+  const said = (member) => made.gate(['dependents', `${path}#Conn.${member}`]).stdout.split('\n')[0];
+  expect([said('Drain'), said('Idle')]).toEqual([
+    'No use was found, but evidence is missing.',
+    'Nothing in this worktree uses it.',
+  ]);
+});
