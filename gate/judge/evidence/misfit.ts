@@ -84,7 +84,10 @@ function misfitsCall(outline: Outline, signature: Signature, site: Site): string
 
 const goneFrom = (name: string): string => `implements \`${name}\`, which is gone`;
 
-function misfitsImplementer({ members, open }: Shape, { methods, overrides = [], partial }: Implementer): string[] {
+export function misfitsImplementer(
+  { members, open }: Shape,
+  { methods, overrides = [], partial }: Implementer,
+): string[] {
   return [
     ...[...members].flatMap(([name, { abstract, signatures }]) => {
       const counts = methods.filter(([own]) => own === name).map(([, parameters]) => parameters);

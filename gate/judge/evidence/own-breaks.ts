@@ -1,6 +1,6 @@
 import type { Break } from '../../parse/graph/break.ts';
 import type { Definition, Resolution, SourceView } from '../../parse/graph/view.ts';
-import { hasGrammar, isTyped } from '../../parse/languages/index.ts';
+import { hasGrammar, isTyped, languageOf } from '../../parse/languages/index.ts';
 import {
   AMBIENT,
   AUTO_IMPORT,
@@ -11,8 +11,10 @@ import {
 } from '../../parse/languages/outline.ts';
 import { brokenMembers, uncountedCalls } from './breaks.ts';
 import { type Difference, differences } from './differences.ts';
+import { lostLocals } from './lost-locals.ts';
 import { newMisfit } from './misfit.ts';
 import type { SymbolChange } from './symbols.ts';
+import { unimplemented } from './unimplemented.ts';
 
 const fromInside = (declaration: Declaration): Declaration => ({
   ...declaration,
@@ -104,40 +106,62 @@ function brokenByRemoval(after: SourceView, name: string, old: Definition, outli
     }));
 }
 
+/** The uses of a name that nothing in the file, its package or its language stands behind. */
+function unboundUses(after: SourceView, path: string, outline: Outline, name: string): OwnSite[] {
+  if (outline.declarations.has(name) || (outline.open && !outline.bundled)) return [];
+  const sites = outline.ownUses(name).filter((site) => !site.via && !after.isBuiltIn(path, name, site));
+  return sites.length > 0 && foundElsewhere(after, path, outline, name) ? [] : sites;
+}
+
+const breaksAt = (sites: OwnSite[], path: string, symbol: string, why: string, isDoubtful: boolean): Break[] =>
+  sites.map(({ line, approximate }) => ({
+    path,
+    line,
+    symbol,
+    why,
+    approximate: approximate || isDoubtful || undefined,
+  }));
+
 /** The uses of a name that the file no longer imports. */
 function brokenByLostImport(after: SourceView, name: string, old: Definition, outline: Outline): Break[] {
   const { path, declaration } = old;
-  if (outline.declarations.has(name) || !declaration.imported) return [];
-  const sites = outline.ownUses(name).filter((site) => !site.via && !after.isBuiltIn(path, name, site));
-  const now = sites.length > 0 ? foundElsewhere(after, path, outline, name) : 'opaque';
-  if (now || (outline.open && !outline.bundled)) return [];
+  const sites = unboundUses(after, path, outline, name);
+  if (sites.length === 0 || !declaration.imported) return [];
   const source = after.follow(path, declaration.imported);
-  // A package's names may be there with no import, as a test runner's or a crate's are.
-  if (source === 'opaque') return [];
-  // A build tool may import a script's names for it.
-  const isDoubtful = source !== undefined && !hasGrammar(path);
-  return sites.map(({ line, approximate }) => ({
-    path,
-    line,
-    symbol: name,
-    why: 'is no longer imported',
-    approximate: approximate || isDoubtful || undefined,
-  }));
+  // A package's names may be there with no import, as a test runner's or a crate's are. A build tool may import a script's.
+  const isDoubtful = source === 'opaque' ? languageOf(path)?.name !== 'python' : !!source && !hasGrammar(path);
+  return breaksAt(sites, path, name, 'is no longer imported', isDoubtful);
+}
+
+/** The uses of the locals that a declaration has lost. */
+function brokenLocals(after: SourceView, old: Definition, now: Definition): Break[] {
+  const { path, outline, declaration } = now;
+  // In Java a bare name may be an inherited field, and in a script a `var` reaches beyond its block.
+  const inherits = languageOf(path)?.name === 'java';
+  const isDoubtful = inherits || (!hasGrammar(path) && /\bvar\s/.test(declaration.source));
+  return lostLocals(old.declaration, declaration, inherits)
+    .filter((name) => old.outline.ownUses(name).length === 0)
+    .flatMap((name) =>
+      breaksAt(unboundUses(after, path, outline, name), path, name, 'is no longer declared', isDoubtful),
+    );
 }
 
 /** The uses in a changed file that no longer fit what that file declares, exported or not. */
 export function ownBreaks(after: SourceView, path: string, old: Outline, now: Outline, changed: string[]): Break[] {
   const [was, is] = [innerOutline(old), innerOutline(now)];
-  return changed.flatMap((name) => {
+  const found = changed.flatMap((name) => {
     const declaration = was.declarations.get(name);
-    if (!declaration || name === TOP_LEVEL || name === AMBIENT) return [];
+    if (!declaration || name === AMBIENT) return [];
     const [before, kept] = [{ path, outline: was, declaration }, is.declarations.get(name)];
+    const locals = kept ? brokenLocals(after, before, { path, outline: is, declaration: kept }) : [];
+    if (name === TOP_LEVEL) return locals;
     const isDeclared = kept && !kept.imported && (!kept.shape().extension || declaration.shape().extension);
     const breaks = declaration.imported
       ? brokenByLostImport(after, name, before, is)
       : isDeclared
         ? brokenByChange(after, name, before, { path, outline: is, declaration: kept })
         : brokenByRemoval(after, name, before, is);
-    return breaks.map((found) => ({ ...found, own: true }));
+    return [...breaks, ...locals];
   });
+  return [...found, ...unimplemented(after, path, old, now, changed)].map((one) => ({ ...one, own: true }));
 }

@@ -82,6 +82,8 @@ export interface Declaration {
   /** Whether the two differ only in comments and layout. */
   sameAs(other: Declaration): boolean;
   refersTo(name: string): boolean;
+  /** Whether it uses the name where none of its own locals has it, whatever the file declares. */
+  leavesUnbound(name: string): boolean;
   /** Only its difference between two versions means anything. */
   complexity(): number;
   /** Its complexity less that of another version, where that is quicker to find than both. */
@@ -100,6 +102,7 @@ export function importedDeclaration({ specifier, name }: { specifier: string; na
     tree: source,
     sameAs: (other) => other.tree === source,
     refersTo: () => false,
+    leavesUnbound: () => false,
     complexity: () => 0,
     shape,
   };

@@ -88,6 +88,7 @@ export function outlineOf(dialect: GrammarRules, module: GrammarModule): Outline
       tree: parts,
       sameAs: ({ tree }) => Array.isArray(tree) && sameNodes(parts, tree as Node[], dialect.matters),
       refersTo: (other) => (dialect.byWords?.test(other) ? words() : heads()).has(other),
+      leavesUnbound: (other) => heads().has(other),
       complexity: () => walked().branches,
       complexityOver({ tree }) {
         const [old, now] = differingNodes(Array.isArray(tree) ? (tree as Node[]) : [], parts);

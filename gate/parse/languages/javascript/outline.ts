@@ -86,12 +86,14 @@ export function outlineOf({ path, statements }: Script): Outline {
     const found = lazy(() => parts.map(({ node }) => referencesOf(node, top())));
     const tree = parts.map(({ node }) => node);
     const source = parts.map(sourceOf).join('\n');
+    const leavesUnbound = (other: string): boolean => found().some(({ names }) => names.has(other));
     references.set(name, found);
     declarations.set(name, {
       source,
       tree,
       sameAs: (other) => sameTree(tree, other.tree),
-      refersTo: (other) => found().some(({ names }) => names.has(other)),
+      refersTo: (other) => top().has(other) && leavesUnbound(other),
+      leavesUnbound,
       complexity: () => tree.reduce((sum, node) => sum + branchesIn(node), 0),
       shape: lazy(() => (name === TOP_LEVEL ? shape() : shapeOf(path, parts))),
       innerShape: /\bprivate\s|#\w/.test(source) ? lazy(() => shapeOf(path, parts, true)) : undefined,

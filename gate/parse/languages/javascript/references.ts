@@ -26,7 +26,7 @@ export interface ImportedName {
 }
 
 export interface References {
-  /** The top-level names that the code uses. */
+  /** The names that the code uses, and that none of its locals has. */
   names: Set<string>;
   taken: ImportedName[];
   /** The uses of the name that is watched. With ALL for that, each name that nothing declares is taken by auto-import. */
@@ -144,7 +144,7 @@ export function referencesOf(root: Node, top: LexicalScope, watched?: string): R
     let at = scopes.length - 1;
     while (at >= 0 && !scopes[at]?.has(name)) at--;
     const binding = (at < 0 ? top : scopes[at])?.get(name);
-    if (at < 0 && binding !== undefined) found.names.add(name);
+    if (at < 0) found.names.add(name);
     if (at < 0 && name === watched && !isDeclaring(stack, name)) found.own.push(siteAt(stack, stack.length - 1));
     if (watched === ALL && binding === undefined && !Object.hasOwn(globalThis, name))
       found.taken.push({ specifier: AUTO_IMPORT, name, site: siteAt(stack, stack.length - 1) });

@@ -52,7 +52,10 @@ test('syntax that the grammar already could not read hides no other error, and h
   const made = repo({ 'a.py': unknown, 'b.py': 'from a import h\nh(1)\n' });
   expect(assess(made, { 'a.py': unknown.replace('h(a)', 'h()') })).toMatchObject({
     decision: 'proceed',
-    breaks: [{ path: 'b.py', line: 2 }],
+    breaks: [
+      { path: 'a.py', line: 5 },
+      { path: 'b.py', line: 2 },
+    ],
   });
   expect(assess(made, { 'a.py': unknown.replace('h(a):', 'h(a)') }).rule).toBe('syntax.new-error');
 });
