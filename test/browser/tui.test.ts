@@ -50,7 +50,8 @@ test('A approves for always, and is offered only where an answer can be remember
   screen.press('A');
   await screen.ready(/\$ rm -rf.*Always allowed: changes to db\/1.sql/s);
   expect(await screen.shows('a approve')).not.toContain('A always');
-  screen.press('A', 'q');
+  // Keys that arrive together are taken for a paste.
+  screen.press('A', ';', 'run', '-d', '0.2', ';', 'send-keys', 'q');
   await screen.shows('ended with');
   expect([waiting(app), app.json('pending --always').always.length]).toEqual([[unknown.id], 1]);
   expect(['db/1.sql', 'db/2.sql'].map((path) => codex.write(path, 'two;\n').permission)).toEqual([undefined, 'deny']);

@@ -52,5 +52,5 @@ test.each([
 
 test('a crate is named for the secrets that git does not ignore', () => {
   const app = repo({ 'Cargo.toml': '[package]\n', '.gitignore': '.env\n', '.env': TOKEN, 'src/lib.rs': TOKEN });
-  expect(rulings(app, ['cargo publish'])[0].reason).toContain('secret, in src/lib.rs:1 (GitHub token).');
+  expect(rulings(app, ['cargo publish'])[0].reason).toMatch(/secret, in src\/lib\.rs:1 \(GitHub token\)$/);
 });
