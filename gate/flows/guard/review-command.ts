@@ -1,9 +1,10 @@
 import { isAbsolute } from 'node:path';
+import { isSource } from '../../base/repo/file-kind.ts';
 import { ignoredAmong } from '../../base/repo/git/files.ts';
 import { findPattern } from '../../base/repo/patterns.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
 import { readBlob } from '../../base/state/blobs.ts';
-import { listed } from '../../base/text/printable.ts';
+import { count, listed } from '../../base/text/printable.ts';
 import { assess } from '../../judge/decision/assess.ts';
 import { isForPerson, isPlainProceed } from '../../judge/decision/decide.ts';
 import { proceedNotes, scopeNote } from '../../judge/decision/messages.ts';
@@ -48,6 +49,11 @@ export function assessLanded(context: SessionContext, call: OpenCall, steps: Own
         `gate: that ${call.kind} changed ${steps.length} files, too many to check for broken uses. Run the type check and the tests.`,
       ]
     : [];
+  const sources = many ? steps.filter(({ path, before }) => before && isSource(path)).length : 0;
+  if (sources > 0) {
+    const text = `syntax and users of ${count(sources, 'source file')} that one ${call.kind} changed`;
+    addFindings(context, [finding('uses not checked', text, { key: call.id })]);
+  }
   if (candidate.changes.length === 0) return unseen;
   const assessed = assess(context, candidate);
   const { assessment, evidence } = assessed;

@@ -1,7 +1,7 @@
 import type { Change } from '../../base/repo/change.ts';
 import { entryBytes } from '../../base/repo/disk-entry.ts';
 import { absoluteOf } from '../../base/repo/place.ts';
-import type { Project } from '../../base/repo/project.ts';
+import { checkoutAt, openProject, type Project } from '../../base/repo/project.ts';
 import { readBlob } from '../../base/state/blobs.ts';
 import { hashOf, sha256 } from '../../base/state/hash.ts';
 import { checkBreaks } from '../../judge/evidence/deep.ts';
@@ -75,20 +75,25 @@ function confirm(
 }
 
 /** The uses that the session's changes broke and that still do not fit, as the disk stands and the compiler confirms. */
-export function stillBroken(project: Project, session: Session): { breaks: Break[]; missing: string[] } {
-  const obligations = readObligations(project, session.id);
+export function stillBroken(here: Project, session: Session): { breaks: Break[]; missing: string[] } {
+  const obligations = readObligations(here, session.id);
   const end = Date.now() + COMPILER_MS;
   const missing = new Set<string>();
   const breaks = obligations.flatMap((owed) => {
-    const changes = owed.root === project.root ? changesSince(project, owed).filter(isOwed(session, owed)) : [];
-    if (changes.length === 0) return [];
+    // The session, or a subagent of it, may have worked in another worktree, which may have gone since.
+    const project = owed.root === here.root ? here : checkoutAt(owed.root) && openProject(owed.root);
+    const changes = project ? changesSince(project, owed).filter(isOwed(session, owed)) : [];
+    if (!project || changes.length === 0) return [];
     const impacts = hasParsers() ? impactOf(project, changes, touchedIn(session, project.root)) : null;
     if (!impacts || impacts.some(({ fit }) => fit === 'unknown'))
       for (const symbol of owed.symbols) missing.add(symbol);
     const suspected = (impacts ?? [])
       .flatMap((impact) => impact.breaks)
       .filter(({ symbol }) => owed.symbols.length === 0 || owed.symbols.includes(symbol));
-    return suspected.length > 0 ? confirm(project, session, owed, changes, suspected, end - Date.now()) : [];
+    const confirmed = suspected.length > 0 ? confirm(project, session, owed, changes, suspected, end - Date.now()) : [];
+    return project === here
+      ? confirmed
+      : confirmed.map((found) => ({ ...found, path: absoluteOf(project, found.path) }));
   });
   return {
     breaks: [...new Map(breaks.map((found) => [`${found.path}:${found.line}`, found])).values()],

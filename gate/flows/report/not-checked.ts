@@ -37,7 +37,17 @@ interface UnreadSource {
   minor: boolean;
 }
 
-export function unreadSource(files: ChangedFile[], session: Session | null): UnreadSource[] {
+/** The index is the worktree's in which the agent stands, so it knows no user of a file elsewhere. */
+function unreadElsewhere(escapes: ChangedFile[]): UnreadSource[] {
+  const amount = escapes.filter(({ path, change }) => change !== 'created' && languageOf(path)).length;
+  const text = `users of ${count(amount, 'source file')} outside this worktree`;
+  return amount > 0 ? [{ text, key: 'unread:elsewhere', minor: false }] : [];
+}
+
+export function unreadSource(
+  { files, escapes }: Record<'files' | 'escapes', ChangedFile[]>,
+  session: Session | null,
+): UnreadSource[] {
   const seen = new Set(session?.changes.map(({ path }) => path));
   const groups = new Map<string, { amount: number; minor: boolean }>();
   for (const { path, change } of files.filter((file) => isSource(file.path))) {
@@ -49,11 +59,12 @@ export function unreadSource(files: ChangedFile[], session: Session | null): Unr
     const what = seen.has(path) ? (title ?? `.${extension}`) : '';
     groups.set(what, { amount: 1 + (groups.get(what)?.amount ?? 0), minor: what === '' || !(title || language) });
   }
-  return [...groups].map(([what, { amount, minor }]) => ({
+  const here = [...groups].map(([what, { amount, minor }]) => ({
     text: `syntax and users of ${what ? count(amount, `${what} file`) : `${count(amount, 'file')} that changed unseen by the hook`}`,
     key: `unread:${what}`,
     minor,
   }));
+  return [...here, ...unreadElsewhere(escapes)];
 }
 
 /** Whether a finding says where gate did not look, rather than what it saw. */

@@ -127,7 +127,9 @@ export function reportOf(
     runs: runs.map(({ tree, ...run }) => run),
     claims: turn.claims,
     scope: { ...scope, bounded: bounds !== null || files.some(({ path }) => earlier.get(path)?.bounds) },
-    not_checked: [...unreadSource(files, session), ...scope.findings.filter(isGap)].map(({ text }) => text),
+    not_checked: [...unreadSource({ files, escapes }, session), ...scope.findings.filter(isGap)].map(
+      ({ text }) => text,
+    ),
     unreadable_lines: replay.unreadable.count + (pass.torn ? 1 : 0),
     unknown_lines: replay.unknown.reduce((sum, { count }) => sum + count, 0),
     unknown_types: replay.unknown,

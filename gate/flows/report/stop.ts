@@ -117,7 +117,7 @@ export function endTurn(given: SessionContext, { busy, message, again }: StopFac
   );
   const idle = !worked && findings.length === 0 && !chain;
   const undo = changed.size > 0 && report.files.length > 0;
-  const unread = unreadSource(report.files, session).filter(({ minor }) => !minor);
+  const unread = unreadSource(report, session).filter(({ minor }) => !minor);
   const gaps = unread.filter(({ key }) => !shown.has(key)).map((gap) => gap.text);
   const text = idle ? null : renderTurn(report, { actions, findings, gaps, undo, causes: progress.causes });
 

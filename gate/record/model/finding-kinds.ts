@@ -102,7 +102,7 @@ export const FINDINGS = {
   'uses not checked': {
     shownAs: 'not checked',
     level: 'NOTE',
-    meaning: 'gate could not tell whether the uses behind an obligation fit again',
+    meaning: 'gate could not tell whether the uses of what changed still fit',
     doc: 'reports.md#the-stop-report',
   },
   'secrets not checked': {

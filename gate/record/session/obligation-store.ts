@@ -65,6 +65,20 @@ export const updateObligations = ({ state }: Project, session: string, edit: (st
 export const readObligations = ({ state }: Project, session: string): UseObligation[] =>
   readDocument(state, entryOf(session), FORMAT)?.obligations ?? [];
 
+/** Past the limit, the two oldest of a kind become one that goes back to the earlier bytes, so that none is forgotten. */
+function withinLimit(all: UseObligation[]): UseObligation[] {
+  const kindOf = ({ root, symbols }: UseObligation): string => `${symbols.length > 0} ${root}`;
+  const later = all.find((one, at) => all.findIndex((other) => kindOf(other) === kindOf(one)) < at);
+  if (all.length <= MAX_OBLIGATIONS || !later) return all;
+  const earlier = all.find((one) => kindOf(one) === kindOf(later)) as UseObligation;
+  const merged: UseObligation = {
+    root: earlier.root,
+    files: [...new Map([...later.files, ...earlier.files].map((file) => [file.path, file])).values()],
+    symbols: [...new Set([...earlier.symbols, ...later.symbols])],
+  };
+  return all.flatMap((one) => (one === earlier ? merged : one === later ? [] : one));
+}
+
 export function obligeUses({ project, caller }: SessionContext, sources: Change[], symbols: string[]): void {
   const owed: UseObligation = {
     root: project.root,
@@ -72,10 +86,10 @@ export function obligeUses({ project, caller }: SessionContext, sources: Change[
     symbols,
   };
   updateObligations(project, caller.session, (stored) => {
-    stored.obligations = [
+    stored.obligations = withinLimit([
       ...stored.obligations.filter((known) => obligationId(known) !== obligationId(owed)),
       owed,
-    ].slice(-MAX_OBLIGATIONS);
+    ]);
   });
 }
 
