@@ -40,7 +40,7 @@ function skim(text: string): { specifier: string; line: number }[] {
 
 /** What browsers and CommonJS have besides Node's globals, and the types that a project tends to declare for itself at first. */
 const GLOBALS =
-  /^(window|document|navigator|location|history|self|(local|session)Storage|(request|cancel)(AnimationFrame|IdleCallback)|\w*Observer|(HTML|SVG)\w*Element|File|WebSocket|require|module|exports|__(dir|file)name|Awaited|Omit|Pick|Partial|Required|Readonly|Record|Exclude|Extract|NonNullable|NoInfer|Parameters|ReturnType|(Async)?Iterable|PromiseLike|PropertyKey|RequestInit)$/;
+  /^(window|document|navigator|location|history|self|(local|session)Storage|(request|cancel)(AnimationFrame|IdleCallback)|\w*Observer|(HTML|SVG)\w*Element|File|WebSocket|require|module|exports|__(dir|file)name|Awaited|Omit|Pick|Partial|Required|Readonly|Record|Exclude|Extract|NonNullable|NoInfer|Parameters|ReturnType|(Async)?Iterable|PromiseLike|PropertyKey|RequestInit|React)$/;
 
 export const language: Language = {
   read,

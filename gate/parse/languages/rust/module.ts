@@ -103,7 +103,8 @@ function addImport(draft: Draft, scope: Names, brought: Brought): void {
     // A variant, or a crate under another name, is nothing that gate can look up.
     const imported =
       at > 0 && at === whole.length - 1 && !target?.loose ? item : { specifier: whole.join('::'), name: ALL };
-    if (scope === draft.names && !module) draft.bindings.set(name, imported);
+    // A crate has its own name with or without `use`.
+    if (scope === draft.names && !module && imported.specifier !== name) draft.bindings.set(name, imported);
     offer(draft, name, privacy, imported);
   }
 }
