@@ -48,7 +48,15 @@ const commitOf = (branch: string, files: TreeFile[]): Buffer[] => [
   ]),
 ];
 
-/** Reads the output of `--raw --numstat --patch -z`, which has those three parts in that order. */
+/** What `--numstat` would say, which has git compare each file a second time. */
+function countsOf(patch: Buffer): Pick<FilePatch, 'added' | 'removed' | 'binary'> {
+  const text = patch.toString('latin1');
+  const hunks = text.replace(/(^|\n)diff --git .*?(?=\n@@ |$)/gs, '');
+  const lines = (mark: string): number => hunks.split(`\n${mark}`).length - 1;
+  return { added: lines('+'), removed: lines('-'), binary: /\n(GIT binary patch\n|Binary files )/.test(text) };
+}
+
+/** Reads the output of `--raw --patch -z`, which has those two parts in that order. */
 function readPatches(output: Buffer): FilePatch[] {
   const listsEnd = output.indexOf('\0\0') + 1;
   const rows = fields(output.subarray(0, listsEnd)).reverse();
@@ -60,15 +68,12 @@ function readPatches(output: Buffer): FilePatch[] {
   }
   let start = listsEnd + 1;
   return entries.map(({ status, from, path }) => {
-    const [added, removed] = next().split('\t');
-    if (from !== undefined) rows.length -= 2;
     const endAfter = (at: number): number => output.indexOf('\ndiff --git ', at) + 1 || output.length;
     // A file that becomes a symlink, or the reverse, is a deletion and a creation.
     const end = status === 'T' ? endAfter(endAfter(start)) : endAfter(start);
     const patch = output.subarray(start, end);
     start = end;
-    const counts = { added: Number(added) || 0, removed: Number(removed) || 0, binary: added === '-' };
-    return { path, from, change: CHANGES[status] ?? 'modified', ...counts, patch };
+    return { path, from, change: CHANGES[status] ?? 'modified', ...countsOf(patch), patch };
   });
 }
 
@@ -79,7 +84,7 @@ export function patchBetween(before: TreeFile[], after: TreeFile[], { binary = f
     const variables = { ...PLAIN_GIT, HOME: folder, XDG_CONFIG_HOME: folder, GIT_CONFIG_GLOBAL: '', GIT_DIR: folder };
     const input = Buffer.concat([...commitOf('before', before), ...commitOf('after', after)]);
     git(folder, ['fast-import', '--quiet', '--depth=0'], { variables, input });
-    const formats = ['--raw', '--numstat', binary ? '--binary' : '--patch', '-z'];
+    const formats = ['--raw', binary ? '--binary' : '--patch', '-z'];
     return readPatches(
       git(folder, ['diff-tree', '-r', '--find-renames', ...formats, 'before', 'after'], { variables }),
     );
