@@ -170,7 +170,7 @@ test("claude's screen: Esc and No close a hold, and only Yes is the person's app
   const declined = 'Nothing is waiting.\nuncommitted\n';
   expect(outputs).toEqual([expect.stringContaining(RESET), declined, declined, 'Nothing is waiting.\none\n']);
   expect(screens[1]).not.toContain('go on with other work');
-  expect(screens.at(-1)).toMatch(/Stop says: gate {2}MODERATE {2}1 file.* 1 hard reset/);
+  expect(screens.at(-1)).toMatch(/Stop says: gate {2}MODERATE {2}2 files.* 1 hard reset/);
   expect(app.json('report').scope.findings).toEqual([]);
   const answers = app.ledger().filter(({ type }) => type === 'approval' || type === 'rejection');
   expect(answers.map(({ type, by }) => by ?? type)).toEqual(['rejection', 'rejection', 'person']);

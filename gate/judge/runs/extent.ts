@@ -46,6 +46,8 @@ function partsOf({ words: [program = '', verb], command, kind }: CheckRun): stri
     const [option = '', value = args[at + 1] ?? ''] = word.split(/=(.*)/);
     const picksPackage =
       (option === '-p' && program === 'cargo') || (among(option, '-w --workspace') && program === 'npm');
+    // Node's `--test` starts its runner, where cargo's names one test program.
+    if (word === '--test' && program !== 'cargo') return [];
     // Leaving some tests out still counts as running the suite.
     if (SELECTS.test(option) || picksPackage) return /^(\*$|!|not )/.test(value) ? [] : value;
     if (SELECTS_SOME.test(option)) return option;

@@ -30,6 +30,8 @@ writeFileSync(
 model_provider = "mock"
 check_for_update_on_startup = false
 allow_login_shell = false
+# The scripted model answers at once, so Codex must wait for an MCP server that a busy machine is slow to start.
+mcp_optional_startup_grace_ms = 30000
 [analytics]
 enabled = false
 [feedback]
