@@ -53,7 +53,7 @@ export function mayHaveTested(root: string, run: Run, path: string): boolean {
   if (!run.parts) return true;
   const home = packageOf(root, path);
   return run.parts.some((part) => {
-    if (part.startsWith('--')) return true;
+    if (part.startsWith('-')) return true;
     const named = inside(root, resolve(run.cwd ?? root, part.replace(/::.*|\/(\.\.\.|\*.*)$/, '')));
     if (named === null || named === '') return true;
     if (path === named || path.startsWith(`${named}/`)) return true;

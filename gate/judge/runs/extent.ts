@@ -3,6 +3,7 @@ import type { CheckRun } from '../../parse/shell/core/effect.ts';
 import { among } from '../../parse/shell/core/options.ts';
 import { linksOf, withoutLauncher } from './check-command.ts';
 import type { CheckResult } from './run.ts';
+import { meaningOf } from './runner-options.ts';
 import { toolchainOfCommand, toolchainOfFile } from './toolchains.ts';
 
 // How much of a project one run checks.
@@ -21,16 +22,13 @@ const isMinor = ([program, verb]: string[]): boolean =>
   among(program, 'prettier black isort gofmt gofumpt goimports rustfmt clang-format shfmt dprint') ||
   among(verb, 'fmt format vet');
 
-const SELECTS =
-  /^(-[tkgmF]|-run|-pl|-Dtest|--(grep|filter|tests?|testNamePattern|testPathPatterns?|test-name-pattern|package|project|scope|example))$/;
-const SELECTS_SOME = /^--(lf|last-failed|changed|onlyChanged|only-failures|lib|doc|shard)$/;
-/** What follows one of these is no test, although it may be a path. */
-const SETS = /^(-[cCor]|--(config|cov|require|import|reporter|ignore|deselect|exclude|out\w*|rootdir|manifest-path))$/;
 /** The usual homes of all tests. */
 const EVERYTHING = /^(\.\/)?(\.{1,3}|(tests?|specs?|src|__tests__)(\/\*[^/]*){0,2})?\/?$/;
 
 /** The arguments of a check that choose among its files and tests. */
-function partsOf({ words: [program = '', verb], command, kind }: CheckRun): string[] {
+function partsOf(check: CheckRun): string[] {
+  const { words, command, kind } = check;
+  const [program = '', verb] = words;
   // Its arguments are its own options and further targets.
   if (among(program, 'make gmake')) return [];
   const typed: string[] = withoutLauncher(linksOf(command)[0]?.text ?? '').match(/(?:"[^"]*"|'[^']*'|[^ ])+/g) ?? [];
@@ -41,23 +39,25 @@ function partsOf({ words: [program = '', verb], command, kind }: CheckRun): stri
   const wrapped = start < 0 && !among(typed[0], 'npm pnpm yarn bun') ? typed.indexOf('--') + 1 : 0;
   const args = typed.slice(Math.max(start, wrapped) + 1).map((word) => word.replace(/["']/g, ''));
   const ownName = args.findIndex((word) => /^(test|run)\b[\w:-]*$/.test(word));
-  const takesNames = kind === 'test' && start >= 0 && (among(program, 'vitest jest') || among(verb, 'test run'));
+  const takesNames =
+    kind === 'test' &&
+    start >= 0 &&
+    (among(program, 'vitest jest') || among(verb, 'test run nextest') || words.includes('unittest'));
   return args.flatMap((word, at) => {
     const [option = '', value = args[at + 1] ?? ''] = word.split(/=(.*)/);
-    const picksPackage =
-      (option === '-p' && program === 'cargo') || (among(option, '-w --workspace') && program === 'npm');
-    // Node's `--test` starts its runner, where cargo's names one test program.
-    if (word === '--test' && program !== 'cargo') return [];
+    const meaning = meaningOf(check, option);
     // Leaving some tests out still counts as running the suite.
-    if (SELECTS.test(option) || picksPackage) return /^(\*$|!|not )/.test(value) ? [] : value;
-    if (SELECTS_SOME.test(option)) return option;
+    if (meaning === 'selects') return /^(\*$|!|not )/.test(value) ? [] : value;
+    if (meaning === 'some') return option;
     const before = args[at - 1] ?? '';
-    if (/^-|=|^[$]/.test(word) || SETS.test(before) || EVERYTHING.test(word)) return [];
+    if (/^-|=|^[$]|\.slnx?$/.test(word) || meaningOf(check, before) === 'sets' || EVERYTHING.test(word)) return [];
+    // A Gradle task of one module.
+    if (/^(:[\w-]+){2,}$/.test(word)) return word.split(':').slice(1, -1).join('/');
     if (/\.(json|toml|ini|ya?ml)$/.test(word))
       return word.replace(/^\.\//, '').includes('/') ? posix.dirname(word) : [];
     if (/::|\/|\.(test|spec)\b|\.(py|[cm]?[jt]sx?|rb|go)$/.test(word)) return word;
     const isValue = before.startsWith('-') && before !== '--';
-    return takesNames && at > ownName && !isValue && !/^(test|run)\b/.test(word) ? word : [];
+    return takesNames && at > ownName && !isValue && !/^(test|run|discover|unittest)\b/.test(word) ? word : [];
   });
 }
 

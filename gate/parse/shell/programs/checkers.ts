@@ -16,7 +16,7 @@ const SERVERS = 'uvicorn gunicorn http.server http-server serve live-server air 
 export const CHECKERS = `${TESTS} ${TYPES} ${LINTS} ${BUILDS} ${SERVERS}`;
 
 /** Tools whose first word says what they do, as a task's name does. */
-export const BUILDERS = 'vite next nuxt astro ng react-scripts bazel swift zig flutter sbt stack cabal';
+export const BUILDERS = 'vite next nuxt astro ng react-scripts bazel swift zig dart flutter sbt stack cabal';
 
 export const FORMATTERS =
   'prettier biome ruff black isort gofmt gofumpt goimports rustfmt clang-format shfmt dprint autopep8 yapf';
