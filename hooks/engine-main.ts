@@ -29,8 +29,9 @@ function setEnvironment(entries: string[]): void {
 function serve(): void {
   const [loaded, mounts, home] = [stampOfCode(), ownMounts(), process.cwd()];
   const hook = runCached<typeof import('./main.ts')>(code);
-  // V8 would let garbage grow to several times the live heap. This comes after the load, since a code cache is keyed by the flags.
-  setFlagsFromString('--heap-growing-percent=25');
+  // V8 would let garbage grow to several times the live heap, and leave its pages ever emptier. This comes after the load, since a
+  // code cache is keyed by the flags.
+  setFlagsFromString('--heap-growing-percent=25 --compact-on-every-full-gc');
   hook.useWatches(watchTree);
 
   function handle({ body, notes }: EngineJob): EngineResult {
