@@ -30,9 +30,10 @@ export function withMentions(
   const listed = new Set(found.dependents.map((use) => use.path));
   // A script or a page is used by its file's name.
   const file = symbol === undefined && listed.size === 0 ? [{ name: posix.basename(path), path }] : [];
-  const isIndexed = (user: string): boolean => hasGrammar(path) && languageOf(user) === languageOf(path);
-  // Only scripts can use each other with no import that the index reads. A member can be used in any language with none: through
-  // an interface, a base class, or a value of no declared type.
+  // Outside scripts, a use with no import that the index reads is rare, and is looked for only before saying that there is none. But
+  // a member is often used with none: through an interface, a base class, or a value of no declared type.
+  const isIndexed = (user: string): boolean =>
+    listed.size > 0 && hasGrammar(path) && languageOf(user) === languageOf(path);
   const skips = ({ owner }: DefinedName, user: string): boolean =>
     user === path
       ? symbol === undefined || (!!languageOf(path) && !isComponent(path))

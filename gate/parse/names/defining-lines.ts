@@ -39,7 +39,8 @@ const lineRules = (): LineRule[] => [
   { pattern: /^func \(\w* ?\*?(?<owner>\w+).*?\) (?<name>\w+)[([]/, opens: 'code' },
   { pattern: /^def (?:self\.)?(?<name>\w+[?!]?)/, opens: 'code' },
   {
-    pattern: /^(?:class )?(?:defp|defmacro|fn|fun|func|function\*?|rpc) (?:<.*?> )?&?(?:[\w<>?]+[.:])?(?<name>[\w$]+)/,
+    pattern:
+      /^(?:class )?(?:defp|defmacro|macro_rules!|fn|fun|func|function\*?|rpc) (?:<.*?> )?&?(?:[\w<>?]+[.:])?(?<name>[\w$]+)/,
     opens: 'code',
   },
   { pattern: /^# ?define (?<name>\w+)/, families: ['c'] },

@@ -1,10 +1,19 @@
-import { isComponent, isLockfile, isMigration, isScript, isSecretFile, isSource } from '../../base/repo/file-kind.ts';
+import {
+  isComponent,
+  isLockfile,
+  isMigration,
+  isProse,
+  isScript,
+  isSecretFile,
+  isSource,
+} from '../../base/repo/file-kind.ts';
 import { blank, codeOnly } from '../languages/lexical.ts';
 
 const TEMPLATE =
   /\.(x?html?|erb|haml|slim|liquid|twig|jinja2?|j2|njk|hbs|mustache|ejs|pug|h?eex|tmpl|tpl|gohtml|templ|cshtml|razor|aspx|a?xaml|jsp|ftl|phtml|blade\.php|mdx|mjml)$/i;
+/** Config, notebooks, and files with no extension, such as a Makefile or a script in `bin/`. */
 const DATA =
-  /\.(ya?ml|toml|jsonc?|xml|ini|cfg|conf|properties|storyboard|xib|plist)$|(^|\/)(Dockerfile|Makefile|Procfile)$/;
+  /\.(ya?ml|toml|jsonc?|xml|ini|cfg|conf|properties|storyboard|xib|plist|ipynb)$|(^|\/)([^./]+|META-INF\/services\/.*)$/;
 /** Other people's code, and what is made from the source or records its past. */
 const NOT_OWN =
   /(^|\/)(vendor|third_party|Pods|site-packages|__snapshots__|alembic\/versions|\w+_migrations)\/|\.min\.\w+$/;
@@ -22,7 +31,7 @@ const FAMILIES: [family: string, paths: RegExp][] = [
 
 /** `template`, `data`, or a family of languages. Null for a file that is not searched, such as prose or a migration. */
 export function familyOf(path: string): string | null {
-  if (NOT_OWN.test(path) || isMigration(path) || isLockfile(path) || isSecretFile(path)) return null;
+  if (NOT_OWN.test(path) || isMigration(path) || isLockfile(path) || isProse(path) || isSecretFile(path)) return null;
   if (isScript(path) || isComponent(path)) return 'js';
   if (TEMPLATE.test(path)) return 'template';
   const family = FAMILIES.find(([, paths]) => paths.test(path))?.[0];

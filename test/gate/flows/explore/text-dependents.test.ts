@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { repo } from '../../../support/repo.ts';
+import { assess, places, usersOf } from '../../parse/languages/support.ts';
 
 test('`gate dependents` says that nothing uses a name only when the text agrees', () => {
   const made = repo({
@@ -52,4 +53,21 @@ test.each([
     'No use was found, but evidence is missing.',
     'Nothing in this worktree uses it.',
   ]);
+});
+
+const PRICING = { 'tools/lib/pricing.py': 'def total_price(): pass\n' };
+
+test.each([
+  [PRICING, { 'tests/test_a.py': 'import sys; sys.path.append("tools/lib"); from pricing import total_price\n' }],
+  [PRICING, { 'bin/run': 'from tools.lib.pricing import total_price\n' }],
+  [PRICING, { 'notes.ipynb': JSON.stringify({ cells: [{ source: ['total_price()'] }] }) }],
+  [
+    { 'a/src/lib.rs': '#[macro_export]\nmacro_rules! total_price { () => {} }\n' },
+    { 'b/src/lib.rs': '#[macro_use] extern crate a; fn f() { total_price!(); }\n' },
+  ],
+])('a use that no import of the index leads to is found by its name (%#)', (home, user) => {
+  const made = repo({ ...home, ...user, CHANGELOG: 'total_price is new\n' });
+  const [[[path, text]], expected] = [Object.entries(home), [`${Object.keys(user)}:1?`]];
+  expect(usersOf(made, `${path}#total_price`)).toEqual(expected);
+  expect(places(assess(made, { [path]: text.replace('total', 'whole') }).breaks)).toEqual(expected);
 });

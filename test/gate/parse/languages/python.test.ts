@@ -158,7 +158,7 @@ test('a root that setup.py comes to name is used at once', () => {
     'lib/shop/price.py': def('a'),
     'app/cart.py': 'from shop.price import f\nf(1)\n',
   });
-  expect(usersOf(made, 'lib/shop/price.py')).toEqual([]);
+  expect(usersOf(made, 'lib/shop/price.py')).toEqual(['app/cart.py:1?', 'app/cart.py:2?']);
   made.write({ 'setup.py': "setup(package_dir={'': 'lib'})\n" });
   expect(usersOf(made, 'lib/shop/price.py#f')).toEqual(['app/cart.py:2']);
 });
