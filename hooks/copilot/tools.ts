@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { recordOf } from '../../gate/base/text/json.ts';
 import type { CallResult } from '../../gate/record/model/transcript.ts';
 import { loosePatch, pathsInPatch } from '../edits/loose-patch.ts';
-import { textWrite } from '../edits/text-write.ts';
+import { type TextRule, textWrite } from '../edits/text-write.ts';
 import { commandOf, type Envelope, folderOf, inputTexts, otherTool, toolOf } from '../protocol/envelope.ts';
 import { platformDialect } from '../protocol/event-details.ts';
 import type { Intent, ToolIntent } from '../protocol/events.ts';
@@ -22,33 +22,46 @@ export function ruleNameOf(tool: string): string {
   return server ? `mcp__${server}__${name}` : tool;
 }
 
-export function fingerprintFor(tool: string, input: unknown): string {
-  const kind = SHELL_TOOLS.includes(tool) ? 'shell' : WRITE_TOOLS.includes(tool) ? 'write' : ruleNameOf(tool);
-  return callFingerprint(kind, patchIn(input) ?? input);
-}
-
 /** A model that has no free-form tools gives the patch in a field. */
-export const patchIn = (input: unknown): string | undefined =>
+const patchText = (input: unknown): string | undefined =>
   stringOf(input) ?? stringAt(input, 'input') ?? stringAt(input, 'patch');
 
-function writeOf(envelope: Envelope): Intent {
+// A hook gets one name for several tools, so the input must tell them apart. The host ignores any field that a tool does not take.
+
+/** The patch of a call that is one. */
+export const patchIn = (input: unknown): string | undefined =>
+  stringAt(input, 'path') === undefined ? patchText(input) : undefined;
+
+export const isWrite = (tool: string, input: unknown): boolean =>
+  WRITE_TOOLS.includes(tool) &&
+  (stringAt(input, 'command') !== 'view' ||
+    Object.keys(recordOf(input)).some((key) => /^(file_text|(old|new)_str|input|patch)$/.test(key)));
+
+export function fingerprintFor(tool: string, input: unknown): string {
+  if (WRITE_TOOLS.includes(tool)) return callFingerprint('write', patchText(input) ?? input);
+  return callFingerprint(SHELL_TOOLS.includes(tool) ? 'shell' : ruleNameOf(tool), input);
+}
+
+function ruleOf(envelope: Envelope): TextRule {
   const input = recordOf(envelope.tool_input);
-  const { path: _, ...bound } = input;
+  if (/^(Write|create)$/.test(toolOf(envelope)) || ('file_text' in input && !('old_str' in input)))
+    return predictCreate(inputTexts(envelope, 'file_text').file_text);
+  const [added, line] = [stringOf(input.new_str ?? input.insert_text) ?? '', input.insert_line];
+  if (typeof line !== 'number') return predictEdit(stringOf(input.old_str) ?? '', added);
+  return (text) => ({ roughly: (text ?? '').split('\n').toSpliced(line, 0, added).join('\n') });
+}
+
+function writeOf(envelope: Envelope): Intent {
+  const { path: _, ...bound } = recordOf(envelope.tool_input);
   const spelled = resolve(folderOf(envelope), inputTexts(envelope, 'path').path);
-  if ('file_text' in input)
-    return textWrite(spelled, bound, predictCreate(inputTexts(envelope, 'file_text').file_text));
-  const added = stringOf(input.new_str ?? input.insert_text) ?? '';
-  if (typeof input.insert_line !== 'number')
-    return textWrite(spelled, bound, predictEdit(stringOf(input.old_str) ?? '', added));
-  const line = input.insert_line;
-  return textWrite(spelled, bound, (text) => ({
-    roughly: (text ?? '').split('\n').toSpliced(line, 0, added).join('\n'),
-  }));
+  return textWrite(spelled, bound, ruleOf(envelope), () =>
+    pathsInPatch(patchText(bound) ?? '').length > 0 ? 'it has both a path and a patch' : undefined,
+  );
 }
 
 export function intentOf(envelope: Envelope): ToolIntent {
   const [tool, cwd] = [toolOf(envelope), folderOf(envelope)];
-  const { mode, command } = recordOf(envelope.tool_input);
+  const { mode } = recordOf(envelope.tool_input);
   if (SHELL_TOOLS.includes(tool))
     return {
       type: 'command',
@@ -57,16 +70,15 @@ export function intentOf(envelope: Envelope): ToolIntent {
       background: mode === 'async',
       dialect: platformDialect(),
     };
-  if (!WRITE_TOOLS.includes(tool) || command === 'view')
-    return { ...otherTool(envelope, true), tool: ruleNameOf(tool) };
+  if (!isWrite(tool, envelope.tool_input)) return { ...otherTool(envelope, true), tool: ruleNameOf(tool) };
   const patch = patchIn(envelope.tool_input);
   return patch === undefined ? writeOf(envelope) : loosePatch(patch, cwd);
 }
 
 export function salvageTool(tool: string | undefined, input: unknown): SalvagedTool | undefined {
   if (!WRITE_TOOLS.includes(tool ?? '')) return undefined;
-  const [path, patch] = [stringAt(input, 'path'), patchIn(input)];
-  return path ? { paths: [path] } : patch ? { paths: pathsInPatch(patch) } : undefined;
+  const paths = [stringAt(input, 'path') || [], pathsInPatch(patchText(input) ?? '')].flat();
+  return paths.length > 0 ? { paths } : undefined;
 }
 
 /** How a command stands, from the line with which the host ends its output. Undefined if there is no such line. */

@@ -3,7 +3,7 @@ import type { TranscriptEvent, TranscriptFormat, Work } from '../../gate/record/
 import { patchWork } from '../edits/loose-patch.ts';
 import { callEvents, editWork, type Fields, labelOf, pathOf, stringOf, timeOf } from '../protocol/transcript-text.ts';
 import { storedTranscripts } from './session-files.ts';
-import { fingerprintFor, patchIn, ruleNameOf, SHELL_TOOLS, shellResult, WRITE_TOOLS } from './tools.ts';
+import { fingerprintFor, isWrite, patchIn, ruleNameOf, SHELL_TOOLS, shellResult } from './tools.ts';
 
 /** The families of line in the host's own schema. Apart from those that are read, they hold no call. */
 const KNOWN =
@@ -16,10 +16,10 @@ function workOf(tool: string, given: unknown): Work | null {
     return typeof input.command === 'string' ? { type: 'command', command: input.command, dialect } : null;
   }
   if (ruleNameOf(tool) !== tool) return { type: 'tool', name: ruleNameOf(tool), input };
-  if (!WRITE_TOOLS.includes(tool) || input.command === 'view') return { type: 'other' };
+  if (!isWrite(tool, given)) return { type: 'other' };
   const patch = patchIn(given);
   if (patch !== undefined) return patchWork(patch);
-  return 'file_text' in input
+  return 'file_text' in input && tool !== 'edit'
     ? editWork(input.path, undefined, input.file_text)
     : editWork(input.path, input.old_str ?? '\n', input.new_str ?? input.insert_text);
 }

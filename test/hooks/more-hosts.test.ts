@@ -152,6 +152,21 @@ test.each(['copilot', 'opencode'])('%s: every path in a patch meets the path rul
     );
 });
 
+test('copilot: a field that the tool does not take hides no write', () => {
+  const app = repo(FILES);
+  const host = playing(app, 'copilot');
+  const path = app.path('vault/key.txt');
+  const denial = (tool, input) => host.before({ tool, input }).denial;
+  for (const stray of [{ command: 'view' }, { input: 'x' }, { patch: 'x' }]) {
+    expect(denial('Write', { path: `${path}2`, file_text: 'x', ...stray })).toContain('forbidden area');
+    expect(denial('Edit', { path, old_str: 'key', new_str: 'x', ...stray })).toContain('forbidden area');
+  }
+  const input = '*** Begin Patch\n*** Delete File: vault/key.txt\n*** End Patch';
+  expect(denial('Edit', { input, command: 'view' })).toContain('forbidden area');
+  expect(denial('Edit', { input, path: app.path('a.txt') })).toContain('both a path and a patch');
+  expect(denial('Edit', { path, command: 'view' })).toBeUndefined();
+});
+
 test('gemini: a path that the host would change first is sent back', () => {
   const app = repo({ ...FILES, '@scope/a.txt': 'a\n' });
   const host = playing(app, 'gemini');
