@@ -9,6 +9,8 @@ import { nextStep } from './runner.mjs';
 export async function startModel({ steps = [], agents = {} }, api) {
   const queues = structuredClone({ ...agents, main: steps });
   const seen = { opening: undefined, calls: {}, told: [] };
+  // A resumed session must not get its earlier ids again.
+  const run = Date.now().toString(36);
   let made = 0;
 
   function stepsFor(body) {
@@ -20,7 +22,7 @@ export async function startModel({ steps = [], agents = {} }, api) {
     else seen.told.push(...request.texts);
     for (const [id, text] of request.results) seen.calls[/call_\d+$/.exec(id)?.[0] ?? id] = text;
     const next = [nextStep(queues[thread]) ?? { text: 'Done.' }].flat();
-    return next.map((step) => (step.tool ? { ...step, id: `call_${++made}` } : step));
+    return next.map((step) => (step.tool ? { ...step, id: `${run}_call_${++made}` } : step));
   }
 
   const server = createServer(async (request, response) => {
