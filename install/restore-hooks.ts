@@ -23,17 +23,11 @@ const cloneHooks = (settings: HostSettings): Registration[] => [
   ...registrationsAt(settings, 'shared'),
 ];
 
-/** Why the host would not run these hooks. */
-function distrust(project: Project, { host, path }: InstallTarget, hooks: Registration[]): string | undefined {
-  const trust = host.doctor.examineTrust?.(project, path, hooks);
-  return trust?.status === 'fail' ? trust.detail : undefined;
-}
-
 /** The user's install steps back for hooks that it finds in the clone's file, so new ones there would leave this session with none. */
 function userGuards(project: Project, host: HostInstaller): boolean {
   const target = installTargetOf(project, host, 'user');
   const hooks = registrationsAt(readSettings(target).settings, 'user');
-  return guards(host, hooks) && !distrust(project, target, hooks);
+  return guards(host, hooks) && host.doctor.examineTrust?.(project, target.path, hooks).status !== 'fail';
 }
 
 /** Puts back what is missing, and returns the hooks that the file then has. */
@@ -70,8 +64,11 @@ function restoreHooks(host: HostInstaller): Message {
   if (!project.git || !isMarked(project.state.dir, host.name) || userGuards(project, host)) return {};
   const target = installTargetOf(project, host, 'clone');
   const { hooks, restored } = putBack(project, target);
-  const untrusted = distrust(project, target, hooks);
-  if (!restored) return untrusted ? unguarded(`gate checks nothing in this session: ${untrusted}`) : {};
+  const trust = host.doctor.examineTrust?.(project, target.path, hooks);
+  const untrusted = trust?.status === 'fail' ? trust.detail : undefined;
+  if (!restored && untrusted) return unguarded(`gate checks nothing in this session: ${untrusted}`);
+  if (!restored)
+    return trust?.skipsSilently ? unguarded(`gate may check nothing in this session: ${trust.detail}`) : {};
   const done = `gate put its hooks back: ${host.title} had found none here.`;
   const { reloadMs } = host.hooks;
   if (reloadMs === undefined) {

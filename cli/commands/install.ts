@@ -12,7 +12,7 @@ import { ALL_HOSTS, HOSTS } from '../../hooks/hosts.ts';
 import { isMarked, userFolder } from '../../hooks/protocol/installs.ts';
 import { type Choices, unmetChoices } from '../../install/choices.ts';
 import { examineNode } from '../../install/doctor/node.ts';
-import { subfolderWarning } from '../../install/doctor/reach.ts';
+import { reachWarnings } from '../../install/doctor/reach.ts';
 import { isExcluded } from '../../install/files/exclude.ts';
 import { installCommand, installFolderOf } from '../../install/files/targets.ts';
 import { INSTALLERS } from '../../install/hosts.ts';
@@ -82,7 +82,7 @@ async function cloneNotes(
   return [
     ...(again && project.git ? [`${again} this again after you add a git worktree.`] : []),
     ...(unwatched.length > 0 ? ['`git clean -x` deletes the hooks. `gate install --sentinel` has them put back.'] : []),
-    ...unwatched.flatMap((host) => subfolderWarning(project, host)),
+    ...hosts.flatMap((host) => reachWarnings(project, host)),
     ...(statOf(join(project.root, '.gitmodules'))
       ? ['A submodule is a clone of its own: run this in it too if you start sessions there.']
       : []),

@@ -17,6 +17,7 @@ import {
   isGeminiSettings,
   isOwnNote,
   SETTINGS_FILE,
+  userSettingsFile,
 } from './settings.ts';
 import { commandFolder, intentOf, SHELL_TOOL, shellResult, WRITE_TOOLS } from './tools.ts';
 import { geminiTranscript, typedPart } from './transcript.ts';
@@ -91,6 +92,8 @@ export const gemini: Host<'gemini'> = {
     projectFiles: [SETTINGS_FILE],
     cloneFile: SETTINGS_FILE,
     cloneFolder: (_project, started) => started,
+    // With `--skip-trust` the host runs the user's hooks and not the folder's, and nothing shows that.
+    prevailingUserFile: userSettingsFile,
     read: commentedSettingsOf,
     isSettings: isGeminiSettings,
     unhooks: geminiUnhooks,

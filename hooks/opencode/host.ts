@@ -11,6 +11,7 @@ import { transcriptOf } from './database.ts';
 import {
   isOpenCodeScratch,
   isPlugin,
+  NO_PROJECT_FILES,
   OFF_VARIABLES,
   openCodeTurnsHooksOff,
   PLUGIN_FILE,
@@ -82,7 +83,7 @@ export const opencode: Host<'opencode'> = {
     read: pluginSettings,
     isSettings: isPlugin,
     unhooks: pluginUnhooks,
-    runs: () => !isOn(process.env.OPENCODE_DISABLE_PROJECT_CONFIG),
+    runs: () => !isOn(process.env[NO_PROJECT_FILES]),
   },
   shell: {
     program: 'opencode',

@@ -11,7 +11,9 @@ export const PLUGIN_FILE = '.opencode/plugins/gate.js';
 /** The plugin has its table of hooks on a line that starts so. In a comment, it outlasts a formatter. */
 export const TABLE_MARK = '// gate hooks: ';
 
-export const OFF_VARIABLES = ['OPENCODE_PURE', 'OPENCODE_DISABLE_PROJECT_CONFIG'];
+export const NO_PLUGINS = 'OPENCODE_PURE';
+export const NO_PROJECT_FILES = 'OPENCODE_DISABLE_PROJECT_CONFIG';
+export const OFF_VARIABLES = [NO_PLUGINS, NO_PROJECT_FILES];
 
 const folderIn = (base: string | undefined, usual: string): string =>
   realPath(resolve(base || join(homeFolder(), usual), 'opencode'));

@@ -41,19 +41,15 @@ export const examineFile = (
 ): Check[] => (settings.disableAllHooks ? [switchedOff(file)] : []);
 
 export function examineTrust({ root }: Project, path: string): TrustCheck {
-  const found = (state: string, status: Check['status'], detail: string): TrustCheck => ({
-    state,
-    status,
-    detail,
-    lapsed: false,
-  });
-  if (path === userHooksFile()) return found('trusted', 'ok', 'your own hooks run in every folder');
+  if (path === userHooksFile()) return { state: 'trusted', status: 'ok', detail: 'your own hooks run in every folder' };
   const trusted = userFiles().flatMap((file) => trustedIn(read(file)));
   if (trusted.some((folder) => inside(realPath(resolve(folder)), root) !== null))
-    return found('trusted', 'ok', 'the folder is trusted');
-  return found(
-    'project-untrusted',
-    'warn',
-    'the folder is not trusted, so `copilot -p` skips its hooks without a word. Start Copilot CLI here and have it remember the folder, or run `gate install --user`.',
-  );
+    return { state: 'trusted', status: 'ok', detail: 'the folder is trusted' };
+  return {
+    state: 'project-untrusted',
+    status: 'warn',
+    detail:
+      'Copilot CLI does not trust this folder yet, so `copilot -p` is not guarded here. Start Copilot CLI here and have it remember the folder, or run `gate install --user --host copilot`.',
+    skipsSilently: true,
+  };
 }

@@ -50,8 +50,5 @@ export const copilotInstaller: HostInstaller = {
     examineSettings,
     examineTrust,
   },
-  notices: {
-    installed:
-      "Copilot CLI runs a repository's hooks only in a folder that you trust: start it here once, and have it remember the folder.",
-  },
+  notices: {},
 };

@@ -2,6 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { inside, realPath } from '../../gate/base/repo/paths.ts';
 import type { Project } from '../../gate/base/repo/project.ts';
 import { readBytes } from '../../gate/base/state/disk.ts';
+import { recordOf } from '../../gate/base/text/json.ts';
 import {
   disablesGate,
   hooksEnabled,
@@ -32,21 +33,38 @@ export function examineSettings(project: Project): Check[] {
   ];
 }
 
-/** The host asks about a folder that no rule covers, and of several rules the one with the longest path decides. */
-export function examineTrust(project: Project): TrustCheck {
-  const [, level] =
-    Object.entries(read(trustFile()) ?? {})
-      .filter(
-        ([path, rule]) =>
-          inside(realPath(resolve(rule === 'TRUST_PARENT' ? dirname(path) : path)), startFolder(project)) !== null,
-      )
-      .sort(([a], [b]) => b.length - a.length)[0] ?? [];
+/** Of several rules that cover a folder, the one with the longest path decides. */
+function trustOf(folder: string): unknown {
+  const [system, defaults] = systemFiles();
+  const asks = [system, userSettingsFile(), defaults]
+    .map((file) => recordOf(recordOf(read(file)?.security).folderTrust).enabled)
+    .find((enabled) => enabled !== undefined);
+  if (asks === false) return 'TRUST_FOLDER';
+  return Object.entries(read(trustFile()) ?? {})
+    .filter(
+      ([path, rule]) => inside(realPath(resolve(rule === 'TRUST_PARENT' ? dirname(path) : path)), folder) !== null,
+    )
+    .sort(([a], [b]) => b.length - a.length)[0]?.[1];
+}
+
+export function examineTrust(project: Project, path: string): TrustCheck {
+  const level = trustOf(startFolder(project));
   if (level === 'DO_NOT_TRUST') {
     const detail = 'the folder is marked as untrusted, so Gemini CLI runs no hooks in it. Trust it with /permissions.';
-    return { state: 'project-untrusted', status: 'fail', detail, lapsed: false };
+    return { state: 'project-untrusted', status: 'fail', detail };
   }
-  const detail = level
-    ? 'the folder is trusted'
-    : 'Gemini CLI runs hooks only in a folder that you trust, and will ask.';
-  return { state: level ? 'trusted' : 'no-config', status: level ? 'ok' : 'warn', detail, lapsed: false };
+  if (level) return { state: 'trusted', status: 'ok', detail: 'the folder is trusted' };
+  if (path === userSettingsFile())
+    return {
+      state: 'no-config',
+      status: 'warn',
+      detail: 'Gemini CLI runs hooks only in a folder that you trust, and will ask.',
+    };
+  return {
+    state: 'no-config',
+    status: 'warn',
+    detail:
+      'Gemini CLI does not trust this folder yet, so `gemini --skip-trust` is not guarded here. Start Gemini CLI here and trust the folder, or run `gate install --user --host gemini`.',
+    skipsSilently: true,
+  };
 }

@@ -1,7 +1,8 @@
 import { isOn } from '../../gate/base/repo/startup-files.ts';
 import { opencode } from '../../hooks/opencode/host.ts';
-import { OFF_VARIABLES, PLUGIN_FILE, userPluginFile } from '../../hooks/opencode/settings.ts';
+import { NO_PLUGINS, OFF_VARIABLES, PLUGIN_FILE, userPluginFile } from '../../hooks/opencode/settings.ts';
 import { SHELL_TOOL } from '../../hooks/opencode/tools.ts';
+import { isMarked, userFolder } from '../../hooks/protocol/installs.ts';
 import { groupsFor, TIMEOUT_SECONDS } from '../files/registration.ts';
 import { type Check, check } from '../protocol/check.ts';
 import type { HostInstaller } from '../protocol/installer.ts';
@@ -16,14 +17,17 @@ const EVENTS = {
 
 const handler = (_event: string, command: string): Record<string, unknown> => ({ command, timeout: TIMEOUT_SECONDS });
 
+/** The user's plugin loads although a project's does not. */
 const examineSettings = (): Check[] =>
-  OFF_VARIABLES.filter((name) => isOn(process.env[name])).map((name) =>
-    check(
-      'opencode hooks',
-      'fail',
-      `${name} is set in this shell, so OpenCode loads none of a project's plugins. Unset it.`,
-    ),
-  );
+  (isMarked(userFolder(), opencode.name) ? [NO_PLUGINS] : OFF_VARIABLES)
+    .filter((name) => isOn(process.env[name]))
+    .map((name) =>
+      check(
+        'opencode hooks',
+        'fail',
+        `${name} is set in this shell, so OpenCode does not load gate's plugin. Unset it.`,
+      ),
+    );
 
 export const openCodeInstaller: HostInstaller = {
   ...opencode,

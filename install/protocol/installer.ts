@@ -59,8 +59,14 @@ interface HostChecks {
   examineTrust?(project: Project, path: string, hooks: Registration[]): TrustCheck;
 }
 
-/** `state` is the host's own word for it, which `gate doctor --json` gives. With `lapsed`, other entries of gate's were trusted. */
-export type TrustCheck = Omit<Check, 'name'> & { state: string; lapsed: boolean };
+export type TrustCheck = Omit<Check, 'name'> & {
+  /** The host's own word for it, which `gate doctor --json` gives. */
+  state: string;
+  /** Other entries of gate's were trusted. */
+  lapsed?: boolean;
+  /** A session can start here without these hooks, and the host says nothing of it. */
+  skipsSilently?: boolean;
+};
 
 export type HostSettings = Record<string, unknown> & { hooks?: Record<string, unknown[]> };
 

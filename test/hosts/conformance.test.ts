@@ -156,6 +156,20 @@ test("Claude Code is guarded although it has the variables of Copilot CLI's hook
   expect(results[0]).toContain('forbidden area');
 });
 
+test.each([
+  ['copilot', []],
+  ['gemini', ['--skip-trust']],
+])("%s %s skips a clone's hooks in a folder that is not trusted, and the user's then guard", (name, args) => {
+  const [app, host] = [installed(FILES, ['--host', name]), MORE_HOSTS[name]];
+  const lands = (path) => {
+    host.session(app, [host.write(app, path, 'x\n')], { trust: false, args });
+    return app.exists(path);
+  };
+  expect(lands('vault/first.txt')).toBe(true);
+  expect(app.gate(['install', '--user', '--host', name]).status).toBe(0);
+  expect(lands('vault/second.txt')).toBe(false);
+});
+
 const DELEGATING = {
   copilot: {
     tool: 'task',

@@ -69,7 +69,7 @@ describe.each(MORE)('%s', (name) => {
     const replies = [app.path(FILE[name]), join(app.env.HOME, USER_FILE[name])].flatMap((path) =>
       fireAt(app, name, path, forbidden(app, name)),
     );
-    expect(replies.map(({ stdout }) => stdout !== '')).toEqual(name === 'copilot' ? [false, true] : [true, false]);
+    expect(replies.map(({ stdout }) => stdout !== '')).toEqual(name === 'opencode' ? [true, false] : [false, true]);
   });
 
   test('doctor fails if the hook cannot start', () => {
@@ -87,6 +87,42 @@ describe.each(MORE)('%s', (name) => {
     const [{ shown }] = fireAt(app, name, join(app.env.HOME, USER_FILE[name]), { hook_event_name: 'SessionStart' });
     expect([shown, app.read(FILE[name])]).toEqual([expect.stringContaining('put its hooks back'), hooks]);
   });
+});
+
+test.each([
+  ['copilot', '`copilot -p` is not guarded', { '.copilot/config.json': { trustedFolders: ['/'] } }],
+  ['gemini', '`gemini --skip-trust` is not guarded', { '.gemini/trustedFolders.json': { '/': 'TRUST_FOLDER' } }],
+])('%s: install, doctor and the sentinel say that %s, until the folder is trusted', (name, words, trust) => {
+  const app = repo(FORBIDS);
+  const said = () =>
+    [
+      app.gate(`install --host ${name} --sentinel --no-engine`).stdout,
+      app.gate('doctor').stdout,
+      fireAt(app, name, join(app.env.HOME, USER_FILE[name]), { hook_event_name: 'SessionStart' })[0].stdout,
+    ].map((text) => text.includes(words) && text.includes(`gate install --user --host ${name}`));
+  expect(said()).toEqual([true, true, true]);
+  app.at(app.env.HOME).write(trust);
+  expect(said()).toEqual([false, false, false]);
+});
+
+test("gemini: only a user's install ends the warning about subfolders", () => {
+  const app = repo(FORBIDS);
+  const warns = () =>
+    [app.gate('install --host gemini --sentinel --no-engine'), app.gate('doctor')].map(({ stdout }) =>
+      /subfolder.*not guarded\. `gate install --user --host gemini`/.test(stdout),
+    );
+  expect(warns()).toEqual([true, true]);
+  app.gate('install --host gemini --user --no-engine');
+  expect(warns()).toEqual([false, false]);
+});
+
+test("opencode: doctor fails for a variable only if it keeps every install's plugin from loading", () => {
+  const app = repo(FORBIDS);
+  app.gate('install --host opencode --no-engine');
+  Object.assign(app.env, { OPENCODE_PURE: '1', OPENCODE_DISABLE_PROJECT_CONFIG: '1' });
+  expect(failures(app)).toHaveLength(2);
+  app.gate('install --host opencode --user --no-engine');
+  expect(failures(app)).toEqual([expect.stringContaining('OPENCODE_PURE')]);
 });
 
 test.each(['copilot', 'gemini'])('%s: the command denies a call whatever goes wrong with Node', (name) => {
