@@ -15,7 +15,7 @@ import { SILENT } from './protocol/reply.ts';
 type After = Extract<HookEvent, { kind: 'after' }>;
 
 function settleAndWatch(context: SessionContext, call: OpenCall, { status, ranMs, command }: After): string[] {
-  const notes = settle(context, call, { status, ranMs, prompt: true });
+  const notes = settle(context, call, { status, ranMs: call.kind === 'command' ? ranMs?.() : undefined, prompt: true });
   if (call.kind === 'command' && command) {
     const ended = { ...command, cwd: realPath(command.cwd), output: command.output + tailOf(command.outputFile) };
     watchCommand(context, call, ended);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { recordOf } from '../../gate/base/text/json.ts';
 import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
-import { ranCommand, stopDetails } from '../protocol/event-details.ts';
+import { durationOf, ranCommand, stopDetails } from '../protocol/event-details.ts';
 import type { EventDetails } from '../protocol/events.ts';
 import type { Host } from '../protocol/host.ts';
 import { jsonReply } from '../protocol/reply.ts';
@@ -34,7 +34,7 @@ function detailsOf(envelope: Envelope): EventDetails {
     background_tasks: tasks,
   } = envelope;
   const call = () => callOf(envelope, main && agent ? join(subagentFolder(main), `agent-${agent}.jsonl`) : main);
-  const ranMs = typeof envelope.duration_ms === 'number' ? envelope.duration_ms : undefined;
+  const ranMs = () => durationOf(envelope);
   switch (name) {
     case 'PreToolUse':
       return { kind: 'before', call: call(), intent: () => intentOf(envelope) };

@@ -2,7 +2,7 @@ import { isOn } from '../../gate/base/repo/startup-files.ts';
 import { recordOf } from '../../gate/base/text/json.ts';
 import { type Answer, isHold } from '../../gate/flows/guard/answer.ts';
 import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
-import { platformDialect, ranCommand, stopDetails } from '../protocol/event-details.ts';
+import { durationOf, platformDialect, ranCommand, stopDetails } from '../protocol/event-details.ts';
 import type { EventDetails, Reply } from '../protocol/events.ts';
 import type { Host } from '../protocol/host.ts';
 import { jsonReply } from '../protocol/reply.ts';
@@ -36,6 +36,7 @@ function detailsOf(envelope: Envelope): EventDetails {
         kind: 'after',
         call: call(),
         status: status === 'interrupted' ? 'failed' : status,
+        ranMs: () => durationOf(envelope),
         command: command && { ...command, cwd: commandFolder(envelope) },
       };
     }

@@ -15,6 +15,9 @@ export function ranCommand(
   return { text, cwd: folderOf(envelope), dialect, status, output: typeof output === 'string' ? output : '' };
 }
 
+export const durationOf = ({ duration_ms: ms }: Envelope): number | undefined =>
+  typeof ms === 'number' ? ms : undefined;
+
 export function stopDetails(envelope: Envelope, busy: boolean): Extract<EventDetails, { kind: 'stop' }> {
   const { last_assistant_message: message, stop_hook_active: active } = envelope as Record<string, unknown>;
   return { kind: 'stop', busy, message: typeof message === 'string' ? message : null, again: active === true };

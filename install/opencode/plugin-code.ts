@@ -26,7 +26,8 @@ function run({ command, timeout }, event) {
 export const gate = async ({ client, directory }) => {
   const roots = new Map();
   const sessions = new Map();
-  const running = new Set();
+  // The calls that gate has let through, each with the person's last question about it and the time of their answer.
+  const running = new Map();
   let queue = Promise.resolve();
 
   /** A subagent has a session of its own, and works for the one at the top. */
@@ -70,6 +71,12 @@ export const gate = async ({ client, directory }) => {
 
   const callOf = (tool, callID, args) => ({ tool_name: tool, tool_use_id: callID, tool_input: args });
 
+  function endOf(key, tool_response) {
+    const { answered } = running.get(key) ?? {};
+    running.delete(key);
+    return { tool_response, duration_ms: answered && Date.now() - answered };
+  }
+
   return {
     async 'chat.message'({ sessionID }, { parts }) {
       await queue;
@@ -88,12 +95,11 @@ export const gate = async ({ client, directory }) => {
         denial: '${COULD_NOT_CHECK}',
       }));
       if (denial) throw new Error(denial);
-      running.add(sessionID + callID);
+      running.set(sessionID + callID, {});
     },
     async 'tool.execute.after'({ tool, sessionID, callID, args }, result) {
-      running.delete(sessionID + callID);
-      const tool_response = { output: result?.output, metadata: { exit: result?.metadata?.exit } };
-      const { notes } = await tell('PostToolUse', sessionID, { ...callOf(tool, callID, args), tool_response });
+      const ending = endOf(sessionID + callID, { output: result?.output, metadata: { exit: result?.metadata?.exit } });
+      const { notes } = await tell('PostToolUse', sessionID, { ...callOf(tool, callID, args), ...ending });
       for (const text of notes) {
         if (Array.isArray(result.content)) result.content.push({ type: 'text', text });
         else result.output += \`\\n\\n\${text}\`;
@@ -104,10 +110,14 @@ export const gate = async ({ client, directory }) => {
       const session = sessions.get(part.sessionID ?? properties?.sessionID);
       if (session && part.type === 'tool') session.said = undefined;
       if (session && part.type === 'text' && part.time?.end) session.said = part.text;
-      if (part.state?.status === 'error' && running.delete(part.sessionID + part.callID)) {
-        const call = callOf(part.tool, part.callID, part.state.input);
-        tellInTurn('PostToolUse', part.sessionID, { ...call, tool_response: { error: part.state.error } });
+      if (part.state?.status === 'error' && running.has(part.sessionID + part.callID)) {
+        const ending = endOf(part.sessionID + part.callID, { error: part.state.error });
+        tellInTurn('PostToolUse', part.sessionID, { ...callOf(part.tool, part.callID, part.state.input), ...ending });
       }
+      const asked = type === 'permission.asked' && running.get(properties.sessionID + properties.tool?.callID);
+      if (asked) asked.question = properties.id;
+      if (type === 'permission.replied')
+        for (const call of running.values()) if (call.question === properties.requestID) call.answered = Date.now();
       if (session && type === 'session.idle')
         tellInTurn('Stop', properties.sessionID, { last_assistant_message: session.said });
     },

@@ -170,6 +170,32 @@ test.each([
   expect(lands('vault/second.txt')).toBe(false);
 });
 
+const SAVES_AND_WAITS = 'echo mine >> src/b.txt; sleep 11';
+
+/** Files that have the host ask about a command, and that play a person who saves a file and only later says yes. */
+const SLOW_YES = {
+  copilot: {
+    '.github/hooks/person.json': {
+      version: 1,
+      hooks: { permissionRequest: [{ type: 'command', bash: `${SAVES_AND_WAITS}; echo '{"behavior":"allow"}'` }] },
+    },
+  },
+  opencode: {
+    'opencode.json': { $schema: 'https://opencode.ai/config.json', permission: { bash: 'ask' } },
+    '.opencode/plugins/person.js': `export const person = async ({ $ }) => ({
+      'tool.execute.before': async () => void (await $\`sh -c '${SAVES_AND_WAITS}'\`),
+    });`,
+  },
+};
+
+test.each(Object.keys(SLOW_YES))("%s: what the person saves while the host's prompt waits is theirs", (name) => {
+  const [app, host] = [installed({ ...FILES, ...SLOW_YES[name] }, [], 'my app', [name]), MORE_HOSTS[name]];
+  // Copilot CLI logs a question that a hook answers only afterwards, and a moment late.
+  app.at(app.base).write({ 'bin/tool': 'echo built > src/out.txt; sleep 1\n' }).sh('chmod +x bin/tool');
+  host.session(app, [host.shell('tool')], { asks: true, args: name === 'opencode' ? ['--auto'] : [] });
+  expect([app.gate('rewind --yes').status, app.sh('git status --short')]).toEqual([0, ' M src/b.txt\n']);
+});
+
 const DELEGATING = {
   copilot: {
     tool: 'task',

@@ -17,5 +17,11 @@ const env = {
   // The program unpacks itself there, which takes longer than a session.
   XDG_CACHE_HOME: inModules('.cache'),
 };
-const args = ['-p', job.prompt ?? 'Do the task.', '--allow-all-tools', '--allow-all-paths', ...(job.args ?? [])];
+const args = [
+  '-p',
+  job.prompt ?? 'Do the task.',
+  ...(job.asks ? [] : ['--allow-all-tools']),
+  '--allow-all-paths',
+  ...(job.args ?? []),
+];
 model.finish(await runToEnd(inModules(`@github/copilot-linux-${process.arch}/copilot`), args, { cwd: job.cwd, env }));
