@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../gate/base/errors/errors.ts';
 import { worktreeFiles } from '../gate/base/repo/git/async/files.ts';
-import { ancestors } from '../gate/base/repo/paths.ts';
+import { ancestors, realPath } from '../gate/base/repo/paths.ts';
 import { nameOf } from '../gate/base/repo/place.ts';
 import type { Project } from '../gate/base/repo/project.ts';
 import { removeFile, statOf, writeAtomic } from '../gate/base/state/disk.ts';
@@ -49,9 +49,16 @@ function requirePlace(project: Project, level: Level): void {
     throw new InputError("the hosts read the main worktree's settings", `Run this in ${sharedRoot(project)}.`);
 }
 
+function requireFolderFor(path: string, file: string): void {
+  const nearest = [...ancestors(dirname(path))].find(statOf);
+  if (nearest && statOf(realPath(nearest))?.isFile())
+    throw new InputError(`${nearest} is a file, so ${file} cannot be made`, 'Move it away and try again.');
+}
+
 function planInstall(project: Project, hosts: HostInstaller[], level: Level): Planned[] {
   requirePlace(project, level);
-  return plan(project, hosts, level, (settings, { host, level: at, file }) => {
+  return plan(project, hosts, level, (settings, { host, level: at, path, file }) => {
+    requireFolderFor(path, file);
     host.hooks.requireLoadable?.(settings, file);
     // The team's hooks run this clone's runtime, so a teammate's install leaves the committed file alone.
     if (hasOneFile(host) && at === 'clone' && isShared(settings)) return withoutGate(settings, ['clone']);

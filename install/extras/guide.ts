@@ -54,12 +54,11 @@ function skillIn(file: string): Pick<Extra, 'add' | 'remove'> {
 export function guideExtras({ root }: Project, hosts: HostInstaller[], withAgents = true): Extra[] {
   const at = (host: HostInstaller, file: string) =>
     ({ kind: 'guide', host, level: 'shared', path: join(root, file), file }) as const;
+  const reader = hosts.findLast(({ guide }) => guide.instructions === AGENTS_FILE) ?? hosts.at(-1);
   return [
     ...hosts.flatMap((host) =>
       host.guide.skill ? { ...at(host, host.guide.skill), ...skillIn(host.guide.skill) } : [],
     ),
-    ...hosts
-      .slice(withAgents ? -1 : hosts.length)
-      .map((host) => ({ ...at(host, AGENTS_FILE), ...blockIn(AGENTS_FILE) })),
+    ...(withAgents && reader ? [{ ...at(reader, AGENTS_FILE), ...blockIn(AGENTS_FILE) }] : []),
   ];
 }

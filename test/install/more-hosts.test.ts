@@ -42,6 +42,12 @@ test('a default install covers the others only if they are on PATH or have gate 
   expect(hostsIn(app.json('uninstall'))).toEqual(['claude', 'codex', 'gemini', 'opencode']);
 });
 
+test('the guide in AGENTS.md is listed under a host that reads it', () => {
+  const app = repo(FORBIDS);
+  putOnPath(app, 'gemini');
+  expect(app.gate('install --shared').stdout).toMatch(/Codex +AGENTS\.md/);
+});
+
 describe.each(MORE)('%s', (name) => {
   test.each(['', '--shared', '--user'])('install %s guards, passes doctor, and is taken out whole', (level) => {
     const app = repo(FORBIDS);
@@ -70,6 +76,12 @@ describe.each(MORE)('%s', (name) => {
       fireAt(app, name, path, forbidden(app, name)),
     );
     expect(replies.map(({ stdout }) => stdout !== '')).toEqual(name === 'opencode' ? [true, false] : [false, true]);
+  });
+
+  test('a file in the place of its folder is named', () => {
+    const [top] = FILE[name].split('/');
+    const app = repo({ ...FORBIDS, [top]: 'mine\n' });
+    expect(app.gate(`install --host ${name}`).stderr).toContain(`${app.path(top)} is a file`);
   });
 
   test('doctor fails if the hook cannot start', () => {
