@@ -1,7 +1,7 @@
 import { sharingStatus } from '../gate/base/repo/git/status.ts';
 import { realPath } from '../gate/base/repo/paths.ts';
 import type { Project } from '../gate/base/repo/project.ts';
-import { settle } from '../gate/flows/guard/settle.ts';
+import { loggedRunTime, settle } from '../gate/flows/guard/settle.ts';
 import { watchCommand } from '../gate/flows/guard/watch-runs.ts';
 import { tailOf } from '../gate/judge/transcript/tail.ts';
 import { type OpenCall, readCall } from '../gate/record/authorship/open-calls.ts';
@@ -15,7 +15,7 @@ import { SILENT } from './protocol/reply.ts';
 type After = Extract<HookEvent, { kind: 'after' }>;
 
 function settleAndWatch(context: SessionContext, call: OpenCall, { status, ranMs, command }: After): string[] {
-  const notes = settle(context, call, { status, ranMs: call.kind === 'command' ? ranMs?.() : undefined, prompt: true });
+  const notes = settle(context, call, { status, ranMs: ranMs ?? loggedRunTime(context, call), prompt: true });
   if (call.kind === 'command' && command) {
     const ended = { ...command, cwd: realPath(command.cwd), output: command.output + tailOf(command.outputFile) };
     watchCommand(context, call, ended);

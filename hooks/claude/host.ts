@@ -34,7 +34,7 @@ function detailsOf(envelope: Envelope): EventDetails {
     background_tasks: tasks,
   } = envelope;
   const call = () => callOf(envelope, main && agent ? join(subagentFolder(main), `agent-${agent}.jsonl`) : main);
-  const ranMs = () => durationOf(envelope);
+  const ranMs = durationOf(envelope);
   switch (name) {
     case 'PreToolUse':
       return { kind: 'before', call: call(), intent: () => intentOf(envelope) };

@@ -6,7 +6,6 @@ import type { Host } from '../protocol/host.ts';
 import { salvageEnvelope, stringAt } from '../protocol/salvage.ts';
 import { timeOf } from '../protocol/transcript-text.ts';
 import { unnumberedCall } from '../protocol/unnumbered-call.ts';
-import { sinceAllowed } from './permission-time.ts';
 import { replyToCopilot, tellCopilot } from './reply.ts';
 import { awaitStop, sessionAbove, transcriptOf } from './session-files.ts';
 import {
@@ -28,8 +27,8 @@ const IGNORED: EventDetails = { kind: 'other', known: true };
 function detailsOf(envelope: Envelope, transcript: string): EventDetails {
   const { hook_event_name: name, agent_id: agent = null } = envelope;
   const { tool_result: result, error, prompt, timestamp } = recordOf(envelope);
-  const fingerprint = () => fingerprintFor(toolOf(envelope), envelope.tool_input);
-  const call = (kind: 'before' | 'after') => unnumberedCall(kind, fingerprint(), { agent, transcript });
+  const call = (kind: 'before' | 'after') =>
+    unnumberedCall(kind, fingerprintFor(toolOf(envelope), envelope.tool_input), { agent, transcript });
   switch (name) {
     case 'PreToolUse':
       return { kind: 'before', call: call('before'), intent: () => intentOf(envelope) };
@@ -47,7 +46,6 @@ function detailsOf(envelope: Envelope, transcript: string): EventDetails {
         kind: 'after',
         call: call('after'),
         status,
-        ranMs: () => sinceAllowed(transcript, fingerprint()),
         command: command && { ...command, outputFile: shell?.outputFile },
       };
     }

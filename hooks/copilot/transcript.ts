@@ -77,6 +77,20 @@ export const copilotTranscript: TranscriptFormat = {
       }
       case 'tool.execution_complete':
         return resultEvents(data, at);
+      case 'permission.requested':
+        return [
+          {
+            type: 'question',
+            id: labelOf(recordOf(data.permissionRequest).toolCallId),
+            question: labelOf(data.requestId),
+          },
+        ];
+      case 'permission.completed':
+        return labelOf(recordOf(data.result).kind).startsWith('approved')
+          ? [{ type: 'consent', question: labelOf(data.requestId), at }]
+          : [];
+      case 'abort':
+        return relayed ? [] : [{ type: 'interrupt', at }];
       case 'system.notification':
         return notified(recordOf(data.kind), at);
       default:
@@ -88,4 +102,5 @@ export const copilotTranscript: TranscriptFormat = {
   }),
   subagents: () => [],
   stored: storedTranscripts,
+  logsConsent: true,
 };

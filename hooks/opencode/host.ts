@@ -36,7 +36,7 @@ function detailsOf(envelope: Envelope): EventDetails {
         kind: 'after',
         call: call(),
         status: status === 'interrupted' ? 'failed' : status,
-        ranMs: () => durationOf(envelope),
+        ranMs: durationOf(envelope),
         command: command && { ...command, cwd: commandFolder(envelope) },
       };
     }

@@ -125,6 +125,31 @@ describe('calls with no id', () => {
     expect([added(app), app.sh('ls .git/gate/calls')]).toEqual([['+built'], '']);
   });
 
+  test('what an interrupted command changed is in the diff, and a later edit is not', () => {
+    const app = repo(FILES);
+    const host = playing(app, 'copilot');
+    const build = host.shell('./tool');
+    host.log(started('c1', build));
+    host.before(build);
+    app.write({ 'out.txt': 'built\n' });
+    host.log(line('abort', { reason: 'user_initiated' }));
+    app.sh('sleep 2.2; echo mine >> a.txt');
+    expect([added(app), app.sh('ls .git/gate/calls')]).toEqual([['+built'], '']);
+    expect(app.json('report').scope.changed_files).toEqual(['out.txt']);
+  });
+
+  test("a command that is interrupted at the host's prompt has changed nothing", () => {
+    const app = repo(FILES);
+    const host = playing(app, 'copilot');
+    const build = host.shell('./tool');
+    host.log(started('c1', build));
+    host.before(build);
+    host.log(line('permission.requested', { requestId: 'r1', permissionRequest: { toolCallId: 'c1' } }));
+    app.write({ 'a.txt': 'mine\n' });
+    host.log(line('permission.completed', { requestId: 'r1', result: { kind: 'cancelled' } }), line('abort', {}));
+    expect([added(app), app.sh('ls .git/gate/calls')]).toEqual([null, '']);
+  });
+
   test('the refusal of one of two like calls does not end the other', () => {
     const app = repo(FILES);
     const host = playing(app, 'copilot');

@@ -1,6 +1,6 @@
 import { openProject } from '../../base/repo/project.ts';
 import { statOf } from '../../base/state/disk.ts';
-import { isDeclined, resultOf } from '../../judge/transcript/find-result.ts';
+import { isDeclined, resultOf, sinceAllowed } from '../../judge/transcript/find-result.ts';
 import { DAY_MS } from '../../record/approvals/approval-store.ts';
 import { closeCall, type OpenCall, openCalls } from '../../record/authorship/open-calls.ts';
 import type { Context, SessionContext } from '../../record/model/context.ts';
@@ -41,11 +41,18 @@ export function settle(context: SessionContext, call: OpenCall, ending: CallEndi
   return aloneWith(context.project, batched, close) ?? [];
 }
 
-function endingInTranscript({ hosts }: SessionContext, call: OpenCall): CallEnding | null {
-  const result = resultOf(hosts.transcripts, call);
+/** A command's `ranMs`, for a host that gives it only in its transcript. */
+export function loggedRunTime({ hosts, caller }: SessionContext, call: OpenCall): number | undefined {
+  const formats = hosts.transcripts.filter(({ host, logsConsent }) => logsConsent && host === caller.host);
+  return call.kind === 'command' && formats.length > 0 ? sinceAllowed(formats, call) : undefined;
+}
+
+function endingInTranscript(context: SessionContext, call: OpenCall): CallEnding | null {
+  const result = resultOf(context.hosts.transcripts, call);
   if (!result || result.status === 'running') return null;
   const { status, at, decidedBy } = result;
-  return { status: status === 'interrupted' ? 'failed' : status, prompt: false, at, decidedBy };
+  const ranMs = loggedRunTime(context, call);
+  return { status: status === 'interrupted' ? 'failed' : status, prompt: false, at, decidedBy, ranMs };
 }
 
 const UNKNOWN: CallEnding = { status: 'unknown', prompt: false };

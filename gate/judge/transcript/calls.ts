@@ -179,6 +179,11 @@ export function onProcess(pass: ReplayPass, event: Event<'process'>): void {
   if (call) end(pass, call, event);
 }
 
+export function onInterrupt(pass: ReplayPass, { at }: Event<'interrupt'>): void {
+  for (const call of pass.replay.open.filter(({ running, origin }) => !running && origin.line !== null))
+    end(pass, call, { status: 'interrupted', output: '', at });
+}
+
 export function onRewritten(pass: ReplayPass, { id, command }: Event<'rewritten'>): void {
   const call = byId(pass, id);
   if (call?.work.type === 'command') call.work = { ...call.work, command };

@@ -27,26 +27,53 @@ function lastEvents(formats: TranscriptFormat[], transcript: string, text: strin
   return events;
 }
 
-/** Any like call that was under way at the time `at` may be the one. So all must have ended, and one that ran counts first. */
-function resultByFingerprint(events: TranscriptEvent[], fingerprint: string, at: number): CallResult | undefined {
-  const results = events
-    .flatMap((call, index) => {
-      if (call.type !== 'call' || call.fingerprint !== fingerprint || (call.at ?? 0) > at) return [];
-      return [events.slice(index).find((end) => end.type === 'result' && end.id === call.id) as CallResult | undefined];
-    })
-    .filter((result) => (result?.at ?? at) >= at);
-  return results.includes(undefined) ? undefined : (results.find((one) => one?.status !== 'denied') ?? results[0]);
+interface Course {
+  result?: CallResult;
+  /** When the person allowed it at the host's prompt. Infinity if they have been asked and no answer is logged. */
+  allowedAt?: number;
 }
 
-/** Looks in the end of a transcript for how one call ended. */
-export function findResult(formats: TranscriptFormat[], transcript: string, id: string): CallResult | undefined {
+/** How a call went, by the events from its start on. */
+function courseOf(events: TranscriptEvent[], id: string): Course {
+  let question: string | undefined;
+  let allowedAt: number | undefined;
+  for (const event of events) {
+    if (event.type === 'question' && event.id === id) [question, allowedAt] = [event.question, Infinity];
+    if (event.type === 'consent' && event.question === question) allowedAt = event.at;
+    if (event.type === 'result' && event.id === id) return { result: event, allowedAt };
+    if (event.type === 'interrupt')
+      return {
+        result: { status: allowedAt === Infinity ? 'denied' : 'interrupted', output: '', at: event.at },
+        allowedAt,
+      };
+  }
+  return { allowedAt };
+}
+
+/** For an id that gate made: the like calls that were under way when the hook saw this one. Any of them may be it. */
+function likeCalls(formats: TranscriptFormat[], transcript: string, id: string): Course[] | null {
   const made = partsOfCallId(id);
-  if (made)
-    return resultByFingerprint(
-      lastEvents(formats, transcript, 'tool', made.at - LOGGED_WITHIN_MS),
-      made.fingerprint,
-      made.at,
-    );
+  if (!made) return null;
+  const events = lastEvents(formats, transcript, '', made.at - LOGGED_WITHIN_MS);
+  return events
+    .flatMap((call, index) =>
+      call.type === 'call' && call.fingerprint === made.fingerprint && (call.at ?? 0) <= made.at
+        ? courseOf(events.slice(index), call.id)
+        : [],
+    )
+    .filter(({ result }) => (result?.at ?? made.at) >= made.at);
+}
+
+/** How long ago the person allowed a call that has run, if the transcript says. A host may not have logged a fresh answer yet. */
+export function sinceAllowed(formats: TranscriptFormat[], { transcript, id }: OpenCall): number | undefined {
+  const times = ((transcript && likeCalls(formats, transcript, id)) || []).map(({ allowedAt }) => allowedAt ?? 0);
+  return times.length === 0 || times.includes(0) ? undefined : Math.max(0, Date.now() - Math.min(...times));
+}
+
+/** Looks in the end of a transcript for how one call ended. Of like calls all must have ended, and one that ran counts first. */
+export function findResult(formats: TranscriptFormat[], transcript: string, id: string): CallResult | undefined {
+  const like = likeCalls(formats, transcript, id)?.map(({ result }) => result);
+  if (like) return like.includes(undefined) ? undefined : (like.find((one) => one?.status !== 'denied') ?? like[0]);
   const results = lastEvents(formats, transcript, id).flatMap((event) =>
     event.type === 'result' && event.id === id ? event : [],
   );

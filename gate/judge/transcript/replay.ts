@@ -8,7 +8,7 @@ import { readLines } from '../../base/text/lines.ts';
 import type { TranscriptDatabase, TranscriptEvent, TranscriptFormat } from '../../record/model/transcript.ts';
 import { type Run, runsOf } from '../runs/run.ts';
 import { type Action, actionsOf, classifyIn, type MadeCall } from './actions.ts';
-import { onCall, onProcess, onResult, onRewritten, skipsResult, type TranscriptPlace } from './calls.ts';
+import { onCall, onInterrupt, onProcess, onResult, onRewritten, skipsResult, type TranscriptPlace } from './calls.ts';
 import { type Cursor, type ReplayPass, sceneOf } from './state.ts';
 import { startOf } from './tail.ts';
 
@@ -48,6 +48,7 @@ function apply(pass: ReplayPass, place: TranscriptPlace, event: TranscriptEvent)
   } else if (event.type === 'call') onCall(pass, place, event);
   else if (event.type === 'result') onResult(pass, place, event);
   else if (event.type === 'process') onProcess(pass, event);
+  else if (event.type === 'interrupt') onInterrupt(pass, event);
   else if (event.type === 'rewritten') onRewritten(pass, event);
   else if (event.type === 'unknown') countUnknown(pass, place, event.what);
   else if (event.type === 'subagent' && !replay.subagents.includes(event.id)) replay.subagents.push(event.id);

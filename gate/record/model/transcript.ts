@@ -74,6 +74,11 @@ export type TranscriptEvent =
   | ({ type: 'result'; id: string } & CallResult)
   /** News of a running process that names the process and not its call. */
   | ({ type: 'process'; process: string } & CallResult)
+  /** The host asks the person about a call. If they allow it, `consent` follows. */
+  | { type: 'question'; id: string; question: string }
+  | { type: 'consent'; question: string; at?: number }
+  /** The person stopped the turn, and the calls that were under way get no result. */
+  | { type: 'interrupt'; at?: number }
   | { type: 'subagent'; id: string }
   /** Something in this host's format that the reader does not know. */
   | { type: 'unknown'; what: string };
@@ -100,6 +105,8 @@ export interface TranscriptFormat {
   /** The transcripts that the host keeps in its home. */
   stored(): string[];
   database?: TranscriptDatabase;
+  /** It has `question` and `consent` events. */
+  logsConsent?: boolean;
 }
 
 /** Whose a transcript is. */
