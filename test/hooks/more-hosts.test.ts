@@ -28,6 +28,20 @@ describe.each(MORE)('%s', (name) => {
     expect([app.gate('rewind --yes').status, app.read('a.txt')]).toEqual([0, FILES['a.txt']]);
   });
 
+  test('an edit and a command that change one file together count each line once', () => {
+    const app = repo(FILES);
+    const host = playing(app, name);
+    const [append, edit] = [host.shell('echo four >> a.txt'), host.edit(app, 'a.txt', 'one', 'uno')];
+    for (const call of [append, edit]) host.before(call);
+    app.write({ 'a.txt': 'uno\ntwo\nthree\n' });
+    host.after(edit);
+    app.sh('echo four >> a.txt');
+    host.after(append);
+    expect(app.json('report').files).toMatchObject([{ path: 'a.txt', added: 2, removed: 1 }]);
+    expect([app.gate('rewind --yes').status, app.read('a.txt')]).toEqual([0, FILES['a.txt']]);
+    expect(app.json('report').files).toEqual([]);
+  });
+
   test('in strict, of two approved edits of one file that come at once, only one runs', async () => {
     const app = repo(STRICT);
     const host = playing(app, name);

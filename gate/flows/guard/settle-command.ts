@@ -3,7 +3,7 @@ import { shortId } from '../../base/text/printable.ts';
 import { readApprovals } from '../../record/approvals/approval-store.ts';
 import { settleApprovals } from '../../record/approvals/approvals.ts';
 import { closeAllowed } from '../../record/approvals/holds.ts';
-import { recordVersion } from '../../record/authorship/authorship.ts';
+import { recordedVersion, recordVersion } from '../../record/authorship/authorship.ts';
 import { type CommandCall, keyOf, openCall, type Snapshot } from '../../record/authorship/open-calls.ts';
 import { addCheckpoint, type SavedStep } from '../../record/checkpoint/checkpoint-log.ts';
 import { changesSince, type SnapshotStep } from '../../record/checkpoint/compare.ts';
@@ -14,6 +14,7 @@ import { record } from '../../record/ledger/ledger.ts';
 import type { SessionContext } from '../../record/model/context.ts';
 import { policyPath } from '../../record/policy/files.ts';
 import { type FileStep, type OwnStep, recordOwn } from '../../record/session/changes.ts';
+import { ensureSession } from '../../record/session/session.ts';
 import { recover } from '../apply/recover.ts';
 import { answersFor, attribute, type Owned } from './attribute.ts';
 import type { CallEnding } from './call-ending.ts';
@@ -56,6 +57,17 @@ function withApprovals(context: SessionContext, call: CommandCall, steps: FileSt
   });
   settleApprovals(context, steps, keyOf(call));
   return own;
+}
+
+/** A call that ran alongside may have recorded a change to the same file. The command's own step starts where that one ended. */
+function afterParallelCalls(context: SessionContext, call: CommandCall, steps: OwnStep[]): OwnStep[] {
+  const changes = steps.length > 0 ? ensureSession(context).changes.filter(({ root }) => root === call.root) : [];
+  const latest = new Map(changes.map((change) => [change.path, change.steps.at(-1)?.after]));
+  return steps.map((step) => {
+    const before = latest.get(step.path);
+    if (before === undefined || before === step.before) return step;
+    return (recordedVersion(context.project, step.path, before)?.at ?? 0) >= call.at ? { ...step, before } : step;
+  });
 }
 
 const dirtyIn = ({ dirty, loose }: Snapshot): string[] => [
@@ -148,7 +160,7 @@ export function settleCommand(
   try {
     return own.length > 0 ? [...notes, ...reviewCommand(context, call, own)] : notes;
   } finally {
-    recordOwn(context, own, committed);
+    recordOwn(context, afterParallelCalls(context, call, own), committed);
     if (ran && !call.returned)
       noteAskedCallRan(
         context,
