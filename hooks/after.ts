@@ -14,8 +14,8 @@ import { SILENT } from './protocol/reply.ts';
 
 type After = Extract<HookEvent, { kind: 'after' }>;
 
-function settleAndWatch(context: SessionContext, call: OpenCall, { status, ranMs, command }: After): string[] {
-  const notes = settle(context, call, { status, ranMs: ranMs ?? loggedRunTime(context, call), prompt: true });
+function settleAndWatch(context: SessionContext, call: OpenCall, { status, partial, ranMs, command }: After): string[] {
+  const notes = settle(context, call, { status, partial, ranMs: ranMs ?? loggedRunTime(context, call), prompt: true });
   if (call.kind === 'command' && command) {
     const ended = { ...command, cwd: realPath(command.cwd), output: command.output + tailOf(command.outputFile) };
     watchCommand(context, call, ended);

@@ -18,7 +18,7 @@ import {
   PROJECT_SETTINGS,
   userHooksFile,
 } from './settings.ts';
-import { fingerprintFor, intentOf, SHELL_TOOLS, salvageTool, shellResult } from './tools.ts';
+import { canFailHalfway, fingerprintFor, intentOf, SHELL_TOOLS, salvageTool, shellResult } from './tools.ts';
 import { copilotTranscript } from './transcript.ts';
 
 const UNUSED_EVENTS = /^(PermissionRequest|Subagent(Start|Stop)|SessionEnd|ErrorOccurred|Notification|PreCompact)$/;
@@ -46,6 +46,7 @@ function detailsOf(envelope: Envelope, transcript: string): EventDetails {
         kind: 'after',
         call: call('after'),
         status,
+        partial: status === 'failed' && canFailHalfway(envelope.tool_input),
         command: command && { ...command, outputFile: shell?.outputFile },
       };
     }

@@ -81,6 +81,9 @@ export function salvageTool(tool: string | undefined, input: unknown): SalvagedT
   return paths.length > 0 ? { paths } : undefined;
 }
 
+/** The host applies a patch file by file, and takes nothing back when one fails. */
+export const canFailHalfway = (input: unknown): boolean => pathsInPatch(patchIn(input) ?? '').length > 1;
+
 /** How a command stands, from the line with which the host ends its output. Undefined if there is no such line. */
 export function shellResult(text: string): (CallResult & { status: 'succeeded' | 'failed' | 'running' }) | undefined {
   const [mark, process, rest = ''] = /<[^<>\n]*shellId: ([^\s>]+)([^<>\n]*)>\s*$/.exec(text.slice(-1000)) ?? [];

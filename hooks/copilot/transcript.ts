@@ -1,7 +1,16 @@
 import { isRecord, recordOf } from '../../gate/base/text/json.ts';
 import type { TranscriptEvent, TranscriptFormat, Work } from '../../gate/record/model/transcript.ts';
 import { patchWork } from '../edits/loose-patch.ts';
-import { callEvents, editWork, type Fields, labelOf, pathOf, stringOf, timeOf } from '../protocol/transcript-text.ts';
+import {
+  callEvents,
+  editWork,
+  type Fields,
+  labelOf,
+  pathOf,
+  recordsOf,
+  stringOf,
+  timeOf,
+} from '../protocol/transcript-text.ts';
 import { storedTranscripts } from './session-files.ts';
 import { fingerprintFor, isWrite, patchIn, ruleNameOf, SHELL_TOOLS, shellResult } from './tools.ts';
 
@@ -24,11 +33,16 @@ function workOf(tool: string, given: unknown): Work | null {
     : editWork(input.path, input.old_str ?? '\n', input.new_str ?? input.insert_text);
 }
 
-function resultEvents({ toolCallId, success, result, error }: Fields, at: number | undefined): TranscriptEvent[] {
+function resultEvents(
+  { toolCallId, success, result, error, fileEdits }: Fields,
+  at: number | undefined,
+): TranscriptEvent[] {
   const id = labelOf(toolCallId);
   if (success !== true) {
     const { code, message } = recordOf(error);
-    const status = code === 'denied' || code === 'rejected' ? 'denied' : 'failed';
+    // A patch that failed may have written its earlier files.
+    const ran = recordsOf(fileEdits).length > 0 ? 'interrupted' : 'failed';
+    const status = code === 'denied' || code === 'rejected' ? 'denied' : ran;
     return [{ type: 'result', id, status, output: stringOf(message) ?? '', at }];
   }
   // What hooks have added for the model follows the tool's own words.

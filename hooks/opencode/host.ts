@@ -36,6 +36,8 @@ function detailsOf(envelope: Envelope): EventDetails {
         kind: 'after',
         call: call(),
         status: status === 'interrupted' ? 'failed' : status,
+        // The host checks a whole patch first, but takes nothing back if a file then cannot be written.
+        partial: envelope.tool_name === 'apply_patch' && status === 'failed' && !output.includes('verification failed'),
         ranMs: durationOf(envelope),
         command: command && { ...command, cwd: commandFolder(envelope) },
       };

@@ -31,7 +31,7 @@ export type HostCall = Omit<Call, 'canAsk'>;
 export type EventDetails =
   | { kind: 'before'; call: HostCall; intent(): Intent }
   /** `command` is what really ran, which another hook or the person may have changed since PreToolUse. */
-  | { kind: 'after'; call: HostCall; status: CallEnding['status']; ranMs?: number; command?: RanCommand }
+  | ({ kind: 'after'; call: HostCall; command?: RanCommand } & Pick<CallEnding, 'status' | 'partial' | 'ranMs'>)
   | { kind: 'start' }
   | { kind: 'prompt'; text: string }
   /** `awaitTranscript` returns once a host that writes its transcript late has caught up. */

@@ -170,6 +170,18 @@ test.each([
   expect(lands('vault/second.txt')).toBe(false);
 });
 
+test.each([
+  ['copilot', '*** Update File: src/b.txt\n@@\n-absent\n+x'],
+  ['opencode', '*** Add File: src/b.txt/inner.txt\n+x'],
+])('%s: what a patch wrote before it failed is in the diff, and rewinds', (name, failing) => {
+  const [app, host] = [installed({ ...FILES, 'src/c.txt': 'old' }, [], 'my app', [name]), MORE_HOSTS[name]];
+  const patch = `*** Begin Patch\n*** Update File: src/c.txt\n@@\n-old\n+new\n${failing}\n*** End Patch`;
+  host.session(app, [host.patch(patch)], { patches: true });
+  expect(app.gate('diff').stdout.match(/^\+\w.*/gm)).toEqual(['+new']);
+  expect(isolatedJson(app, 'report').scope).toMatchObject({ changed_files: ['src/c.txt'], findings: [] });
+  expect([app.gate('rewind --yes').status, app.sh('git status --short')]).toEqual([0, '']);
+});
+
 const SAVES_AND_WAITS = 'echo mine >> src/b.txt; sleep 11';
 
 /** Files that have the host ask about a command, and that play a person who saves a file and only later says yes. */

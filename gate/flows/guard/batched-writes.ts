@@ -48,7 +48,10 @@ export function settleBatched(context: SessionContext, given: WriteCall, ending:
   const { state } = context.project;
   const stored = readCall(state, keyOf(given));
   const { at, files, modes, joined = [] } = stored?.kind === 'write' ? stored : given;
-  const ran = ending.status === 'succeeded' || (ending.status === 'unknown' && hasLanded(context.project, given));
+  const ran =
+    ending.status === 'succeeded' ||
+    ending.partial ||
+    (ending.status === 'unknown' && hasLanded(context.project, given));
   const others = openWrites(context);
   const own: { file: CandidateFile; mode: number; isJoint: boolean }[] = [];
   for (const [index, file] of files.entries()) {

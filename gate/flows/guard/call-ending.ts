@@ -4,6 +4,8 @@ import type { CallResult } from '../../record/model/transcript.ts';
 export interface CallEnding {
   /** `running`: the call returned, and its command goes on in the background. */
   status: 'succeeded' | 'failed' | 'denied' | 'running' | 'unknown';
+  /** It failed, and may have written some of its files. */
+  partial?: boolean;
   /** The host has only just reported it, so the disk is still as the call left it. */
   prompt: boolean;
   /** When it ended, if the transcript says. */

@@ -75,14 +75,19 @@ function checkpointWrite(context: SessionContext, call: WriteCall, steps: FileSt
 }
 
 /** Hashes a write's files again, records what landed, and returns what agent and person should be told. */
-export function settleWrite(context: SessionContext, call: WriteCall, { status, prompt }: CallEnding): string[] {
+export function settleWrite(
+  context: SessionContext,
+  call: WriteCall,
+  { status, partial, prompt }: CallEnding,
+): string[] {
   const { project, policy } = context;
   const ran = status === 'succeeded';
   const found = status === 'denied' ? [] : call.files.map((file) => look(project, file));
   const differing = ran ? found.filter(({ file, expected }) => !expected && file.binding !== 'input') : [];
   // Unexpected bytes are the call's own only if it has just ended. Later on, anyone could have written them.
   const landed = found.filter(
-    ({ file, hash, expected }) => expected || (ran && hash !== file.before && (prompt || file.binding === 'input')),
+    ({ file, hash, expected }) =>
+      expected || (hash !== file.before && (file.binding === 'input' ? ran || partial : ran && prompt)),
   );
   const intended = landed.filter((entry) => !differing.includes(entry));
   for (const { bytes, hash, file } of landed) if (bytes && hash !== file.after) saveBlob(project.state, bytes);
