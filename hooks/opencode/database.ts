@@ -22,6 +22,11 @@ const SESSIONS = `select id, directory, time_updated as at,
     order by id limit 1) as prompt
   from session where parent_id is null`;
 
+/** A command that the person runs with `!` is stored as an answer that took the model no step, to a prompt of these words. */
+const BY_PERSON = `not exists (select 1 from part step where step.message_id = message.id and step.data ->> 'type' = 'step-start')
+  and exists (select 1 from part asked where asked.message_id = message.data ->> 'parentID'
+    and asked.data ->> 'text' = 'The following tool was executed by the user')`;
+
 /** The finished texts and calls of a session and of its subagents. A tool's diffs and file contents are left behind. */
 const PARTS = `with recursive family(id) as (select ?1 union select session.id from session join family on parent_id = family.id)
 select * from (
@@ -32,7 +37,7 @@ select * from (
     coalesce(part.data ->> '$.state.time.end', part.data ->> '$.time.end',
       iif(message.data ->> 'role' = 'user', part.time_created, null)) as at
   from part join message on message.id = part.message_id
-  where part.session_id in family and part.data ->> 'type' in ('text', 'tool')
+  where part.session_id in family and part.data ->> 'type' in ('text', 'tool') and not (${BY_PERSON})
 ) where at > ?2 order by at, id`;
 
 const databaseFile = (): string => resolve(dataFolder(), process.env.OPENCODE_DB || 'opencode.db');

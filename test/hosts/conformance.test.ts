@@ -208,6 +208,20 @@ test.each(Object.keys(SLOW_YES))("%s: what the person saves while the host's pro
   expect([app.gate('rewind --yes').status, app.sh('git status --short')]).toEqual([0, ' M src/b.txt\n']);
 });
 
+test("opencode: a command that the person runs in the session is not reported as the agent's", () => {
+  const plugin = `export const person = async ({ client }) => ({
+    'chat.message': ({ sessionID: id }) =>
+      client.session.shell({ path: { id }, body: { agent: 'build', command: 'rm src/b.txt' } }),
+  });`;
+  const [app, host] = [
+    installed({ ...FILES, '.opencode/plugins/person.js': plugin }, [], 'my app', ['opencode']),
+    MORE_HOSTS.opencode,
+  ];
+  host.session(app, [host.edit(app, 'src/c.txt', 'old', 'new')]);
+  expect(app.exists('src/b.txt')).toBe(false);
+  expect(isolatedJson(app, 'report')).toMatchObject({ tool_calls: 1, scope: { changed_files: ['src/c.txt'] } });
+});
+
 const DELEGATING = {
   copilot: {
     tool: 'task',
