@@ -1,6 +1,6 @@
-import { type Answer, isHold } from '../../gate/flows/guard/answer.ts';
+import type { Answer } from '../../gate/flows/guard/answer.ts';
 import type { Reply } from '../protocol/events.ts';
-import { type Message, SILENT } from '../protocol/reply.ts';
+import { denialOf, type Message, SILENT } from '../protocol/reply.ts';
 
 /** The host shows the person only lines of progress, and loses a denial's reason unless the exit status is 0. */
 export function tellCopilot(_event: string, { notes = [], warnings = [], permission, block }: Message): Reply {
@@ -16,8 +16,5 @@ export function tellCopilot(_event: string, { notes = [], warnings = [], permiss
   return { ...SILENT, stdout: lines.map((line) => `${JSON.stringify(line)}\n`).join('') };
 }
 
-export function replyToCopilot(answer: Answer, event: string): Reply {
-  const { reason, notes, warnings } = answer;
-  const permission = isHold(answer) ? { permissionDecision: 'deny', permissionDecisionReason: reason } : undefined;
-  return tellCopilot(event, { notes, warnings, permission });
-}
+export const replyToCopilot = (answer: Answer, event: string): Reply =>
+  tellCopilot(event, { notes: answer.notes, warnings: answer.warnings, permission: denialOf(answer) });

@@ -1,11 +1,10 @@
 import { isOn } from '../../gate/base/repo/startup-files.ts';
 import { recordOf } from '../../gate/base/text/json.ts';
-import { type Answer, isHold } from '../../gate/flows/guard/answer.ts';
 import { callOf, commonFields, type Envelope, folderOf, readEnvelope } from '../protocol/envelope.ts';
 import { durationOf, platformDialect, ranCommand, stopDetails } from '../protocol/event-details.ts';
-import type { EventDetails, Reply } from '../protocol/events.ts';
+import type { EventDetails } from '../protocol/events.ts';
 import type { Host } from '../protocol/host.ts';
-import { jsonReply } from '../protocol/reply.ts';
+import { denialOf, jsonReply } from '../protocol/reply.ts';
 import { salvageEnvelope, stringAt } from '../protocol/salvage.ts';
 import { transcriptOf } from './database.ts';
 import {
@@ -53,14 +52,6 @@ function detailsOf(envelope: Envelope): EventDetails {
   }
 }
 
-/** A plugin has no way to ask the person, so every hold is a denial. */
-function replyToPlugin(answer: Answer, event: string): Reply {
-  const permission = isHold(answer)
-    ? { permissionDecision: 'deny', permissionDecisionReason: answer.reason }
-    : undefined;
-  return jsonReply(event, { warnings: answer.warnings, permission });
-}
-
 export const opencode: Host<'opencode'> = {
   name: 'opencode',
   title: 'OpenCode',
@@ -72,7 +63,7 @@ export const opencode: Host<'opencode'> = {
   },
   salvage: salvageEnvelope,
   salvageTool,
-  reply: replyToPlugin,
+  reply: (answer, event) => jsonReply(event, { warnings: answer.warnings, permission: denialOf(answer) }),
   tell: jsonReply,
   canAsk: () => false,
   canBlockStop: false,

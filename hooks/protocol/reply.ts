@@ -1,3 +1,4 @@
+import { type Answer, isHold } from '../../gate/flows/guard/answer.ts';
 import type { Reply } from './events.ts';
 
 export const SILENT: Reply = { stdout: '', stderr: '', exitCode: 0 };
@@ -11,6 +12,10 @@ export interface Message {
   /** Sends the agent back at Stop. */
   block?: string | null;
 }
+
+/** For a host that cannot ask the person, every hold is a denial. */
+export const denialOf = (answer: Answer): Message['permission'] =>
+  isHold(answer) ? { permissionDecision: 'deny', permissionDecisionReason: answer.reason } : undefined;
 
 /** Whether an event of this name comes before a call, for code that runs without the descriptors. */
 export const isBeforeCall = (event: string): boolean => /^(Pre|Before)(Tool(Use)?|\w+Command)$/i.test(event);

@@ -4,6 +4,7 @@ import { SHELL_TOOLS, WRITE_TOOLS } from '../../hooks/copilot/tools.ts';
 import type { EntryKind } from '../../hooks/protocol/hook-table.ts';
 import { ENDLESS_SECONDS, failingClosed, groupsFor, sharedOnWindows, TIMEOUT_SECONDS } from '../files/registration.ts';
 import { parseSettings, printSettings } from '../files/settings.ts';
+import { measuredAt } from '../protocol/host-version.ts';
 import type { HostInstaller, SettingsFormat } from '../protocol/installer.ts';
 import { examineFile, examineSettings, examineTrust } from './doctor.ts';
 
@@ -45,7 +46,7 @@ export const copilotInstaller: HostInstaller = {
   },
   doctor: {
     canary: { denies: ({ permissionDecision }) => permissionDecision === 'deny' },
-    needs: [{ version: '1.0.102', before: 'is untested: it may skip hooks, or write other bytes than gate predicts' }],
+    needs: measuredAt('1.0.102'),
     examineFile,
     examineSettings,
     examineTrust,

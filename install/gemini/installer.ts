@@ -4,6 +4,7 @@ import { SHELL_TOOL, WRITE_TOOLS } from '../../hooks/gemini/tools.ts';
 import type { EntryKind } from '../../hooks/protocol/hook-table.ts';
 import { COMMENTED_SETTINGS } from '../files/commented-settings.ts';
 import { ENDLESS_SECONDS, failingClosed, groupsFor, TIMEOUT_SECONDS } from '../files/registration.ts';
+import { measuredAt } from '../protocol/host-version.ts';
 import type { HostInstaller } from '../protocol/installer.ts';
 import { examineSettings, examineTrust } from './doctor.ts';
 
@@ -39,7 +40,7 @@ export const geminiInstaller: HostInstaller = {
   },
   doctor: {
     canary: { tool: SHELL_TOOL, denies: ({ decision }) => decision === 'block' },
-    needs: [{ version: '0.72.0', before: 'is untested: it may skip hooks, or write other bytes than gate predicts' }],
+    needs: measuredAt('0.72.0'),
     examineSettings,
     examineTrust,
   },

@@ -5,6 +5,7 @@ import { SHELL_TOOL } from '../../hooks/opencode/tools.ts';
 import { isMarked, userFolder } from '../../hooks/protocol/installs.ts';
 import { groupsFor, TIMEOUT_SECONDS } from '../files/registration.ts';
 import { type Check, check } from '../protocol/check.ts';
+import { measuredAt } from '../protocol/host-version.ts';
 import type { HostInstaller } from '../protocol/installer.ts';
 import { PLUGIN_FORMAT } from './plugin-file.ts';
 
@@ -41,7 +42,7 @@ export const openCodeInstaller: HostInstaller = {
   },
   doctor: {
     canary: { tool: SHELL_TOOL },
-    needs: [{ version: '1.19.5', before: 'is untested: it may skip events, or write other bytes than gate predicts' }],
+    needs: measuredAt('1.19.5'),
     examineSettings,
   },
   notices: {},

@@ -12,3 +12,8 @@ export function versionOnPath(program: string): string | undefined {
   });
   return status === 0 ? /\d+\.\d+\.\d+/.exec(stdout)?.[0] : undefined;
 }
+
+/** For a host of which only one version has been measured. */
+export const measuredAt = (version: string): { version: string; before: string }[] => [
+  { version, before: 'is untested: it may skip hooks, or write other bytes than gate predicts' },
+];
