@@ -17,7 +17,7 @@ import {
 } from '../protocol/transcript-text.ts';
 import { callFingerprint } from '../protocol/unnumbered-call.ts';
 import { geminiHome } from './settings.ts';
-import { ruleNameOf, SHELL_TOOL, shellResult } from './tools.ts';
+import { ruleNameOf, SHELL_TOOL, shellResult, WRITE_TOOLS } from './tools.ts';
 
 const REFUSED = /^(Tool execution (blocked|(for .* )?denied)|\[Operation Cancelled\] Reason: User denied)/;
 
@@ -39,10 +39,19 @@ function workOf(tool: string, input: Fields): Work | null {
   return ruleNameOf(tool) === tool ? { type: 'other' } : { type: 'tool', name: ruleNameOf(tool), input };
 }
 
-function resultOf({ name, status, result }: Fields): CallResult | undefined {
+/** A write's result names the file that it wrote. In plan mode, a relative path leads out of the project. */
+function writtenBy({ name, args, resultDisplay }: Fields): Work | undefined {
+  const { filePath } = recordOf(resultDisplay);
+  const isWrite = WRITE_TOOLS.includes(labelOf(name)) && typeof filePath === 'string';
+  return (isWrite && workOf(labelOf(name), { ...recordOf(args), file_path: filePath })) || undefined;
+}
+
+function resultOf(call: Fields): CallResult | undefined {
+  const { name, status, result } = call;
   const { output, error } = recordOf(recordOf(recordsOf(result)[0]?.functionResponse).response);
   const text = stringOf(error ?? output) ?? '';
-  if (status === 'success') return name === SHELL_TOOL ? shellResult(text) : { status: 'succeeded', output: text };
+  if (status === 'success')
+    return name === SHELL_TOOL ? shellResult(text) : { status: 'succeeded', output: text, work: writtenBy(call) };
   if (status !== 'error' && status !== 'cancelled') return undefined;
   const ranAt = status === 'error' ? 'failed' : 'interrupted';
   return { status: REFUSED.test(text) ? 'denied' : ranAt, output: text };

@@ -222,6 +222,17 @@ test("opencode: a command that the person runs in the session is not reported as
   expect(isolatedJson(app, 'report')).toMatchObject({ tool_calls: 1, scope: { changed_files: ['src/c.txt'] } });
 });
 
+test('gemini: a plan is not reported as a file of the project', () => {
+  const [app, host] = [installed(FILES, ['--host', 'gemini']), MORE_HOSTS.gemini];
+  const { results } = host.session(app, [
+    host.edit(app, 'src/c.txt', 'old', 'new'),
+    { tool: 'enter_plan_mode', input: { reason: 'To plan' } },
+    host.write({ path: (name) => name }, 'plan.md', 'A plan.\n'),
+  ]);
+  expect(results[2]).toContain('/plans/plan.md');
+  expect(isolatedJson(app, 'report').scope).toMatchObject({ changed_files: ['src/c.txt'], findings: [] });
+});
+
 const DELEGATING = {
   copilot: {
     tool: 'task',
