@@ -1,7 +1,9 @@
 import { isInstalled } from '../../base/loader/bundles.ts';
 import { isSource } from '../../base/repo/file-kind.ts';
-import { count } from '../../base/text/printable.ts';
+import type { Project } from '../../base/repo/project.ts';
+import { count, oneLine } from '../../base/text/printable.ts';
 import { languageOf } from '../../parse/languages/index.ts';
+import { openCalls } from '../../record/authorship/open-calls.ts';
 import { type Finding, isKind } from '../../record/model/finding.ts';
 import type { ChangedFile } from '../../record/session/changes.ts';
 import type { Session } from '../../record/session/session.ts';
@@ -66,6 +68,14 @@ export function unreadSource(
   }));
   return [...here, ...unreadElsewhere(escapes)];
 }
+
+/** A host sends no event for a command that the person interrupts, so its changes wait for the next call, Stop or `gate diff`. */
+export const unendedCommands = (project: Project, session: Session | null): string[] =>
+  (session ? openCalls(project) : []).flatMap((call) =>
+    call.session === session?.id && call.kind === 'command' && call.tree && !call.returned
+      ? `what \`${oneLine(call.label, 60)}\` changed: gate has not seen it end. If it has, \`gate diff\` takes that in`
+      : [],
+  );
 
 /** Whether a finding says where gate did not look, rather than what it saw. */
 export const isGap = (found: Finding): boolean =>

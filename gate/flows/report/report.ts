@@ -19,7 +19,7 @@ import { inOwnCheckout } from '../../record/session/checkouts.ts';
 import type { Session } from '../../record/session/session.ts';
 import { boundsOfSession } from '../../record/session/session-bounds.ts';
 import { blindSpots, policyFindings, sessionFindings, transcriptFindings } from './findings.ts';
-import { isGap, unreadSource } from './not-checked.ts';
+import { isGap, unendedCommands, unreadSource } from './not-checked.ts';
 import { sessionChecks } from './session-checks.ts';
 import { gatherSessionFacts, isHere, judgeClaims, type SessionFacts } from './session-facts.ts';
 import { freshProgress, readProgress, type StopProgress } from './stop-progress.ts';
@@ -142,5 +142,6 @@ export function buildReport(context: Context, session: Session | null, transcrip
   const saved = session && readProgress(context.project.state, session);
   const turn = saved?.head ? saved.turn : judgeClaims(facts, readClaims(facts.pass.message ?? ''));
   facts.progress.admitted = saved?.admitted ?? [];
-  return reportOf(facts, transcript, turn, facts.pass.message ?? '');
+  const report = reportOf(facts, transcript, turn, facts.pass.message ?? '');
+  return { ...report, not_checked: [...report.not_checked, ...unendedCommands(context.project, session)] };
 }

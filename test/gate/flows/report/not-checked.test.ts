@@ -44,3 +44,15 @@ test('a break that was made in another worktree is owed until that worktree is m
   app.sh('git worktree remove --force ../side');
   expect(app.json('report').scope.findings.map(({ kind }) => kind)).not.toContain('still broken');
 });
+
+test('`gate report` names a command whose end the hook has not seen', () => {
+  const app = repo(pairs(1));
+  const bot = agent(app);
+  const call = bot.call('Bash', { command: './codemod' });
+  bot.pre(call);
+  app.write({ 'use0.py': 'pass\n' });
+  bot.log(call, { is_error: true, content: 'Exit code 130' });
+  expect(app.gate('report').stdout).toMatch(/Not checked.*what `\.\/codemod` changed: gate has not seen it end/s);
+  app.gate('diff');
+  expect(app.json('report')).toMatchObject({ not_checked: [], files: [{ path: 'use0.py' }] });
+});
