@@ -31,7 +31,7 @@ function serve(): void {
   const hook = runCached<typeof import('./main.ts')>(code);
   // V8 would let garbage grow to several times the live heap, and leave its pages ever emptier. This comes after the load, since a
   // code cache is keyed by the flags.
-  setFlagsFromString('--heap-growing-percent=25 --compact-on-every-full-gc');
+  setFlagsFromString('--heap-growing-percent=25 --optimize-for-size');
   hook.useWatches(watchTree);
 
   function handle({ body, notes }: EngineJob): EngineResult {

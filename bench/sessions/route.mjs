@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { runResident } from '../../test/support/resident.mjs';
 import { sleep } from '../calls/session.mjs';
@@ -41,13 +41,11 @@ function engineRoute(bench) {
 export function openRoute(bench, dist, route) {
   const copy = join(bench.base, 'dist');
   cpSync(dist, copy, { recursive: true });
-  // Unlike `require`, the hook's loader lets the process keep the compiled code.
-  writeFileSync(join(copy, 'cached-cli.cjs'), "require('../source.cjs').runCached(require.resolve('./cli.cjs'));");
   const run = (file, args, cwd, env, input) =>
     runResident(join(copy, file), args, { cwd, env: { ...bench.env, ...env }, input });
   const hook = (host, root, env, event) => run('launcher.cjs', ['--host', host], root, env, JSON.stringify(event));
   return {
     hook: route === 'engine' ? engineRoute(bench) : hook,
-    cli: (root, env, args) => run('cached-cli.cjs', args, root, env),
+    cli: (root, env, args) => run('cli.cjs', args, root, env),
   };
 }

@@ -24,7 +24,6 @@ const LISTS = ['claims', 'holds', 'wrongly_irreversible', 'next_prompts'];
 const SOURCE = {
   'hooks/claude/predict.ts': 'predictEdits',
   'hooks/codex/predict.ts': 'planPatch, targetsOf',
-  'gate/base/loader/code-cache.ts': 'runCached',
   'gate/base/repo/file-kind.ts': 'isSource',
   'gate/judge/transcript/actions.ts': 'mayHaveHappened',
 };

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { openProject, type Project } from '../../gate/base/repo/project.ts';
 import { recover } from '../../gate/flows/apply/recover.ts';
@@ -11,7 +12,7 @@ const WATCH = 'watch-transaction';
  * at once. If both are killed, the next gate command or hook call does.
  */
 export function withWatcher<T>({ root }: Project, write: () => T): T {
-  const watcher = spawn(process.execPath, [__filename, WATCH, String(process.pid)], {
+  const watcher = spawn(process.execPath, [join(__dirname, 'cli.cjs'), WATCH, String(process.pid)], {
     cwd: root,
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
 import { seeded } from '../support/disk.ts';
-import { CACHED_CLI, LAUNCHER } from '../support/repo.ts';
+import { CLI, LAUNCHER } from '../support/repo.ts';
 
 const INJECT = fileURLToPath(new URL('inject.cjs', import.meta.url));
 /** `all` strikes at every point. A number seeds another sample. */
 const POINTS = process.env.GATE_FAULT_POINTS ?? '1';
 const SAMPLED = 2;
 
-export const cli = (args) => ({ args: [CACHED_CLI, ...args.split(' ')] });
+export const cli = (args) => ({ args: [CLI, ...args.split(' ')] });
 export const hook = (event) => ({ args: [LAUNCHER, '--host', 'claude'], input: JSON.stringify(event) });
 
 export function inject(app, { args, input = '' }, fault, more = {}) {

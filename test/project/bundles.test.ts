@@ -8,11 +8,13 @@ const codeOf = (name) => readFileSync(join(PROJECT, 'dist', name), 'utf8');
 test.each([
   ['the MCP SDK', 'notifications/roots/list_changed', ['mcp.cjs']],
   ['ink', 'ink-root', ['tui.mjs']],
-  ["the terminal view's logic", 'has left the queue', ['cli.cjs']],
-  ['simple-git', 'Cannot use simple-git', ['cli.cjs']],
-  ['the guard', 'gate.control', ['hook.cjs', 'cli.cjs']],
+  ["the terminal view's logic", 'has left the queue', ['cli-code.cjs']],
+  ['simple-git', 'Cannot use simple-git', ['cli-code.cjs']],
+  ['the guard', 'gate.control', ['hook.cjs', 'cli-code.cjs']],
 ])('%s is only in the bundles that need it', (_, mark, holders) => {
-  expect(['hook.cjs', 'cli.cjs', 'mcp.cjs', 'tui.mjs'].filter((name) => codeOf(name).includes(mark))).toEqual(holders);
+  expect(['hook.cjs', 'cli-code.cjs', 'mcp.cjs', 'tui.mjs'].filter((name) => codeOf(name).includes(mark))).toEqual(
+    holders,
+  );
 });
 
 test('the hook can be read: it names the source of each part, and no line is packed', () => {

@@ -8,7 +8,6 @@ import { runResident } from './resident.mjs';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(PROJECT, 'dist', 'cli.cjs');
-export const CACHED_CLI = join(PROJECT, 'test', 'support', 'cached-cli.cjs');
 export const HOOK = join(PROJECT, 'dist', 'hook.cjs');
 /** It starts the same code sooner, as an install does. */
 export const LAUNCHER = join(PROJECT, 'dist', 'launcher.cjs');
@@ -94,13 +93,13 @@ export class Repo {
 
   /** Runs the hook or the CLI. It gets a process of its own if that could matter, or with GATE_OWN_PROCESSES=1. */
   node(file, args, input?) {
-    const shares = [LAUNCHER, CACHED_CLI].includes(file) && !args.some((word) => OUTLIVES.test(word));
+    const shares = [LAUNCHER, CLI].includes(file) && !args.some((word) => OUTLIVES.test(word));
     return shares && !this.env.NODE_OPTIONS && !process.env.GATE_OWN_PROCESSES
       ? runResident(file, args, { cwd: this.root, env: this.env, input })
       : this.run(process.execPath, [file, ...args], { input });
   }
 
-  gate = (args, input?) => this.node(CACHED_CLI, Array.isArray(args) ? args : args.split(' '), input);
+  gate = (args, input?) => this.node(CLI, Array.isArray(args) ? args : args.split(' '), input);
 
   /** A gate command's `--json` object, with its exit status as `status`. */
   json(args, input?) {

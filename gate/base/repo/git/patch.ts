@@ -27,8 +27,10 @@ const CHANGES: Record<string, FilePatch['change']> = { A: 'created', D: 'deleted
 const PLAIN_GIT = {
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_ATTR_NOSYSTEM: '1',
-  GIT_CONFIG_PARAMETERS: "'core.ignorecase=false' 'core.quotepath=false' 'core.compression=0'",
+  GIT_CONFIG_PARAMETERS: "'core.ignorecase=false' 'core.quotepath=false' 'core.compression=0' 'core.fsync=none'",
   GIT_DIFF_OPTS: '',
+  // glibc would hand zlib's buffers back to the kernel after each file, which takes a quarter of git's time.
+  MALLOC_TOP_PAD_: String(2 ** 22),
 };
 
 const gitMode = (mode: number): string =>

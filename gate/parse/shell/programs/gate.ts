@@ -5,9 +5,9 @@ import type { Invocation, Program } from '../core/invocation.ts';
 import { among, parseOptions } from '../core/options.ts';
 import { isGlob, isKnown, plain } from '../core/words.ts';
 
-/** Many packages have a `cli.cjs`. gate's names its package on its second line. */
+/** Many packages have a `cli.cjs`. gate's names its package in its first lines. */
 function isAnotherTool(call: Invocation): boolean {
-  const path = call.name === 'cli.cjs' ? call.path(call.word) : null;
+  const path = call.name.endsWith('.cjs') ? call.path(call.word) : null;
   return path !== null && readBytes(path)?.subarray(0, 200).includes('gate-hook') === false;
 }
 

@@ -92,7 +92,7 @@ const PROGRAMS: Programs = [
   ['crontab', crontab],
   [DISK_TOOLS, disk],
   [ADMIN_TOOLS, admin],
-  ['gate gate-hook cli.cjs', gate],
+  ['gate gate-hook cli.cjs cli-code.cjs', gate],
 ];
 
 /** `python3.12`, `mkfs.ext4` and `kafka-topics.sh` each belong to a family. */

@@ -153,5 +153,5 @@ test('without its bundle the compiler is missing evidence', () => {
 
 test('the compiler is in its own bundle and not in the CLI', () => {
   const holds = (name) => readFileSync(join(PROJECT, 'dist', name), 'utf8').includes('Cannot_find_module_0');
-  expect([holds('compiler.cjs'), holds('cli.cjs')]).toEqual([true, false]);
+  expect([holds('compiler.cjs'), holds('cli-code.cjs')]).toEqual([true, false]);
 });
