@@ -54,7 +54,9 @@ test("a worktree that the session made is no stray checkout, and anyone else's s
   app.sh('git worktree add -q ../theirs');
   worker.bash('git worktree add -q -b fix ../mine');
   expect(worker.write('../mine/src/a.js', 'exports.a = 2;\n').permission).toBeUndefined();
-  expect(lines(worker.stop())).toBe(1);
+  const { message } = worker.stop();
+  expect(message).toContain('Not checked: users of 1 source file outside this worktree');
+  expect(message).not.toContain('Needs a look');
   expect(worker.write('../theirs/src/a.js', 'exports.a = 2;\n').reason).toContain('inspect.other-checkout');
 });
 
