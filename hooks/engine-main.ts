@@ -14,6 +14,8 @@ declare const HOOK_CODE: string;
 
 /** Parsers do not give memory back, so an engine that has grown past this makes way for a new one. */
 const MAX_KIB = 400 * 1024;
+/** Above this, V8 is told to save memory, which makes a large assessment a quarter slower. */
+const THRIFTY_BYTES = 160 * 2 ** 20;
 
 const code = join(__dirname, HOOK_CODE);
 const stampOfCode = (): string => `${statOf(code)?.ino} ${statOf(code)?.mtimeMs}`;
@@ -29,9 +31,8 @@ function setEnvironment(entries: string[]): void {
 function serve(): void {
   const [loaded, mounts, home] = [stampOfCode(), ownMounts(), process.cwd()];
   const hook = runCached<typeof import('./main.ts')>(code);
-  // V8 would let garbage grow to several times the live heap, and leave its pages ever emptier. This comes after the load, since a
-  // code cache is keyed by the flags.
-  setFlagsFromString('--heap-growing-percent=25 --optimize-for-size');
+  // V8 would let garbage grow to several times the live heap. This comes after the load, since a code cache is keyed by the flags.
+  setFlagsFromString('--heap-growing-percent=25');
   hook.useWatches(watchTree);
 
   function handle({ body, notes }: EngineJob): EngineResult {
@@ -47,6 +48,7 @@ function serve(): void {
     const reply = hook.undoably(notes, () => hook.replyTo(call.args, { text: call.event, oversized: false }));
     hook.endCall();
     process.chdir(home);
+    setFlagsFromString(process.memoryUsage.rss() > THRIFTY_BYTES ? '--optimize-for-size' : '--no-optimize-for-size');
     return { text: answerText(reply), last: process.resourceUsage().maxRSS > MAX_KIB };
   }
 
