@@ -48,13 +48,16 @@ function serve(): void {
     const reply = hook.undoably(notes, () => hook.replyTo(call.args, { text: call.event, oversized: false }));
     hook.endCall();
     process.chdir(home);
-    setFlagsFromString(process.memoryUsage.rss() > THRIFTY_BYTES ? '--optimize-for-size' : '--no-optimize-for-size');
     return { text: answerText(reply), last: process.resourceUsage().maxRSS > MAX_KIB };
   }
 
   const listener = new Worker(__filename, { resourceLimits: { maxYoungGenerationSizeMb: 2 } });
+  function answer(job: EngineJob): void {
+    listener.postMessage(handle(job));
+    setFlagsFromString(process.memoryUsage.rss() > THRIFTY_BYTES ? '--optimize-for-size' : '--no-optimize-for-size');
+  }
   // Two turns of the loop have a whole poll between them, so every event that came before the call has been heard.
-  listener.on('message', (job) => setImmediate(() => setImmediate(() => listener.postMessage(handle(job)))));
+  listener.on('message', (job) => setImmediate(() => setImmediate(answer, job)));
   // An orderly exit can wait for ever on V8's compiler, and would write code caches that are too large for the hook.
   process.on('uncaughtException', () => process.kill(process.pid, 'SIGKILL'));
 }
