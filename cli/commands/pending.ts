@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { listed, oneLine, shortId } from '../../gate/base/text/printable.ts';
 import { localTime } from '../../gate/base/text/time.ts';
-import { holdName, listPending, type Pending } from '../../gate/flows/apply/pending.ts';
+import { listPending, type Pending } from '../../gate/flows/apply/pending.ts';
 import { coveredBy } from '../../gate/flows/apply/question.ts';
 import { standingAnswers } from '../../gate/record/approvals/always.ts';
+import { holdName } from '../../gate/record/model/hold-words.ts';
 import { readingContext } from '../common/context.ts';
 import { jsonOption } from '../common/options.ts';
 import { type JsonOption, print } from '../common/output.ts';

@@ -1,7 +1,8 @@
 import { listed, shortId } from '../../gate/base/text/printable.ts';
 import { localTime } from '../../gate/base/text/time.ts';
-import { holdName, type Pending } from '../../gate/flows/apply/pending.ts';
+import type { Pending } from '../../gate/flows/apply/pending.ts';
 import type { LogEntry } from '../../gate/flows/report/log.ts';
+import { holdName } from '../../gate/record/model/hold-words.ts';
 import type { Frame, Size } from './frame.ts';
 import { cut, type Line, type Tone, wrap } from './lines.ts';
 

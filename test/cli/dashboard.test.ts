@@ -2,9 +2,7 @@ import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, wr
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { holdName as nameOnPage, plainReason } from '../../cli/dashboard/page/common/hold-words.ts';
-import { holdName } from '../../gate/flows/apply/pending.ts';
-import { DECISIONS } from '../../gate/record/model/assessment.ts';
+import { plainReason } from '../../gate/record/model/hold-words.ts';
 import { assess } from '../gate/parse/languages/support.ts';
 import { agent } from '../support/agent.ts';
 import { serve } from '../support/dashboard.ts';
@@ -228,8 +226,7 @@ test('the page is in neither the CLI nor the hook', () => {
   expect(code).not.toMatch(/cytoscape|node:http|dashboard\.cjs|dropDamaged/);
 });
 
-test('the page words a hold as the terminal does, with no decision or rule in front', () => {
-  expect(DECISIONS.map(nameOnPage)).toEqual(DECISIONS.map(holdName));
+test('the page words a hold with no decision or rule in front', () => {
   const app = repo({ '.gate/config.json': { criticality: { C4: ['db/**'] } } });
   agent(app).write('db/2.sql', 'drop table a;\n');
   expect(plainReason(app.ledger().find(({ type }) => type === 'hold'))).toMatch(/^db\/2\.sql is /);

@@ -14,19 +14,6 @@ export interface Pending
   at: string | null;
 }
 
-/** What a hold waits for, in a word or two. A `proceed` waits only for confirmation. */
-const HOLD_NAMES: Record<string, string> = {
-  proceed: 'confirm',
-  ask_human: 'needs a yes',
-  revise_safer: 'too risky',
-  inspect_first: 'needs a look',
-  test_first: 'needs tests',
-  reject: 'refused',
-  unassessed: 'unassessed',
-};
-
-export const holdName = (decision: Pending['decision']): string => HOLD_NAMES[decision] ?? decision;
-
 export function policyCandidate({ project, policy }: Context, { path, bytes }: Unapproved): Candidate {
   const accepted = policy.texts[path];
   const absolute = join(project.root, path);

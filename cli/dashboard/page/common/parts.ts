@@ -1,8 +1,8 @@
 import { shellWord } from '../../../../gate/base/text/quote.ts';
 import type { HoldState } from '../../../../gate/flows/views/holds.ts';
 import type { Decision } from '../../../../gate/record/model/assessment.ts';
+import { holdName } from '../../../../gate/record/model/hold-words.ts';
 import { type Child, h } from './dom.ts';
-import { holdName } from './hold-words.ts';
 import { here } from './links.ts';
 
 const TONES = {

@@ -1,8 +1,8 @@
 import { listed, shortId } from '../../../../gate/base/text/printable.ts';
 import type { TimelineItem } from '../../../../gate/flows/views/timeline.ts';
 import type { Action } from '../../../../gate/judge/transcript/actions.ts';
+import { plainReason } from '../../../../gate/record/model/hold-words.ts';
 import { type Child, h } from '../common/dom.ts';
-import { plainReason } from '../common/hold-words.ts';
 import { assessmentLink } from '../common/links.ts';
 import { badge, clock, command, counted, dateOf, decisionBadge } from '../common/parts.ts';
 import { turnLink } from './changes.ts';

@@ -1,7 +1,7 @@
 import { listed, shortId, shortSession } from '../../../../gate/base/text/printable.ts';
 import type { Pending } from '../../../../gate/flows/apply/pending.ts';
+import { holdName } from '../../../../gate/record/model/hold-words.ts';
 import { type Child, h } from '../common/dom.ts';
-import { holdName } from '../common/hold-words.ts';
 import { assessmentLink, sessionLink } from '../common/links.ts';
 import { badge, command, panel, prose, when } from '../common/parts.ts';
 

@@ -1,4 +1,4 @@
-/** What a hold waits for, in the words of `gate pending`. A `proceed` waits only for confirmation. */
+/** What a hold waits for, in a word or two. A `proceed` waits only for confirmation. */
 const HOLD_NAMES: Record<string, string> = {
   proceed: 'confirm',
   ask_human: 'needs a yes',
