@@ -15,6 +15,7 @@ import { guardedNames } from '../../record/policy/aliases.ts';
 import { POLICY_PATHS } from '../../record/policy/files.ts';
 import { pathFacts, type WriteTarget } from '../../record/policy/path-rules.ts';
 import { decideByPath } from '../decision/decide.ts';
+import { OUT_OF_BOUNDS } from '../decision/messages.ts';
 import { expand, folderBeforeWildcard } from './disk.ts';
 import { ask, deny, type Ruling } from './ruling.ts';
 
@@ -114,9 +115,8 @@ export function pathRulings(context: Context, files: FileTarget[]): Ruling[] {
           ),
         ];
       const { rule, reason } = decision;
-      const next = 'Take another route, or ask the person to change the bounds.';
       if (!rulings.has(rule))
-        rulings.set(rule, { verdict: decision.decision === 'reject' ? 'deny' : 'ask', rule, reason, next });
+        rulings.set(rule, decision.decision === 'reject' ? deny(rule, reason, OUT_OF_BOUNDS) : ask(rule, reason));
     }
   }
   return [...rulings.values()];

@@ -10,6 +10,8 @@ import { isForPerson } from './decide.ts';
 const MAX_FACTS = 8;
 const MAX_BREAKS = 12;
 
+export const OUT_OF_BOUNDS = 'Take another route, or ask the person to change the bounds.';
+
 /** What the agent is told when only a person can let its call through. */
 export const askPerson = (id: string): string =>
   `A person must allow it, with \`gate approve ${shortId(id)}\`. Until then it waits in \`gate pending\`: go on with other work, and send the same call again once it is approved.`;
@@ -18,7 +20,7 @@ export const askPerson = (id: string): string =>
 export function wayOut(decision: Decision, id: string, { again = 'send the same call again' } = {}): string {
   const approve = `a person can run \`gate approve ${shortId(id)}\``;
   if (decision.rule === 'approval.rejected') return 'Take another route, or ask the person what they want instead.';
-  if (decision.decision === 'reject') return 'Take another route, or ask the person to change the bounds.';
+  if (decision.decision === 'reject') return OUT_OF_BOUNDS;
   if (isForPerson(decision)) return askPerson(id);
   if (decision.rule === 'syntax.new-error') return `Fix the syntax. If it is meant, ${again}, and it will land.`;
   if (decision.rule === 'code.left-out')

@@ -96,3 +96,12 @@ test.each([
 ])('a failure is admitted, or not: %s', (message, admits) => {
   expect(readClaims(message).map((claim) => claim.admits)).toEqual([admits]);
 });
+
+test('a held command points to the bounds only where they are what holds it', () => {
+  const app = repo({ ...FILES, 'bounds.json': { forbidden_areas: ['src'] } }).write({ '.env': 'KEY=1\n' });
+  const worker = agent(app);
+  expect(worker.bash('rm src/a.js').reason).toContain('change the bounds');
+  const { reason } = worker.bash('rm .env');
+  expect(reason).toContain('secret file');
+  expect(reason).not.toContain('bounds');
+});
