@@ -78,7 +78,10 @@ export function attribute(
       .map((c) => [c.path, c.steps.at(-1)]),
   );
 
-  const namedInodes = lazy(() => new Set(call.targets.map((path) => statOf(absoluteOf(project, path))?.ino)));
+  const namedInodes = lazy(() => {
+    const named = steps.filter(({ path }) => answersFor(call, path));
+    return new Set(named.map(({ path }) => statOf(absoluteOf(project, path))?.ino));
+  });
 
   const isShared = remembered((folder: string): boolean => {
     const there = openProject(folder, true);

@@ -61,9 +61,11 @@ export function aimOf(context: Context, effects: Effect[]): Aim {
     const loses = effect.file && !isMoved && !(file.guessed && effect.via);
     const add = (absolute: string): void => {
       const name = nameOf(project, absolute);
+      const written = file.action === 'write' ? statOf(absolute) : null;
+      // A write in place changes the file's other names too.
+      aim.loose ||= written?.isFile() === true && written.nlink > 1;
       // An append loses nothing, so a huge log is no reason to ask.
-      if (loses && !(file.appends && (statOf(absolute)?.size ?? 0) > CAPS.unnamedBytes))
-        aim.needed.set(name, effect.rule);
+      if (loses && !(file.appends && (written?.size ?? 0) > CAPS.unnamedBytes)) aim.needed.set(name, effect.rule);
       else aim.wanted.push(name);
     };
     const addBelow = (folder: string, placed = (path: string): string => path): void => {
@@ -79,12 +81,9 @@ export function aimOf(context: Context, effects: Effect[]): Aim {
       const real = file.action === 'delete' && !file.through ? entry : realPath(match);
       if (real !== entry && isWatched(context, entry)) add(entry);
       if (!isWatched(context, real)) continue;
-      // A write in place changes the file's other names too.
-      const stat = statOf(real);
-      aim.loose ||= file.action === 'write' && stat?.isFile() === true && stat.nlink > 1;
       const { from } = file;
       if (from !== undefined) addBelow(from, (path) => realPath(join(real, relative(from, path))));
-      else if (!stat?.isDirectory()) add(real);
+      else if (!statOf(real)?.isDirectory()) add(real);
       else if (file.recursive && file.fate) addBelow(real);
       else aim.loose ||= effect.git !== undefined || file.action === 'write';
     }

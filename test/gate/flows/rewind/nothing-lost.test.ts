@@ -458,3 +458,24 @@ test.for(['rm -rf node_modules', 'rm -rf dist', 'rm -rf node_modules dist', 'git
     expect(app.json('report').scope.findings).toEqual([]);
   },
 );
+
+test.for([
+  'echo new > src/a.txt',
+  'echo new >> src/a.txt',
+  'echo new > shortcut',
+  'echo new | tee src/*.txt',
+  'cp new/a.txt src',
+  'cp new/* src/',
+  'cp -r new/. src',
+  'tar -cC new . | tar --overwrite -xC src',
+  'chmod 600 src/a.txt',
+  'truncate -s 0 src/a.txt',
+  'find src -type f -exec truncate -s 0 {} +',
+])('`%s` changes a file under all its names, and each comes back', (command) => {
+  const app = project({
+    committed: { 'src/a.txt': 'old\n', 'new/a.txt': 'new\n' },
+    ignored: 'data/',
+    setUp: 'mkdir data; ln src/a.txt twin.txt; ln src/a.txt data/twin.txt; ln -s src/a.txt shortcut',
+  });
+  expect(turn(app, [command]).held).toEqual([]);
+});
