@@ -25,6 +25,8 @@ interface OpenBlock {
   indent: number;
   kind: BlockKind;
   owner?: string;
+  /** Its head is in a list of type parameters, which define nothing for others. */
+  inParameters?: boolean;
 }
 
 export const MAX_LINE = 300;
@@ -60,6 +62,11 @@ export function definitionsIn(path: string, family: string, { code, uncommented 
     const indent = whole.search(/\S/);
     const bare = indent === -1 ? '' : whole.slice(indent, indent + MAX_LINE).trimEnd();
     if (bare === '' || bare === '"' || CONTINUES.test(bare)) continue;
+    const last = blocks.at(-1);
+    if (last?.inParameters) {
+      last.inParameters = indent > last.indent;
+      if (last.inParameters || bare.startsWith('>')) continue;
+    }
     while ((blocks.at(-1)?.indent ?? -1) >= indent) blocks.pop();
     const { kind = 'file', owner } = blocks.at(-1) ?? {};
     const line = index + 1;
@@ -90,7 +97,8 @@ export function definitionsIn(path: string, family: string, { code, uncommented 
     const opens = bare.startsWith('<script') ? 'file' : read.opens;
     // The keys of an object that has no name are some library's options.
     const named = opens === 'code' || opens === 'file' ? member : (read.names[0] ?? member);
-    blocks.push({ indent, kind: opens === 'object' && !read.names[0] ? 'code' : opens, owner: named });
+    const inParameters = bare.endsWith(` ${read.names[0]}<`);
+    blocks.push({ indent, kind: opens === 'object' && !read.names[0] ? 'code' : opens, owner: named, inParameters });
   }
   return found;
 }

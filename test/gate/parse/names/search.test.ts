@@ -527,3 +527,13 @@ test('a very common name, and a very large repository, stop the search and say s
   expect(large.places).toEqual(['a/near.rb:1']);
   expect(large.found.stopped).toEqual(['uses of log_it: the search stopped after the nearest 10000 of 10002 files']);
 });
+
+test('type parameters on lines of their own are no members, and the members after them are', () => {
+  const files = {
+    'table.ts': 'export interface Table<\n  Db,\n  RowShape = Db\n> extends Base {\n  rowCount: number;\n}\n',
+    'page.html': '<p title="RowShape">{{ table.rowCount }}</p>\t',
+  };
+  expect(search(files, 'RowShape').found).toBeUndefined();
+  const { places, marked } = search(files, 'rowCount');
+  expect(places).toEqual(marked);
+});
