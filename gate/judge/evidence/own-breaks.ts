@@ -42,6 +42,16 @@ function foundElsewhere(after: SourceView, from: string, outline: Outline, name:
   return result;
 }
 
+/** Whether a bare name that was a member's now stands for a type of the package, or for a member that a wildcard imports. */
+function hasMoved(after: SourceView, { path, outline }: Definition, { unbound, line }: OwnSite): boolean {
+  if (unbound === undefined) return false;
+  return outline.imports(true).some(({ name, sites }) => {
+    if (name !== unbound && !sites.some((site) => site.line === line && site.member === unbound)) return false;
+    const found = foundElsewhere(after, path, outline, name);
+    return typeof found === 'object' && (name === unbound || found.declaration.shape().members.has(unbound));
+  });
+}
+
 /** Whether a member has gone while another of its shape has come. A base class is then unlikely to have the old name. */
 function isRenamed(old: Definition, now: Definition, member = ''): boolean {
   const [had, has] = [old.declaration.shape().members, now.declaration.shape().members];
@@ -77,7 +87,7 @@ function brokenByChange(after: SourceView, name: string, old: Definition, now: D
     );
   const byName = found.filter((difference) => difference.member !== undefined && isTelling(difference));
   return [
-    ...uses.flatMap((site) => misfitAt(after, name, old, now, site)),
+    ...uses.flatMap((site) => misfitAt(after, name, old, now, site).filter(() => !hasMoved(after, now, site))),
     ...uncountedCalls(symbol, path, uses),
     ...brokenMembers(after, [{ ...symbol, differences: byName }], [path]),
   ];

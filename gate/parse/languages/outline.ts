@@ -40,6 +40,8 @@ export interface Site {
 export interface OwnSite extends Site {
   /** It stands where gate reads only words, as in a template or a macro's arguments. */
   approximate?: boolean;
+  /** It has only this name, which no class around it declares. It is taken for a member that has gone. */
+  unbound?: string;
 }
 
 export interface Implementer {

@@ -39,7 +39,7 @@ export function useOwn(chain: Node[], line: number, walk: Walk, how: How | undef
     path.push(scope.get('this')?.type?.chain[0]?.text);
     if (path[0] !== walk.watched || path.includes(undefined) || (holder && holder !== scope)) continue;
     const [, member, inner, further] = [...path, ...names];
-    walk.own.push({ line, member, inner, ...(further ? {} : how) });
+    walk.own.push({ line, member, inner, unbound: holder ? undefined : head, ...(further ? {} : how) });
   }
 }
 

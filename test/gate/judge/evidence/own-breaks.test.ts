@@ -158,6 +158,26 @@ const ROWS = {
     'class A { private void «f|g»() {} static class B { B(«|int a») {} }\nRunnable r = () -> f();\nB b = new B(); }',
     ['2', '3'],
   ],
+  'java: a nested class moved to the package': [
+    'package one; class A { «static class B { static int n; }|»\nint n = B.n;\nB b = new B(); }',
+    [],
+    { 'B.java': 'package one; class B { static int n; }' },
+  ],
+  'java: a nested class that only another package has': [
+    'package two; class A { «static class B { static int n; }|»\nint n = B.n;\nB b = new B(); }',
+    ['2', '3'],
+    { 'o/B.java': 'package other; class B { static int n; }' },
+  ],
+  'java: a method that now comes by a wildcard': [
+    'package three; import static util.U.*; class A { «static void f() {}|»\nvoid a() { f(); } }',
+    [],
+    { 'src/main/java/util/U.java': 'package util; public class U { public static void f() {} }' },
+  ],
+  'java: a method that the wildcard does not have': [
+    'package four; import static util.U.*; class A { «static void g() {}|»\nvoid a() { g(); } }',
+    ['2'],
+    { 'src/main/java/util/U.java': 'package util; public class U { public static void f() {} }' },
+  ],
   'java: another overload fits': ['class A { «void f(int a) {}|» void f(long a) {}\nvoid a() { f(1); } }', []],
   'java: moved to the superclass': [
     'class A extends B { «private void f() {}|»\nvoid a() { f(); } }',
