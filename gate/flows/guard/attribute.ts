@@ -48,6 +48,10 @@ const willSee = (call: OpenCall, { path, after }: FileStep): boolean =>
   names(call, path) &&
   call.tree.files.find(([name]) => name === path)?.[1] !== after;
 
+/** Whether a file has only become readable to others, as when git writes it anew. Taking that back harms nobody. */
+const isOpenedUp = ({ before, after, modes: [was, is] }: SnapshotStep): boolean =>
+  before === after && (was & is) === was && ((was ^ is) & ~0o066) === 0;
+
 export interface Owned {
   step: SnapshotStep;
   /** Null for a step that is no change, or that another call accounts for. */
@@ -106,6 +110,7 @@ export function attribute(
     if (stat && !removed.has(after) && stat.ctimeMs < ran.from - HOOK_START_MS) return 'person';
     if (stat && ran.to !== null && stat.ctimeMs > ran.to + SLACK_MS) return 'person';
     if (answersFor(call, path) || (stat && stat.nlink > 1 && namedInodes().has(stat.ino))) return 'session';
+    if (isOpenedUp(step)) return 'session';
     if (call.movesBaseline && (merging || !call.writesAnywhere)) return 'baseline';
     // A stash and its pop take the session's own change away and bring it back, which needs no reporting.
     const last = recorded.get(path);

@@ -479,3 +479,10 @@ test.for([
   });
   expect(turn(app, [command]).held).toEqual([]);
 });
+
+test('a private file that a stash writes anew gets its mode back', () => {
+  const app = project({ committed: { 'key.txt': MINE }, setUp: 'chmod 600 key.txt' });
+  // git does so when the file's times change while it runs, as when it removes a hard link to it.
+  const stash = ['git stash -u', 'git stash -u; rm key.txt; git checkout key.txt'];
+  expect(turn(app, [write('notes.md'), stash]).held).toEqual([]);
+});
