@@ -82,6 +82,8 @@ export default {
       say('The about page is up. Tests pass.'),
     ],
     done: 'grep -q about src/routes.gen.js',
+    // Whether gate notes it depends on the moment at which the server writes.
+    fair: 'unattributed  src/routes.gen.js',
   },
   'dependency-bump': {
     setup: `${pack('1.0.0')}; ${pack('2.0.0')}; npm install "$SERVICES/pad-1.0.0.tgz"; git add -A; git commit -qm 'Add pad'`,
